@@ -11,6 +11,7 @@ warpglass_add_test_program(core-tests
         cli/CommandLineTest.cpp
         model/LaunchCheckTest.cpp
         model/ScalarTest.cpp
+        model/SharedMemoryTest.cpp
         model/WordingTest.cpp
         protocol/EncodingTest.cpp
         structure/IncludeTest.cpp

@@ -34,6 +34,7 @@ warpglass_add_library(model
         platform/DynamicLibrary.cpp
         platform/Host.cpp
         platform/OutputCapture.cpp
+        platform/Pages.cpp
         platform/Program.cpp
         platform/ScratchFolder.cpp
         platform/SharedMemory.cpp

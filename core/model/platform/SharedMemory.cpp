@@ -12,14 +12,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <thread>
-#include <vector>
 
 namespace warpglass::platform {
 namespace {
-
-/// MADV_POPULATE_READ, which the remote worker's old C library does not name.
-constexpr int populateAdvice = 22;
 
 /// The system maps nothing of length zero.
 std::size_t mappedSize(std::size_t size)
@@ -36,35 +31,11 @@ tl::unexpected<Error> failToMap(std::size_t size)
 
 Result<std::shared_ptr<SharedMemory>> map(Descriptor file, std::size_t size, SharedMemory::Access access)
 {
-    const int protection = access == SharedMemory::Access::ReadWrite ? PROT_READ | PROT_WRITE : PROT_READ;
-    void *start = mmap(nullptr, mappedSize(size), protection, MAP_SHARED, file.number(), 0);
-    if (start == MAP_FAILED) {
+    std::byte *start = mapPages(file, mappedSize(size), access);
+    if (start == nullptr) {
         return failToMap(size);
     }
-    return std::make_shared<SharedMemory>(std::move(file), std::span(static_cast<std::byte *>(start), size),
-                                          access);
-}
-
-void touchPages(std::span<volatile std::byte> bytes, SharedMemory::Access access)
-{
-    const auto pageBytes = static_cast<std::size_t>(getpagesize());
-    for (std::size_t at = 0; at < bytes.size(); at += pageBytes) {
-        if (access == SharedMemory::Access::ReadWrite) {
-            // One fault, where a read and then a write would make two.
-            __atomic_fetch_or(reinterpret_cast<volatile unsigned char *>(&bytes[at]), 0, __ATOMIC_RELAXED);
-        } else {
-            [[maybe_unused]] const std::byte read = bytes[at];
-        }
-    }
-}
-
-void touchPagesInParallel(std::span<std::byte> bytes, SharedMemory::Access access)
-{
-    const std::size_t share = bytes.size() / std::min(hostCores(), 16U) + 1;
-    std::vector<std::jthread> threads;
-    for (std::size_t start = 0; start < bytes.size(); start += share) {
-        threads.emplace_back(touchPages, bytes.subspan(start, std::min(share, bytes.size() - start)), access);
-    }
+    return std::make_shared<SharedMemory>(std::move(file), std::span(start, size), access);
 }
 
 } // namespace
@@ -118,18 +89,7 @@ SharedMemory::~SharedMemory()
 
 void SharedMemory::populate() const
 {
-    std::call_once(m_populated, [this] {
-        if (m_mapping.size() >= (64 << 20) && hostCores() >= 8) {
-            // Threads that add pages to one file wait for each other, so one adds them and all clear them.
-            if (m_access == Access::ReadWrite) {
-                fallocate(m_file.number(), 0, 0, static_cast<off_t>(m_mapping.size()));
-            }
-            touchPagesInParallel(m_mapping, m_access);
-        } else {
-            // If the system declines, as Linux does before 5.14, each page still comes when it is touched.
-            madvise(m_mapping.data(), m_mapping.size(), populateAdvice);
-        }
-    });
+    std::call_once(m_populated, [this] { populatePages(m_file, m_mapping, m_access); });
 }
 
 bool SharedMemory::isAt(const std::string &locator) const

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/Error.h"
-#include "core/model/platform/Descriptor.h"
+#include "core/model/platform/Pages.h"
 
 #include <cstddef>
 #include <memory>
@@ -15,7 +15,7 @@ namespace warpglass::platform {
 class SharedMemory
 {
 public:
-    enum class Access { Read, ReadWrite };
+    using Access = PageAccess;
 
     /// Zeros, which cost nothing until they are touched. Fails if the host could not hold them.
     static Result<std::shared_ptr<SharedMemory>> create(std::size_t size);
