@@ -15,7 +15,38 @@ constexpr std::size_t leastBytes = 32 << 20;
 constexpr unsigned fewestLanes = 2;
 constexpr unsigned mostLanes = 12;
 
+constexpr std::string_view writing = "copy to the GPU";
+constexpr std::string_view reading = "copy from the GPU";
+
+struct Chunk
+{
+    std::size_t offset;
+    std::size_t bytes;
+};
+
 } // namespace
+
+/// Hands out each piece of a copy once, to whichever thread asks first.
+class Staging::Chunks
+{
+public:
+    explicit Chunks(std::size_t bytes)
+        : m_bytes(bytes)
+    {}
+
+    std::optional<Chunk> take()
+    {
+        const std::size_t offset = m_next.fetch_add(chunkBytes);
+        if (offset >= m_bytes) {
+            return std::nullopt;
+        }
+        return Chunk{offset, std::min(chunkBytes, m_bytes - offset)};
+    }
+
+private:
+    std::size_t m_bytes;
+    std::atomic<std::size_t> m_next = 0;
+};
 
 Staging::Staging(std::shared_ptr<Context> context)
     : m_context(std::move(context))
@@ -23,32 +54,22 @@ Staging::Staging(std::shared_ptr<Context> context)
 
 Result<> Staging::write(CUdeviceptr to, std::span<const std::byte> from)
 {
-    const auto copy = [&](const Current &driver, const Lane &lane, std::size_t offset, std::size_t bytes) {
-        std::memcpy(lane.buffer.get(), &from[offset], bytes);
-        const CUresult queued =
-            driver->memcpyHtoDAsync(to + offset, lane.buffer.get(), bytes, lane.stream.get());
-        return queued != CUDA_SUCCESS ? queued : driver->streamSynchronize(lane.stream.get());
-    };
+    if (suits(from.size())) {
+        return inEveryLane(from.size(),
+                           [&](Lane &lane, Chunks &chunks) { return writeChunks(lane, chunks, to, from); });
+    }
     const Current driver(*m_context);
-    return driver->check(suits(from.size()) ? copyInChunks(from.size(), copy)
-                                            : driver->memcpyHtoD(to, from.data(), from.size()),
-                         "copy to the GPU");
+    return driver->check(driver->memcpyHtoD(to, from.data(), from.size()), writing);
 }
 
 Result<> Staging::read(std::span<std::byte> to, CUdeviceptr from)
 {
-    const auto copy = [&](const Current &driver, const Lane &lane, std::size_t offset, std::size_t bytes) {
-        const CUresult queued =
-            driver->memcpyDtoHAsync(lane.buffer.get(), from + offset, bytes, lane.stream.get());
-        const CUresult status =
-            queued != CUDA_SUCCESS ? queued : driver->streamSynchronize(lane.stream.get());
-        std::memcpy(&to[offset], lane.buffer.get(), bytes);
-        return status;
-    };
+    if (suits(to.size())) {
+        return inEveryLane(to.size(),
+                           [&](Lane &lane, Chunks &chunks) { return readChunks(lane, chunks, to, from); });
+    }
     const Current driver(*m_context);
-    return driver->check(suits(to.size()) ? copyInChunks(to.size(), copy)
-                                          : driver->memcpyDtoH(to.data(), from, to.size()),
-                         "copy from the GPU");
+    return driver->check(driver->memcpyDtoH(to.data(), from, to.size()), reading);
 }
 
 bool Staging::suits(std::size_t bytes)
@@ -56,38 +77,81 @@ bool Staging::suits(std::size_t bytes)
     if (bytes < leastBytes) {
         return false;
     }
-    while (m_lanes.size() < std::clamp(platform::hostCores(), fewestLanes, mostLanes)) {
-        auto buffer = allocatePinned(m_context, chunkBytes);
-        auto stream = createStream(m_context);
-        if (!buffer || !stream) {
-            break;
-        }
-        m_lanes.push_back({std::move(*buffer), std::move(*stream)});
+    if (!m_buffers) {
+        makeLanes();
     }
     return m_lanes.size() >= fewestLanes;
 }
 
-CUresult Staging::copyInChunks(std::size_t bytes, const CopyChunk &copy) const
+void Staging::makeLanes()
 {
-    std::atomic<std::size_t> next = 0;
-    std::atomic<CUresult> failure = CUDA_SUCCESS;
-    const auto work = [&](const Lane &lane) {
-        const Current driver(*m_context);
-        for (std::size_t offset = next.fetch_add(chunkBytes); offset < bytes && failure == CUDA_SUCCESS;
-             offset = next.fetch_add(chunkBytes)) {
-            if (const CUresult status = copy(driver, lane, offset, std::min(chunkBytes, bytes - offset));
-                status != CUDA_SUCCESS) {
-                failure = status;
-            }
+    const std::size_t count = std::clamp(platform::hostCores(), fewestLanes, mostLanes);
+    auto buffers = allocatePinned(m_context, 2 * count * chunkBytes);
+    if (!buffers) {
+        return;
+    }
+    auto *const start = static_cast<std::byte *>(m_buffers.emplace(std::move(*buffers)).get());
+    while (m_lanes.size() < count) {
+        auto stream = createStream(m_context);
+        if (!stream) {
+            return;
         }
-    };
+        std::byte *const pair = start + 2 * m_lanes.size() * chunkBytes;
+        m_lanes.push_back({pair, pair + chunkBytes, std::move(*stream)});
+    }
+}
+
+Result<> Staging::inEveryLane(std::size_t bytes, const LaneWork &work)
+{
+    Chunks chunks(bytes);
+    std::vector<Result<>> outcomes(m_lanes.size());
     std::vector<std::jthread> threads;
     threads.reserve(m_lanes.size());
-    for (const Lane &lane : m_lanes) {
-        threads.emplace_back(work, std::cref(lane));
+    for (std::size_t index = 0; index < m_lanes.size(); ++index) {
+        threads.emplace_back([&, index] { outcomes[index] = work(m_lanes[index], chunks); });
     }
     threads.clear();
-    return failure;
+    for (const Result<> &outcome : outcomes) {
+        WARPGLASS_TRY(outcome);
+    }
+    return {};
+}
+
+Result<> Staging::writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to,
+                              std::span<const std::byte> from) const
+{
+    const Current driver(*m_context);
+    while (const std::optional<Chunk> chunk = chunks.take()) {
+        std::memcpy(lane.hostBuffer, &from[chunk->offset], chunk->bytes);
+        WARPGLASS_TRY(driver->check(driver->streamSynchronize(lane.stream.get()), writing));
+        std::swap(lane.hostBuffer, lane.linkBuffer);
+        const CUresult queued =
+            driver->memcpyHtoDAsync(to + chunk->offset, lane.linkBuffer, chunk->bytes, lane.stream.get());
+        WARPGLASS_TRY(driver->check(queued, writing));
+    }
+    return driver->check(driver->streamSynchronize(lane.stream.get()), writing);
+}
+
+Result<> Staging::readChunks(Lane &lane, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const
+{
+    const Current driver(*m_context);
+    std::optional<Chunk> arrived;
+    const auto deliver = [&] {
+        if (arrived) {
+            std::memcpy(&to[arrived->offset], lane.hostBuffer, arrived->bytes);
+        }
+    };
+    while (const std::optional<Chunk> chunk = chunks.take()) {
+        const CUresult queued =
+            driver->memcpyDtoHAsync(lane.linkBuffer, from + chunk->offset, chunk->bytes, lane.stream.get());
+        WARPGLASS_TRY(driver->check(queued, reading));
+        deliver();
+        WARPGLASS_TRY(driver->check(driver->streamSynchronize(lane.stream.get()), reading));
+        std::swap(lane.hostBuffer, lane.linkBuffer);
+        arrived = chunk;
+    }
+    deliver();
+    return {};
 }
 
 } // namespace warpglass::cuda

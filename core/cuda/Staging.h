@@ -3,7 +3,9 @@
 #include "core/cuda/Context.h"
 
 #include <functional>
+#include <optional>
 #include <span>
+#include <vector>
 
 namespace warpglass::cuda {
 
@@ -11,6 +13,7 @@ namespace warpglass::cuda {
 ///
 /// A GPU can reach only pinned memory. The driver passes other memory through a pinned buffer with one
 /// thread, which is several times slower than the link. For large copies this does the same with several.
+/// Pinning the caller's memory instead would take longer than the copy.
 class Staging
 {
 public:
@@ -20,21 +23,27 @@ public:
     Result<> read(std::span<std::byte> to, CUdeviceptr from);
 
 private:
-    /// One thread's means. Some fill their buffers while the link empties those of the others.
+    class Chunks;
+
+    /// One thread's means. It works on one buffer while the link works on the other, and then they swap.
     struct Lane
     {
-        PinnedHandle buffer;
+        std::byte *hostBuffer;
+        std::byte *linkBuffer;
         StreamHandle stream;
     };
 
-    using CopyChunk =
-        std::function<CUresult(const Current &, const Lane &, std::size_t offset, std::size_t bytes)>;
+    using LaneWork = std::function<Result<>(Lane &, Chunks &)>;
 
     /// Makes the lanes at the first copy that is worth them.
     bool suits(std::size_t bytes);
-    CUresult copyInChunks(std::size_t bytes, const CopyChunk &copy) const;
+    void makeLanes();
+    Result<> inEveryLane(std::size_t bytes, const LaneWork &work);
+    Result<> writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to, std::span<const std::byte> from) const;
+    Result<> readChunks(Lane &lane, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const;
 
     std::shared_ptr<Context> m_context;
+    std::optional<PinnedHandle> m_buffers; ///< Of all lanes.
     std::vector<Lane> m_lanes;
 };
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <functional>
 #include <list>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace warpglass::test::fake {
@@ -17,7 +19,8 @@ struct Resource
     int gpu = 0;
     std::vector<char> bytes;
     std::string kernelName;
-    double stamp = 0; ///< Of an event.
+    double stamp = 0;                          ///< Of an event.
+    std::vector<std::function<void()>> queued; ///< On a stream.
 };
 
 namespace {
@@ -109,6 +112,16 @@ Resource *holderOf(const char *address)
 CUresult copy(char *to, const char *from, std::size_t bytes, const char *onDevice)
 {
     std::copy_n(from, bytes, to);
+    return use(holderOf(onDevice));
+}
+
+/// On a stream of its own, a copy waits until someone waits for it: as late as a GPU may do it.
+CUresult enqueueCopy(char *to, const char *from, std::size_t bytes, const char *onDevice, Resource *stream)
+{
+    if (stream == nullptr) {
+        return copy(to, from, bytes, onDevice);
+    }
+    stream->queued.emplace_back([=] { std::copy_n(from, bytes, to); });
     return use(holderOf(onDevice));
 }
 
@@ -343,14 +356,14 @@ ENTRY(cuMemHostGetDevicePointer_v2, (char **onDevice, char *onHost))
     return give(onDevice, onHost);
 }
 
-ENTRY(cuMemcpyHtoDAsync_v2, (char *to, const char *from, std::size_t bytes))
+ENTRY(cuMemcpyHtoDAsync_v2, (char *to, const char *from, std::size_t bytes, Resource *stream))
 {
-    return copy(to, from, bytes, to);
+    return enqueueCopy(to, from, bytes, to, stream);
 }
 
-ENTRY(cuMemcpyDtoHAsync_v2, (char *to, const char *from, std::size_t bytes))
+ENTRY(cuMemcpyDtoHAsync_v2, (char *to, const char *from, std::size_t bytes, Resource *stream))
 {
-    return copy(to, from, bytes, from);
+    return enqueueCopy(to, from, bytes, from, stream);
 }
 
 ENTRY(cuMemcpyDtoDAsync_v2, (char *to, const char *from, std::size_t bytes))
@@ -371,6 +384,9 @@ ENTRY(cuStreamDestroy_v2, (Resource * stream))
 
 ENTRY(cuStreamSynchronize, (Resource * stream))
 {
+    for (const auto &work : std::exchange(stream->queued, {})) {
+        work();
+    }
     return use(stream);
 }
 

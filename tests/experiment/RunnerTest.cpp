@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 
 using namespace warpglass;
 using namespace warpglass::experiment;
@@ -63,6 +65,26 @@ private slots:
         QCOMPARE(contentsOf(report.results, "x"), "2.2, 3.8, 1.123");
         QCOMPARE(report.verdict().find("not a GPU's time") != std::string::npos,
                  deviceUnderTest().isSimulator());
+    }
+
+    void aLargeBufferKeepsEveryElementInPlace()
+    {
+        constexpr std::size_t count = (1 << 24) + 3;
+        std::vector<int> expected(count);
+        for (const int step : {5, 9}) {
+            const RunReport report = run(experimentOf(
+                "__global__ void raise(int n, int step, int *x) {"
+                "    for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) x[i] += step; "
+                "}",
+                fmt::format(
+                    "launch = {{grid = 4096, block = 256, args = {{n = {}, step = {}, x = 'iota(n)'}}}}",
+                    count, step)));
+            VERIFY_RAN(report);
+            std::iota(expected.begin(), expected.end(), step);
+            const std::span<const std::byte> result = report.results.at(0).bytes();
+            QCOMPARE(result.size(), count * sizeof(int));
+            QCOMPARE(std::memcmp(result.data(), expected.data(), result.size()), 0);
+        }
     }
 
     void repeatsARunOfLaunchesWithSwaps()
