@@ -9,6 +9,7 @@
 #include "core/compile/reflect/Reflection.h"
 #include "core/compile/source/Aftermath.h"
 #include "core/compile/source/Headers.h"
+#include "core/compile/source/Lexer.h"
 #include "core/compile/source/Rewrite.h"
 
 #include <fmt/format.h>
@@ -17,6 +18,8 @@
 
 namespace warpglass::compile {
 namespace {
+
+constexpr Version firstWithMinimal{12, 4};
 
 bool isError(const Diagnostic &diagnostic)
 {
@@ -44,6 +47,14 @@ Compilation failure(std::string_view log, const BuildInput &input)
         compilation.diagnostics.push_back({.message = fmt::format("NVRTC failed: {}", trimmed(log))});
     }
     return compilation;
+}
+
+/// True if it may use a type or a macro of CUDA's runtime.
+bool namesRuntime(const SourceFile &file)
+{
+    return std::ranges::any_of(lex(file.text), [](const Token &token) {
+        return token.isWord() && (token.text.starts_with("cuda") || token.text.starts_with("CUDA"));
+    });
 }
 
 /// What one compile leaves to make the next quicker.
@@ -150,6 +161,24 @@ private:
         return key;
     }
 
+    /// NVRTC spends a sixth of a small kernel's time on declaring textures and the runtime's types, which
+    /// -minimal leaves out. Errors are always those of a full build.
+    BuildOutput buildProduct(const BuildInput &input, bool isPrepared) const
+    {
+        const Nvrtc &nvrtc = m_toolchain.nvrtc;
+        const bool mayDoWithLess = isPrepared && nvrtc.installation().version >= firstWithMinimal
+                                   && m_prepared.toolkitIncludes.empty() && m_prepared.heavyHeaders.empty()
+                                   && std::ranges::none_of(m_prepared.files, namesRuntime);
+        if (mayDoWithLess) {
+            BuildInput minimal = input;
+            minimal.options.emplace_back("-minimal");
+            if (BuildOutput output = nvrtc.build(minimal); output.succeeded) {
+                return output;
+            }
+        }
+        return nvrtc.build(input);
+    }
+
     Compilation build(const BuildInput &input, bool isPrepared = true)
     {
         const Nvrtc &nvrtc = m_toolchain.nvrtc;
@@ -164,7 +193,7 @@ private:
         const std::string key = isPrepared ? signatureKey(input) : "";
         const bool mayReuse = isPrepared && key == m_caches.signatureKey;
         const DebugBuilds debugBuilds(nvrtc, debugInput, !mayReuse, m_request.withDebugImage);
-        BuildOutput product = nvrtc.build(productInput);
+        BuildOutput product = buildProduct(productInput, isPrepared);
         if (!product.succeeded) {
             return failure(product.log, input);
         }

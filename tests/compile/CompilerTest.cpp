@@ -53,6 +53,25 @@ private slots:
         VERIFY_COMPILED(compiled(request));
     }
 
+    void texturesAndTheRuntimesNamesNeedNoHeader_data()
+    {
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<QString>("instruction");
+        QTest::newRow("a function") << "*p = tex1Dfetch<int>(handle, 0);" << "tex.1d";
+        QTest::newRow("a type") << "*p = tex1Dfetch<int>(cudaTextureObject_t(handle), 0);" << "tex.1d";
+        QTest::newRow("a macro") << "#ifdef cudaStreamNonBlocking\n*p = clock();\n#endif" << "%clock";
+    }
+
+    void texturesAndTheRuntimesNamesNeedNoHeader()
+    {
+        QFETCH(const QString, body);
+        QFETCH(const QString, instruction);
+        const Compilation compilation =
+            compiled("__global__ void k(unsigned long long handle, int *p) {\n" + body.toStdString() + "\n}");
+        VERIFY_COMPILED(compilation);
+        VERIFY_CONTAINS(compilation.image.ptx, instruction.toStdString());
+    }
+
     void capsRegisters()
     {
         CompileRequest request{.source = {.text = R"(__global__ void k(volatile float *p) {
