@@ -1,5 +1,6 @@
 #include "core/model/LaunchCheck.h"
 
+#include "core/model/Multiples.h"
 #include "core/model/Wording.h"
 
 #include <fmt/format.h>
@@ -9,11 +10,6 @@
 
 namespace warpglass {
 namespace {
-
-std::uint64_t divideRoundingUp(std::uint64_t dividend, std::uint64_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
 
 Result<> checkExtent(std::string_view what, Dim3 extent, Dim3 limit, const DeviceInfo &device)
 {
@@ -39,8 +35,7 @@ std::uint64_t threadsThatRegistersAllow(const KernelInfo &kernel, const DeviceIn
 {
     constexpr std::uint64_t lot = 256;
     constexpr std::uint64_t files = 4;
-    const std::uint64_t perWarp =
-        divideRoundingUp(std::max(kernel.registers, 1U) * device.warpSize, lot) * lot;
+    const std::uint64_t perWarp = roundUpTo(std::max(kernel.registers, 1U) * device.warpSize, lot);
     return device.limits.registersPerBlock / files / perWarp * files * device.warpSize;
 }
 

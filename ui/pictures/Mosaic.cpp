@@ -1,15 +1,12 @@
 #include "ui/pictures/Mosaic.h"
 
+#include "core/model/Multiples.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace warpglass::ui {
 namespace {
-
-std::uint64_t dividedUp(std::uint64_t dividend, std::uint64_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
 
 /// The side of the largest squares of which so many fit.
 double roomFor(std::uint64_t columns, std::uint64_t rows, const QRectF &area)
@@ -24,7 +21,8 @@ std::uint64_t suitableColumns(std::uint64_t count, const QRectF &area, int large
     double bestSide = 0;
     for (std::uint64_t power = 1; power < 2 * count; power *= 2) {
         const std::uint64_t columns = std::min(power, count);
-        const double side = std::min<double>(roomFor(columns, dividedUp(count, columns), area), largestTile);
+        const double side =
+            std::min<double>(roomFor(columns, divideRoundingUp(count, columns), area), largestTile);
         if (side >= bestSide) {
             best = columns;
             bestSide = side;
@@ -42,11 +40,11 @@ Mosaic::Mosaic(std::uint64_t count, std::uint64_t columns, const QRectF &area, T
         return;
     }
     m_columns = columns == 0 ? suitableColumns(count, area, sizes.largest) : std::min(columns, count);
-    const std::uint64_t rows = dividedUp(count, m_columns);
-    m_patchWidth = dividedUp(m_columns, static_cast<std::uint64_t>(area.width() / sizes.smallest));
-    m_patchHeight = dividedUp(rows, static_cast<std::uint64_t>(area.height() / sizes.smallest));
-    m_tileColumns = dividedUp(m_columns, m_patchWidth);
-    m_tileRows = dividedUp(rows, m_patchHeight);
+    const std::uint64_t rows = divideRoundingUp(count, m_columns);
+    m_patchWidth = divideRoundingUp(m_columns, static_cast<std::uint64_t>(area.width() / sizes.smallest));
+    m_patchHeight = divideRoundingUp(rows, static_cast<std::uint64_t>(area.height() / sizes.smallest));
+    m_tileColumns = divideRoundingUp(m_columns, m_patchWidth);
+    m_tileRows = divideRoundingUp(rows, m_patchHeight);
     m_tileSize = std::min(static_cast<int>(roomFor(m_tileColumns, m_tileRows, area)), sizes.largest);
     m_corner = {std::round(area.center().x() - bounds().width() / 2), std::round(area.top())};
 }

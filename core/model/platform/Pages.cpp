@@ -1,5 +1,6 @@
 #include "core/model/platform/Pages.h"
 
+#include "core/model/Multiples.h"
 #include "core/model/platform/Host.h"
 
 #include <fcntl.h>
@@ -30,15 +31,10 @@ std::size_t pageBytes()
     return static_cast<std::size_t>(getpagesize());
 }
 
-std::size_t roundedUp(std::size_t size, std::size_t unit)
-{
-    return (size + unit - 1) / unit * unit;
-}
-
 /// Takes addresses, but no memory, from the start of a huge page on. Null if there are none.
 void *reserveAligned(std::size_t size)
 {
-    const std::size_t wanted = roundedUp(size, pageBytes());
+    const std::size_t wanted = roundUpTo(size, pageBytes());
     const std::size_t taken = wanted + hugePageBytes;
     void *const start = mmap(nullptr, taken, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) {
@@ -57,7 +53,7 @@ void *reserveAligned(std::size_t size)
 /// Hands each of several threads a share, which starts at a huge page.
 void inShares(std::span<std::byte> bytes, const std::function<void(std::span<std::byte>)> &work)
 {
-    const std::size_t share = roundedUp(bytes.size() / std::min(hostCores(), mostThreads), hugePageBytes);
+    const std::size_t share = roundUpTo(bytes.size() / std::min(hostCores(), mostThreads), hugePageBytes);
     std::vector<std::jthread> threads;
     for (std::size_t start = 0; start < bytes.size(); start += share) {
         threads.emplace_back(work, bytes.subspan(start, std::min(share, bytes.size() - start)));

@@ -1,5 +1,6 @@
 #include "core/sim/decode/KernelBuilder.h"
 
+#include "core/model/Multiples.h"
 #include "core/model/Wording.h"
 #include "core/sim/Limits.h"
 
@@ -161,7 +162,7 @@ void KernelBuilder::addRoutine(std::uint32_t function, int leadingLine)
 
 std::uint32_t KernelBuilder::addShared(std::string name, std::uint64_t bytes, std::uint32_t alignment)
 {
-    const std::uint64_t offset = (m_sharedBytes + alignment - 1) / alignment * alignment;
+    const std::uint64_t offset = roundUpTo(m_sharedBytes, alignment);
     m_sharedBytes = offset + bytes;
     if (m_sharedBytes > limits::sharedBytesPerMultiprocessor) {
         throw Refusal{fmt::format("a kernel with more than {} of shared memory",

@@ -1,5 +1,6 @@
 #include "core/sim/memory/Heap.h"
 
+#include "core/model/Multiples.h"
 #include "core/sim/Limits.h"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ namespace {
 std::uint32_t roomFor(std::uint64_t bytes)
 {
     constexpr std::uint64_t alignment = 16;
-    return static_cast<std::uint32_t>(std::max(alignment, (bytes + alignment - 1) / alignment * alignment));
+    return static_cast<std::uint32_t>(std::max(alignment, roundUpTo(bytes, alignment)));
 }
 
 } // namespace

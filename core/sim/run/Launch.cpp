@@ -1,5 +1,6 @@
 #include "core/sim/run/Launch.h"
 
+#include "core/model/Multiples.h"
 #include "core/model/Wording.h"
 #include "core/model/platform/Host.h"
 #include "core/sim/memory/PendingSums.h"
@@ -16,11 +17,6 @@ template <class Triple>
 std::uint32_t along(const Triple &triple, std::uint32_t axis)
 {
     return std::array{triple.x, triple.y, triple.z}[axis];
-}
-
-std::uint64_t wholeUnits(std::uint64_t amount, std::uint64_t unit)
-{
-    return (amount + unit - 1) / unit;
 }
 
 Result<> checkArguments(const Kernel &kernel, const KernelCall &call)
@@ -129,7 +125,7 @@ std::uint32_t Launch::sharedBytes() const
 
 std::uint64_t Launch::residentLimit() const
 {
-    const std::uint64_t threads = wholeUnits(m_call.shape.block.volume(), warpSize) * warpSize;
+    const std::uint64_t threads = roundUpTo(m_call.shape.block.volume(), warpSize);
     const std::uint64_t shared =
         m_kernel.staticSharedBytes + m_call.shape.sharedBytes + limits::reservedSharedBytes;
     return limits::multiprocessors
@@ -178,8 +174,8 @@ std::uint32_t Launch::valueOf(const FixedRow &row, unsigned warp, unsigned lane)
 Block Launch::makeBlock() const
 {
     Block block;
-    block.warps.resize(wholeUnits(m_call.shape.block.volume(), warpSize));
-    block.shared.resize(wholeUnits(sharedBytes(), sizeof(Row)));
+    block.warps.resize(divideRoundingUp(m_call.shape.block.volume(), warpSize));
+    block.shared.resize(divideRoundingUp(sharedBytes(), sizeof(Row)));
     const std::uint32_t predicateRows = predicateRowsFor(m_kernel.rowsPerWarp);
     block.registers.resize(block.warps.size() * (predicateRows + m_kernel.rowsPerWarp));
     for (unsigned index = 0; index < block.warps.size(); ++index) {
