@@ -32,6 +32,8 @@ warpglass_add_library(model
         platform/ChildProcess.cpp
         platform/Descriptor.cpp
         platform/DynamicLibrary.cpp
+        platform/FileWriter.cpp
+        platform/FolderLock.cpp
         platform/Host.cpp
         platform/OutputCapture.cpp
         platform/Pages.cpp

@@ -1,9 +1,9 @@
 #include "ui/devices/PropertiesPage.h"
 
-#include "core/experiment/files/Files.h"
 #include "core/experiment/tuning/DeviceJson.h"
 #include "core/model/DeviceProperties.h"
 #include "core/model/GpuProfiles.h"
+#include "core/model/platform/FileWriter.h"
 #include "ui/document/Session.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
@@ -164,9 +164,7 @@ void PropertiesPage::exportTo(const QString &path)
                                  ? experiment::devicesJsonText(devices())
                                  : deviceRowsText(rows());
     m_exporting.run(
-        [path, text](const experiment::Progress &) {
-            return experiment::writeFile(path.toStdString(), text);
-        },
+        [path, text](const experiment::Progress &) { return platform::writeFile(path.toStdString(), text); },
         [this, path](const Result<> &saved) {
             m_explanation->setText(saved ? tr("Saved %1.").arg(path) : qtText(saved.error().message()));
         });

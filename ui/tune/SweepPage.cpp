@@ -1,15 +1,15 @@
 #include "ui/tune/SweepPage.h"
 
-#include "core/experiment/files/Files.h"
 #include "core/experiment/tuning/SweepTable.h"
+#include "core/model/platform/FileWriter.h"
 #include "ui/tune/Errand.h"
 #include "ui/tune/Parts.h"
 #include "ui/tune/SweepChart.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
+#include "ui/widgets/Images.h"
 
 #include <QBoxLayout>
-#include <QBuffer>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -177,11 +177,7 @@ void SweepPage::exportTo(const QString &path)
     m_workspace.chores.start(
         [path, isPlot, sweep = m_model.sweep(),
          picture = isPlot ? m_chart->picture() : QImage()](const Progress &) {
-            QBuffer image;
-            if (isPlot && !picture.save(&image, "PNG")) {
-                return Result<>(fail(ErrorCode::BadFile, "There is no plot to save."));
-            }
-            return writeFile(path.toStdString(), isPlot ? image.data().toStdString() : sweepCsv(sweep));
+            return isPlot ? savePng(picture, path) : platform::writeFile(path.toStdString(), sweepCsv(sweep));
         },
         tr("Exported the sweep."));
 }

@@ -2,8 +2,9 @@
 
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
+#include "core/model/platform/FileWriter.h"
 
-#include <QSaveFile>
+#include <QBuffer>
 
 #include <fmt/format.h>
 
@@ -106,12 +107,11 @@ Result<QImage> imageFromBuffer(const Buffer &buffer, std::size_t longestSide)
 
 Result<> savePng(const QImage &image, const QString &path)
 {
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && image.save(&file, "PNG") && file.commit()) {
-        return {};
+    QBuffer png;
+    if (!image.save(&png, "PNG")) {
+        return fail(ErrorCode::BadFile, "There is no picture to save.");
     }
-    const QString reason = image.isNull() ? QObject::tr("there is no picture") : file.errorString();
-    return fail(ErrorCode::BadFile, QObject::tr("Cannot write %1: %2.").arg(path, reason).toStdString());
+    return platform::writeFile(path.toStdString(), png.data().toStdString());
 }
 
 } // namespace warpglass::ui

@@ -1,6 +1,8 @@
 #include "core/client/remote/Remotes.h"
 
 #include "core/model/Wording.h"
+#include "core/model/platform/FileWriter.h"
+#include "core/model/platform/FolderLock.h"
 #include "core/model/platform/Host.h"
 #include "core/model/platform/Shell.h"
 
@@ -8,7 +10,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QSaveFile>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -64,15 +65,7 @@ Result<QJsonObject> read(const fs::path &path)
 Result<> write(const fs::path &path, QJsonObject content, const QJsonArray &entries)
 {
     content["remotes"] = entries;
-    std::error_code reportedBelow;
-    fs::create_directories(path.parent_path(), reportedBelow);
-    QSaveFile file(QString::fromStdString(path));
-    if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(content).toJson()) < 0
-        || !file.commit()) {
-        return fail(ErrorCode::BadFile, fmt::format("{} cannot be written: {}.", path.string(),
-                                                    file.errorString().toStdString()));
-    }
-    return {};
+    return platform::writeFile(path, QJsonDocument(content).toJson().toStdString());
 }
 
 /// One past the last if there is none of that name.
@@ -136,6 +129,7 @@ Result<> Remotes::save(const Remote &remote, const std::string &formerName) cons
         return fail(ErrorCode::BadArgument, "A remote needs a name.");
     }
     WARPGLASS_TRY(remote.clientOptions());
+    const platform::FolderLock lock(m_file.parent_path());
     const Result<QJsonObject> content = read(m_file);
     WARPGLASS_TRY(content);
     QJsonArray entries = content->value("remotes").toArray();
@@ -159,6 +153,7 @@ Result<> Remotes::save(const Remote &remote, const std::string &formerName) cons
 
 Result<> Remotes::remove(const std::string &name) const
 {
+    const platform::FolderLock lock(m_file.parent_path());
     WARPGLASS_TRY(find(name));
     const Result<QJsonObject> content = read(m_file);
     WARPGLASS_TRY(content);

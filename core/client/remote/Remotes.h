@@ -23,8 +23,8 @@ struct Remote
     bool operator==(const Remote &) const = default;
 };
 
-/// The user's remotes, which the window and the command line share. Each call reads the file anew. A file
-/// that cannot be understood is reported and left as it is.
+/// The user's remotes, which the window and the command line share. Each call reads the file anew, and
+/// changes take turns. A file that cannot be understood is reported and left as it is.
 class Remotes
 {
 public:

@@ -2,12 +2,11 @@
 
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Installation.h"
+#include "core/model/platform/FileWriter.h"
 #include "core/model/platform/Program.h"
 #include "core/model/platform/ScratchFolder.h"
 
 #include <fmt/format.h>
-
-#include <fstream>
 
 namespace warpglass::compile {
 namespace {
@@ -17,8 +16,7 @@ Result<std::string> listingOf(const std::vector<std::byte> &cubin)
     const auto folder = platform::ScratchFolder::create();
     WARPGLASS_TRY(folder);
     const std::filesystem::path file = folder->path() / "kernels.cubin";
-    std::ofstream(file, std::ios::binary)
-        .write(reinterpret_cast<const char *>(cubin.data()), static_cast<std::streamsize>(cubin.size()));
+    WARPGLASS_TRY(platform::writeFile(file, {reinterpret_cast<const char *>(cubin.data()), cubin.size()}));
 
     std::vector<std::string> programs;
     for (const std::filesystem::path &root : toolkitRoots()) {
