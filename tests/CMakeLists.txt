@@ -2,13 +2,16 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 include(support/Suites.cmake)
 
-warpglass_add_library(test_processes PRECOMPILE QtCore SOURCES support/Processes.cpp USES warpglass_client)
+warpglass_add_library(test_processes PRECOMPILE QtCore
+    SOURCES support/FullDisk.cpp support/Processes.cpp
+    USES warpglass_client)
 add_dependencies(warpglass_test_processes warpglass)
 warpglass_add_library(test_jobs PRECOMPILE QtCore SOURCES client/Jobs.cpp USES warpglass_client)
 
 warpglass_add_test_program(core-tests
     SUITES
         cli/CommandLineTest.cpp
+        cli/OutputFilesTest.cpp
         model/LaunchCheckTest.cpp
         model/ScalarTest.cpp
         model/SharedMemoryTest.cpp

@@ -13,6 +13,7 @@ warpglass_add_library(cli
         Overrides.cpp
         RunCommand.cpp
         RunFlags.cpp
+        Saves.cpp
         Waiter.cpp
         WindowCommand.cpp
         print/AnalysisText.cpp

@@ -11,36 +11,25 @@
 namespace warpglass::cli {
 namespace {
 
-Result<> checkOutput(const std::string &output, const std::string &experimentFile,
-                     const Compilation &compilation)
+Result<> print(const experiment::HostProgram &program, Report &report)
 {
-    const auto isOutput = [&output](const std::string &path) {
-        std::error_code missing;
-        return std::filesystem::equivalent(output, path, missing);
-    };
-    if (isOutput(experimentFile)
-        || std::ranges::any_of(compilation.deviceFiles, isOutput, &SourceFile::path)) {
-        return fail(ErrorCode::BadFile,
-                    fmt::format("{} is part of the experiment, and would be lost.", output),
-                    "Give the program another name.");
+    if (!program.dataFiles.empty()) {
+        return fail(ErrorCode::BadArgument,
+                    fmt::format("The buffer {} is so long that it needs a file beside the program.",
+                                program.dataFiles.front().second.name),
+                    "Give --output FILE.cu.");
     }
+    report.listing = {"program", program.text()};
+    report.summary = "Exported the program.";
     return {};
 }
 
-Result<> deliver(const experiment::HostProgram &program, const std::string &output, Report &report)
+Result<> save(const experiment::HostProgram &program, const std::string &output,
+              const experiment::InputFiles &inputs, Waiter &waiter, Report &report)
 {
-    if (output.empty()) {
-        if (!program.dataFiles.empty()) {
-            return fail(ErrorCode::BadArgument,
-                        fmt::format("The buffer {} is so long that it needs a file beside the program.",
-                                    program.dataFiles.front().second.name),
-                        "Give --output FILE.cu.");
-        }
-        report.listing = {"program", program.text()};
-        report.summary = "Exported the program.";
-        return {};
-    }
-    WARPGLASS_TRY(saveHostProgram(program, output));
+    WARPGLASS_TRY(waiter.perform([&](const experiment::Progress &progress) {
+        return saveHostProgram(program, output, inputs, progress);
+    }));
     report.exportedFiles = {output};
     std::ranges::copy(program.dataFiles | std::views::keys, std::back_inserter(report.exportedFiles));
     report.summary =
@@ -65,7 +54,6 @@ public:
         Waiter waiter;
         const auto device = compileWithFlags(m_experiment, *given, {}, runner, waiter, report);
         WARPGLASS_TRY(device);
-        WARPGLASS_TRY(checkOutput(m_output, m_experiment.file, *report.compilation));
 
         const experiment::Experiment complete =
             withDefaults(*given, *report.compilation, experiment::Defaults::LaunchSite);
@@ -77,7 +65,12 @@ public:
         const std::string name = m_output.empty() ? "program.cu" : std::filesystem::path(m_output).filename();
         const auto program = hostProgramFor(complete, *report.compilation, binding.job, name);
         WARPGLASS_TRY(program);
-        return deliver(*program, m_output, report);
+        if (m_output.empty()) {
+            return print(*program, report);
+        }
+        experiment::InputFiles inputs = inputFilesOf(m_experiment, *given);
+        inputs.addHeadersOf(*report.compilation);
+        return save(*program, m_output, inputs, waiter, report);
     }
 
 private:

@@ -153,6 +153,14 @@ Result<Experiment> experimentFor(const ExperimentFlags &flags)
     return std::move(experiment);
 }
 
+experiment::InputFiles inputFilesOf(const ExperimentFlags &flags, const Experiment &given)
+{
+    experiment::InputFiles inputs;
+    inputs.addStored(flags.file);
+    inputs.addFilesOf(given);
+    return inputs;
+}
+
 Result<DeviceInfo> compileWithFlags(const ExperimentFlags &flags, const Experiment &experiment,
                                     std::optional<DeviceId> device, experiment::Runner &runner,
                                     Waiter &waiter, Report &report)

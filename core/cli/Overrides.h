@@ -4,6 +4,7 @@
 #include "core/cli/Report.h"
 #include "core/cli/Waiter.h"
 #include "core/experiment/Runner.h"
+#include "core/experiment/files/InputFiles.h"
 
 /// How flags make an experiment, or replace parts of one from a file.
 namespace warpglass::cli {
@@ -22,6 +23,9 @@ Result<experiment::ValueTexts> valuesOfFlag(std::string_view flag, const std::ve
                                             const experiment::Experiment &experiment);
 
 Result<experiment::Experiment> experimentFor(const ExperimentFlags &flags);
+
+/// The files of `given`, which came from these flags, and those of the stored experiment that they override.
+experiment::InputFiles inputFilesOf(const ExperimentFlags &flags, const experiment::Experiment &given);
 
 /// Compiles into the report, and gives the device. It fails on a flag that names nothing in the source, which
 /// an experiment that uses defaults would drop without a word.

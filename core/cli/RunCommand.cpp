@@ -1,26 +1,10 @@
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
+#include "core/cli/Saves.h"
 #include "core/cli/debug/Explaining.h"
-#include "core/experiment/data/DataFiles.h"
-#include "core/model/Wording.h"
-
-#include <fmt/format.h>
-
-#include <ranges>
 
 namespace warpglass::cli {
 namespace {
-
-Result<> save(const Assignment &wanted, const std::vector<Buffer> &results)
-{
-    const auto buffer = std::ranges::find(results, wanted.name, &Buffer::name);
-    if (buffer != results.end()) {
-        return experiment::exportBuffer(*buffer, wanted.value);
-    }
-    return fail(
-        ErrorCode::BadArgument, fmt::format("There is no buffer {} to save.", quotedText(wanted.name)),
-        fmt::format("The run has: {}.", fmt::join(results | std::views::transform(&Buffer::name), ", ")));
-}
 
 class RunCommand : public Command
 {
@@ -44,11 +28,8 @@ public:
         WARPGLASS_TRY(link);
         const auto options = runOptions();
         WARPGLASS_TRY(options);
-        const auto saves = splitAssignments("--save", m_saves);
+        const auto saves = parseSaves(m_saves);
         WARPGLASS_TRY(saves);
-        for (const Assignment &wanted : *saves) {
-            WARPGLASS_TRY(experiment::checkDataPath(wanted.value));
-        }
 
         experiment::Runner runner(*link);
         Waiter waiter;
@@ -57,15 +38,13 @@ public:
         const experiment::RunReport &run =
             addRun(report, waiter.resultOf(runner.run(*experiment, *options, waiter.token())));
 
-        // What a kernel left half done must not replace a file.
-        if (run.outcome && run.outcome->end == LaunchEnd::Finished) {
-            for (const Assignment &wanted : *saves) {
-                WARPGLASS_TRY(save(wanted, run.results));
-            }
-        }
+        const Result<> saved =
+            saves->empty() ? Result<>()
+                           : saveResults(*saves, run, inputFilesOf(m_run.experiment, *experiment), waiter);
         if (m_explained && run.outcome && run.outcome->end != LaunchEnd::Halted) {
             WARPGLASS_TRY(addExplanation(report, *m_explained, waiter));
         }
+        WARPGLASS_TRY(saved);
         return run.error ? fail(*run.error) : Result<>();
     }
 

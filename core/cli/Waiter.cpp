@@ -49,15 +49,24 @@ Waiter::~Waiter()
     std::signal(SIGINT, SIG_DFL);
 }
 
+std::stop_token Waiter::token()
+{
+    pollInterruption();
+    return m_stop.get_token();
+}
+
+void Waiter::pollInterruption()
+{
+    if (interrupted) {
+        m_stop.request_stop();
+    }
+}
+
 void Waiter::waitFor(const QFuture<void> &future)
 {
     QEventLoop loop;
     QTimer timer;
-    timer.callOnTimeout([this] {
-        if (interrupted) {
-            m_stop.request_stop();
-        }
-    });
+    timer.callOnTimeout([this] { pollInterruption(); });
     timer.start(std::chrono::milliseconds(10));
     bool showedProgress = false;
     QTimer progressTimer;

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "core/experiment/Progress.h"
+
 #include <QFuture>
+#include <QPromise>
 
 #include <stop_token>
+#include <thread>
 
 namespace warpglass::cli {
 
@@ -16,7 +20,8 @@ public:
     Waiter &operator=(const Waiter &) = delete;
     ~Waiter();
 
-    std::stop_token token() const { return m_stop.get_token(); }
+    /// Stopped already if Ctrl-C came between two waits.
+    std::stop_token token();
 
     template <class T>
     T resultOf(const QFuture<T> &future)
@@ -25,7 +30,28 @@ public:
         return future.result();
     }
 
+    /// Calls `work` with a Progress on another thread, and gives what it returns.
+    template <class Work>
+    auto perform(const Work &work)
+    {
+        QPromise<std::invoke_result_t<Work, const experiment::Progress &>> promise;
+        promise.start();
+        // A future shows a new text only with a higher value, so the first step has to count too.
+        constexpr int steps = 10'000;
+        promise.setProgressRange(-1, steps);
+        const auto report = [&promise](const std::string &what, double share) {
+            promise.setProgressValueAndText(qRound(share * steps), QString::fromStdString(what));
+        };
+        const experiment::Progress progress{token(), report};
+        const std::jthread thread([&] {
+            promise.addResult(work(progress));
+            promise.finish();
+        });
+        return resultOf(promise.future());
+    }
+
 private:
+    void pollInterruption();
     void waitFor(const QFuture<void> &future);
 
     std::stop_source m_stop;

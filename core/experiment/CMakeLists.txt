@@ -36,6 +36,7 @@ warpglass_add_library(experiment
         files/ExperimentReader.cpp
         files/ExperimentWriter.cpp
         files/Files.cpp
+        files/InputFiles.cpp
         files/SourceFiles.cpp
         files/TomlPatch.cpp
         files/TomlReader.cpp

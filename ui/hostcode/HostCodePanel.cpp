@@ -57,20 +57,23 @@ HostCodePanel::HostCodePanel(Workspace &workspace)
 void HostCodePanel::askToExport(QWidget *over)
 {
     askWhereToSave(over, tr("Export Program"), suggestedName(), {tr("CUDA source (*.cu)")},
-                   [this](const QString &path) {
-                       const QString source = qtText(m_workspace.document.experiment().source.path);
-                       const auto write = [path, source, make = programMaker(QFileInfo(path).fileName())](
-                                              const experiment::Progress &) -> Result<> {
-                           if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(source)) {
-                               return fail(ErrorCode::BadFile, "The program would replace its own source.",
-                                           "Choose another name.");
-                           }
-                           const Result<HostProgram> program = make();
-                           WARPGLASS_TRY(program);
-                           return saveHostProgram(*program, path.toStdString());
-                       };
-                       m_workspace.chores.start(write, tr("Saved %1.").arg(path));
-                   });
+                   [this](const QString &path) { exportTo(path); });
+}
+
+void HostCodePanel::exportTo(const QString &path)
+{
+    const Session &session = m_workspace.session;
+    const auto write = [path, make = programMaker(QFileInfo(path).fileName()),
+                        effective = session.effective(),
+                        compilation = session.program()](const experiment::Progress &progress) -> Result<> {
+        const Result<HostProgram> program = make();
+        WARPGLASS_TRY(program);
+        experiment::InputFiles inputs;
+        inputs.addFilesOf(effective);
+        inputs.addHeadersOf(*compilation);
+        return saveHostProgram(*program, path.toStdString(), inputs, progress);
+    };
+    m_workspace.chores.start(write, tr("Saved %1.").arg(path));
 }
 
 QSize HostCodePanel::sizeHint() const

@@ -31,6 +31,7 @@ private:
     using Maker = std::function<Result<experiment::HostProgram>()>;
 
     /// Takes a copy of what it needs, so that any thread may call it.
+    void exportTo(const QString &path);
     Maker programMaker(const QString &fileName) const;
     QString suggestedName() const;
     void refresh();

@@ -3,9 +3,9 @@
 #include "core/cli/measure/TimingFlags.h"
 #include "core/cli/print/Json.h"
 #include "core/cli/print/Table.h"
-#include "core/experiment/files/Files.h"
 #include "core/experiment/tuning/SweepTable.h"
 #include "core/model/Wording.h"
+#include "core/model/platform/FileWriter.h"
 
 #include <QFileInfo>
 
@@ -103,6 +103,7 @@ public:
         Waiter waiter;
         const auto loaded = withFirstDefines(options->axes).load(options->run, runner, waiter, report);
         WARPGLASS_TRY(loaded);
+        WARPGLASS_TRY(inputFilesOf(m_run.experiment, *loaded).checkOutput(m_output));
         if (!m_blocks.empty() && !options->launch && loaded->launches.size() > 1) {
             return fail(ErrorCode::BadArgument, "The experiment has several launches.",
                         "Say whose block to vary with --launch N, counting from 1.");
@@ -112,7 +113,8 @@ public:
         report.summary = sweep.verdict();
         if (!sweep.rows.empty()) {
             report.sections.push_back(sweepSection(sweep));
-            WARPGLASS_TRY(m_output.empty() ? Result<>() : experiment::writeFile(m_output, sweepCsv(sweep)));
+            WARPGLASS_TRY(sweep.headers.checkOutput(m_output));
+            WARPGLASS_TRY(m_output.empty() ? Result<>() : platform::writeFile(m_output, sweepCsv(sweep)));
         }
         return sweep.error ? fail(*sweep.error) : Result<>();
     }

@@ -3,14 +3,11 @@
 #include "core/cli/print/Json.h"
 #include "core/cli/print/Table.h"
 #include "core/experiment/Text.h"
-#include "core/experiment/files/Files.h"
 #include "core/experiment/grading/Reports.h"
 #include "core/experiment/lessons/Course.h"
+#include "core/model/platform/FileWriter.h"
 
-#include <QPromise>
 #include <fmt/format.h>
-
-#include <thread>
 
 namespace warpglass::cli {
 namespace {
@@ -44,13 +41,23 @@ Section sectionOf(const Gradebook &book)
 }
 
 /// Finds out before the grading, not after it. The extension keeps a slip from replacing someone's work.
-Result<> checkReportPath(const std::string &path, std::string_view extension)
+Result<> checkReportPath(const std::string &path, std::string_view extension, const InputFiles &inputs)
 {
     if (!lowered(path).ends_with(extension)) {
         return fail(ErrorCode::BadArgument,
                     fmt::format("The name of the report {} must end in {}.", path, extension));
     }
-    return FileWriter(path).open();
+    WARPGLASS_TRY(inputs.checkOutput(path));
+    return platform::FileWriter(path).open();
+}
+
+InputFiles inputFilesOf(const Lesson &lesson, const std::vector<Submission> &submissions)
+{
+    InputFiles inputs = lesson.files();
+    for (const Submission &submission : submissions) {
+        inputs.addFilesOf({.source = {submission.path}});
+    }
+    return inputs;
 }
 
 class GradeCommand : public Command
@@ -77,14 +84,14 @@ public:
         WARPGLASS_TRY(lesson);
         const auto submissions = findSubmissions(m_paths);
         WARPGLASS_TRY(submissions);
-        const auto files = reportFilesFor(lesson->id);
+        const auto files = reportFilesFor(lesson->id, inputFilesOf(*lesson, *submissions));
         WARPGLASS_TRY(files);
         const auto book = grade(*lesson, *submissions);
         WARPGLASS_TRY(book);
         report.sections.push_back(sectionOf(*book));
         std::vector<std::string> written;
         for (const ReportFile &file : *files) {
-            WARPGLASS_TRY(writeFile(file.path, file.textOf(*book)));
+            WARPGLASS_TRY(platform::writeFile(file.path, file.textOf(*book)));
             written.push_back(file.path);
         }
         report.sections.push_back({"", [written](Json &json) { json["reports"] = written; }});
@@ -101,14 +108,15 @@ private:
         std::string (*textOf)(const Gradebook &);
     };
 
-    Result<std::vector<ReportFile>> reportFilesFor(const std::string &lessonId) const
+    Result<std::vector<ReportFile>> reportFilesFor(const std::string &lessonId,
+                                                   const InputFiles &inputs) const
     {
         std::vector<ReportFile> files;
         for (const auto &[named, extension, textOf] :
              {std::tuple(m_csv, ".csv", &csvReportOf), std::tuple(m_html, ".html", &htmlReportOf)}) {
             if (named || !m_writesNothing) {
                 files.push_back({named.value_or(lessonId + "-grades" + extension), textOf});
-                WARPGLASS_TRY(checkReportPath(files.back().path, extension));
+                WARPGLASS_TRY(checkReportPath(files.back().path, extension, inputs));
             }
         }
         return files;
@@ -129,21 +137,9 @@ private:
 
     Result<Gradebook> grade(const Lesson &lesson, const std::vector<Submission> &submissions) const
     {
-        Waiter waiter;
-        QPromise<Result<Gradebook>> promise;
-        promise.start();
-        // A future shows a new text only with a higher value, so the first step has to count too.
-        constexpr int steps = 10'000;
-        promise.setProgressRange(-1, steps);
-        const Progress progress{waiter.token(), [&](const std::string &what, double share) {
-                                    promise.setProgressValueAndText(qRound(share * steps),
-                                                                    QString::fromStdString(what));
-                                }};
-        const std::jthread thread([&] {
-            promise.addResult(gradeSubmissions(lesson, submissions, limits(), progress));
-            promise.finish();
+        return Waiter().perform([&](const Progress &progress) {
+            return gradeSubmissions(lesson, submissions, limits(), progress);
         });
-        return waiter.resultOf(promise.future());
     }
 
     std::string m_lesson;

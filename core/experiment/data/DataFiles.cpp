@@ -102,14 +102,17 @@ Result<Buffer> importBuffer(const std::string &path, const Type &element, const 
     return format->read({path, element, progress, maxBytes});
 }
 
+platform::PendingFile pendingDataFile(const Buffer &buffer, const std::string &path, const Progress &progress)
+{
+    return {path, [buffer, path, progress](FileWriter &file) {
+                return formatOf(path).and_then(
+                    [&](const DataFormat &format) { return format.write(buffer, file, progress); });
+            }};
+}
+
 Result<> exportBuffer(const Buffer &buffer, const std::string &path, const Progress &progress)
 {
-    const auto format = formatOf(path);
-    WARPGLASS_TRY(format);
-    FileWriter file(path);
-    WARPGLASS_TRY(file.open());
-    WARPGLASS_TRY(format->write(buffer, file, progress));
-    return file.commit();
+    return writeFiles({pendingDataFile(buffer, path, progress)}, progress);
 }
 
 } // namespace warpglass::experiment

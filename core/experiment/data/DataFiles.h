@@ -2,6 +2,7 @@
 
 #include "core/experiment/Progress.h"
 #include "core/model/Buffer.h"
+#include "core/model/platform/FileWriter.h"
 
 namespace warpglass::experiment {
 
@@ -16,7 +17,11 @@ Result<> checkFits(std::uint64_t count, const Type &element, std::uint64_t maxBy
 Result<Buffer> importBuffer(const std::string &path, const Type &element, const Progress &progress = {},
                             std::uint64_t maxBytes = maxBufferBytes);
 
-/// Replaces the file whole or not at all. Importing it gives the same values.
+/// The buffer in the format that the path names. Importing the file gives the same values.
+platform::PendingFile pendingDataFile(const Buffer &buffer, const std::string &path,
+                                      const Progress &progress);
+
+/// Writes that file, unless it is stopped.
 Result<> exportBuffer(const Buffer &buffer, const std::string &path, const Progress &progress = {});
 
 } // namespace warpglass::experiment

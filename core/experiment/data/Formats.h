@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Progress.h"
+#include "core/experiment/files/Files.h"
 #include "core/model/Buffer.h"
 #include "core/model/Column.h"
 
@@ -8,8 +9,6 @@
 
 /// What the readers and writers of data files share.
 namespace warpglass::experiment {
-
-class FileWriter;
 
 struct ImportRequest
 {

@@ -320,12 +320,18 @@ Result<HostProgram> hostProgramFor(const Experiment &experiment, const Compilati
     return program;
 }
 
-Result<> saveHostProgram(const HostProgram &program, const std::string &path)
+Result<> saveHostProgram(const HostProgram &program, const std::string &path, const InputFiles &inputs,
+                         const Progress &progress)
 {
+    std::vector files{platform::pendingFile(path, program.text())};
     for (const auto &[name, buffer] : program.dataFiles) {
-        WARPGLASS_TRY(exportBuffer(buffer, std::filesystem::path(path).replace_filename(name)));
+        files.push_back(
+            pendingDataFile(buffer, std::filesystem::path(path).replace_filename(name), progress));
     }
-    return writeFile(path, program.text());
+    for (const platform::PendingFile &file : files) {
+        WARPGLASS_TRY(inputs.checkOutput(file.path));
+    }
+    return writeFiles(files, progress);
 }
 
 } // namespace warpglass::experiment

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/experiment/Experiment.h"
+#include "core/experiment/Progress.h"
+#include "core/experiment/files/InputFiles.h"
 #include "core/model/Job.h"
 
 namespace warpglass::experiment {
@@ -21,7 +23,8 @@ struct HostProgram
 Result<HostProgram> hostProgramFor(const Experiment &experiment, const Compilation &compilation,
                                    const Job &job, const std::string &name);
 
-/// Writes the program, and its data files beside it.
-Result<> saveHostProgram(const HostProgram &program, const std::string &path);
+/// Writes the program, and its data files beside it. Fails if one of them would replace an input.
+Result<> saveHostProgram(const HostProgram &program, const std::string &path, const InputFiles &inputs,
+                         const Progress &progress);
 
 } // namespace warpglass::experiment

@@ -45,39 +45,6 @@ Result<> FileReader::read(std::span<std::byte> bytes)
     return {};
 }
 
-FileWriter::FileWriter(const std::string &path)
-    : m_path(path)
-    , m_file(QString::fromStdString(path))
-{}
-
-Result<> FileWriter::open()
-{
-    if (const QFileInfo info(m_file.fileName()); info.exists() && !info.isFile()) {
-        return fail(ErrorCode::BadFile, fmt::format("{} is not a regular file.", m_path));
-    }
-    return check(m_file.open(QIODevice::WriteOnly));
-}
-
-Result<> FileWriter::write(std::span<const std::byte> bytes)
-{
-    const auto size = static_cast<qint64>(bytes.size());
-    return check(size == 0 || m_file.write(reinterpret_cast<const char *>(bytes.data()), size) == size);
-}
-
-Result<> FileWriter::commit()
-{
-    return check(m_file.flush() && m_file.commit());
-}
-
-Result<> FileWriter::check(bool succeeded) const
-{
-    if (succeeded) {
-        return {};
-    }
-    return fail(ErrorCode::BadFile,
-                fmt::format("Could not write {}: {}.", m_path, m_file.errorString().toStdString()));
-}
-
 Result<std::string> readFile(const std::string &path, std::uint64_t maxBytes, const Progress &progress)
 {
     FileReader reader(path, progress);
@@ -91,12 +58,13 @@ Result<std::string> readFile(const std::string &path, std::uint64_t maxBytes, co
     return bytes;
 }
 
-Result<> writeFile(const std::string &path, std::string_view bytes)
+Result<> writeFiles(const std::vector<platform::PendingFile> &files, const Progress &progress)
 {
-    FileWriter writer(path);
-    WARPGLASS_TRY(writer.open());
-    WARPGLASS_TRY(writer.write(bytes));
-    return writer.commit();
+    Result<> written = platform::writeFiles(files, [&progress] { return progress.reach({}, 0, 0); });
+    if (!written && written.error().code == ErrorCode::Stopped) {
+        written.error().cause = "Stopped before anything was saved.";
+    }
+    return written;
 }
 
 } // namespace warpglass::experiment

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/experiment/Progress.h"
+#include "core/model/platform/FileWriter.h"
 
 #include <QFile>
-#include <QSaveFile>
 
 #include <span>
 
@@ -28,27 +28,12 @@ private:
     qint64 m_size = 0;
 };
 
-/// Writes a file that takes the place of the old one only when it is committed. Errors name the file.
-class FileWriter
-{
-public:
-    explicit FileWriter(const std::string &path);
-
-    Result<> open();
-    Result<> write(std::span<const std::byte> bytes);
-    Result<> write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
-    Result<> commit();
-
-private:
-    Result<> check(bool succeeded) const;
-
-    std::string m_path;
-    QSaveFile m_file;
-};
-
 Result<std::string> readFile(const std::string &path, std::uint64_t maxBytes, const Progress &progress = {});
 
-/// Replaces the file whole or not at all.
-Result<> writeFile(const std::string &path, std::string_view bytes);
+/// Replaces all of the files or, if one fails or the work is stopped, none.
+Result<> writeFiles(const std::vector<platform::PendingFile> &files, const Progress &progress);
+
+using platform::FileWriter;
+using platform::writeFile;
 
 } // namespace warpglass::experiment

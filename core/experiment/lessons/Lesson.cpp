@@ -59,6 +59,20 @@ Experiment Lesson::caseAt(std::size_t index) const
     return experiment;
 }
 
+InputFiles Lesson::files() const
+{
+    InputFiles inputs;
+    for (const char *name : {"/lesson.md", "/check.toml", "/starter.warp.toml"}) {
+        inputs.add(InputFiles::Role::Lesson, folder + name);
+    }
+    inputs.addFilesOf(starter);
+    inputs.addFilesOf(solution);
+    for (std::size_t index = 1; index < caseCount(); ++index) {
+        inputs.addFilesOf(caseAt(index));
+    }
+    return inputs;
+}
+
 std::string Lesson::caseText(std::size_t index) const
 {
     if (index == 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Experiment.h"
+#include "core/experiment/files/InputFiles.h"
 #include "core/experiment/lessons/LessonText.h"
 #include "core/model/Counters.h"
 
@@ -45,6 +46,9 @@ struct Lesson
 
     /// The starter with the inputs of one case, and with no expectations.
     Experiment caseAt(std::size_t index) const;
+
+    /// Those that it is read from, and the data of its cases.
+    InputFiles files() const;
 
     /// "width = 37, height = 21".
     std::string caseText(std::size_t index) const;

@@ -155,7 +155,7 @@ public:
         WARPGLASS_TRY(chooseDevice(result));
         for (const std::vector<std::string> &point : *points) {
             WARPGLASS_TRY(m_progress.reach("Sweeping", result.rows.size(), points->size()));
-            auto row = runAt(point);
+            auto row = runAt(point, result.headers);
             WARPGLASS_TRY(row);
             result.rows.push_back(std::move(*row));
         }
@@ -180,7 +180,7 @@ private:
     }
 
     /// Fails only for what ends the sweep.
-    Result<RunReport> reportAt(const std::vector<std::string> &point)
+    Result<RunReport> reportAt(const std::vector<std::string> &point, InputFiles &headers)
     {
         Experiment experiment = m_given;
         std::string block;
@@ -195,6 +195,7 @@ private:
         const auto compilation =
             m_client.compile(compileRequestFor(experiment, m_target), m_progress.stop).result();
         WARPGLASS_TRY(compilation);
+        headers.addHeadersOf(**compilation);
         for (const SweepAxis &axis : m_options.axes) {
             WARPGLASS_TRY(checkIsNotRedefined(axis, **compilation));
             WARPGLASS_TRY((*compilation)->succeeded ? checkIsUsed(axis, m_given, **compilation) : Result<>());
@@ -209,9 +210,9 @@ private:
         return runToEnd(experiment, m_run, m_client, m_fills, {m_progress.stop});
     }
 
-    Result<SweepRow> runAt(const std::vector<std::string> &point)
+    Result<SweepRow> runAt(const std::vector<std::string> &point, InputFiles &headers)
     {
-        const auto report = reportAt(point);
+        const auto report = reportAt(point, headers);
         WARPGLASS_TRY(report);
         const std::optional<SweepVerdict> verdict = verdictOn(*report);
         if (!verdict) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Runner.h"
+#include "core/experiment/files/InputFiles.h"
 #include "core/experiment/tuning/Metrics.h"
 #include "core/experiment/tuning/SweepAxes.h"
 
@@ -42,6 +43,7 @@ struct Sweep
     std::vector<SweepAxis> axes;
     std::optional<DeviceInfo> device;
     std::vector<SweepRow> rows; ///< As far as it got.
+    InputFiles headers;         ///< Those that any of its compilations read.
 
     /// Set if it was cut short, if a run was wrong or failed, or if all were skipped.
     std::optional<Error> error;

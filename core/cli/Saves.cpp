@@ -1,0 +1,81 @@
+#include "core/cli/Saves.h"
+
+#include "core/experiment/Text.h"
+#include "core/experiment/data/DataFiles.h"
+#include "core/experiment/files/Files.h"
+#include "core/model/Wording.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+namespace warpglass::cli {
+namespace {
+
+Result<> write(const std::vector<Assignment> &saves, const std::vector<Buffer> &results,
+               const experiment::Progress &progress)
+{
+    std::vector<platform::PendingFile> files;
+    for (const auto &[name, path] : saves) {
+        const auto buffer = std::ranges::find(results, name, &Buffer::name);
+        if (buffer == results.end()) {
+            return fail(ErrorCode::BadArgument,
+                        fmt::format("There is no buffer {} to save.", quotedText(name)),
+                        fmt::format("The run has: {}.",
+                                    fmt::join(results | std::views::transform(&Buffer::name), ", ")));
+        }
+        files.push_back(experiment::pendingDataFile(*buffer, path, progress));
+    }
+    return experiment::writeFiles(files, progress);
+}
+
+} // namespace
+
+Result<std::vector<Assignment>> parseSaves(const std::vector<std::string> &words)
+{
+    auto saves = splitAssignments("--save", words);
+    WARPGLASS_TRY(saves);
+    for (const Assignment &save : *saves) {
+        WARPGLASS_TRY(experiment::checkDataPath(save.value));
+        const auto rival = std::ranges::find_if(*saves, [&save](const Assignment &other) {
+            return other.name != save.name && platform::isSameFile(other.value, save.value);
+        });
+        if (rival != saves->end()) {
+            return fail(ErrorCode::BadArgument,
+                        fmt::format("--save would write both {} and {} to {}.", quotedText(save.name),
+                                    quotedText(rival->name), save.value),
+                        "Give each a file of its own.");
+        }
+    }
+    return saves;
+}
+
+Result<> saveResults(const std::vector<Assignment> &saves, const experiment::RunReport &run,
+                     experiment::InputFiles inputs, Waiter &waiter)
+{
+    if (!run.outcome || run.outcome->end != LaunchEnd::Finished) {
+        return {};
+    }
+    inputs.addHeadersOf(*run.compilation);
+    const experiment::InputFiles code = inputs.withoutData();
+    std::vector<Assignment> allowed;
+    std::vector<std::string> kept;
+    for (const Assignment &save : saves) {
+        WARPGLASS_TRY(code.checkOutput(save.value));
+        if (run.error && !inputs.checkOutput(save.value)) {
+            kept.push_back(save.value);
+        } else {
+            allowed.push_back(save);
+        }
+    }
+    WARPGLASS_TRY(waiter.perform(
+        [&](const experiment::Progress &progress) { return write(allowed, run.results, progress); }));
+    if (kept.empty()) {
+        return {};
+    }
+    return fail(
+        run.error->code, run.error->message(),
+        fmt::format("--save did not replace {}, which this failed run read.", experiment::listText(kept)));
+}
+
+} // namespace warpglass::cli
