@@ -193,9 +193,28 @@ private slots:
             StoredSource stored = readSource(folder.write("s.cu", bytes)).value();
             QVERIFY(stored.source.text.starts_with('/'));
             stored.source.text += 'x';
-            VERIFY_OK(saveSource(stored.source, stored.encoding));
+            VERIFY_OK(platform::writeFiles({pendingTextFile(stored)}));
             QCOMPARE(folder.read("s.cu"), bytes + appended);
         }
+    }
+
+    void savesInOneEncoding()
+    {
+        const Folder folder;
+        const std::vector<std::array<std::string, 3>> cases{
+            {"// gr\xf6\xdf", "é", "// gr\xf6\xdf\xe9"},
+            {"// gr\xf6\xdf", "é→", "// größé→"},
+            {"// \xc3", "©", "// Ã©"}, // In Latin-1 these two would read back as "é".
+        };
+        for (const auto &[bytes, typed, saved] : cases) {
+            StoredSource stored = readSource(folder.write("s.cu", bytes)).value();
+            stored.source.text += typed;
+            VERIFY_OK(platform::writeFiles({pendingTextFile(stored)}));
+            QCOMPARE(folder.read("s.cu"), saved);
+            QCOMPARE(readSource(folder.path("s.cu")).value().source.text, stored.source.text);
+        }
+        VERIFY_CONTAINS(readSource(folder.write("s.cu", "\xef\xbb\xbf// \xf6")).error().hint,
+                        "Save it as UTF-8");
     }
 
     void refusesAHugeSourceWithoutReadingIt()

@@ -62,6 +62,19 @@ class LessonPanelTest : public QObject
 private slots:
     void init() { m_sandbox.emplace(); }
 
+    void autosaveReplacesNothingThatAnotherProgramWrote()
+    {
+        Student student;
+        student.open("Threads and indices");
+        const QString path = QString::fromStdString(student.experiment().source.path);
+        m_sandbox->write(path, "// from another editor");
+        student.edit("__global__", "/* mine */ __global__");
+        QVERIFY(eventually([&] { return student.notice().contains("Nothing is saved"); }));
+        QCOMPARE(m_sandbox->read(path), "// from another editor");
+        student.click("Keep Mine");
+        QVERIFY(eventually([&] { return m_sandbox->read(path).contains("/* mine */"); }));
+    }
+
     void takesAStudentThroughALesson()
     {
         Student student;

@@ -8,8 +8,10 @@ warpglass_add_test_program(ui-tests WIDGETS
         DocumentTest.cpp
         EditorTest.cpp
         FilesTest.cpp
+        FullDiskTest.cpp
         PictureTest.cpp
         PlotTest.cpp
+        SettingsFileTest.cpp
     GPU_SUITES
         WindowTest.cpp
     SOURCES WindowRig.cpp

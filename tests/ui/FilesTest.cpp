@@ -191,6 +191,109 @@ private slots:
         }
     }
 
+    void replacesNothingThatAnotherProgramWrote_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QByteArray>("theirs");
+        QTest::addColumn<bool>("isNoticed");
+        for (const bool isNoticed : {true, false}) {
+            const char *when = isNoticed ? "unanswered" : "at once";
+            QTest::addRow("source, %s", when) << "a.cu" << kernel + QByteArray("// theirs") << isNoticed;
+            QTest::addRow("new experiment, %s", when)
+                << "a.warp.toml" << QByteArray("[[launch]]\nargs.amount = 9\n") << isNoticed;
+        }
+    }
+
+    void replacesNothingThatAnotherProgramWrote()
+    {
+        QFETCH(QString, file);
+        QFETCH(QByteArray, theirs);
+        QFETCH(bool, isNoticed);
+        const Sandbox sandbox;
+        WindowRig rig(sandbox.write("a.cu", kernel));
+        rig.type("amount", "3");
+        typeAtTheTop(rig, " ");
+        sandbox.write(file, theirs);
+        QVERIFY(!isNoticed || eventually([&] { return !rig.notice().isEmpty(); }));
+        rig.trigger("Save");
+        QCOMPARE(rig.notice(), file + " has changed on disk. Nothing is saved until you choose.");
+        QCOMPARE(sandbox.read(file), theirs);
+        QVERIFY(rig.window().isWindowModified());
+
+        // What comes after the question was asked is not covered by its answer.
+        sandbox.write(file, theirs + '\n');
+        rig.click("Keep Mine");
+        VERIFY_SAYS(rig.notice(), "changed on disk");
+        QCOMPARE(sandbox.read(file), theirs + '\n');
+
+        rig.click("Keep Mine");
+        QVERIFY(eventually([&] { return !rig.window().isWindowModified(); }));
+        QCOMPARE(sandbox.read("a.cu"), QByteArray(" ") + kernel);
+        VERIFY_SAYS(sandbox.read("a.warp.toml"), "amount = 3");
+    }
+
+    void dropsTheQuestionWhenTheFileIsBack()
+    {
+        const Sandbox sandbox;
+        WindowRig rig(sandbox.write("a.cu", kernel));
+        sandbox.write("a.cu", "// another branch");
+        QVERIFY(eventually([&] { return !rig.notice().isEmpty(); }));
+        sandbox.write("a.cu", kernel);
+        QVERIFY(eventually([&] { return rig.notice().isEmpty(); }));
+    }
+
+    void asksBeforeSaveAsReplacesAnExperiment()
+    {
+        const Sandbox sandbox;
+        WindowRig rig(sandbox.write("a.cu", kernel));
+        const QByteArray theirs = "[[launch]]\nargs.amount = 9\n";
+        sandbox.write("b.warp.toml", theirs);
+        for (const QString answer : {"Cancel", "Replace"}) {
+            QCOMPARE(sandbox.read("b.warp.toml"), theirs);
+            rig.trigger("Save As…");
+            rig.answerFileDialog(sandbox.path("b.cu"));
+            rig.click(answer);
+        }
+        QVERIFY(eventually([&] { return sandbox.read("b.cu") == kernel; }));
+        QVERIFY(sandbox.read("b.warp.toml") != theirs);
+    }
+
+    void recoveredWorkReplacesNoLaterChange_data()
+    {
+        QTest::addColumn<QJsonValue>("digest");
+        QTest::addColumn<int>("ageInSeconds");
+        QTest::addColumn<bool>("asks");
+        QTest::newRow("changed, by its digest") << QJsonValue("0123") << -60 << true;
+        QTest::newRow("changed, by its time") << QJsonValue() << 60 << true;
+        QTest::newRow("unchanged, by its time") << QJsonValue() << -60 << false;
+    }
+
+    void recoveredWorkReplacesNoLaterChange()
+    {
+        QFETCH(QJsonValue, digest);
+        QFETCH(int, ageInSeconds);
+        QFETCH(bool, asks);
+        const Sandbox sandbox;
+        const QString path = sandbox.write("a.cu", kernel);
+        QJsonObject copy{{"format", 1},   {"source", "// recovered"},      {"source_path", path},
+                         {"encoding", 0}, {"experiment", "version = 1\n"}, {"on_disk", true}};
+        if (digest.isString()) {
+            copy["digests"] = QJsonObject{{path, digest}};
+        }
+        const QString folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
+        QFile file(sandbox.write(folder + "/recovery/lost.json", QJsonDocument(copy).toJson()));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        QVERIFY(file.setFileTime(QDateTime::currentDateTime().addSecs(-ageInSeconds),
+                                 QFile::FileModificationTime));
+
+        WindowRig rig;
+        QVERIFY(eventually([&] { return rig.notice().contains("unsaved work on a.cu"); }));
+        rig.click("Recover");
+        save(rig);
+        QCOMPARE(rig.notice().contains("changed on disk"), asks);
+        QCOMPARE(sandbox.read("a.cu"), asks ? kernel : "// recovered");
+    }
+
     void showsAndExportsTheHostProgram()
     {
         const Sandbox sandbox;

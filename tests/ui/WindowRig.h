@@ -17,7 +17,7 @@ class Sandbox
 public:
     Sandbox();
 
-    QString path(const QString &name) const { return m_folder.filePath(name); }
+    QString path(const QString &name) const { return QDir(m_folder.path()).filePath(name); }
     QString write(const QString &name, const QByteArray &bytes) const;
     QByteArray read(const QString &name) const;
 

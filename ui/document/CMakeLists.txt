@@ -6,11 +6,13 @@ warpglass_add_library(ui_document
         Chores.cpp
         Debugging.cpp
         Document.cpp
+        DocumentFiles.cpp
         Edits.cpp
         Problems.cpp
         Recovery.cpp
         Selection.cpp
         Session.cpp
+        SettingsFile.cpp
         Storage.cpp
         Task.cpp
         Workspace.cpp

@@ -6,9 +6,10 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLockFile>
-#include <QSaveFile>
 #include <QStandardPaths>
 #include <QUuid>
+
+#include <utility>
 
 namespace warpglass::ui {
 
@@ -40,35 +41,53 @@ std::string anchorIn(const std::string &dataFolder)
 QByteArray encode(const Experiment &experiment, const Location &location)
 {
     const auto text = QString::fromStdString;
+    QJsonObject digests;
+    for (const auto &[path, digest] : location.digests.asKeyValueRange()) {
+        digests[path] = QString(digest);
+    }
     return QJsonDocument(
                QJsonObject{
                    {"format", formatVersion},
                    {"source", text(experiment.source.text)},
                    {"source_path", text(experiment.source.path)},
-                   {"encoding", static_cast<int>(location.encoding)},
                    {"experiment", text(experimentText(experiment, anchorIn(experiment.dataFolder)))},
                    {"experiment_path", text(location.experimentPath)},
                    {"data_folder", text(experiment.dataFolder)},
                    {"on_disk", location.isOnDisk},
+                   {"digests", digests},
                })
         .toJson();
 }
 
+/// Where a copy does not say what a file held, that is what it holds now, unless it was written since.
+Digests digestsOf(const LostWork &work, const QJsonObject &recorded)
+{
+    Digests digests = digestsOnDisk(filesOf(work.experiment.source.path, work.location));
+    for (auto [path, digest] : digests.asKeyValueRange()) {
+        if (recorded.contains(path) || QFileInfo(path).lastModified() > work.time) {
+            digest = recorded[path].toString().toLatin1();
+        }
+    }
+    return digests;
+}
+
 /// Empty if the file is of a later format, which is left for the release that wrote it.
-std::optional<LostWork> decode(const QByteArray &bytes)
+std::optional<LostWork> decode(const QByteArray &bytes, const QDateTime &time)
 {
     const QJsonObject object = QJsonDocument::fromJson(bytes).object();
     if (object["format"] != formatVersion) {
         return std::nullopt;
     }
     const auto text = [&](const char *key) { return object[key].toString().toStdString(); };
-    LostWork work;
+    LostWork work{.time = time};
     work.experiment =
         experiment::parseExperiment(text("experiment"), anchorIn(text("data_folder"))).value_or(Experiment());
     work.experiment.source = {text("source_path"), text("source")};
     work.experiment.dataFolder = text("data_folder");
-    work.location = {object["on_disk"].toBool(), text("experiment_path"),
-                     static_cast<experiment::TextEncoding>(object["encoding"].toInt())};
+    work.location = {object["on_disk"].toBool(), text("experiment_path")};
+    if (work.location.isOnDisk) {
+        work.location.digests = digestsOf(work, object["digests"].toObject());
+    }
     return work;
 }
 
@@ -77,11 +96,12 @@ std::optional<LostWork> latestLostWork()
     for (const QFileInfo &entry : QDir(recoveryFolder()).entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
         const std::shared_ptr<QLockFile> claim = lockFor(entry.filePath());
         QFile file(entry.filePath());
-        if (!claim->tryLock() || !file.open(QIODevice::ReadOnly)) {
+        // On a full disk there is no lock to be had, and the work is still worth offering.
+        const bool isOwned = !claim->tryLock() && claim->error() == QLockFile::LockFailedError;
+        if (isOwned || !file.open(QIODevice::ReadOnly)) {
             continue;
         }
-        if (std::optional<LostWork> work = decode(file.readAll())) {
-            work->time = entry.lastModified();
+        if (std::optional<LostWork> work = decode(file.readAll(), entry.lastModified())) {
             work->file = entry.filePath();
             work->claim = claim;
             return work;
@@ -128,9 +148,9 @@ void Recovery::lookForLostWork()
 
 void Recovery::recover(const LostWork &work)
 {
+    // Its file becomes this window's copy, so the work is never without one.
+    discard({.file = std::exchange(m_file, work.file), .claim = std::exchange(m_lock, work.claim)});
     m_storage.adopt(work.experiment, work.location, true);
-    updateCopy();
-    discard(work);
 }
 
 void Recovery::discard(const LostWork &work)
@@ -144,13 +164,16 @@ void Recovery::updateCopy()
         m_disk.start([path = m_file] { QFile::remove(path); });
         return;
     }
-    m_disk.start([path = m_file, lock = m_lock, experiment = m_document.experiment(),
+    m_disk.start([this, path = m_file, lock = m_lock, experiment = m_document.experiment(),
                   location = m_storage.location()] {
         QDir().mkpath(recoveryFolder());
-        QSaveFile file(path);
-        if ((lock->isLocked() || lock->tryLock()) && file.open(QIODevice::WriteOnly)) {
-            file.write(encode(experiment, location));
-            file.commit();
+        if (!lock->isLocked()) {
+            lock->tryLock(); // What makes this fail makes the writing fail too, which names the cause.
+        }
+        const Result<> copied =
+            platform::writeFile(path.toStdString(), encode(experiment, location).toStdString());
+        if (!std::exchange(m_isFailing, !copied) && !copied) {
+            emit failed(copied.error());
         }
     });
 }

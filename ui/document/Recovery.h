@@ -41,6 +41,9 @@ public:
 signals:
     void found(const warpglass::ui::LostWork &work);
 
+    /// The copy could not be brought up to date. It comes once for each spell of failures.
+    void failed(const warpglass::Error &error);
+
 private:
     void updateCopy();
 
@@ -49,7 +52,8 @@ private:
     QString m_file;
     std::shared_ptr<QLockFile> m_lock;
     QTimer m_due;
-    QThreadPool m_disk; ///< One thread, so that writes and removals keep their order.
+    bool m_isFailing = false; ///< Only `m_disk` touches it.
+    QThreadPool m_disk;       ///< One thread, so that writes and removals keep their order.
     Task m_looking{&m_disk};
 };
 

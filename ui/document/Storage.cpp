@@ -1,103 +1,39 @@
 #include "ui/document/Storage.h"
 
-#include "core/experiment/files/ExperimentFile.h"
 #include "ui/document/Session.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
 
-#include <fmt/format.h>
+#include <utility>
 
 namespace warpglass::ui {
 
-using namespace experiment;
+using experiment::Experiment;
+using experiment::Progress;
 
 namespace {
 
 /// An editor that saves by renaming leaves no file for a moment.
 constexpr std::chrono::milliseconds settlingTime{200};
 
-QFileInfo fileAt(const std::string &path)
+struct SaveOutcome
 {
-    return QFileInfo(QString::fromStdString(path));
-}
+    Result<Location> location;
+    std::optional<Digests> conflict; ///< The files on disk, if it failed because they have changed.
+};
 
-QHash<QString, QByteArray> contentsOf(const std::string &sourcePath, const std::string &experimentPath)
+SaveOutcome saveInPlace(const Experiment &experiment, const Location &location)
 {
-    QHash<QString, QByteArray> contents;
-    for (const std::string &path : {sourcePath, experimentPath}) {
-        QFile file(QString::fromStdString(path));
-        if (!path.empty()) {
-            contents[file.fileName()] =
-                file.open(QIODevice::ReadOnly) ? file.read(2 * maxSourceBytes) : QByteArray();
+    SaveOutcome outcome{saveDocument(experiment, location)};
+    if (!outcome.location) {
+        if (Digests onDisk = digestsOnDisk(location.digests.keys()); onDisk != location.digests) {
+            outcome.conflict = std::move(onDisk);
         }
     }
-    return contents;
-}
-
-/// The experiment that lies beside a source under its name. Fails if that file is not about this source.
-Result<StoredExperiment> experimentBeside(const std::string &sourcePath)
-{
-    const std::string path = experimentPathFor(sourcePath);
-    Result<StoredExperiment> stored = loadExperiment(path);
-    if (stored && fileAt(stored->experiment.source.path) != fileAt(sourcePath)) {
-        return fail(ErrorCode::BadFile,
-                    fmt::format("{} belongs to another source, {}.", path, stored->experiment.source.path),
-                    "Save this one under another name.");
-    }
-    return stored;
-}
-
-bool isMoreThanASource(const Experiment &experiment)
-{
-    return experiment
-           != Experiment{.source = experiment.source, .launches = {{}}, .dataFolder = experiment.dataFolder};
-}
-
-Result<> writeText(const std::string &text, const std::string &path)
-{
-    QSaveFile file(QString::fromStdString(path));
-    if (file.open(QIODevice::WriteOnly) && file.write(text.data(), std::ssize(text)) >= 0 && file.commit()) {
-        return {};
-    }
-    return fail(ErrorCode::BadFile,
-                fmt::format("Cannot write {}: {}.", path, file.errorString().toStdString()));
-}
-
-/// `comments` is the experiment file as it was, which a file in a new place takes its comments from.
-Result<Location> writeFiles(const Experiment &experiment, Location location, bool isNewPlace,
-                            const std::string &comments)
-{
-    const SourceFile &source = experiment.source;
-    const Result<StoredSource> onDisk = readSource(source.path);
-    if (!onDisk || onDisk->source.text != source.text) {
-        WARPGLASS_TRY(saveSource(source, location.encoding));
-    }
-    location.isOnDisk = true;
-    if (!isNewPlace && !location.experimentPath.empty()) {
-        WARPGLASS_TRY(saveExperiment(experiment, location.experimentPath));
-        return location;
-    }
-    location.experimentPath.clear();
-    const std::string beside = experimentPathFor(source.path);
-    const bool isTaken = fileAt(beside).exists();
-    if (isMoreThanASource(experiment) || (isTaken && isNewPlace)) {
-        WARPGLASS_TRY(isTaken ? experimentBeside(source.path) : StoredExperiment());
-        WARPGLASS_TRY(writeText(experimentText(experiment, beside, comments), beside));
-        location.experimentPath = beside;
-    }
-    return location;
+    return outcome;
 }
 
 } // namespace
-
-struct Storage::Loaded
-{
-    Experiment experiment;
-    Location location;
-    Contents contents;
-    std::optional<Error> complaint; ///< Why the experiment beside a source was passed over.
-};
 
 Storage::Storage(Document &document, const Session &session)
     : m_document(document)
@@ -119,99 +55,86 @@ QString Storage::path() const
 
 void Storage::open(const QString &path)
 {
-    m_opening.run([path](const Progress &) { return load(QFileInfo(path).absoluteFilePath().toStdString()); },
-                  [this](Result<Loaded> loaded) {
-                      if (!loaded) {
-                          emit failed(loaded.error());
-                          return;
-                      }
-                      adopt(std::move(loaded->experiment), loaded->location, false);
-                      watch(std::move(loaded->contents));
-                      if (loaded->complaint) {
-                          emit failed(*loaded->complaint);
-                      }
-                  });
+    m_opening.run(
+        [path](const Progress &) { return loadDocument(QFileInfo(path).absoluteFilePath().toStdString()); },
+        [this](Result<LoadedDocument> loaded) {
+            if (!loaded) {
+                emit failed(loaded.error());
+                return;
+            }
+            adopt(std::move(loaded->experiment), loaded->location, false);
+            if (loaded->complaint) {
+                emit failed(*loaded->complaint);
+            }
+        });
 }
 
 void Storage::adopt(Experiment experiment, Location location, bool isModified)
 {
     m_opening.abandon();
     ++m_generation;
-    m_location = std::move(location);
+    setLocation(std::move(location));
     m_document.replace(std::move(experiment));
     if (isModified) {
         m_document.history().resetClean();
     }
-    watch({});
-    lookForChanges();
     emit opened();
 }
 
 void Storage::save(const std::function<void()> &then)
 {
-    write(m_document.experiment().source.path, false, then);
+    write({}, then);
 }
 
 void Storage::saveAs(const QString &sourcePath, const std::function<void()> &then)
 {
-    write(sourcePath.toStdString(), true, then);
+    write(sourcePath.toStdString(), then);
 }
 
-Result<Storage::Loaded> Storage::load(const std::string &path)
+void Storage::reload()
 {
-    Loaded loaded{.location = {.isOnDisk = !path.starts_with(':')}};
-    Result<StoredExperiment> stored = loadExperiment(path);
-    WARPGLASS_TRY(stored);
-    if (isExperimentPath(path)) {
-        loaded.location.experimentPath = path;
-    } else if (fileAt(experimentPathFor(path)).exists()) {
-        if (Result<StoredExperiment> beside = experimentBeside(path)) {
-            stored = std::move(beside);
-            loaded.location.experimentPath = experimentPathFor(path);
-        } else {
-            loaded.complaint =
-                Error{ErrorCode::BadFile, beside.error().cause, "The source was opened without it."};
-        }
-    }
-    loaded.experiment = std::move(stored->experiment);
-    loaded.location.encoding = stored->sourceEncoding;
-    std::string &sourcePath = loaded.experiment.source.path;
-    loaded.contents = contentsOf(sourcePath, loaded.location.experimentPath);
-    if (!loaded.location.isOnDisk) {
-        sourcePath = fileAt(sourcePath).fileName().toStdString();
-    }
-    return loaded;
+    open(QFileInfo::exists(path()) ? path() : QString::fromStdString(m_document.experiment().source.path));
 }
 
-void Storage::write(const std::string &sourcePath, bool isNewPlace, const std::function<void()> &then)
+void Storage::keepMine()
+{
+    m_location.digests = m_onDisk;
+    m_document.history().resetClean();
+    if (std::exchange(m_isSaveWaiting, false)) {
+        save();
+    }
+}
+
+void Storage::write(const std::string &newPath, const std::function<void()> &then)
 {
     if (m_saving.isBusy()) {
-        QTimer::singleShot(settlingTime, this, [=, this] { write(sourcePath, isNewPlace, then); });
+        QTimer::singleShot(settlingTime, this, [=, this, generation = m_generation] {
+            if (generation == m_generation) {
+                write(newPath, then);
+            }
+        });
         return;
     }
     Experiment experiment = m_document.experiment();
-    experiment.source.path = sourcePath;
     if (isMoreThanASource(experiment) && m_session.reliesOnDefaults()) {
         experiment.usesDefaults = true; // So that the command line fills the gaps alike.
     }
-    const std::string comments =
-        m_contents.value(QString::fromStdString(m_location.experimentPath)).toStdString();
+    const std::string sourcePath = newPath.empty() ? experiment.source.path : newPath;
     m_checking.abandon();
     m_saving.run(
-        [=, location = m_location](const Progress &) {
-            const Result<Location> written = writeFiles(experiment, location, isNewPlace, comments);
-            return std::pair(written, contentsOf(sourcePath, written.value_or(location).experimentPath));
+        [experiment, newPath, location = m_location](const Progress &) {
+            return newPath.empty() ? saveInPlace(experiment, location)
+                                   : SaveOutcome{saveDocumentAs(experiment, location, newPath)};
         },
-        [=, this, generation = m_generation, revision = m_document.revision()](const auto &outcome) {
-            const auto &[written, contents] = outcome;
+        [=, this, generation = m_generation, revision = m_document.revision()](const SaveOutcome &outcome) {
             const bool isStillOpen = generation == m_generation;
-            if (isStillOpen && (written || !isNewPlace)) {
-                m_location = written.value_or(m_location);
-                watch(contents);
-            }
-            if (!written) {
-                emit failed(written.error());
+            if (outcome.conflict && isStillOpen) {
+                m_isSaveWaiting = true;
+                reportChanges(*outcome.conflict);
+            } else if (!outcome.location) {
+                emit failed(outcome.location.error());
             } else if (isStillOpen) {
+                setLocation(*outcome.location);
                 finishSave(sourcePath, revision == m_document.revision(), then);
             }
         });
@@ -231,34 +154,49 @@ void Storage::finishSave(const std::string &sourcePath, bool isUpToDate, const s
     }
 }
 
-void Storage::watch(Contents contents)
+void Storage::setLocation(Location location)
 {
     m_checking.abandon();
-    m_contents = std::move(contents);
+    m_location = std::move(location);
+    m_onDisk = m_location.digests;
+    m_isSaveWaiting = false;
+    watch();
+    m_settling.start(); // For a change that came before the watching began.
+}
+
+/// A file that is replaced is watched no longer, so this has to follow each change.
+void Storage::watch()
+{
     if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty()) {
         m_watcher.removePaths(watched);
     }
-    for (const QString &path : m_location.isOnDisk ? m_contents.keys() : QStringList()) {
+    for (const QString &path : m_location.digests.keys()) {
         m_watcher.addPaths({path, QFileInfo(path).path()});
     }
 }
 
 void Storage::lookForChanges()
 {
-    if (!m_location.isOnDisk || m_saving.isBusy()) {
+    if (m_saving.isBusy()) {
+        m_settling.start();
         return;
     }
-    m_checking.run([source = m_document.experiment().source.path, experiment = m_location.experimentPath](
-                       const Progress &) { return contentsOf(source, experiment); },
-                   [this](const Contents &contents) {
-                       const Contents known = m_contents;
-                       watch(contents);
-                       for (const QString &path : known.keys()) {
-                           if (contents.value(path) != known[path]) {
-                               emit changedOnDisk(path);
-                           }
+    watch();
+    m_checking.run([paths = m_location.digests.keys()](const Progress &) { return digestsOnDisk(paths); },
+                   [this](const Digests &onDisk) {
+                       if (onDisk != m_onDisk) {
+                           reportChanges(onDisk);
                        }
                    });
+}
+
+void Storage::reportChanges(const Digests &onDisk)
+{
+    m_onDisk = onDisk;
+    QStringList paths = onDisk.keys();
+    paths.removeIf([&](const QString &path) { return onDisk[path] == m_location.digests.value(path); });
+    m_isSaveWaiting = m_isSaveWaiting && !paths.isEmpty();
+    emit changedOnDisk(paths);
 }
 
 } // namespace warpglass::ui

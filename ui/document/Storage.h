@@ -1,26 +1,20 @@
 #pragma once
 
-#include "core/experiment/files/SourceFiles.h"
 #include "ui/document/Document.h"
+#include "ui/document/DocumentFiles.h"
 #include "ui/document/Task.h"
 
 #include <QFileSystemWatcher>
-#include <QHash>
 #include <QTimer>
 
 namespace warpglass::ui {
 
 class Session;
 
-/// Where a document is kept. The source's own path is in its experiment.
-struct Location
-{
-    bool isOnDisk = false;      ///< An example or a new file has yet to be given a place.
-    std::string experimentPath; ///< Empty while there is only a source.
-    experiment::TextEncoding encoding = experiment::TextEncoding::Utf8;
-};
-
 /// Reads and writes the document's files in the background, and notices when something else changes them.
+///
+/// What another program wrote is never replaced unasked: no save goes through from then until the user has
+/// chosen between reload() and keepMine().
 class Storage : public QObject
 {
     Q_OBJECT
@@ -41,29 +35,41 @@ public:
 
     /// Writes the source, and the experiment if there is anything to it. Calls `then` if all went well.
     void save(const std::function<void()> &then = {});
+
+    /// The user must have agreed to lose the source of that name, and the experiment beside it.
     void saveAs(const QString &sourcePath, const std::function<void()> &then = {});
+
+    /// Whether a save has been refused since the files changed on disk.
+    bool isSaveWaiting() const { return m_isSaveWaiting; }
+
+    void reload();
+
+    /// Lets saves replace the files as changedOnDisk() last found them, and makes the one that is waiting.
+    void keepMine();
 
 signals:
     void opened();
     void saved();
     void failed(const warpglass::Error &error);
-    void changedOnDisk(const QString &path);
+
+    /// Comes again with each save that is refused, and with no paths if the files are back as they were.
+    void changedOnDisk(const QStringList &paths);
 
 private:
-    using Contents = QHash<QString, QByteArray>; ///< By path.
-    struct Loaded;
-
-    static Result<Loaded> load(const std::string &path);
-    void write(const std::string &sourcePath, bool isNewPlace, const std::function<void()> &then);
+    /// An empty `newPath` saves in place.
+    void write(const std::string &newPath, const std::function<void()> &then);
     void finishSave(const std::string &sourcePath, bool isUpToDate, const std::function<void()> &then);
-    void watch(Contents contents);
+    void setLocation(Location location);
+    void watch();
     void lookForChanges();
+    void reportChanges(const Digests &onDisk);
 
     Document &m_document;
     const Session &m_session;
     Location m_location;
+    Digests m_onDisk; ///< As they were last seen.
+    bool m_isSaveWaiting = false;
     std::uint64_t m_generation = 0; ///< Counts the documents that have been open.
-    Contents m_contents;            ///< What the files held when they were last read or written.
     QFileSystemWatcher m_watcher;
     QTimer m_settling;
     Task m_opening;

@@ -79,6 +79,7 @@ Classroom::Classroom(Workspace &workspace, Storage &storage)
     connect(&storage, &Storage::opened, this, &Classroom::prepareWorkspace);
     connect(&storage, &Storage::saved, this, &Classroom::followDocument);
     connect(&workspace.session, &Session::reported, this, &Classroom::pickFailure, Qt::QueuedConnection);
+    connect(&m_notebook.file(), &SettingsFile::failed, this, &Classroom::failed);
     loadCourses(m_notebook.courses());
 }
 
@@ -86,22 +87,19 @@ void Classroom::addCourse(const QString &folder)
 {
     m_loading.run([folder](const Progress &) { return loadCourse(folder.toStdString()); },
                   [this, folder](const Result<std::vector<Lesson>> &lessons) {
-                      QStringList added = m_notebook.courses();
-                      if (!lessons) {
+                      if (lessons) {
+                          m_notebook.addCourse(folder);
+                      } else {
                           emit failed(lessons.error());
-                      } else if (!added.contains(folder)) {
-                          m_notebook.setCourses(added << folder);
                       }
-                      loadCourses(added);
+                      loadCourses(m_notebook.courses());
                   });
 }
 
 void Classroom::removeCourse(const QString &folder)
 {
-    QStringList added = m_notebook.courses();
-    added.removeAll(folder);
-    m_notebook.setCourses(added);
-    loadCourses(added);
+    m_notebook.removeCourse(folder);
+    loadCourses(m_notebook.courses());
 }
 
 const Lesson *Classroom::nextLesson() const
@@ -209,8 +207,13 @@ void Classroom::saveCopy(const QString &sourcePath)
     copy.source = {sourcePath.toStdString(), m_workspace.document.experiment().source.text};
     const auto write = [copy,
                         withLaunch = m_lesson->rules.takesStudentsLaunch](const Progress &) -> Result<> {
-        WARPGLASS_TRY(saveSource(copy.source, TextEncoding::Utf8));
-        return withLaunch ? saveExperiment(copy, experimentPathFor(copy.source.path)) : Result<>();
+        std::vector files{platform::pendingFile(copy.source.path, copy.source.text)};
+        if (withLaunch) {
+            const auto beside = experimentFileFor(copy, experimentPathFor(copy.source.path));
+            WARPGLASS_TRY(beside);
+            files.push_back(pendingTextFile(*beside));
+        }
+        return platform::writeFiles(files);
     };
     const QString done = m_lesson->rules.takesStudentsLaunch
                              ? tr("Saved %1 and its .warp.toml file. Hand in both.")

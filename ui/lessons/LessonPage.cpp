@@ -1,5 +1,6 @@
 #include "ui/lessons/LessonPage.h"
 
+#include "core/experiment/files/ExperimentFile.h"
 #include "ui/lessons/Classroom.h"
 #include "ui/lessons/LessonView.h"
 #include "ui/lessons/SolutionDialog.h"
@@ -214,8 +215,13 @@ void LessonPage::showSolution()
 
 void LessonPage::saveCopy()
 {
+    const bool hasExperiment = m_classroom.lesson()->rules.takesStudentsLaunch;
+    const auto saveTo = [this, hasExperiment](const QString &path) {
+        const QString beside = qtText(experiment::experimentPathFor(path.toStdString()));
+        askToReplace(this, hasExperiment ? beside : QString(), [this, path] { m_classroom.saveCopy(path); });
+    };
     askWhereToSave(this, tr("Save a Copy to Hand In"), qtText(m_classroom.lesson()->id + ".cu"),
-                   {tr("CUDA source (*.cu)")}, [this](const QString &path) { m_classroom.saveCopy(path); });
+                   {tr("CUDA source (*.cu)")}, saveTo);
 }
 
 } // namespace warpglass::ui

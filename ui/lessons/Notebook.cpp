@@ -2,6 +2,7 @@
 
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/experiment/lessons/Course.h"
+#include "core/model/platform/FolderLock.h"
 #include "ui/widgets/Controls.h"
 
 #include <QStandardPaths>
@@ -27,7 +28,7 @@ QString keyOf(const Lesson &lesson)
 
 Notebook::Notebook()
     : m_folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/work")
-    , m_store(m_folder.filePath("progress.ini"), QSettings::IniFormat)
+    , m_store(m_folder.filePath("progress.ini"), formatVersion)
 {}
 
 bool Notebook::hasPassed(const Lesson &lesson) const
@@ -37,7 +38,7 @@ bool Notebook::hasPassed(const Lesson &lesson) const
 
 void Notebook::notePassed(const Lesson &lesson)
 {
-    store(keyOf(lesson) + "/passed", true);
+    m_store.setValue(keyOf(lesson) + "/passed", true);
 }
 
 std::size_t Notebook::hintsShown(const Lesson &lesson) const
@@ -47,7 +48,7 @@ std::size_t Notebook::hintsShown(const Lesson &lesson) const
 
 void Notebook::noteHintsShown(const Lesson &lesson, std::size_t count)
 {
-    store(keyOf(lesson) + "/hints", static_cast<uint>(count));
+    m_store.setValue(keyOf(lesson) + "/hints", static_cast<uint>(count));
 }
 
 QStringList Notebook::courses() const
@@ -55,9 +56,22 @@ QStringList Notebook::courses() const
     return m_store.value("courses").toStringList();
 }
 
-void Notebook::setCourses(const QStringList &folders)
+void Notebook::addCourse(const QString &folder)
 {
-    store("courses", folders);
+    m_store.changeValue("courses", [&folder](const QVariant &stored) {
+        QStringList folders = stored.toStringList() << folder;
+        folders.removeDuplicates();
+        return folders;
+    });
+}
+
+void Notebook::removeCourse(const QString &folder)
+{
+    m_store.changeValue("courses", [&folder](const QVariant &stored) {
+        QStringList folders = stored.toStringList();
+        folders.removeAll(folder);
+        return folders;
+    });
 }
 
 QString Notebook::sourcePathOf(const Lesson &lesson) const
@@ -68,23 +82,14 @@ QString Notebook::sourcePathOf(const Lesson &lesson) const
 Result<> Notebook::begin(const Lesson &lesson) const
 {
     const QFileInfo source(sourcePathOf(lesson));
-    QDir().mkpath(source.path()); // Saving says why, if this fails.
+    const platform::FolderLock lock(source.path().toStdString());
     experiment::Experiment copy = lesson.starter;
     copy.source.path = source.filePath().toStdString();
     if (!source.exists()) {
-        WARPGLASS_TRY(saveSource(copy.source, experiment::TextEncoding::Utf8));
+        WARPGLASS_TRY(platform::writeFile(copy.source.path, copy.source.text));
     }
     const std::string beside = experiment::experimentPathFor(copy.source.path);
     return QFileInfo::exists(qtText(beside)) ? Result<>() : saveExperiment(copy, beside);
-}
-
-void Notebook::store(const QString &key, const QVariant &value)
-{
-    if (!m_store.contains("format")) {
-        m_store.setValue("format", formatVersion);
-    }
-    m_store.setValue(key, value);
-    m_store.sync();
 }
 
 } // namespace warpglass::ui

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/experiment/lessons/Lesson.h"
+#include "ui/document/SettingsFile.h"
 
 #include <QDir>
-#include <QSettings>
 
 namespace warpglass::ui {
 
@@ -14,6 +14,8 @@ class Notebook
 public:
     Notebook();
 
+    const SettingsFile &file() const { return m_store; }
+
     bool hasPassed(const experiment::Lesson &lesson) const;
     void notePassed(const experiment::Lesson &lesson);
 
@@ -22,7 +24,8 @@ public:
 
     /// The folders of lessons that the user has added.
     QStringList courses() const;
-    void setCourses(const QStringList &folders);
+    void addCourse(const QString &folder);
+    void removeCourse(const QString &folder);
 
     /// Where the student's code lies, once the lesson is begun. Its experiment lies beside it.
     QString sourcePathOf(const experiment::Lesson &lesson) const;
@@ -31,10 +34,8 @@ public:
     Result<> begin(const experiment::Lesson &lesson) const;
 
 private:
-    void store(const QString &key, const QVariant &value);
-
     QDir m_folder;
-    QSettings m_store;
+    SettingsFile m_store;
 };
 
 } // namespace warpglass::ui

@@ -1,6 +1,10 @@
 #include "ui/widgets/FileDialogs.h"
 
+#include "ui/widgets/Icons.h"
+
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
 
 namespace warpglass::ui {
 namespace {
@@ -37,6 +41,24 @@ void askWhereToSave(QWidget *parent, const QString &title, const QString &sugges
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(suggestion);
     dialog->open();
+}
+
+void askToReplace(QWidget *parent, const QString &path, const std::function<void()> &proceed)
+{
+    if (!QFileInfo::exists(path)) {
+        proceed();
+        return;
+    }
+    auto *question = new QMessageBox(parent);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setWindowTitle(QObject::tr("Replace File"));
+    question->setTextFormat(Qt::PlainText);
+    question->setText(QObject::tr("Saving there also replaces %1.").arg(QFileInfo(path).fileName()));
+    question->setIconPixmap(icon(Tone::Warning).pixmap(40));
+    question->setDefaultButton(question->addButton(QMessageBox::Cancel));
+    const QPushButton *replace = question->addButton(QObject::tr("Replace"), QMessageBox::DestructiveRole);
+    QObject::connect(replace, &QPushButton::clicked, parent, proceed, Qt::QueuedConnection);
+    question->open();
 }
 
 } // namespace warpglass::ui

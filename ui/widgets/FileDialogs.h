@@ -19,4 +19,7 @@ void askWhatToOpen(QWidget *parent, const QString &title, const QStringList &fil
 void askWhereToSave(QWidget *parent, const QString &title, const QString &suggestion,
                     const QStringList &filters, const PathHandler &chosen);
 
+/// For a file that is written along with the chosen one. Calls `proceed` at once if there is none yet.
+void askToReplace(QWidget *parent, const QString &path, const std::function<void()> &proceed);
+
 } // namespace warpglass::ui

@@ -1,5 +1,6 @@
 #include "ui/window/FileCommands.h"
 
+#include "core/experiment/files/ExperimentFile.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
@@ -36,16 +37,24 @@ FileCommands::FileCommands(Workspace &workspace, Settings &settings, QWidget *wi
     , m_window(window)
     , m_notice(new Banner)
     , m_lostWork(new Banner)
+    , m_backgroundFailure(new Banner)
     , m_storage(m_document, workspace.session)
     , m_recovery(m_document, m_storage)
 {
     m_notice->setObjectName("notice");
     m_lostWork->setObjectName("lostWork");
+    m_backgroundFailure->setObjectName("backgroundFailure");
     connect(&m_storage, &Storage::opened, this, &FileCommands::takeFile);
     connect(&m_storage, &Storage::saved, this, &FileCommands::takeFile);
     connect(&m_storage, &Storage::failed, this, &FileCommands::showError);
     connect(&m_storage, &Storage::changedOnDisk, this, &FileCommands::offerReload);
     connect(&m_recovery, &Recovery::found, this, &FileCommands::offerLostWork);
+    connect(&m_recovery, &Recovery::failed, this, [this](const Error &error) {
+        showBackgroundFailure(tr("Unsaved work would not survive a crash."), error);
+    });
+    connect(&m_settings.file(), &SettingsFile::failed, this, [this](const Error &error) {
+        showBackgroundFailure(tr("The window's settings were not stored."), error);
+    });
     connect(&m_document.history(), &QUndoStack::cleanChanged, this, &FileCommands::updateTitle);
     m_recovery.lookForLostWork();
     updateTitle();
@@ -86,7 +95,18 @@ void FileCommands::askToSave(const std::function<void()> &then)
 {
     askWhereToSave(m_window, tr("Save As"), qtText(m_document.experiment().source.path),
                    {tr("CUDA source (*.cu *.cuh)")},
-                   [this, then](const QString &path) { m_storage.saveAs(path, then); });
+                   [this, then](const QString &path) { saveAs(path, then); });
+}
+
+void FileCommands::saveAs(const QString &sourcePath, const std::function<void()> &then)
+{
+    const std::string path = sourcePath.toStdString();
+    if (m_storage.location().isOnDisk && platform::isSameFile(path, m_document.experiment().source.path)) {
+        m_storage.save(then);
+        return;
+    }
+    askToReplace(m_window, qtText(experiment::experimentPathFor(path)),
+                 [this, sourcePath, then] { m_storage.saveAs(sourcePath, then); });
 }
 
 void FileCommands::protectWork(const std::function<void()> &proceed)
@@ -131,9 +151,16 @@ void FileCommands::manageRecentMenu(QMenu *menu)
 
 void FileCommands::showError(const Error &error)
 {
+    m_isOfferingReload = false;
     m_notice->showMessage(error.code == ErrorCode::Stopped ? Tone::Warning : Tone::Error,
                           qtText(error.message()));
     m_notice->addButton(tr("Dismiss"), [this] { m_notice->clear(); });
+}
+
+void FileCommands::showBackgroundFailure(const QString &consequence, const Error &error)
+{
+    m_backgroundFailure->showMessage(Tone::Warning, consequence, qtText(error.message()));
+    m_backgroundFailure->addButton(tr("Dismiss"), [this] { m_backgroundFailure->clear(); });
 }
 
 void FileCommands::takeFile()
@@ -172,13 +199,24 @@ void FileCommands::offerLostWork(const LostWork &work)
     });
 }
 
-void FileCommands::offerReload(const QString &path)
+void FileCommands::offerReload(const QStringList &paths)
 {
-    m_notice->showMessage(Tone::Warning, tr("%1 has changed on disk.").arg(QFileInfo(path).fileName()));
-    m_notice->addButton(tr("Load the Disk's Version"), [this] { m_storage.open(m_storage.path()); });
-    m_notice->addButton(tr("Keep Mine"), [this] {
-        m_document.history().resetClean();
+    if (std::exchange(m_isOfferingReload, !paths.isEmpty())) {
         m_notice->clear();
+    }
+    if (paths.isEmpty()) {
+        return;
+    }
+    const QString first = QFileInfo(paths.front()).fileName();
+    const QString last = QFileInfo(paths.back()).fileName();
+    m_notice->showMessage(Tone::Warning,
+                          paths.size() == 1 ? tr("%1 has changed on disk.").arg(first)
+                                            : tr("%1 and %2 have changed on disk.").arg(first, last),
+                          m_storage.isSaveWaiting() ? tr("Nothing is saved until you choose.") : QString());
+    m_notice->addButton(tr("Load the Disk's Version"), [this] { m_storage.reload(); });
+    m_notice->addButton(tr("Keep Mine"), [this] {
+        m_notice->clear();
+        m_storage.keepMine();
     });
 }
 

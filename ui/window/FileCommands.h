@@ -20,7 +20,7 @@ public:
     FileCommands(Workspace &workspace, Settings &settings, QWidget *window);
 
     /// Where it speaks up. The window finds them a place.
-    QList<Banner *> notices() const { return {m_lostWork, m_notice}; }
+    QList<Banner *> notices() const { return {m_lostWork, m_backgroundFailure, m_notice}; }
 
     Storage &storage() { return m_storage; }
 
@@ -42,10 +42,12 @@ public:
     void showError(const Error &error);
 
 private:
+    void saveAs(const QString &sourcePath, const std::function<void()> &then);
     void takeFile();
     void updateTitle();
     void offerLostWork(const LostWork &work);
-    void offerReload(const QString &path);
+    void offerReload(const QStringList &paths);
+    void showBackgroundFailure(const QString &consequence, const Error &error);
     QString name() const;
 
     Document &m_document;
@@ -53,6 +55,8 @@ private:
     QWidget *m_window;
     Banner *m_notice;
     Banner *m_lostWork;
+    Banner *m_backgroundFailure; ///< Apart from the notice, so that it pushes no question aside.
+    bool m_isOfferingReload = false;
     Storage m_storage;
     Recovery m_recovery;
 };

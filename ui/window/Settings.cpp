@@ -24,12 +24,8 @@ QStringList layoutWords()
 
 Settings::Settings()
     : m_store(QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation) + "/window.ini",
-              QSettings::IniFormat)
-{
-    if (!m_store.contains("format")) {
-        m_store.setValue("format", formatVersion);
-    }
-}
+              formatVersion)
+{}
 
 Appearance Settings::appearance() const
 {
@@ -90,10 +86,15 @@ QStringList Settings::recentFiles() const
 
 void Settings::addRecentFile(const QString &path)
 {
-    QStringList files = recentFiles();
-    files.removeAll(path);
-    files.prepend(path);
-    m_store.setValue("recent", files.mid(0, mostRecentFiles));
+    if (recentFiles().startsWith(path)) {
+        return;
+    }
+    m_store.changeValue("recent", [&path](const QVariant &stored) {
+        QStringList files = stored.toStringList();
+        files.removeAll(path);
+        files.prepend(path);
+        return files.mid(0, mostRecentFiles);
+    });
 }
 
 } // namespace warpglass::ui

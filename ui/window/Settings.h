@@ -1,9 +1,8 @@
 #pragma once
 
+#include "ui/document/SettingsFile.h"
 #include "ui/widgets/Theme.h"
 #include "ui/window/Layout.h"
-
-#include <QSettings>
 
 namespace warpglass::ui {
 
@@ -13,6 +12,8 @@ class Settings
 {
 public:
     Settings();
+
+    const SettingsFile &file() const { return m_store; }
 
     Appearance appearance() const;
     void setAppearance(Appearance appearance);
@@ -35,7 +36,7 @@ public:
     void addRecentFile(const QString &path);
 
 private:
-    QSettings m_store;
+    SettingsFile m_store;
 };
 
 } // namespace warpglass::ui

@@ -7,11 +7,6 @@
 #include <filesystem>
 
 namespace warpglass::experiment {
-namespace {
-
-constexpr std::uint64_t maxExperimentBytes = 64 << 20;
-
-} // namespace
 
 bool isExperimentPath(const std::string &path)
 {
@@ -35,10 +30,12 @@ std::string sourcePathFor(const std::string &experimentPath)
 Result<StoredExperiment> loadExperiment(const std::string &path)
 {
     Result<Experiment> experiment = Experiment{.source = {path}, .launches = {{}}};
+    std::string text;
     if (isExperimentPath(path)) {
-        const auto stored = readSource(path, maxExperimentBytes);
+        auto stored = readSource(path, maxExperimentBytes);
         WARPGLASS_TRY(stored);
-        experiment = parseExperiment(stored->source.text, path);
+        text = std::move(stored->source.text);
+        experiment = parseExperiment(text, path);
         WARPGLASS_TRY(experiment);
     }
     auto source = readSource(experiment->source.path);
@@ -47,23 +44,34 @@ Result<StoredExperiment> loadExperiment(const std::string &path)
                                            : source.error());
     }
     experiment->source = std::move(source->source);
-    return StoredExperiment{std::move(*experiment), source->encoding};
+    return StoredExperiment{std::move(*experiment), std::move(text)};
+}
+
+Result<StoredSource> readReplaceableExperiment(const std::string &path)
+{
+    auto stored = readSource(path, maxExperimentBytes);
+    WARPGLASS_TRY(stored);
+    if (auto parsed = parseExperiment(stored->source.text, path); !parsed) {
+        parsed.error().hint = "The file was left as it is. Mend it, or save under another name.";
+        return fail(parsed.error());
+    }
+    return stored;
+}
+
+Result<StoredSource> experimentFileFor(const Experiment &experiment, const std::string &path)
+{
+    auto file =
+        QFileInfo::exists(QString::fromStdString(path)) ? readReplaceableExperiment(path) : StoredSource();
+    WARPGLASS_TRY(file);
+    file->source = {path, experimentText(experiment, path, file->source.text)};
+    return file;
 }
 
 Result<> saveExperiment(const Experiment &experiment, const std::string &path)
 {
-    StoredSource previous;
-    if (QFileInfo::exists(QString::fromStdString(path))) {
-        auto stored = readSource(path, maxExperimentBytes);
-        WARPGLASS_TRY(stored);
-        // What cannot be read may be a newer release's work, or the user's own, half done.
-        if (auto parsed = parseExperiment(stored->source.text, path); !parsed) {
-            parsed.error().hint = "The file was left as it is. Mend it, or save under another name.";
-            return fail(parsed.error());
-        }
-        previous = std::move(*stored);
-    }
-    return saveSource({path, experimentText(experiment, path, previous.source.text)}, previous.encoding);
+    const auto file = experimentFileFor(experiment, path);
+    WARPGLASS_TRY(file);
+    return platform::writeFiles({pendingTextFile(*file)});
 }
 
 } // namespace warpglass::experiment

@@ -2,29 +2,33 @@
 
 #include "core/experiment/Progress.h"
 #include "core/model/Compilation.h"
+#include "core/model/platform/FileWriter.h"
+
+#include <QStringConverter>
 
 namespace warpglass::experiment {
 
-/// How a file holds its text. Each gives back the very bytes that were read.
-enum class TextEncoding {
-    Utf8,
-    Utf8WithMark,
-    Utf16LittleEndian,
-    Utf16BigEndian,
-    Latin1, ///< Stands for any file that is not valid UTF-8.
+/// How a file holds its text.
+struct TextEncoding
+{
+    QStringConverter::Encoding codec = QStringConverter::Utf8;
+    bool hasByteOrderMark = false;
+
+    bool operator==(const TextEncoding &) const = default;
 };
 
 struct StoredSource
 {
     SourceFile source; ///< In UTF-8 without a byte order mark, and with the line ends of the file.
-    TextEncoding encoding = TextEncoding::Utf8;
+    TextEncoding encoding;
 };
 
 /// Also reads any other text file, up to `maxBytes`.
 Result<StoredSource> readSource(const std::string &path, std::uint64_t maxBytes = maxSourceBytes,
                                 const Progress &progress = {});
 
-/// Replaces the file at `source.path` whole or not at all. Text that was not edited keeps its bytes.
-Result<> saveSource(const SourceFile &source, TextEncoding encoding);
+/// The whole text in its encoding, so that what was not edited keeps its bytes. If that encoding cannot hold
+/// the text, the whole of it is in UTF-8.
+platform::PendingFile pendingTextFile(const StoredSource &stored);
 
 } // namespace warpglass::experiment

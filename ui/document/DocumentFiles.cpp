@@ -1,0 +1,188 @@
+#include "ui/document/DocumentFiles.h"
+
+#include "core/experiment/files/ExperimentFile.h"
+
+#include <QCryptographicHash>
+#include <QFileInfo>
+
+#include <fmt/format.h>
+
+namespace warpglass::ui {
+
+using namespace experiment;
+
+namespace {
+
+bool exists(const std::string &path)
+{
+    return QFileInfo::exists(QString::fromStdString(path));
+}
+
+QByteArray digestOf(const std::string &text)
+{
+    return QCryptographicHash::hash(text, QCryptographicHash::Sha1).toHex();
+}
+
+QByteArray digestOnDisk(const std::string &path)
+{
+    if (!exists(path)) {
+        return {};
+    }
+    const Result<StoredSource> stored = readSource(path, maxExperimentBytes);
+    return stored ? digestOf(stored->source.text) : "unreadable";
+}
+
+Result<> checkUnchanged(const Digests &digests)
+{
+    if (digestsOnDisk(digests.keys()) != digests) {
+        return fail(ErrorCode::BadFile, "Nothing was saved, because another program is changing the files.");
+    }
+    return {};
+}
+
+/// Fails if the experiment that lies beside a source under its name is not about that source.
+Result<> checkBelongsTo(const std::string &sourcePath, const Experiment &beside)
+{
+    if (!platform::isSameFile(beside.source.path, sourcePath)) {
+        return fail(ErrorCode::BadFile,
+                    fmt::format("{} belongs to another source, {}.", experimentPathFor(sourcePath),
+                                beside.source.path),
+                    "Save this one under another name.");
+    }
+    return {};
+}
+
+Result<StoredExperiment> loadExperimentBeside(const std::string &sourcePath)
+{
+    Result<StoredExperiment> stored = loadExperiment(experimentPathFor(sourcePath));
+    WARPGLASS_TRY(stored);
+    WARPGLASS_TRY(checkBelongsTo(sourcePath, stored->experiment));
+    return stored;
+}
+
+/// Fails if there is a file beside the source that is broken, or another source's.
+Result<> checkMayReplaceBeside(const std::string &sourcePath)
+{
+    const std::string path = experimentPathFor(sourcePath);
+    if (!exists(path)) {
+        return {};
+    }
+    const Result<StoredSource> stored = readReplaceableExperiment(path);
+    WARPGLASS_TRY(stored);
+    return parseExperiment(stored->source.text, path).and_then(std::bind_front(checkBelongsTo, sourcePath));
+}
+
+TextEncoding encodingOnDisk(const std::string &path)
+{
+    return readSource(path).value_or(StoredSource()).encoding;
+}
+
+/// Writes those of the files that differ from the disk's, unless that has changed in the meantime.
+Result<Location> write(const std::vector<StoredSource> &files, Location location)
+{
+    const Digests before = location.digests;
+    std::vector<platform::PendingFile> pending;
+    for (const StoredSource &file : files) {
+        const QString path = QString::fromStdString(file.source.path);
+        location.digests[path] = digestOf(file.source.text);
+        if (location.digests[path] != before[path]) {
+            pending.push_back(pendingTextFile(file));
+        }
+    }
+    WARPGLASS_TRY(platform::writeFiles(pending, [&before] { return checkUnchanged(before); }));
+    return location;
+}
+
+} // namespace
+
+bool isMoreThanASource(const Experiment &experiment)
+{
+    return experiment
+           != Experiment{.source = experiment.source, .launches = {{}}, .dataFolder = experiment.dataFolder};
+}
+
+QStringList filesOf(const std::string &sourcePath, const Location &location)
+{
+    const std::string &experimentPath = location.experimentPath;
+    return {QString::fromStdString(sourcePath),
+            QString::fromStdString(experimentPath.empty() ? experimentPathFor(sourcePath) : experimentPath)};
+}
+
+Digests digestsOnDisk(const QStringList &paths)
+{
+    Digests digests;
+    for (const QString &path : paths) {
+        digests[path] = digestOnDisk(path.toStdString());
+    }
+    return digests;
+}
+
+Result<LoadedDocument> loadDocument(const std::string &path)
+{
+    LoadedDocument loaded{.location = {.isOnDisk = !path.starts_with(':')}};
+    Location &location = loaded.location;
+    Result<StoredExperiment> stored = loadExperiment(path);
+    WARPGLASS_TRY(stored);
+    QByteArray passedOver;
+    if (isExperimentPath(path)) {
+        location.experimentPath = path;
+    } else if (passedOver = digestOnDisk(experimentPathFor(path)); !passedOver.isEmpty()) {
+        if (Result<StoredExperiment> beside = loadExperimentBeside(path)) {
+            stored = std::move(beside);
+            location.experimentPath = experimentPathFor(path);
+        } else {
+            loaded.complaint =
+                Error{ErrorCode::BadFile, beside.error().cause, "The source was opened without it."};
+        }
+    }
+    loaded.experiment = std::move(stored->experiment);
+    SourceFile &source = loaded.experiment.source;
+    if (location.isOnDisk) {
+        const QStringList files = filesOf(source.path, location);
+        location.digests[files.front()] = digestOf(source.text);
+        location.digests[files.back()] =
+            location.experimentPath.empty() ? passedOver : digestOf(stored->text);
+    } else {
+        source.path = std::filesystem::path(source.path).filename();
+    }
+    return loaded;
+}
+
+Result<Location> saveDocument(const Experiment &experiment, const Location &location)
+{
+    const std::string &sourcePath = experiment.source.path;
+    Location saved = location;
+    if (saved.experimentPath.empty() && isMoreThanASource(experiment)) {
+        WARPGLASS_TRY(checkMayReplaceBeside(sourcePath));
+        saved.experimentPath = experimentPathFor(sourcePath);
+    }
+    std::vector<StoredSource> files{{experiment.source, encodingOnDisk(sourcePath)}};
+    if (!saved.experimentPath.empty()) {
+        const Result<StoredSource> file = experimentFileFor(experiment, saved.experimentPath);
+        WARPGLASS_TRY(file);
+        files.push_back(*file);
+    }
+    return write(files, saved);
+}
+
+Result<Location> saveDocumentAs(const Experiment &experiment, const Location &location,
+                                const std::string &sourcePath)
+{
+    Location saved{.isOnDisk = true, .digests = digestsOnDisk(filesOf(sourcePath, {}))};
+    Experiment moved = experiment;
+    moved.source.path = sourcePath;
+    std::vector<StoredSource> files{
+        {moved.source, location.isOnDisk ? encodingOnDisk(experiment.source.path) : TextEncoding()}};
+    // An experiment that was left there would be opened with the new source.
+    if (const std::string beside = experimentPathFor(sourcePath);
+        isMoreThanASource(moved) || exists(beside)) {
+        WARPGLASS_TRY(checkMayReplaceBeside(sourcePath));
+        StoredSource file = readSource(location.experimentPath, maxExperimentBytes).value_or(StoredSource());
+        file.source = {beside, experimentText(moved, beside, file.source.text)};
+        files.push_back(std::move(file));
+        saved.experimentPath = beside;
+    }
+    return write(files, saved);
+}
+
+} // namespace warpglass::ui
