@@ -1,9 +1,11 @@
 #include "core/cli/CommandLine.h"
+#include "core/model/platform/Host.h"
 
 #include <QCoreApplication>
 
 int main(int argumentCount, char **arguments)
 {
+    warpglass::platform::surviveFileSizeLimit();
     // Qt would take flags of its own out of the arguments, so it sees only the program's name.
     int nameOnly = 1;
     const QCoreApplication application(nameOnly, arguments);

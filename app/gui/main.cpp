@@ -19,6 +19,7 @@ void usePortableFonts()
 
 int main(int argc, char **argv)
 {
+    warpglass::platform::surviveFileSizeLimit();
     usePortableFonts();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("warpglass");

@@ -1,8 +1,38 @@
 #include "core/client/JobTransfer.h"
 
+#include "core/model/Wording.h"
+#include "core/model/platform/Host.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 namespace warpglass::client {
+namespace {
+
+/// Memory costs nothing until it is touched, so each buffer may be granted and the run still be killed.
+Result<> checkHostMemory(const Job &job)
+{
+    constexpr std::uint64_t worthAsking = 16 << 20;
+    std::set<const std::byte *> inputs;
+    std::uint64_t needed = 0;
+    for (const JobBuffer &buffer : job.buffers) {
+        const std::span<const std::byte> bytes = buffer.input.bytes();
+        needed += (inputs.insert(bytes.data()).second ? 2 : 1) * bytes.size();
+    }
+    if (const std::uint64_t limit = needed > worthAsking ? platform::totalHostMemory() : needed;
+        needed > limit) {
+        return fail(
+            ErrorCode::OutOfMemory,
+            fmt::format("The inputs and their results need {} of memory, but Warpglass may use {} here.",
+                        bytesText(needed), bytesText(limit)),
+            "Use fewer elements.");
+    }
+    return {};
+}
+
+} // namespace
 
 JobTransfer::JobTransfer(const Job &job, ResultMemory *recycled)
     : m_job(job)
@@ -11,6 +41,7 @@ JobTransfer::JobTransfer(const Job &job, ResultMemory *recycled)
 
 Result<> JobTransfer::prepare(Worker &worker)
 {
+    WARPGLASS_TRY(checkHostMemory(m_job));
     m_results.clear();
     m_transfers.clear();
     for (const JobBuffer &buffer : m_job.buffers) {

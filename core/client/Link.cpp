@@ -70,7 +70,7 @@ void leaveQueue(platform::ChildProcess &process, const ClientOptions &options)
 Result<std::unique_ptr<platform::ChildProcess>> connect(const ClientOptions &options,
                                                         const std::stop_token &stop)
 {
-    std::vector<std::string> command = options.via;
+    std::vector<std::string> command = withOneTask(options.via);
     command.push_back(command.empty() ? (platform::programFolder() / "warpglass-worker").string()
                                       : options.remoteWorker);
     auto started = platform::ChildProcess::start(command);

@@ -29,6 +29,7 @@ warpglass_add_library(model
         Timing.cpp
         Type.cpp
         Wording.cpp
+        platform/Cgroups.cpp
         platform/ChildProcess.cpp
         platform/Descriptor.cpp
         platform/DynamicLibrary.cpp

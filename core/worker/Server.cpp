@@ -74,6 +74,7 @@ void Server::serve()
 {
     // Ctrl-C reaches every process of a terminal's job. The client answers it, with a Halt.
     std::signal(SIGINT, SIG_IGN);
+    platform::surviveFileSizeLimit();
     protocol::sendGreeting(m_stream);
     while (waitForRequest()) {
         std::optional<protocol::Request> request = protocol::receiveRequest(m_stream);

@@ -46,6 +46,8 @@ cd "${0%/*}"
 [ -e busy ] && echo "srun: job 4711 queued and waiting for resources" >&2
 while [ -e busy ]; do sleep 0.02; done
 echo $$ >>allocations
+[ "$1" = -n1 ] || { echo "this cluster would start several tasks" >&2; exit 1; }
+shift
 ODD_MAJOR=$(cat generation) LD_LIBRARY_PATH=)sh"
                     + oddDriverFolder() + R"( exec "$@")");
     setGeneration(8);

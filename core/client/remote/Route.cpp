@@ -28,6 +28,24 @@ std::vector<std::string> loginPart(std::span<const std::string> via)
     return {via.begin(), std::ranges::find(via, "srun", programOf)};
 }
 
+std::vector<std::string> withOneTask(std::vector<std::string> via)
+{
+    static const QRegularExpression srun(R"((?:^|[\s;&|(/])srun(?=\s|$))");
+    for (auto word = via.begin(); word != via.end(); ++word) {
+        if (*word == "srun" || word->ends_with("/srun")) {
+            via.insert(word + 1, "-n1");
+            break;
+        }
+        // A shell's command is one word: ssh host 'module load slurm; srun --gres=gpu:1'.
+        QString command = QString::fromStdString(*word);
+        if (const QRegularExpressionMatch match = srun.match(command); match.hasMatch()) {
+            *word = command.insert(match.capturedEnd(), " -n1").toStdString();
+            break;
+        }
+    }
+    return via;
+}
+
 bool passesThroughShell(std::span<const std::string> via)
 {
     return std::ranges::count(via, "ssh", programOf) > 0;

@@ -11,6 +11,10 @@ namespace warpglass::client {
 /// The words that reach the far side's files without asking for a GPU: those before any srun.
 std::vector<std::string> loginPart(std::span<const std::string> via);
 
+/// `via` with `-n1` for its srun. Inside an allocation, or with --cpus-per-task, srun would start several
+/// workers, which would all answer.
+std::vector<std::string> withOneTask(std::vector<std::string> via);
+
 /// Whether what follows `via` is read by a shell, as it is behind ssh.
 bool passesThroughShell(std::span<const std::string> via);
 

@@ -1,5 +1,7 @@
 #include "core/compile/nvrtc/HeaderCache.h"
 
+#include "core/model/platform/Host.h"
+
 #include <fmt/format.h>
 
 namespace warpglass::compile {
@@ -47,7 +49,8 @@ void HeaderCache::apply(const std::vector<std::string> &headers, Version compile
     if (!m_folder) {
         auto folder = platform::ScratchFolder::create();
         std::error_code unknown;
-        if (!folder || std::filesystem::space(folder->path(), unknown).available < neededRoom) {
+        if (!folder || std::filesystem::space(folder->path(), unknown).available < neededRoom
+            || platform::fileSizeLimit() < neededRoom) {
             return;
         }
         m_folder.emplace(std::move(*folder));

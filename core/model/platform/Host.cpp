@@ -1,11 +1,15 @@
 #include "core/model/platform/Host.h"
 
+#include "core/model/platform/Cgroups.h"
+
 #include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <limits>
@@ -38,12 +42,16 @@ std::filesystem::path userFolder(const char *variable, const char *belowHome)
 
 std::uint64_t totalHostMemory()
 {
-    return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    const std::uint64_t installed =
+        static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    return std::min(installed, Cgroups().memoryLimit().value_or(installed));
 }
 
 std::uint64_t availableHostMemory()
 {
-    return bytesInTable("/proc/meminfo", "MemAvailable:").value_or(totalHostMemory());
+    const std::optional<std::uint64_t> reported = bytesInTable("/proc/meminfo", "MemAvailable:");
+    const std::uint64_t available = reported ? *reported : totalHostMemory();
+    return std::min(available, Cgroups().availableMemory().value_or(available));
 }
 
 void limitOwnMemory(std::uint64_t bytes)
@@ -65,8 +73,23 @@ void keepFreedMemory()
 
 unsigned hostCores()
 {
+    // Every simulated launch asks, and reading the files takes longer than a small one.
+    static const std::optional<std::uint64_t> quota = Cgroups().cores();
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const unsigned allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return static_cast<unsigned>(std::clamp<std::uint64_t>(quota.value_or(allowed), 1, allowed));
+}
+
+std::uint64_t fileSizeLimit()
+{
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return limit.rlim_cur;
+}
+
+void surviveFileSizeLimit()
+{
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 std::filesystem::path programFolder()

@@ -7,6 +7,7 @@
 /// Everything that is particular to the operating system lives in this folder.
 namespace warpglass::platform {
 
+/// This, availableHostMemory() and hostCores() keep within the limits of a container or a cluster's job.
 std::uint64_t totalHostMemory();
 
 /// What can be had without swapping, reclaimable caches included.
@@ -21,6 +22,12 @@ void keepFreedMemory();
 
 /// The cores that this process may run on.
 unsigned hostCores();
+
+/// What `ulimit -f` allows, in bytes. It holds for files in memory too.
+std::uint64_t fileSizeLimit();
+
+/// Makes a write past that limit fail like any other. By default it kills the process.
+void surviveFileSizeLimit();
 
 /// The folder of the running program.
 std::filesystem::path programFolder();

@@ -41,7 +41,9 @@ OutputCapture::OutputCapture()
 OutputCapture::Printed OutputCapture::printed() const
 {
     flushStandardStreams();
-    return {m_output.text(), m_errors.text()};
+    Printed printed{m_output.text(), m_errors.text()};
+    printed.isCut = printed.output.size() >= fileSizeLimit();
+    return printed;
 }
 
 OutputCapture::Diversion::Diversion(int stream)

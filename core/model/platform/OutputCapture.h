@@ -17,6 +17,7 @@ public:
     {
         std::string output;
         std::string errors;
+        bool isCut = false; ///< The output met `ulimit -f`.
     };
 
     static Result<std::unique_ptr<OutputCapture>> begin();

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 
 namespace warpglass::platform {
@@ -28,6 +29,7 @@ public:
     static void raiseDescriptorLimit();
 
     SharedMemory(Descriptor file, std::span<std::byte> mapping, Access access);
+    SharedMemory(int segment, std::span<std::byte> mapping, Access access);
     SharedMemory(const SharedMemory &) = delete;
     SharedMemory &operator=(const SharedMemory &) = delete;
     ~SharedMemory();
@@ -47,6 +49,7 @@ public:
 
 private:
     Descriptor m_file;
+    std::optional<int> m_segment; ///< System V's, in place of a file that would be larger than `ulimit -f`.
     std::span<std::byte> m_mapping;
     Access m_access;
     mutable std::once_flag m_populated;
