@@ -49,7 +49,8 @@ Program compileOn(Device::State &device, SourceFile source, const CompileOptions
                                              .standard = static_cast<LanguageStandard>(options.standard),
                                              .defines = options.defines,
                                              .includePaths = options.includePaths,
-                                             .maxRegisters = options.maxRegisters},
+                                             .maxRegisters = options.maxRegisters,
+                                             .stackBytes = options.stackBytes},
                                  .target = device.target,
                                  .kernelNames = options.templateKernels};
     return Program(

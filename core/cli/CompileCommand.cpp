@@ -25,13 +25,16 @@ struct CompileFlags
 
 Result<CompileTarget> targetNamed(const std::string &architecture)
 {
-    const QRegularExpression pattern(QStringLiteral("^(?:sm_|compute_)?([0-9]{1,2})([0-9])$"));
+    const QRegularExpression pattern(QStringLiteral("^(?:sm_|compute_)?([0-9]{1,2})([0-9])([af]?)$"));
     const QRegularExpressionMatch match = pattern.match(QString::fromStdString(architecture));
     if (!match.hasMatch()) {
         return fail(ErrorCode::BadArgument, quotedText(architecture) + " is not an architecture.",
-                    "Write it like sm_90.");
+                    "Write it like sm_90, sm_90a or sm_100f.");
     }
-    return CompileTarget{.computeCapability = {match.captured(1).toInt(), match.captured(2).toInt()}};
+    const std::map<QString, FeatureSet> features{
+        {"", FeatureSet::Baseline}, {"f", FeatureSet::Family}, {"a", FeatureSet::Specific}};
+    return CompileTarget{.computeCapability = {match.captured(1).toInt(), match.captured(2).toInt()},
+                         .features = features.at(match.captured(3))};
 }
 
 Result<CompileTarget> targetOfBestDevice(experiment::Runner &runner)
@@ -64,7 +67,8 @@ public:
         flags.addRequired({"FILE", "", "A .cu file"}, m_flags.file);
         flags.addText({"--kernel", "NAME", "Only this kernel. Name a template with its arguments"},
                       m_flags.kernel);
-        flags.addText({"--arch", "ARCH", "Such as sm_90 (that of the best device)"}, m_flags.architecture);
+        flags.addText({"--arch", "ARCH", "Such as sm_90 or sm_90a (that of the best device)"},
+                      m_flags.architecture);
         flags.addChoice({"--emit", "", "Print the code"}, m_flags.emitted,
                         std::map<std::string, Emit>{{"ptx", Emit::Ptx}, {"sass", Emit::Sass}});
         m_flags.compiler.declare(flags);
@@ -99,9 +103,14 @@ public:
             WARPGLASS_TRY(kernel);
             report.kernels = {**kernel};
         }
-        report.summary = fmt::format(
-            "Compiled {} for sm_{}{} with NVRTC {}.", countText(report.kernels.size(), "kernel"),
-            compilation.architecture.major, compilation.architecture.minor, toText(compilation.compiler));
+        for (const KernelInfo &kernel : report.kernels) {
+            if (kernel.whyOmitted && kernel.whyOmitted->code == ErrorCode::CompileError) {
+                return fail(*kernel.whyOmitted);
+            }
+        }
+        report.summary =
+            fmt::format("Compiled {} for {} with NVRTC {}.", countText(report.kernels.size(), "kernel"),
+                        toText(compilation.architecture), toText(compilation.compiler));
         return emitListing(m_flags.emitted, compilation, report);
     }
 

@@ -80,6 +80,8 @@ void CompilerFlags::declare(FlagSet &flags)
                     std::map<std::string, LanguageStandard>{
                         {"c++11", Cpp11}, {"c++14", Cpp14}, {"c++17", Cpp17}, {"c++20", Cpp20}});
     flags.addInteger({"--max-registers", "N", "Cap each thread's registers"}, maxRegisters, 16, 255);
+    flags.addInteger({"--stack", "BYTES", "Each thread's stack, for deep recursion (1024)"}, stackBytes,
+                     defaultStackBytes, mostStackBytes);
 }
 
 void CompilerFlags::applyTo(CompileOptions &options) const
@@ -95,6 +97,9 @@ void CompilerFlags::applyTo(CompileOptions &options) const
     options.standard = standard.value_or(options.standard);
     if (maxRegisters) {
         options.maxRegisters = maxRegisters;
+    }
+    if (stackBytes) {
+        options.stackBytes = stackBytes;
     }
 }
 

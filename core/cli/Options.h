@@ -25,6 +25,7 @@ struct CompilerFlags
     bool debug = false;
     std::optional<LanguageStandard> standard;
     std::optional<int> maxRegisters;
+    std::optional<int> stackBytes;
 
     void declare(FlagSet &flags);
 

@@ -16,6 +16,7 @@ warpglass_add_library(compile
     SOURCES
         Compiler.cpp
         DebugBuilds.cpp
+        Omissions.cpp
         Text.cpp
         nvrtc/HeaderCache.cpp
         nvrtc/Installation.cpp
@@ -39,6 +40,7 @@ warpglass_add_library(compile
         source/Brackets.cpp
         source/Constants.cpp
         source/Headers.cpp
+        source/HostTypes.cpp
         source/Launches.cpp
         source/Lexer.cpp
         source/Macros.cpp

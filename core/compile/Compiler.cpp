@@ -1,6 +1,7 @@
 #include "core/compile/Compiler.h"
 
 #include "core/compile/DebugBuilds.h"
+#include "core/compile/Omissions.h"
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/HeaderCache.h"
 #include "core/compile/nvrtc/Log.h"
@@ -105,13 +106,9 @@ public:
             compilation = build(input);
         }
         if (hasErrorSaying(compilation, "kernel launch")
-            || hasErrorSaying(compilation, "separate compilation")) {
-            input.options.insert(input.options.end(),
-                                 {"-rdc=true", "--pre-include=cuda_device_runtime_api.h"});
-            compilation = build(input);
-            compilation.diagnostics.push_back(
-                {.severity = Severity::Warning,
-                 .message = "a kernel that launches kernels compiles, but cannot be run here"});
+            || hasErrorSaying(compilation, "separate compilation")
+            || hasErrorSaying(compilation, "identifier \"cuda")) {
+            compilation = buildForLinking(input);
         }
         // The pass reads C++ without knowing what names mean. It must never cost a file that NVRTC takes as
         // it is.
@@ -135,7 +132,43 @@ public:
         return compilation;
     }
 
+    /// The first error of the optimised build alone, without its place.
+    std::optional<std::string> firstError() const
+    {
+        BuildInput input = preparedInput();
+        std::ranges::move(productOptions(m_request.options), std::back_inserter(input.options));
+        const BuildOutput output = buildProduct(input, true);
+        if (output.succeeded) {
+            return std::nullopt;
+        }
+        const Compilation failed = failure(output.log, input);
+        return std::ranges::find_if(failed.diagnostics, isError)->message;
+    }
+
+    /// After run(): the source is valid C++, and `ptxas` refused what was made of it.
+    bool failedInAssembler() const { return m_failedInAssembler; }
+
+    /// After run(): the code calls the device runtime, so no driver would load it.
+    bool needsLinking() const { return m_needsLinking; }
+
 private:
+    Compilation buildForLinking(BuildInput input)
+    {
+        input.options.insert(input.options.end(), {"-rdc=true", "--pre-include=cuda_device_runtime_api.h"});
+        Compilation compilation = build(input);
+        m_needsLinking = compilation.succeeded;
+        if (m_needsLinking) {
+            compilation.diagnostics.push_back({.severity = Severity::Warning,
+                                               .message = "a kernel that launches kernels or calls the "
+                                                          "device runtime compiles, but cannot be run here"});
+        }
+        // It is the linker that would size the stack.
+        for (KernelResources &kernel : compilation.image.resources) {
+            kernel.calleeFrameBytes.clear();
+        }
+        return compilation;
+    }
+
     BuildInput plainInput() const
     {
         BuildInput input{m_request.source, standInHeaders(), commonOptions(m_request, m_toolchain)};
@@ -195,6 +228,7 @@ private:
         const DebugBuilds debugBuilds(nvrtc, debugInput, !mayReuse, m_request.withDebugImage);
         BuildOutput product = buildProduct(productInput, isPrepared);
         if (!product.succeeded) {
+            m_failedInAssembler |= isPrepared && reachedAssembler(product.log);
             return failure(product.log, input);
         }
 
@@ -225,6 +259,7 @@ private:
         if (!m_toolchain.fit.cubinRuns) {
             product.cubin.clear();
         }
+        compilation.image.stackBytes = m_request.options.stackBytes;
         reflect(std::move(product), std::move(survey), m_caches.signatures, compilation);
         if (m_request.withDebugImage) {
             debugBuilds.addImageTo(compilation);
@@ -236,7 +271,99 @@ private:
     const Toolchain &m_toolchain;
     const PreparedSource &m_prepared;
     Caches &m_caches;
+    bool m_failedInAssembler = false;
+    bool m_needsLinking = false;
 };
+
+PreparedSource prepareFor(const CompileRequest &request, const Toolchain &toolchain,
+                          const Names &omitted = {})
+{
+    return prepare(request.source,
+                   {predefinedMacros(request, toolchain), request.options.includePaths,
+                    toolchain.nvrtc.installation().includeFolders},
+                   request.kernelNames, omitted);
+}
+
+/// One way of building a request, and what came of it.
+struct Attempt
+{
+    Toolchain toolchain;
+    Compilation compilation;
+    bool failedInAssembler = false;
+    bool needsLinking = false;
+
+    std::ptrdiff_t errorCount() const { return std::ranges::count_if(compilation.diagnostics, isError); }
+};
+
+Attempt attempt(const CompileRequest &request, const Toolchain &toolchain, const PreparedSource &prepared,
+                Caches &caches)
+{
+    Job job(request, toolchain, prepared, caches);
+    Compilation result = prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics}
+                                                : job.run(job.preparedInput());
+    result.image.sourceName = request.source.path;
+    result.image.maxRegisters = request.options.maxRegisters;
+    result.compiler = toolchain.nvrtc.installation().version;
+    result.architecture = toolchain.architecture();
+    result.templates = prepared.templates;
+    result.launches = matchLaunches(prepared, result);
+    return {toolchain, std::move(result), job.failedInAssembler(), job.needsLinking()};
+}
+
+/// True if it may insist on an architecture such as sm_90a, with an #error or a static_assert.
+bool testsFeatures(const SourceFile &file)
+{
+    return contains(file.text, "__CUDA_ARCH_FEAT_") || contains(file.text, "_SPECIFIC__");
+}
+
+/// Tries a failed build again with all the instructions that the target has, such as sm_90a's.
+Attempt withFullestFeatures(Attempt failed, const CompileRequest &request, Caches &caches)
+{
+    Toolchain fullest = failed.toolchain;
+    fullest.features = fullestFeatures(fullest, request.target);
+    if (fullest.features <= failed.toolchain.features) {
+        return failed;
+    }
+    Attempt second = attempt(request, fullest, prepareFor(request, fullest), caches);
+    return second.errorCount() < failed.errorCount() ? std::move(second) : std::move(failed);
+}
+
+/// Leaves out the kernels that keep the module from being built or loaded, if that saves any other.
+Attempt withOmissions(Attempt whole, const CompileRequest &request, const PreparedSource &prepared,
+                      Caches &caches)
+{
+    Omissions omissions = findOmissions(prepared.kernels, [&](const Names &omitted) {
+        const PreparedSource part = prepareFor(request, whole.toolchain, omitted);
+        return part.files.empty() ? "" : Job(request, whole.toolchain, part, caches).firstError();
+    });
+    if (omissions.empty()) {
+        return whole;
+    }
+    Attempt rest =
+        attempt(request, whole.toolchain, prepareFor(request, whole.toolchain, namesOf(omissions)), caches);
+    if (whole.needsLinking) {
+        for (auto &[kernel, message] : omissions) {
+            message = "it needs the device runtime (dynamic parallelism), which is not linked here";
+        }
+    }
+    markOmitted(omissions, whole.needsLinking ? ErrorCode::Unsupported : ErrorCode::CompileError,
+                rest.compilation);
+    return rest.compilation.succeeded ? std::move(rest) : std::move(whole);
+}
+
+Compilation compilePrepared(const CompileRequest &request, const Toolchain &toolchain,
+                            const PreparedSource &prepared, Caches &caches)
+{
+    Attempt best = attempt(request, toolchain, prepared, caches);
+    if (!best.compilation.succeeded
+        && (best.failedInAssembler || std::ranges::any_of(prepared.files, testsFeatures))) {
+        best = withFullestFeatures(std::move(best), request, caches);
+    }
+    if (best.compilation.succeeded ? best.needsLinking : best.failedInAssembler) {
+        best = withOmissions(std::move(best), request, prepared, caches);
+    }
+    return std::move(best.compilation);
+}
 
 } // namespace
 
@@ -276,26 +403,14 @@ Result<Compilation> Compiler::compile(const CompileRequest &request)
         WARPGLASS_TRY(chosen);
         m_state->toolchain.emplace(request.target, *chosen);
     }
-    const Toolchain *toolchain = &m_state->toolchain->second;
-    const Installation &installation = toolchain->nvrtc.installation();
-    const PreparedSource prepared = prepare(
-        request.source,
-        {predefinedMacros(request, *toolchain), request.options.includePaths, installation.includeFolders},
-        request.kernelNames);
+    const Toolchain &toolchain = m_state->toolchain->second;
+    const PreparedSource prepared = prepareFor(request, toolchain);
 
     CompileRequest key = request;
     key.disassemble = false;
     Compilation &result = m_state->lastResult;
     if (m_state->lastRequest != key || m_state->lastFiles != prepared.files || prepared.files.empty()) {
-        Job job(request, *toolchain, prepared, m_state->caches);
-        result = prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics}
-                                        : job.run(job.preparedInput());
-        result.image.sourceName = request.source.path;
-        result.image.maxRegisters = request.options.maxRegisters;
-        result.compiler = installation.version;
-        result.architecture = toolchain->fit.architecture;
-        result.templates = prepared.templates;
-        result.launches = matchLaunches(prepared, result);
+        result = compilePrepared(request, toolchain, prepared, m_state->caches);
         m_state->lastRequest = std::move(key);
         m_state->lastFiles = prepared.files;
     }

@@ -29,6 +29,12 @@ void DebugBuilds::addImageTo(Compilation &compilation) const
     }
     compilation.debugImage = {
         .ptx = build.ptx, .sourceName = m_sourceName, .variables = readFunctionVariables(build.cubin)};
+    // It stands in for the optimised code, which alone decides how many blocks fit and whether the stack
+    // does.
+    compilation.debugImage->stackBytes = compilation.image.stackBytes;
+    for (const KernelResources &kernel : compilation.image.resources) {
+        compilation.debugImage->resources.push_back({.symbol = kernel.symbol, .registers = kernel.registers});
+    }
     for (const FunctionVariables &function : compilation.debugImage->variables) {
         if (!function.shared.empty()) {
             compilation.image.variables.push_back({.symbol = function.symbol, .shared = function.shared});

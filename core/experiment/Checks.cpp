@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace warpglass::experiment {
 namespace {
@@ -75,6 +76,9 @@ void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Re
     if (limit != findings.end() && outcome.end == LaunchEnd::Finished) {
         outcome.notes.push_back(uncheckedNote("That one ended early: " + limit->message));
         findings.erase(limit);
+    } else if (limit != findings.end()
+               && std::ranges::any_of(outcome.findings, std::bind_front(isSameDefect, *limit))) {
+        findings.erase(limit); // Only the real code tells how much stack is enough.
     }
     addUnsetVariables(findings, compilation, debugRun->outcome.profile.value_or(Profile{}));
     std::erase_if(debugRun->outcome.notes, isAdvice);

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace warpglass {
 namespace {
@@ -58,7 +60,21 @@ Result<> CompileOptions::check() const
                     fmt::format("A thread cannot be limited to {} registers.", *maxRegisters),
                     fmt::format("Choose a number from 1 to {}.", mostRegisters));
     }
+    if (stackBytes
+        && (std::cmp_less(*stackBytes, defaultStackBytes) || std::cmp_greater(*stackBytes, mostStackBytes))) {
+        return fail(ErrorCode::BadArgument,
+                    fmt::format("A thread cannot have a stack of {} bytes.", *stackBytes),
+                    fmt::format("Choose a number from {} to {}.", defaultStackBytes, mostStackBytes));
+    }
     return {};
+}
+
+std::string toText(Architecture architecture)
+{
+    constexpr std::array suffixes{"", "f", "a"};
+    const auto [major, minor] = architecture.computeCapability;
+    return fmt::format("sm_{}{}{}", major, minor,
+                       suffixes.at(static_cast<std::size_t>(architecture.features)));
 }
 
 CompileTarget CompileTarget::forDevice(const DeviceInfo &device, std::optional<Version> machineDriver)

@@ -29,18 +29,38 @@ struct CompileOptions
     std::vector<std::string> defines; ///< "NAME" or "NAME=VALUE".
     std::vector<std::string> includePaths;
     std::optional<int> maxRegisters;
+    std::optional<int> stackBytes; ///< Of each thread. As with a linker's option, it goes with the code.
 
-    /// Fails if a define or the number of registers cannot be right.
+    /// Fails if a define, the number of registers or the stack's size cannot be right.
     Result<> check() const;
 
     bool operator==(const CompileOptions &) const = default;
 };
 
+/// Which instructions an architecture allows.
+enum class FeatureSet : std::uint8_t {
+    Baseline, ///< sm_100: those that every later GPU has too.
+    Family,   ///< sm_100f: also those of the GPU's family.
+    Specific, ///< sm_100a: all that this very GPU has.
+};
+
+struct Architecture
+{
+    Version computeCapability;
+    FeatureSet features = FeatureSet::Baseline;
+
+    bool operator==(const Architecture &) const = default;
+};
+
+/// "sm_90a".
+std::string toText(Architecture architecture);
+
 /// What the code has to run on, which decides the NVRTC to use.
 struct CompileTarget
 {
     Version computeCapability{9, 0};
-    std::optional<Version> driver; ///< Empty if no driver will load it.
+    std::optional<Version> driver;              ///< Empty if no driver will load it.
+    FeatureSet features = FeatureSet::Baseline; ///< At least these. A source that needs more gets them.
 
     static CompileTarget forDevice(const DeviceInfo &device, std::optional<Version> machineDriver);
 
@@ -122,9 +142,9 @@ struct Compilation
     std::vector<KernelInfo> kernels;       ///< In the order of the source.
     std::vector<VariableInfo> variables;
     std::vector<std::pair<std::string, std::string>>
-        instantiations;   ///< Template-ids asked for, and their symbols.
-    Version compiler;     ///< The NVRTC that was used.
-    Version architecture; ///< What it compiled for.
+        instantiations;        ///< Template-ids asked for, and their symbols.
+    Version compiler;          ///< The NVRTC that was used.
+    Architecture architecture; ///< What it compiled for.
 
     // These two are there even if it did not succeed.
     std::vector<TextRange> hostCode; ///< What was left out of the source, in order.

@@ -65,6 +65,22 @@ struct FunctionVariables
         registers; ///< PTX's name, and the variable that it holds.
 };
 
+/// What a GPU gives each thread, unless the host asks for more.
+constexpr std::uint32_t defaultStackBytes = 1024;
+
+/// A thread has 512 KiB of local memory, of which the driver keeps a little.
+constexpr std::uint32_t mostStackBytes = 511 * 1024;
+
+/// What a kernel's machine code takes on a GPU, which its PTX does not tell.
+struct KernelResources
+{
+    std::string symbol;
+    std::uint32_t registers = 0;
+    std::uint32_t frameBytes = 0;       ///< The kernel's own stack frame.
+    std::uint32_t staticStackBytes = 0; ///< As much as the compiler can foresee. A GPU grants it unasked.
+    std::vector<std::pair<std::string, std::uint32_t>> calleeFrameBytes; ///< By symbol. Others have no frame.
+};
+
 /// Compiled code. A GPU prefers the cubin; the simulator needs the PTX.
 struct ModuleImage
 {
@@ -73,6 +89,8 @@ struct ModuleImage
     std::string sourceName;          ///< The user's file, as compiled. Findings give lines of this file.
     std::optional<int> maxRegisters; ///< The cap that the cubin was made with. PTX does not record it.
     std::vector<FunctionVariables> variables; ///< Only with CompileRequest::withDebugImage.
+    std::optional<std::uint32_t> stackBytes;  ///< For each thread, in place of the default.
+    std::vector<KernelResources> resources;   ///< Empty unless it was compiled from source.
 };
 
 /// Code loaded on a device, with its variables. It must not outlive its Device.

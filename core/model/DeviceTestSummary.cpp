@@ -15,6 +15,10 @@ std::vector<DeviceTestRow> summaryOf(const DeviceTest &test, const DeviceInfo &g
     };
     const Peaks peaks = peaksOf(gpu);
     for (const CopyRouteInfo &info : copyRouteInfos()) {
+        if (test.sustained(info.route) == 0) {
+            rows.push_back({std::string(info.label), "not available"});
+            continue;
+        }
         add(info.label, test.sustained(info.route),
             info.route == CopyRoute::OnDevice ? peaks.memoryBytesPerSecond : peaks.linkBytesPerSecond, "B/s");
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Counters.h"
+#include "core/model/DeviceInfo.h"
 #include "core/model/Finding.h"
 #include "core/model/Timing.h"
 #include "core/model/Trace.h"
@@ -27,8 +28,9 @@ struct KernelCall
     std::string symbol; ///< The kernel's name in the PTX.
     LaunchShape shape;
     std::vector<std::vector<std::byte>> arguments; ///< Each parameter's bytes; pointers are device addresses.
-    bool cooperative = false; ///< All blocks are resident at once, so that the grid can synchronise.
-    unsigned hostThreads = 0; ///< For the simulator. 0 takes one for each core.
+    bool cooperative = false;        ///< All blocks are resident at once, so that the grid can synchronise.
+    unsigned hostThreads = 0;        ///< For the simulator. 0 takes one for each core.
+    GpuModel model = GpuModel::H200; ///< The GPU that the simulator stands for.
 };
 
 enum class LaunchEnd {

@@ -64,6 +64,9 @@ Result<> checkThreads(std::uint64_t threads, const KernelInfo &kernel, const Dev
 
 Result<> checkLaunch(const LaunchShape &shape, const KernelInfo &kernel, const DeviceInfo &device)
 {
+    if (kernel.whyOmitted) {
+        return fail(*kernel.whyOmitted);
+    }
     // Too many threads is the better explanation where both apply, as with a block of 2048.
     if (shape.block.z <= device.limits.block.z) {
         WARPGLASS_TRY(checkThreads(shape.block.volume(), kernel, device));

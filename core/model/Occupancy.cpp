@@ -108,6 +108,12 @@ std::string Occupancy::text() const
                        warps == mostWarps ? "" : fmt::format(", limited by {}", limitText(limitedBy)));
 }
 
+std::uint32_t residentBlocksOf(const KernelInfo &kernel, const LaunchShape &shape, const DeviceInfo &device)
+{
+    const auto result = calculate(kernel, shape.block.volume(), shape.sharedBytes, device);
+    return result ? static_cast<std::uint32_t>(result->activeBlocksPerMultiprocessor) : 0;
+}
+
 Result<Occupancy> occupancyOf(const KernelInfo &kernel, const LaunchShape &shape, const DeviceInfo &device)
 {
     const auto result = calculate(kernel, shape.block.volume(), shape.sharedBytes, device);
@@ -132,9 +138,7 @@ Result<Occupancy> occupancyOf(const KernelInfo &kernel, const LaunchShape &shape
     }
     for (std::uint32_t threads = device.warpSize; threads <= device.limits.threadsPerBlock;
          threads += device.warpSize) {
-        const auto blocks = static_cast<std::uint32_t>(calculate(kernel, threads, shape.sharedBytes, device)
-                                                           .value_or(cudaOccResult{})
-                                                           .activeBlocksPerMultiprocessor);
+        const auto blocks = residentBlocksOf(kernel, {shape.grid, {threads}, shape.sharedBytes}, device);
         occupancy.curve.push_back(
             {threads, blocks,
              static_cast<double>(blocks * threads) / device.limits.threadsPerMultiprocessor});

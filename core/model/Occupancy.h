@@ -52,6 +52,9 @@ struct Occupancy
     std::string text() const;
 };
 
+/// Occupancy::blocks alone. 0 for a generation that the toolkit of this build does not know.
+std::uint32_t residentBlocksOf(const KernelInfo &kernel, const LaunchShape &shape, const DeviceInfo &device);
+
 /// Needs no GPU. Fails for a generation that the toolkit of this build does not know.
 Result<Occupancy> occupancyOf(const KernelInfo &kernel, const LaunchShape &shape, const DeviceInfo &device);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/Error.h"
 #include "core/model/Type.h"
 
 #include <optional>
@@ -30,7 +31,8 @@ struct KernelInfo
     int dimensions = 1;                ///< 2 if it reads a y index, 3 if it reads a z index.
     std::uint32_t spillStoreBytes = 0; ///< Of the instructions that move registers out to local memory.
     std::uint32_t spillLoadBytes = 0;
-    std::uint32_t barriers = 0; ///< How many of a block's 16 it uses.
+    std::uint32_t barriers = 0;      ///< How many of a block's 16 it uses.
+    std::optional<Error> whyOmitted; ///< Its body was left out, so that the file's other kernels can run.
 
     /// "saxpy(int n, float a, const float *x, float *y)".
     std::string signatureText() const;

@@ -26,6 +26,7 @@ warpglass_add_library(sim
         run/CallStack.cpp
         run/Crew.cpp
         run/Flow.cpp
+        run/GpuStack.cpp
         run/Grid.cpp
         run/Journal.cpp
         run/Launch.cpp

@@ -22,6 +22,8 @@ struct FixedRow
         LaneBit,
         WarpIndex,
         Multiprocessor,
+        MultiprocessorCount,
+        WarpSlots,
         DynamicSharedBytes,
         TotalSharedBytes,
         GridWorkspace, ///< Word `word` of the address that a grid synchronises through.
@@ -52,6 +54,7 @@ struct Routine
     RowSpan frame;
     std::uint32_t resultRows = 0;
     std::uint32_t localBytes = 0;
+    std::uint32_t gpuFrameBytes = 0;             ///< Its stack frame in a GPU's machine code. 0 if unknown.
     std::vector<std::optional<Slot>> registers;  ///< By Function::registers. Complete only in literal code.
     std::vector<std::uint32_t> unsetRegisters;   ///< Those that may be read before they are written.
     std::map<std::uint32_t, RowSpan> parameters; ///< Its own and those of its calls, by Program::variables.
@@ -106,7 +109,9 @@ struct Kernel
     std::uint32_t staticSharedBytes = 0;
     std::uint32_t reservedSharedBytes = 0; ///< These come first, and belong to CUDA's own headers.
     std::vector<LocalVariable> localVariables;
-    bool communicates = false; ///< It has the means for one block to wait for another.
+    bool communicates = false;      ///< It has the means for one block to wait for another.
+    std::uint32_t gpuRegisters = 0; ///< Of each thread in a GPU's machine code. 0 if unknown.
+    std::uint32_t gpuStackBytes = defaultStackBytes; ///< What a GPU would give each thread.
 
     const ptx::Function &function() const { return program->functions[routines.back().function]; }
 };

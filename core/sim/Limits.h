@@ -4,11 +4,8 @@
 
 namespace warpglass::sim::limits {
 
-// As on a GPU of compute capability 9.0.
-constexpr std::uint32_t multiprocessors = 132;
+// The most that any of the GPU profiles has. A launch is held to its own profile's figures as well.
 constexpr std::uint32_t threadsPerBlock = 1024;
-constexpr std::uint32_t threadsPerMultiprocessor = 2048;
-constexpr std::uint32_t blocksPerMultiprocessor = 32;
 constexpr std::uint32_t sharedBytesPerMultiprocessor = 228 * 1024;
 constexpr std::uint32_t reservedSharedBytes = 1024;
 constexpr std::uint32_t sharedBytesPerBlock = sharedBytesPerMultiprocessor - reservedSharedBytes;
@@ -17,6 +14,7 @@ constexpr std::uint32_t heapBytes = 8 << 20;
 constexpr std::uint32_t barriers = 16;
 
 // The simulator's own.
+constexpr std::uint32_t hostThreads = 132;
 constexpr std::uint32_t outputBytes = 16 << 20;
 constexpr std::uint32_t printingBlocks = 1 << 20;
 constexpr std::uint32_t printfBytes = 64 * 1024;

@@ -1,5 +1,6 @@
 #include "core/sim/LoadedModule.h"
 
+#include "core/model/Multiples.h"
 #include "core/model/Wording.h"
 #include "core/ptx/Parser.h"
 #include "core/sim/run/Grid.h"
@@ -11,6 +12,9 @@
 
 namespace warpglass::sim {
 namespace {
+
+/// The driver rounds the size of a stack up to this.
+constexpr std::uint32_t gpuStackUnit = 16;
 
 /// The symbol of a function's shared variable is made of the function's, less its `_Z`, and the name.
 void describeShared(ptx::Program &program, const FunctionVariables &function)
@@ -47,6 +51,18 @@ void nameVariables(ptx::Program &program, const std::vector<FunctionVariables> &
     }
 }
 
+void applyResources(const KernelResources &resources, Kernel &kernel)
+{
+    const std::map frames(resources.calleeFrameBytes.begin(), resources.calleeFrameBytes.end());
+    for (Routine &routine : kernel.routines) {
+        const auto frame = frames.find(kernel.program->functions[routine.function].name);
+        routine.gpuFrameBytes = frame != frames.end() ? frame->second : 0;
+    }
+    kernel.routines.back().gpuFrameBytes = resources.frameBytes;
+    kernel.gpuRegisters = resources.registers;
+    kernel.gpuStackBytes = std::max(kernel.gpuStackBytes, resources.staticStackBytes);
+}
+
 } // namespace
 
 LoadedModule::LoadedModule(Memory &memory, ptx::Program program)
@@ -66,6 +82,8 @@ Result<std::unique_ptr<LoadedModule>> LoadedModule::load(Memory &memory, const M
     WARPGLASS_TRY(program);
     nameVariables(*program, image.variables);
     std::unique_ptr<LoadedModule> module(new LoadedModule(memory, std::move(*program)));
+    module->m_resources = image.resources;
+    module->m_stackBytes = image.stackBytes.value_or(defaultStackBytes);
     WARPGLASS_TRY(module->allocateVariables());
     for (std::size_t index = 0; index < module->m_variables.size(); ++index) {
         WARPGLASS_TRY(module->initialise(index));
@@ -116,7 +134,14 @@ Result<Kernel> LoadedModule::decode(const std::string &kernelSymbol, const Lower
     if (found == functions.end() || !found->isKernel || !found->defined) {
         return fail(ErrorCode::BadArgument, fmt::format("There is no kernel {}.", quotedText(kernelSymbol)));
     }
-    return lower(m_program, found - functions.begin(), m_addresses, options);
+    auto kernel = lower(m_program, found - functions.begin(), m_addresses, options);
+    WARPGLASS_TRY(kernel);
+    kernel->gpuStackBytes = roundUpTo(m_stackBytes, gpuStackUnit);
+    if (const auto resources = std::ranges::find(m_resources, kernelSymbol, &KernelResources::symbol);
+        resources != m_resources.end()) {
+        applyResources(*resources, *kernel);
+    }
+    return kernel;
 }
 
 Result<const Kernel *> LoadedModule::kernel(const std::string &symbol)

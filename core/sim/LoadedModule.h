@@ -37,6 +37,8 @@ private:
         m_variables;                        ///< By Program::variables; null where none is needed.
     std::vector<std::uint64_t> m_addresses; ///< Likewise.
     std::map<std::string, Kernel> m_kernels;
+    std::vector<KernelResources> m_resources;
+    std::uint32_t m_stackBytes = defaultStackBytes;
 };
 
 } // namespace warpglass::sim

@@ -157,7 +157,8 @@ KernelCall Execution::callFor(const JobLaunch &launch) const
     KernelCall call{.symbol = launch.symbol,
                     .shape = launch.shape,
                     .cooperative = launch.cooperative,
-                    .hostThreads = m_job.hostThreads};
+                    .hostThreads = m_job.hostThreads,
+                    .model = m_job.device.model};
     for (const JobArgument &argument : launch.arguments) {
         fillPointers(call.arguments.emplace_back(argument.bytes), argument.pointers);
     }

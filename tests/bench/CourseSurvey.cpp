@@ -37,7 +37,8 @@ Verdict judge(const Result<Compilation> &compilation, Device &simulator)
         return {"unreadable", module.error().cause};
     }
     for (const KernelInfo &kernel : compilation->kernels) {
-        const auto sizes = (*module)->parameterSizes(kernel.symbol);
+        const auto sizes =
+            kernel.whyOmitted ? fail(*kernel.whyOmitted) : (*module)->parameterSizes(kernel.symbol);
         if (!sizes) {
             verdict = {sizes.error().code == ErrorCode::Unsupported ? "refused" : "unreadable",
                        sizes.error().cause};

@@ -75,11 +75,8 @@ private slots:
     {
         for (const GpuProfile &profile : gpuProfiles()) {
             QVERIFY(profile.gpu.limits.sharedBytesPerBlockOptIn <= sim::limits::sharedBytesPerBlock);
-            QVERIFY(profile.gpu.multiprocessors * profile.gpu.limits.threadsPerMultiprocessor
-                    <= sim::limits::multiprocessors * sim::limits::threadsPerMultiprocessor);
         }
         QCOMPARE(sim::simulatorInfo().limits.sharedBytesPerBlockOptIn, sim::limits::sharedBytesPerBlock);
-        QCOMPARE(sim::simulatorInfo().multiprocessors, sim::limits::multiprocessors);
     }
 
     void onlyKnownValuesCanDiffer()

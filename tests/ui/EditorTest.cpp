@@ -245,7 +245,9 @@ private slots:
         rig.find<QPlainTextEdit>("Defines").setPlainText("-DSCALE=2 -D OTHER\n\n");
         rig.find<QPlainTextEdit>("Include folders").setPlainText("../common");
         rig.find<QCheckBox>("Fast math: quicker and less exact").setChecked(true);
+        rig.find<QSpinBox>("Stack for each thread").setValue(4096);
         rig.click("OK");
+        QCOMPARE(session.compilation()->image.stackBytes, 4096U);
         QCOMPARE(rig.experiment().options.defines, (std::vector<std::string>{"SCALE=2", "OTHER"}));
         VERIFY_CONTAINS(session.compilation()->image.ptx, "sin.approx");
         rig.press(QKeySequence::Undo);

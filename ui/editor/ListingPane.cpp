@@ -71,10 +71,9 @@ void ListingPane::refresh()
     } else if (program != m_session.compilation()) {
         m_caption->setText(tr("From the last source that compiled"));
     } else {
-        m_caption->setText(tr("For sm_%1%2, by NVRTC %3")
-                               .arg(program->architecture.major)
-                               .arg(program->architecture.minor)
-                               .arg(qtText(toText(program->compiler))));
+        m_caption->setText(
+            tr("For %1, by NVRTC %2")
+                .arg(qtText(toText(program->architecture)), qtText(toText(program->compiler))));
     }
     if (const std::pair wanted(program, language()); wanted != m_shown) {
         m_shown = wanted;

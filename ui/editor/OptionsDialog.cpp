@@ -55,6 +55,7 @@ OptionsDialog::OptionsDialog(Document &document, QWidget *parent)
     , m_fastMath(new QCheckBox(tr("&Fast math: quicker and less exact")))
     , m_debug(new QCheckBox(tr("Do not &optimise, as with -G")))
     , m_registers(new QSpinBox)
+    , m_stack(new QSpinBox)
     , m_defines(makeList(tr("Defines"), tr("One to a line, such as TILE=16")))
     , m_includePaths(makeList(tr("Include folders"), tr("One to a line, such as ../common")))
     , m_problem(new Banner)
@@ -70,6 +71,12 @@ OptionsDialog::OptionsDialog(Document &document, QWidget *parent)
     m_registers->setRange(0, mostRegisters);
     m_registers->setSingleStep(8);
     m_registers->setSpecialValueText(tr("No limit"));
+    m_stack->setAccessibleName(tr("Stack for each thread"));
+    m_stack->setRange(defaultStackBytes, mostStackBytes);
+    m_stack->setSingleStep(defaultStackBytes);
+    m_stack->setSuffix(tr(" bytes"));
+    m_stack->setToolTip(
+        tr("Only recursion and calls through pointers need more than a GPU gives by default"));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::accepted, this, &OptionsDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -79,6 +86,7 @@ OptionsDialog::OptionsDialog(Document &document, QWidget *parent)
     form->addRow(QString(), m_fastMath);
     form->addRow(QString(), m_debug);
     form->addRow(tr("&Registers for each thread"), m_registers);
+    form->addRow(tr("&Stack for each thread"), m_stack);
     form->addRow(tr("&Defines"), m_defines);
     form->addRow(tr("&Include folders"), m_includePaths);
     form->addRow(m_problem);
@@ -105,6 +113,7 @@ void OptionsDialog::showOptions(const CompileOptions &options)
     m_fastMath->setChecked(options.fastMath);
     m_debug->setChecked(options.debug);
     m_registers->setValue(options.maxRegisters.value_or(0));
+    m_stack->setValue(options.stackBytes.value_or(defaultStackBytes));
     showItems(*m_defines, options.defines);
     showItems(*m_includePaths, options.includePaths);
 }
@@ -116,6 +125,9 @@ Result<CompileOptions> OptionsDialog::entered() const
                            .standard = static_cast<LanguageStandard>(m_standard->currentData().toInt())};
     if (m_registers->value() > 0) {
         options.maxRegisters = m_registers->value();
+    }
+    if (m_stack->value() != m_stack->minimum()) {
+        options.stackBytes = m_stack->value();
     }
     for (const QString &define : itemsOf(*m_defines, "-D")) {
         options.defines.push_back(define.toStdString());
@@ -142,6 +154,9 @@ QString optionsText(const CompileOptions &options)
     }
     if (options.maxRegisters) {
         flags.append(QString("-maxrregcount=%1").arg(*options.maxRegisters));
+    }
+    if (options.stackBytes) {
+        flags.append(QString("--stack %1").arg(*options.stackBytes));
     }
     for (const std::string &define : options.defines) {
         flags.append("-D" + qtText(define));

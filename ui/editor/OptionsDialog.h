@@ -34,6 +34,7 @@ private:
     QCheckBox *m_fastMath;
     QCheckBox *m_debug;
     QSpinBox *m_registers;
+    QSpinBox *m_stack;
     QPlainTextEdit *m_defines;
     QPlainTextEdit *m_includePaths;
     Banner *m_problem;

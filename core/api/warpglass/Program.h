@@ -21,6 +21,7 @@ struct CompileOptions
     std::vector<std::string> includePaths{};
     std::optional<int> maxRegisters{};
     std::vector<std::string> templateKernels{}; ///< Those to instantiate, such as "scale<float>".
+    std::optional<int> stackBytes{};            ///< Of each thread, for deep recursion. A GPU gives 1,024.
 };
 
 struct Diagnostic

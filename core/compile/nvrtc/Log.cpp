@@ -155,7 +155,11 @@ bool isNoise(const Diagnostic &diagnostic, const BuildInput &input)
     // Nothing refers to a kernel or a variable when the host code is gone.
     const bool isUnusedFunction =
         diagnostic.message.starts_with("function ") && diagnostic.message.ends_with("never referenced");
-    return (isForeign && diagnostic.severity != Severity::Error) || isUnusedFunction
+    // That is about the GPU at hand, and nothing in the source can end it. NVRTC 13.0 has no option that
+    // does.
+    const bool isOldGpu =
+        diagnostic.severity == Severity::Warning && diagnostic.message.starts_with("Architectures prior to");
+    return (isForeign && diagnostic.severity != Severity::Error) || isUnusedFunction || isOldGpu
            || contains(diagnostic.message, "Error in parsing name expression")
            || contains(diagnostic.message, "Ptx assembly aborted");
 }
@@ -193,17 +197,28 @@ std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &
     return diagnostics;
 }
 
+bool reachedAssembler(std::string_view log)
+{
+    return log.starts_with("ptxas ") || contains(log, "\nptxas ");
+}
+
 std::map<std::string, Resources> readResources(std::string_view log)
 {
     std::map<std::string, Resources> resources;
+    // Each kernel has its own copies of the functions that it calls, except with -G, where they come first.
+    std::map<std::string, std::uint32_t> commonFrames;
     std::string kernel;
     std::string function;
     for (const std::string_view line : linesOf(log)) {
+        const auto stack = numberBefore(line, "bytes stack frame");
         if (contains(line, "Compiling entry function")) {
             kernel = between(line, "'", "'");
+            resources[kernel].calleeFrameBytes = commonFrames;
         } else if (contains(line, "Function properties for ")) {
             function = line.substr(line.rfind(' ') + 1);
-        } else if (const auto stack = numberBefore(line, "bytes stack frame")) {
+        } else if (stack && function != kernel) {
+            (kernel.empty() ? commonFrames : resources[kernel].calleeFrameBytes)[function] = *stack;
+        } else if (stack) {
             resources[function].localBytes = *stack;
             resources[function].spillStoreBytes = numberBefore(line, "bytes spill stores").value_or(0);
             resources[function].spillLoadBytes = numberBefore(line, "bytes spill loads").value_or(0);
@@ -211,6 +226,7 @@ std::map<std::string, Resources> readResources(std::string_view log)
             resources[kernel].registers = numberBefore(line, "registers").value_or(0);
             resources[kernel].sharedBytes = numberBefore(line, "bytes smem").value_or(0);
             resources[kernel].barriers = numberBefore(line, "barriers").value_or(0);
+            resources[kernel].cumulativeStackBytes = numberBefore(line, "bytes cumulative stack").value_or(0);
         }
     }
     return resources;

@@ -10,6 +10,9 @@ namespace warpglass::compile {
 /// template, if there is one. Warnings about the toolkit's own code are left out.
 std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &input);
 
+/// Whether a build came as far as `ptxas`, so that its source is valid C++.
+bool reachedAssembler(std::string_view log);
+
 /// What `ptxas -v` says that a kernel needs.
 struct Resources
 {
@@ -19,9 +22,11 @@ struct Resources
     std::uint32_t spillStoreBytes = 0;
     std::uint32_t spillLoadBytes = 0;
     std::uint32_t barriers = 0;
+    std::uint32_t cumulativeStackBytes = 0; ///< With those of its calls that can be foreseen.
+    std::map<std::string, std::uint32_t> calleeFrameBytes;
 };
 
-/// By symbol.
+/// By the kernel's symbol.
 std::map<std::string, Resources> readResources(std::string_view log);
 
 /// Whether a path is that of the source or of a header of the user's. The stand-ins' names are relative.

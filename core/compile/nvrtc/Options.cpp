@@ -11,6 +11,7 @@ namespace warpglass::compile {
 namespace {
 
 constexpr Version firstWithCache{12, 9};
+constexpr Version firstWithFeatureMacros{12, 9};
 
 int versionNumber(const Toolchain &toolchain)
 {
@@ -24,6 +25,23 @@ std::vector<std::string> definesOf(const CompileRequest &request, const Toolchai
     std::vector<std::string> defines{"__linux__=1", fmt::format("CUDA_VERSION={}", versionNumber(toolchain))};
     std::ranges::copy(request.options.defines, std::back_inserter(defines));
     return defines;
+}
+
+std::vector<std::string> featureMacros(const Toolchain &toolchain)
+{
+    const auto [major, minor] = toolchain.fit.architecture;
+    const bool hasNumberedMacros = toolchain.nvrtc.installation().version >= firstWithFeatureMacros;
+    std::vector<std::string> macros;
+    if (toolchain.features == FeatureSet::Specific) {
+        macros.push_back(fmt::format("__CUDA_ARCH_FEAT_SM{}{}_ALL=1", major, minor));
+    }
+    if (toolchain.features == FeatureSet::Specific && hasNumberedMacros) {
+        macros.push_back(fmt::format("__CUDA_ARCH_SPECIFIC__={}{}0", major, minor));
+    }
+    if (toolchain.features != FeatureSet::Baseline && hasNumberedMacros) {
+        macros.push_back(fmt::format("__CUDA_ARCH_FAMILY_SPECIFIC__={}{}0", major, minor));
+    }
+    return macros;
 }
 
 int cplusplusOf(LanguageStandard standard)
@@ -66,10 +84,11 @@ Result<> checkRequest(const CompileRequest &request)
 std::vector<std::string> commonOptions(const CompileRequest &request, const Toolchain &toolchain)
 {
     const CompileOptions &wanted = request.options;
-    const Version architecture = toolchain.fit.architecture;
-    std::vector<std::string> options{fmt::format("-arch=sm_{}{}", architecture.major, architecture.minor),
+    std::vector<std::string> options{"-arch=" + toText(toolchain.architecture()),
                                      fmt::format("-std=c++{}", static_cast<int>(wanted.standard)),
                                      "-device-int128"};
+    // C++17 dropped the keyword, which never meant anything. nvcc still takes it.
+    options.emplace_back("-Dregister=");
     // Where there is a driver, NVRTC's cache would start it, and a hit would lose what ptxas reports.
     if (toolchain.nvrtc.installation().version >= firstWithCache) {
         options.emplace_back("--no-cache");
@@ -114,6 +133,7 @@ std::vector<std::string> predefinedMacros(const CompileRequest &request, const T
         fmt::format("__CUDACC_VER_MAJOR__={}", compiler.major),
         fmt::format("__CUDACC_VER_MINOR__={}", compiler.minor),
         fmt::format("CUDART_VERSION={}", versionNumber(toolchain))};
+    std::ranges::move(featureMacros(toolchain), std::back_inserter(macros));
     std::ranges::move(definesOf(request, toolchain), std::back_inserter(macros));
     return macros;
 }

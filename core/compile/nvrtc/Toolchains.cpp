@@ -7,6 +7,39 @@
 namespace warpglass::compile {
 namespace {
 
+constexpr Version firstWithSpecificFeatures{9, 0};
+constexpr Version firstWithFamilies{10, 0};
+constexpr Version firstCompilerWithFamilies{12, 9};
+
+/// Whether an NVRTC that fits the target in this way has such a variant of the architecture.
+bool offers(FeatureSet features, Version compiler, const Fit &fit, const CompileTarget &target)
+{
+    switch (features) {
+    case FeatureSet::Specific:
+        return fit.architecture == target.computeCapability && fit.architecture >= firstWithSpecificFeatures;
+    case FeatureSet::Family:
+        return fit.cubinRuns && fit.architecture >= firstWithFamilies
+               && compiler >= firstCompilerWithFamilies;
+    case FeatureSet::Baseline:
+        break;
+    }
+    return true;
+}
+
+Result<> checkFeatures(const CompileTarget &target)
+{
+    const Version first =
+        target.features == FeatureSet::Family ? firstWithFamilies : firstWithSpecificFeatures;
+    if (target.features == FeatureSet::Baseline || target.computeCapability >= first) {
+        return {};
+    }
+    return fail(
+        ErrorCode::BadArgument,
+        fmt::format("There is no architecture {}.",
+                    toText(Architecture{target.computeCapability, target.features})),
+        fmt::format("The first with that letter is {}.", toText(Architecture{first, target.features})));
+}
+
 std::string adviceFor(const CompileTarget &target)
 {
     constexpr Version oldestOfCuda12{5, 0};
@@ -59,8 +92,19 @@ std::optional<Fit> fitOf(Version compiler, const std::vector<Version> &architect
     return std::nullopt;
 }
 
+FeatureSet fullestFeatures(const Toolchain &toolchain, const CompileTarget &target)
+{
+    for (const FeatureSet features : {FeatureSet::Specific, FeatureSet::Family}) {
+        if (offers(features, toolchain.nvrtc.installation().version, toolchain.fit, target)) {
+            return features;
+        }
+    }
+    return FeatureSet::Baseline;
+}
+
 Result<Toolchain> chooseToolchain(const CompileTarget &target)
 {
+    WARPGLASS_TRY(checkFeatures(target));
     const auto installations = findInstallations();
     WARPGLASS_TRY(installations);
     Result<Toolchain> fallback = fail(noneSuits(*installations, target));
@@ -74,10 +118,13 @@ Result<Toolchain> chooseToolchain(const CompileTarget &target)
             continue;
         }
         const auto fit = fitOf(installation.version, nvrtc->architectures(), target);
-        if (fit && fit->cubinRuns) {
-            return Toolchain{*nvrtc, *fit};
+        if (!fit || !offers(target.features, installation.version, *fit, target)) {
+            continue;
         }
-        if (fit && !fallback) {
+        if (fit->cubinRuns) {
+            return Toolchain{*nvrtc, *fit, target.features};
+        }
+        if (!fallback) {
             fallback = Toolchain{*nvrtc, *fit};
         }
     }

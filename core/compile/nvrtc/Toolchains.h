@@ -21,7 +21,13 @@ struct Toolchain
 {
     Nvrtc nvrtc;
     Fit fit;
+    FeatureSet features = FeatureSet::Baseline;
+
+    Architecture architecture() const { return {fit.architecture, features}; }
 };
+
+/// The most instructions that the toolchain can use in code that still runs on the target.
+FeatureSet fullestFeatures(const Toolchain &toolchain, const CompileTarget &target);
 
 /// The newest NVRTC whose cubins run on the target, or else one whose PTX does. Says what to install if
 /// there is neither.

@@ -88,12 +88,18 @@ void reflect(BuildOutput product, PtxSurvey survey, const Signatures &signatures
     std::map<std::string, Resources> resources = readResources(product.log);
     for (KernelInfo &kernel : survey.kernels) {
         kernel.parameters = signatures.parameters.at(kernel.symbol);
-        kernel.registers = resources[kernel.symbol].registers;
-        kernel.sharedBytes = resources[kernel.symbol].sharedBytes;
-        kernel.localBytes = resources[kernel.symbol].localBytes;
-        kernel.spillStoreBytes = resources[kernel.symbol].spillStoreBytes;
-        kernel.spillLoadBytes = resources[kernel.symbol].spillLoadBytes;
-        kernel.barriers = resources[kernel.symbol].barriers;
+        const Resources &used = resources[kernel.symbol];
+        kernel.registers = used.registers;
+        kernel.sharedBytes = used.sharedBytes;
+        kernel.localBytes = used.localBytes;
+        kernel.spillStoreBytes = used.spillStoreBytes;
+        kernel.spillLoadBytes = used.spillLoadBytes;
+        kernel.barriers = used.barriers;
+        compilation.image.resources.push_back({kernel.symbol,
+                                               used.registers,
+                                               used.localBytes,
+                                               std::max(used.localBytes, used.cumulativeStackBytes),
+                                               {used.calleeFrameBytes.begin(), used.calleeFrameBytes.end()}});
     }
     nameKernels(survey.kernels);
     std::ranges::stable_sort(survey.kernels, {}, &KernelInfo::line);

@@ -34,11 +34,78 @@ const std::map<std::string_view, std::string_view> &standInsOfC()
     return standIns;
 }
 
+/// Thrust's headers that NVRTC cannot compile, and that bring algorithms which a thread can run by itself.
+const Names &thrustAlgorithmHeaders()
+{
+    static const Names headers{"thrust/adjacent_difference.h",
+                               "thrust/binary_search.h",
+                               "thrust/copy.h",
+                               "thrust/count.h",
+                               "thrust/device_vector.h",
+                               "thrust/equal.h",
+                               "thrust/execution_policy.h",
+                               "thrust/extrema.h",
+                               "thrust/fill.h",
+                               "thrust/find.h",
+                               "thrust/for_each.h",
+                               "thrust/gather.h",
+                               "thrust/generate.h",
+                               "thrust/host_vector.h",
+                               "thrust/inner_product.h",
+                               "thrust/logical.h",
+                               "thrust/merge.h",
+                               "thrust/mismatch.h",
+                               "thrust/partition.h",
+                               "thrust/reduce.h",
+                               "thrust/remove.h",
+                               "thrust/replace.h",
+                               "thrust/reverse.h",
+                               "thrust/scan.h",
+                               "thrust/scatter.h",
+                               "thrust/sequence.h",
+                               "thrust/set_operations.h",
+                               "thrust/sort.h",
+                               "thrust/swap.h",
+                               "thrust/tabulate.h",
+                               "thrust/transform.h",
+                               "thrust/transform_reduce.h",
+                               "thrust/transform_scan.h",
+                               "thrust/unique.h"};
+    return headers;
+}
+
+bool isThrustHeaderNeeded(std::string_view header, const Names &used)
+{
+    const auto usesOneOf = [&](List names) {
+        return std::ranges::any_of(names, [&](std::string_view name) { return used.contains(name); });
+    };
+    if (thrustAlgorithmHeaders().contains(header)) {
+        return usesOneOf({"seq", "device", "swap", "min", "max"});
+    }
+    if (header.starts_with("thrust/random")) {
+        return std::ranges::any_of(used, [](std::string_view name) {
+            return name.ends_with("_distribution") || name.ends_with("_engine")
+                   || name.starts_with("minstd_rand");
+        });
+    }
+    const std::string_view stem = between(header.substr(header.rfind('/')), "/", ".h");
+    if (header.starts_with("thrust/iterator/")) {
+        return usesOneOf({stem, fmt::format("make_{}", stem)});
+    }
+    if (stem == "complex" || stem == "distance" || stem == "advance") {
+        return used.contains(stem);
+    }
+    return stem == "pair" || stem == "tuple" || stem == "functional";
+}
+
 /// Reads the names off the stand-ins themselves, so that the two cannot disagree.
 std::map<std::string, std::string_view, std::less<>> indexStandIns()
 {
     std::map<std::string, std::string_view, std::less<>> index;
     for (const SourceFile &header : standInHeaders()) {
+        if (header.path == "iosfwd" || header.path.starts_with("thrust")) {
+            continue; // These come by an #include alone.
+        }
         const std::vector<Token> tokens = lex(header.text);
         const bool fillsStd = contains(header.text, "namespace std");
         int depth = 0;
@@ -48,7 +115,8 @@ std::map<std::string, std::string_view, std::less<>> indexStandIns()
             const std::string scope = depth == 0 ? "" : "std::";
             const bool isMacro = tokenAt(tokens, at - 1).is("define");
             const bool isAlias = depth <= 1 && tokenAt(tokens, at + 1).is(";");
-            const bool isFunction = depth == 1 && tokenAt(tokens, at + 1).is("(");
+            const bool isFunction =
+                (depth == 1 || token.text.starts_with("cuda")) && tokenAt(tokens, at + 1).is("(");
             if (token.isWord() && (isMacro || isAlias || isFunction) && (depth == 0 || fillsStd)) {
                 index.emplace(scope + std::string(token.text), header.path);
             }
@@ -89,6 +157,7 @@ bool isHostLibraryHeader(std::string_view name)
                                 "nvtx3/",
                                 "cuda_runtime.h",
                                 "cuda_runtime_api.h",
+                                "cuda_device_runtime_api.h",
                                 "cuda_profiler_api.h",
                                 "cudaProfiler.h",
                                 "cuda_gl_interop.h",
@@ -118,9 +187,7 @@ bool isToolkitHeaderNeeded(std::string_view header, const Names &used)
         return usesAny(used, {"CUtensorMap", "CUdeviceptr", "CUtexObject", "CUsurfObject", "cuuint"});
     }
     if (header.starts_with("thrust/")) {
-        return used.contains("thrust")
-               && startsWithAny(header,
-                                {"thrust/pair.h", "thrust/tuple.h", "thrust/functional.h", "thrust/swap.h"});
+        return used.contains("thrust") && isThrustHeaderNeeded(header, used);
     }
     if (isHostLibraryHeader(header)) {
         return false;
@@ -157,6 +224,12 @@ const std::vector<SourceFile> &standInHeaders()
                 }
             }
         }
+        for (const char *name : {"complex", "iostream", "iterator", "sstream"}) {
+            files.push_back({name, "#include <iosfwd>\n"});
+        }
+        for (const std::string_view name : thrustAlgorithmHeaders()) {
+            files.push_back({std::string(name), "#include <thrust_algorithms.h>\n"});
+        }
         return files;
     }();
     return headers;
@@ -190,6 +263,48 @@ bool isInDeviceStd(std::string_view name)
 {
     return name == "move" || name == "forward" || name == "initializer_list"
            || !standInDeclaring(fmt::format("std::{}", name)).empty();
+}
+
+bool isInDeviceThrust(std::string_view name)
+{
+    static const Names names{"complex",
+                             "pair",
+                             "make_pair",
+                             "tuple",
+                             "make_tuple",
+                             "default_random_engine",
+                             "minstd_rand",
+                             "normal_distribution",
+                             "uniform_int_distribution",
+                             "uniform_real_distribution",
+                             "plus",
+                             "minus",
+                             "multiplies",
+                             "maximum",
+                             "minimum",
+                             "less",
+                             "greater",
+                             "seq",
+                             "device"};
+    return names.contains(name);
+}
+
+bool isHostTypeName(std::string_view name)
+{
+    static const Names names{"FILE",          "deque",
+                             "fstream",       "function",
+                             "ifstream",      "list",
+                             "map",           "mutex",
+                             "ofstream",      "set",
+                             "shared_ptr",    "string",
+                             "stringstream",  "unique_ptr",
+                             "unordered_map", "unordered_set",
+                             "vector",        "weak_ptr",
+                             "device_vector", "host_vector",
+                             "cufftHandle",   "curandGenerator_t"};
+    return names.contains(name)
+           || (name.ends_with("_t")
+               && startsWithAny(name, {"cublas", "cudnn", "cusolver", "cusparse", "nccl", "pthread_"}));
 }
 
 } // namespace warpglass::compile

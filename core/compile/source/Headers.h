@@ -34,4 +34,10 @@ std::string_view standInDeclaring(std::string_view name);
 /// Whether `std::name` means something in device code.
 bool isInDeviceStd(std::string_view name);
 
+/// Whether `thrust::name` is a type, or makes one, that device code can have.
+bool isInDeviceThrust(std::string_view name);
+
+/// Whether a name without a scope is most likely a type of a host library, as `FILE` and `vector` are.
+bool isHostTypeName(std::string_view name);
+
 } // namespace warpglass::compile

@@ -20,6 +20,17 @@ void addOnce(std::vector<Item> &items, std::type_identity_t<Item> item)
     }
 }
 
+void listKernels(const Outline &outline, PreparedSource &prepared)
+{
+    Names names;
+    for (const Declaration &kernel : outline.declarations) {
+        if (kernel.isKernel && kernel.hasBody && !kernel.names.empty()) {
+            names.insert(kernel.names.front());
+        }
+    }
+    prepared.kernels = {names.begin(), names.end()};
+}
+
 void listTemplates(const Unit &unit, const Outline &outline, PreparedSource &prepared)
 {
     std::map<std::string, std::size_t> places;
@@ -100,6 +111,15 @@ void noteHostCode(const Unit &unit, const Outline &outline, const Selection &sel
     }
 }
 
+void noteShrunkenTypes(const Unit &unit, const Selection &selection, PreparedSource &prepared)
+{
+    for (const Declaration *member : selection.missingMembers) {
+        prepared.diagnostics.push_back(unit.diagnosticAt(
+            member->tokens.front(), Severity::Warning,
+            "this member is of a host type and is left out, so its struct is smaller here than under nvcc"));
+    }
+}
+
 Selection withEmptyKernels(const Unit &unit, const Outline &outline, Selection selection)
 {
     for (const Declaration &kernel : outline.declarations) {
@@ -111,15 +131,17 @@ Selection withEmptyKernels(const Unit &unit, const Outline &outline, Selection s
     return selection;
 }
 
-PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &kernelNames)
+PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &kernelNames,
+                           const Names &omittedKernels)
 {
     const Outline outline = outlineOf(unit);
     PreparedSource prepared{.launches = findLaunches(unit, outline)};
+    listKernels(outline, prepared);
     listTemplates(unit, outline, prepared);
 
     const std::string wanted =
         fmt::format("{} {}", fmt::join(kernelNames, " "), fmt::join(prepared.launchedInstances, " "));
-    const Selection selection = selectDeviceCode(unit, outline, lex(wanted));
+    const Selection selection = selectDeviceCode(unit, outline, lex(wanted), omittedKernels);
     prepared.files = rewriteFiles(unit, outline, selection);
     prepared.filesWithEmptyKernels = rewriteFiles(unit, outline, withEmptyKernels(unit, outline, selection));
     prepared.hostCode = hostRanges(unit, selection);
@@ -130,18 +152,19 @@ PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &ker
     }
     sortIncludes(unit, selection, prepared);
     noteHostCode(unit, outline, selection, prepared);
+    noteShrunkenTypes(unit, selection, prepared);
     return prepared;
 }
 
 } // namespace
 
 PreparedSource prepare(const SourceFile &source, const Environment &environment,
-                       const std::vector<std::string> &kernelNames)
+                       const std::vector<std::string> &kernelNames, const Names &omittedKernels)
 {
     Unit unit;
     try {
         preprocess(source, environment, unit);
-        return prepareUnit(unit, kernelNames);
+        return prepareUnit(unit, kernelNames, omittedKernels);
     } catch (const Refusal &refusal) {
         return {.diagnostics = {unit.diagnosticAt(refusal.where, Severity::Error, refusal.message)}};
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compile/source/Headers.h"
 #include "core/compile/source/Launches.h"
 
 #include <set>
@@ -16,6 +17,7 @@ struct PreparedSource
     std::vector<std::string> heavyHeaders; ///< Worth precompiling, and safe to include before the source.
     std::vector<Diagnostic> diagnostics;
     std::vector<TextRange> hostCode;
+    std::vector<std::string> kernels; ///< Their names without scopes, each once.
     std::vector<KernelTemplate> templates;
     std::vector<WrittenLaunch> launches;
     std::vector<std::string> launchedInstances; ///< The template-ids that launch sites resolve to.
@@ -28,8 +30,9 @@ struct PreparedSource
     std::set<std::string, std::less<>> programGlobals; ///< Empty unless the source has host functions.
 };
 
-/// `kernelNames` may name types and constants, which are then kept.
+/// `kernelNames` may name types and constants, which are then kept. The bodies of `omittedKernels` are
+/// left out, with all that only they use.
 PreparedSource prepare(const SourceFile &source, const Environment &environment,
-                       const std::vector<std::string> &kernelNames);
+                       const std::vector<std::string> &kernelNames, const Names &omittedKernels = {});
 
 } // namespace warpglass::compile

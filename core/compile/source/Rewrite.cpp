@@ -147,6 +147,22 @@ std::vector<Token> promotableConsts(const Unit &unit, const Outline &outline, co
     return consts;
 }
 
+/// nvcc's preprocessor takes a macro right after a string, as in `extern "C"__global__` and `"%"PRIu64`, for
+/// a word of its own. NVRTC takes it for the string's suffix, unless a space parts them.
+void separateMacrosFromStrings(const Unit &unit, const File &file, std::vector<Edit> &edits)
+{
+    const std::vector<Token> tokens = lex(file.text);
+    for (std::size_t at = 1; at < tokens.size(); ++at) {
+        const Token &word = tokens[at];
+        const bool followsString = tokens[at - 1].kind == TokenKind::Literal && !word.followsSpace;
+        if (followsString && word.isWord()
+            && (word.text.starts_with("__") || word.text.starts_with("PRI")
+                || unit.macros.isDefined(word.text))) {
+            edits.push_back({{word.begin, word.begin}, " "});
+        }
+    }
+}
+
 Edit editFor(const Include &include, const Unit &unit, const Selection &selection)
 {
     if (include.kind == HeaderKind::Users) {
@@ -173,6 +189,7 @@ std::vector<SourceFile> rewriteFiles(const Unit &unit, const Outline &outline, c
     std::vector<SourceFile> files;
     for (const File &file : unit.files) {
         const auto id = static_cast<FileId>(files.size());
+        separateMacrosFromStrings(unit, file, edits[id]);
         std::ranges::move(layouts[id].splitMacros, std::back_inserter(edits[id]));
         for (const TextRange &range : droppedRanges(layouts[id], file)) {
             edits[id].push_back({range, ""});

@@ -2,6 +2,7 @@
 
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
+#include "core/compile/source/HostTypes.h"
 
 #include <fmt/format.h>
 
@@ -17,13 +18,6 @@ bool mentions(Tokens tokens, std::string_view word)
     return std::ranges::count(tokens, word, &Token::text) > 0;
 }
 
-/// Whether the word at `at` follows `std::`, and not libcu++'s `cuda::std::`.
-bool isQualifiedByStd(Tokens tokens, std::size_t at)
-{
-    return tokenAt(tokens, at - 1).is("::") && tokenAt(tokens, at - 2).is("std")
-           && !tokenAt(tokens, at - 4).is("cuda");
-}
-
 /// `_global_ void scale()` is a kernel with a slip in it, which the compiler should get to see.
 bool isMisspeltDeviceCode(const Declaration &function)
 {
@@ -37,6 +31,11 @@ bool isMisspeltDeviceCode(const Declaration &function)
     });
 }
 
+bool usesHostLibrary(const Declaration &declaration)
+{
+    return namesHostLibrary(declaration.tokens);
+}
+
 bool isHostFunction(const Declaration &declaration)
 {
     return declaration.kind == Function && !declaration.isDevice
@@ -44,11 +43,12 @@ bool isHostFunction(const Declaration &declaration)
            && !isMisspeltDeviceCode(declaration);
 }
 
-/// Members that make a class what it is stay, even if only the host calls them.
+/// Members that make a class what it is stay, even if only the host calls them, as long as they can be
+/// compiled.
 bool isHostMember(const Declaration &member)
 {
     const bool isDefaulted = tokenAt(member.tokens, member.tokens.size() - 2).isOneOf({"default", "delete"});
-    return isHostFunction(member) && !isDefaulted && !member.says("virtual");
+    return isHostFunction(member) && !isDefaulted && (!member.says("virtual") || usesHostLibrary(member));
 }
 
 bool hasDeviceCode(const Declaration &declaration)
@@ -59,9 +59,12 @@ bool hasDeviceCode(const Declaration &declaration)
 class Selector
 {
 public:
-    Selector(const Unit &unit, const Outline &outline)
+    Selector(const Unit &unit, const Outline &outline, const Names &omittedKernels)
         : m_tokens(unit.tokens)
         , m_outline(outline)
+        , m_omittedKernels(omittedKernels)
+        , m_hostTypes(outline)
+        , m_includesThrustComplex(std::ranges::count(unit.includes, "thrust/complex.h", &Include::name) > 0)
         , m_namespaces(outline.namespaces.begin(), outline.namespaces.end())
     {
         m_selection.fates.resize(m_tokens.size(), Fate::Compiled);
@@ -83,17 +86,20 @@ public:
             compile(*declaration);
         }
         chooseStandIns();
+        for (const auto &[type, member] : m_droppedData) {
+            if (hasObjects(*type)) {
+                m_selection.missingMembers.push_back(member);
+            }
+        }
         return std::move(m_selection);
     }
 
 private:
     std::size_t indexOf(Tokens part) const { return part.data() - m_tokens.data(); }
 
-    void setFate(const Declaration &declaration, Fate fate)
+    void setFate(Tokens part, Fate fate)
     {
-        std::ranges::fill(
-            std::span(m_selection.fates).subspan(indexOf(declaration.tokens), declaration.tokens.size()),
-            fate);
+        std::ranges::fill(std::span(m_selection.fates).subspan(indexOf(part), part.size()), fate);
     }
 
     void survey(const Declaration &declaration)
@@ -111,19 +117,6 @@ private:
                 m_types.insert(name);
             }
         }
-    }
-
-    /// Whether it names a part of the standard library, or of Thrust, that device code cannot have.
-    static bool usesHostLibrary(const Declaration &declaration)
-    {
-        const Tokens tokens = declaration.tokens;
-        for (std::size_t at = 0; at < tokens.size(); ++at) {
-            if (tokens[at].is("thrust")
-                || (isQualifiedByStd(tokens, at) && !isInDeviceStd(tokens[at].text))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     bool isHostVariable(const Declaration &declaration) const
@@ -152,7 +145,7 @@ private:
             return true;
         }
         // What the user can see is checked even if nothing uses it yet, unless it may well be for the host.
-        if (declaration.tokens.front().file != FileId::Main) {
+        if (declaration.tokens.front().file != FileId::Main || !m_omittedKernels.empty()) {
             return false;
         }
         if (declaration.kind == Function && !declaration.says("__host__") && !declaration.says("constexpr")) {
@@ -200,7 +193,7 @@ private:
 
     void sort(const Declaration &declaration)
     {
-        setFate(declaration, hasDeviceCode(declaration) ? Fate::Unused : Fate::Host);
+        setFate(declaration.tokens, hasDeviceCode(declaration) ? Fate::Unused : Fate::Host);
         const bool isCall = declaration.head.size() == 1 && !declaration.hasBody && !m_selection.isProgram;
         if (isHostFunction(declaration) && !isCall) {
             m_selection.hostFunctions.insert(declaration.names.begin(), declaration.names.end());
@@ -209,8 +202,12 @@ private:
         } else if (isAlwaysCompiled(declaration)
                    || (declaration.isOperator && triggersOf(declaration).empty())) {
             m_pending.push_back(&declaration);
-        } else if (!isHostConstant(declaration) && declaration.kind != Instantiation
-                   && declaration.kind != UsingNamespace) {
+        } else if (declaration.kind == UsingNamespace) {
+            // The namespace is there only if device code has a use for one of its headers.
+            if (m_includesThrustComplex && mentions(declaration.tokens, "thrust")) {
+                m_waiting["complex"].push_back(&declaration);
+            }
+        } else if (!isHostConstant(declaration) && declaration.kind != Instantiation) {
             for (const std::string_view name : triggersOf(declaration)) {
                 m_waiting[name].push_back(&declaration);
             }
@@ -231,8 +228,12 @@ private:
         if (m_selection.fates[start] == Fate::Compiled) {
             return;
         }
-        setFate(declaration, Fate::Compiled);
+        setFate(declaration.tokens, Fate::Compiled);
         dropHostMembers(declaration);
+        if (declaration.isKernel && declaration.hasBody && !declaration.names.empty()
+            && m_omittedKernels.contains(declaration.names.front())) {
+            setFate(declaration.body, Fate::Unused);
+        }
         for (std::size_t at = start; at < start + declaration.tokens.size(); ++at) {
             if (m_selection.fates[at] == Fate::Compiled && !tokenAt(m_tokens, at - 1).isOneOf({".", "->"})) {
                 useWords(m_tokens.subspan(at, 1));
@@ -242,14 +243,38 @@ private:
 
     void dropHostMembers(const Declaration &type)
     {
+        for (const Declaration *member : m_hostTypes.membersOfHostTypeIn(type)) {
+            setFate(member->tokens, Fate::Host);
+            if (member->kind != Type && !member->says("static")) {
+                m_droppedData.emplace_back(&type, member);
+            }
+        }
         for (const Declaration &member : type.members) {
             if (isHostMember(member)) {
-                setFate(member, Fate::Host);
+                setFate(member.tokens, Fate::Host);
                 m_selection.hostFunctions.insert(member.names.begin(), member.names.end());
             } else {
                 dropHostMembers(member);
             }
         }
+    }
+
+    /// Whether compiled code names the type elsewhere, other than to reach into its scope.
+    bool hasObjects(const Declaration &type) const
+    {
+        const std::size_t start = indexOf(type.tokens);
+        for (std::size_t at = 0; at < m_tokens.size(); ++at) {
+            const bool isElsewhere = at < start || at >= start + type.tokens.size();
+            if (isElsewhere && m_selection.fates[at] == Fate::Compiled
+                && std::ranges::count(type.names, m_tokens[at].text) > 0) {
+                const std::size_t next =
+                    tokenAt(m_tokens, at + 1).is("<") ? closerOf(m_tokens, at + 1) + 1 : at + 1;
+                if (!tokenAt(m_tokens, next).is("::")) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     void useWords(Tokens words)
@@ -291,19 +316,25 @@ private:
 
     Tokens m_tokens;
     const Outline &m_outline;
+    const Names &m_omittedKernels;
+    HostTypes m_hostTypes;
+    bool m_includesThrustComplex;
     Selection m_selection;
     Names m_namespaces;
     Names m_kernels;
     Names m_types;
     std::map<std::string_view, std::vector<const Declaration *>> m_waiting;
     std::vector<const Declaration *> m_pending;
+    std::vector<std::pair<const Declaration *, const Declaration *>>
+        m_droppedData; ///< A type and its member.
 };
 
 } // namespace
 
-Selection selectDeviceCode(const Unit &unit, const Outline &outline, Tokens wanted)
+Selection selectDeviceCode(const Unit &unit, const Outline &outline, Tokens wanted,
+                           const Names &omittedKernels)
 {
-    return Selector(unit, outline).select(wanted);
+    return Selector(unit, outline, omittedKernels).select(wanted);
 }
 
 } // namespace warpglass::compile

@@ -19,11 +19,13 @@ struct Selection
     Names standIns;          ///< The stand-in headers that declare what it uses.
     Names hostFunctions;     ///< Of the user's, left out.
     Names hostVariables;
-    Names declared;         ///< All that the user declares at namespace scope.
-    bool isProgram = false; ///< The source itself defines a host function.
+    Names declared;                                  ///< All that the user declares at namespace scope.
+    std::vector<const Declaration *> missingMembers; ///< Left out of types of which device code has objects.
+    bool isProgram = false;                          ///< The source itself defines a host function.
 };
 
 /// Chooses the device code and all that it names. `wanted` are more words that have to keep their meaning.
-Selection selectDeviceCode(const Unit &unit, const Outline &outline, Tokens wanted);
+Selection selectDeviceCode(const Unit &unit, const Outline &outline, Tokens wanted,
+                           const Names &omittedKernels);
 
 } // namespace warpglass::compile

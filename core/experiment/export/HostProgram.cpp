@@ -16,11 +16,17 @@ namespace {
 
 using Helper = HostHelpers::Helper;
 
-std::string buildCommand(const CompileOptions &options, const Spelling &spelling, const std::string &name)
+std::string buildCommand(const CompileOptions &options, Architecture architecture, const Spelling &spelling,
+                         const std::string &name)
 {
     const int standard =
         std::max(static_cast<int>(options.standard), static_cast<int>(LanguageStandard::Cpp14));
-    std::string command = fmt::format("nvcc -arch=native -std=c++{}", standard);
+    // -arch=sm_90a would make PTX for plain sm_90 as well, which lacks the instructions.
+    const std::string target =
+        architecture.features == FeatureSet::Baseline
+            ? "-arch=native"
+            : fmt::format("-gencode arch=compute_{0},code=sm_{0}", toText(architecture).substr(3));
+    std::string command = fmt::format("nvcc {} -std=c++{}", target, standard);
     command += options.fastMath ? " --use_fast_math" : "";
     command += options.debug ? " -G" : "";
     command += options.maxRegisters ? fmt::format(" -maxrregcount={}", *options.maxRegisters) : "";
@@ -29,12 +35,13 @@ std::string buildCommand(const CompileOptions &options, const Spelling &spelling
 }
 
 /// What the compiler that Warpglass uses has built in, or stands in for.
-std::string preamble(const CompileOptions &options, const Spelling &spelling, const std::string &name)
+std::string preamble(const CompileOptions &options, Architecture architecture, const Spelling &spelling,
+                     const std::string &name)
 {
     std::string text = fmt::format(
         "// A standalone CUDA program, exported by Warpglass. Build it with:\n//   {}\n"
         "// It prints the start of each buffer. Given a folder, it also saves them there as NAME.bin.\n\n",
-        buildCommand(options, spelling, name));
+        buildCommand(options, architecture, spelling, name));
     for (const char *header : {"algorithm", "cassert", "cfloat", "climits", "cmath", "cstdint", "cstdio",
                                "cstdlib", "cstring", "limits", "type_traits", "cuda_runtime.h"}) {
         text += fmt::format("#include <{}>\n", header);
@@ -155,6 +162,9 @@ private:
     Result<> launchAll()
     {
         m_code.step("3. Launch. A launch returns at once, so a fault shows only when the host waits for it.");
+        if (const auto stackBytes = m_job.image.stackBytes) {
+            checked(fmt::format("cudaDeviceSetLimit(cudaLimitStackSize, {})", *stackBytes));
+        }
         auto repeat = m_job.repeats.begin();
         for (std::size_t index = 0; index < m_job.launches.size(); ++index) {
             const bool isRepeated = repeat != m_job.repeats.end() && index >= repeat->firstLaunch;
@@ -315,7 +325,7 @@ Result<HostProgram> hostProgramFor(const Experiment &experiment, const Compilati
     WARPGLASS_TRY(compilation.check());
     const std::string deviceCode = deviceCodeOf(compilation);
     const Spelling spelling(deviceCode, compilation, experiment.options);
-    HostProgram program{preamble(experiment.options, spelling, name) + deviceCode};
+    HostProgram program{preamble(experiment.options, compilation.architecture, spelling, name) + deviceCode};
     WARPGLASS_TRY(MainWriter(compilation, job, spelling).write(name, program));
     return program;
 }

@@ -78,6 +78,7 @@ private:
                           options.includePaths = listOf(node, [this](Node item) { return pathOf(item); });
                       }},
                      {"max_registers", [&](Node node) { options.maxRegisters = countOf(node); }},
+                     {"stack_bytes", [&](Node node) { options.stackBytes = countOf(node); }},
                  });
     }
 

@@ -127,6 +127,7 @@ private:
         add({"compile", "defines"}, arrayOf(defines));
         add({"compile", "include_paths"}, arrayOf(folders));
         add({"compile", "max_registers"}, options.maxRegisters ? std::to_string(*options.maxRegisters) : "");
+        add({"compile", "stack_bytes"}, options.stackBytes ? std::to_string(*options.stackBytes) : "");
     }
 
     void addLaunch(const KeyPath &table, const Launch &launch)

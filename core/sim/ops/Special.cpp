@@ -33,9 +33,9 @@ constexpr auto triples = std::to_array<Named>({
 constexpr auto scalars = std::to_array<Named>({
     {"%laneid", {Source::Lane}},
     {"%warpid", {Source::WarpIndex}},
-    {"%nwarpid", {Source::Constant, limits::threadsPerMultiprocessor / warpSize}},
+    {"%nwarpid", {Source::WarpSlots}},
     {"%smid", {Source::Multiprocessor}},
-    {"%nsmid", {Source::Constant, limits::multiprocessors}},
+    {"%nsmid", {Source::MultiprocessorCount}},
     {"%gridid", {Source::Constant, 1}},
     {"%cluster_ctarank", {Source::Constant, 0}},
     {"%cluster_nctarank", {Source::Constant, 1}},

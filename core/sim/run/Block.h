@@ -43,6 +43,14 @@ struct Tally
     std::uint32_t ayes = 0;
 };
 
+/// How much stack the threads of a warp would have in use on a GPU.
+struct GpuStack
+{
+    Row calleeBytes{};      ///< Of the unfinished calls, above the kernel's own frame.
+    std::uint32_t peak = 0; ///< The most that any lane has needed.
+    LaneMask overflowed = 0;
+};
+
 struct Warp
 {
     LaneMask live = 0;
@@ -53,6 +61,7 @@ struct Warp
     Tally tally;
     Row stackTop{};         ///< In bytes.
     std::vector<Row> stack; ///< Local memory: word w of a lane's stack is in row w.
+    GpuStack gpuStack;
 };
 
 struct Barrier

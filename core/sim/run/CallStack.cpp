@@ -3,7 +3,8 @@
 #include "core/model/Wording.h"
 #include "core/sim/memory/Address.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Journal.h"
+#include "core/sim/run/GpuStack.h"
+#include "core/sim/run/Launch.h"
 
 #include <fmt/format.h>
 
@@ -71,7 +72,33 @@ std::uint32_t stackLimit(const Context &context, const Routine &caller, const Ro
         return limits::stackBytes;
     }
     const std::uint32_t share = limits::recursionBytesPerBlock / (context.block->warps.size() * warpSize);
-    return std::min(limits::stackBytes, context.kernel->routines.back().localBytes + share);
+    // The simulator saves more registers in a call than a GPU does, and far more in unoptimised code.
+    constexpr std::uint32_t mostFrameRatio = 16;
+    const std::uint32_t allowed = std::max(share, mostFrameRatio * context.kernel->gpuStackBytes);
+    return std::min(limits::stackBytes, context.kernel->routines.back().localBytes + allowed);
+}
+
+/// Ends the launch, because the simulator's own stack has no room for a call.
+void endAtStackLimit(Context &context, const Op &call, const Routine &callee, LaneMask lanes)
+{
+    const Kernel &kernel = *context.kernel;
+    const Routine &caller = kernel.routines[kernel.callSites[call.table].caller];
+    const std::string limit = bytesText(stackLimit(context, caller, callee));
+    if ((context.warp->gpuStack.overflowed & lanes) != 0) {
+        context.launch->end();
+    } else if (callee.gpuFrameBytes != 0) {
+        context.launch->refuse(
+            {ErrorCode::Unsupported,
+             fmt::format("The calls nest too deep for the simulator's {} of stack.", limit),
+             "Does the recursion ever end? If so, run this kernel on a GPU."});
+    } else {
+        failLaunch(
+            context, call, lanes,
+            {.deed = fmt::format("used up its {} of stack.", limit), .hint = "Does the recursion ever end?"});
+        return;
+    }
+    retire(context, call, lanes);
+    pause(context, Pause::LaunchEnded);
 }
 
 /// The lanes' stacks have the same height. False if they would grow too high.
@@ -211,12 +238,9 @@ const Op *callRoutine(Context &context, const Op &op)
                        .hint = "Was the pointer set, or the object constructed, on the device?"});
             continue;
         }
+        pushGpuFrame(context, op, *callee, lanes);
         if (!push(context, kernel.routines[site.caller], *callee, lanes)) {
-            failLaunch(
-                context, op, lanes,
-                {.deed = fmt::format("used up its {} of stack.",
-                                     bytesText(stackLimit(context, kernel.routines[site.caller], *callee))),
-                 .hint = "Does the recursion ever end?"});
+            endAtStackLimit(context, op, *callee, lanes);
             break;
         }
         std::vector<Row> &rows = parcel();
@@ -254,6 +278,7 @@ const Op *returnFromRoutine(Context &context, const Op &op)
         std::vector<Row> &rows = parcel();
         pack(context, {rowAfter(callee.frame.first), site->result.count}, rows);
         pop(context, kernel.routines[site->caller], callee, lanes);
+        popGpuFrame(context, callee, lanes);
         unpack(context, rows, site->result.first, lanes);
         if (lanes == context.active) {
             return context.code + pc;

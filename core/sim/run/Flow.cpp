@@ -220,17 +220,21 @@ void retire(Context &context, const Op &op, LaneMask lanes)
     refreshLimit(context);
 }
 
-void failLanes(Context &context, const Op &op, LaneMask lanes, Fault fault)
+Culprits culpritsOf(const Context &context, const Op &op, LaneMask lanes)
 {
     const unsigned lane = firstLane(lanes);
     const unsigned warp = context.warp->index;
     const Block &block = *context.block;
-    const Culprits culprits{.line = userLine(*context.kernel, block, {warp, lane}, context.pcOf(op)),
-                            .rank = {block.number, warp * warpSize + lane},
-                            .block = block.index,
-                            .thread = threadAt(context.launch->call().shape.block, warp, lane),
-                            .count = static_cast<std::uint64_t>(std::popcount(lanes))};
-    context.launch->record(std::move(fault), culprits);
+    return {.line = userLine(*context.kernel, block, {warp, lane}, context.pcOf(op)),
+            .rank = {block.number, warp * warpSize + lane},
+            .block = block.index,
+            .thread = threadAt(context.launch->call().shape.block, warp, lane),
+            .count = static_cast<std::uint64_t>(std::popcount(lanes))};
+}
+
+void failLanes(Context &context, const Op &op, LaneMask lanes, Fault fault)
+{
+    context.launch->record(std::move(fault), culpritsOf(context, op, lanes));
     for (Observer *observer : context.audience->all) {
         observer->faulting(context, lanes);
     }

@@ -9,6 +9,7 @@
 /// lowest pc, and groups that come to the same op become one.
 namespace warpglass::sim {
 
+struct Culprits;
 struct Fault;
 struct SyncEvent;
 
@@ -114,6 +115,9 @@ const Op *diverge(Context &context, const Op &op, LaneMask taken);
 
 /// Ends some of the active lanes, and frees those who were waiting only for them.
 void retire(Context &context, const Op &op, LaneMask lanes);
+
+/// Some of the active lanes, as a finding names them.
+Culprits culpritsOf(const Context &context, const Op &op, LaneMask lanes);
 
 /// Reports what some of the active lanes did, and retires them. The rest go on, so that the finding can
 /// say how many threads do the same.

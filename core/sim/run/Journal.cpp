@@ -1,5 +1,7 @@
 #include "core/sim/run/Journal.h"
 
+#include "core/model/Device.h"
+#include "core/model/Multiples.h"
 #include "core/model/Wording.h"
 #include "core/sim/Limits.h"
 
@@ -8,6 +10,29 @@
 #include <algorithm>
 
 namespace warpglass::sim {
+namespace {
+
+Fault faultOf(const StackOverflow &overflow, bool endedEarly)
+{
+    const std::string deed = fmt::format("would overflow a GPU's stack of {}: the calls take {}{}.",
+                                         countText(overflow.availableBytes, "byte"),
+                                         endedEarly ? "at least " : "", groupedText(overflow.neededBytes));
+    const std::uint64_t enough = roundUpTo(overflow.neededBytes, defaultStackBytes);
+    if (endedEarly) {
+        return {.deed = deed,
+                .hint = "Does the recursion ever end? If so, use a loop, or raise the limit with --stack."};
+    }
+    if (enough > mostStackBytes) {
+        return {.deed = deed, .hint = "No GPU has that much: use a loop, or smaller local arrays."};
+    }
+    return {.deed = deed,
+            .hint = fmt::format(
+                "Raise the limit with --stack {0} or in the compile options, and in a host program "
+                "with `cudaDeviceSetLimit(cudaLimitStackSize, {0})`.",
+                enough)};
+}
+
+} // namespace
 
 void Journal::print(std::uint64_t section, std::string_view text)
 {
@@ -45,6 +70,21 @@ void Journal::record(Finding finding)
     m_findings.push_back(std::move(finding));
 }
 
+void Journal::record(const StackOverflow &overflow)
+{
+    if (!m_overflow) {
+        m_overflow = overflow;
+        return;
+    }
+    Culprits &first = m_overflow->culprits;
+    const std::uint64_t count = first.count + overflow.culprits.count;
+    if (overflow.culprits.count != 0 && overflow.culprits.rank < first.rank) {
+        first = overflow.culprits;
+    }
+    first.count = count;
+    m_overflow->neededBytes = std::max(m_overflow->neededBytes, overflow.neededBytes);
+}
+
 void Journal::writeTo(LaunchOutcome &outcome, bool endedEarly) const
 {
     outcome.output.reserve(m_outputBytes);
@@ -57,6 +97,11 @@ void Journal::writeTo(LaunchOutcome &outcome, bool endedEarly) const
     entries.reserve(m_faults.size());
     for (const auto &[key, entry] : m_faults) {
         entries.push_back(&entry);
+    }
+    Entry overflow;
+    if (m_overflow) {
+        overflow = {faultOf(*m_overflow, endedEarly), m_overflow->culprits};
+        entries.push_back(&overflow);
     }
     std::ranges::sort(entries, {}, [](const Entry *entry) { return entry->culprits.rank; });
     for (const Entry *entry : entries) {

@@ -27,6 +27,14 @@ struct Culprits
     std::uint64_t count = 0;
 };
 
+/// Threads that would have overflowed a GPU's stack.
+struct StackOverflow
+{
+    std::uint32_t availableBytes = 0;
+    std::uint32_t neededBytes = 0;
+    Culprits culprits; ///< None, if threads that are counted already have only gone deeper.
+};
+
 /// What a launch has printed and done wrong. It reads the same in whatever order the blocks ran.
 class Journal
 {
@@ -40,6 +48,8 @@ public:
     /// Faults of one kind at one line and buffer are folded into that of the first thread.
     void record(Fault fault, const Culprits &culprits);
     void record(Finding finding);
+    /// All of a launch are folded into one.
+    void record(const StackOverflow &overflow);
 
     std::size_t outputBytes() const { return m_outputBytes; }
     bool hasFindings() const { return !m_faults.empty() || !m_findings.empty(); }
@@ -60,6 +70,7 @@ private:
     std::optional<std::uint64_t> m_cutSection;
     bool m_cutCall = false;
     std::map<std::tuple<FindingKind, int, std::string>, Entry> m_faults;
+    std::optional<StackOverflow> m_overflow;
     std::vector<Finding> m_findings;
 };
 

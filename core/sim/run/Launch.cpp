@@ -1,6 +1,8 @@
 #include "core/sim/run/Launch.h"
 
+#include "core/model/GpuProfiles.h"
 #include "core/model/Multiples.h"
+#include "core/model/Occupancy.h"
 #include "core/model/Wording.h"
 #include "core/model/platform/Host.h"
 #include "core/sim/memory/PendingSums.h"
@@ -62,12 +64,13 @@ Launch::Launch(const Kernel &kernel, Memory &memory, KernelCall call, Audience a
     : m_kernel(kernel)
     , m_memory(memory)
     , m_call(std::move(call))
+    , m_gpu(profileOf(m_call.model).gpu)
     , m_audience(std::move(audience))
 {
     const unsigned wanted = m_call.hostThreads != 0 ? m_call.hostThreads : platform::hostCores();
     m_hostThreads = !m_audience.all.empty() ? 1
                                             : std::min({std::uint64_t{wanted}, m_call.shape.grid.volume(),
-                                                        std::uint64_t{limits::multiprocessors}});
+                                                        std::uint64_t{limits::hostThreads}});
     for (const SharedVariable &variable : kernel.sharedVariables) {
         m_sharedRanges.push_back({address::ofShared(m_sharedRanges.size(), variable.offset), variable.bytes});
     }
@@ -125,13 +128,8 @@ std::uint32_t Launch::sharedBytes() const
 
 std::uint64_t Launch::residentLimit() const
 {
-    const std::uint64_t threads = roundUpTo(m_call.shape.block.volume(), warpSize);
-    const std::uint64_t shared =
-        m_kernel.staticSharedBytes + m_call.shape.sharedBytes + limits::reservedSharedBytes;
-    return limits::multiprocessors
-           * std::min({std::uint64_t{limits::blocksPerMultiprocessor},
-                       limits::threadsPerMultiprocessor / threads,
-                       limits::sharedBytesPerMultiprocessor / shared});
+    const KernelInfo needs{.registers = m_kernel.gpuRegisters, .sharedBytes = m_kernel.staticSharedBytes};
+    return std::uint64_t{m_gpu.multiprocessors} * std::max(residentBlocksOf(needs, m_call.shape, m_gpu), 1U);
 }
 
 std::uint32_t Launch::valueOf(const FixedRow &row, unsigned warp, unsigned lane) const
@@ -159,6 +157,10 @@ std::uint32_t Launch::valueOf(const FixedRow &row, unsigned warp, unsigned lane)
         return laneBit(lane);
     case WarpIndex:
         return warp;
+    case MultiprocessorCount:
+        return m_gpu.multiprocessors;
+    case WarpSlots:
+        return m_gpu.limits.threadsPerMultiprocessor / warpSize;
     case DynamicSharedBytes:
         return shape.sharedBytes;
     case TotalSharedBytes:
@@ -207,7 +209,7 @@ void Launch::start(Block &block, std::uint64_t number) const
         const FixedRow &fixed = m_kernel.fixedRows[row];
         const std::uint32_t value = fixed.source == FixedRow::Source::BlockIndex
                                         ? along(block.index, fixed.value)
-                                        : number % limits::multiprocessors;
+                                        : number % m_gpu.multiprocessors;
         for (const Warp &warp : block.warps) {
             block.registers[warp.firstRow + row].fill(value);
         }
@@ -222,6 +224,7 @@ void Launch::start(Block &block, std::uint64_t number) const
         if (routine.localBytes != 0 || m_kernel.routines.size() > 1) {
             warp.stackTop.fill(routine.localBytes);
             warp.stack.assign(routine.localBytes / 4, Row{});
+            warp.gpuStack = {};
         }
     }
     // What an earlier block left behind would make results depend on how blocks fall to host threads.

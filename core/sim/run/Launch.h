@@ -75,6 +75,7 @@ private:
     const Kernel &m_kernel;
     Memory &m_memory;
     KernelCall m_call;
+    const DeviceInfo &m_gpu; ///< The one that it stands for.
     Audience m_audience;
     unsigned m_hostThreads = 1;
     std::vector<SharedRange> m_sharedRanges;

@@ -1,0 +1,79 @@
+#include "core/compile/source/HostTypes.h"
+
+namespace warpglass::compile {
+namespace {
+
+bool isAlias(const Declaration &declaration)
+{
+    return declaration.kind == DeclarationKind::Type && !declaration.hasBody;
+}
+
+/// What stands before an initialiser. An alias has its type after the `=`.
+Tokens typePartOf(const Declaration &declaration)
+{
+    return isAlias(declaration) ? declaration.tokens : declaration.head;
+}
+
+} // namespace
+
+bool isQualifiedByStd(Tokens tokens, std::size_t at)
+{
+    return tokenAt(tokens, at - 1).is("::") && tokenAt(tokens, at - 2).is("std")
+           && !tokenAt(tokens, at - 4).is("cuda");
+}
+
+bool namesHostLibrary(Tokens tokens)
+{
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if ((tokens[at].is("thrust") && !isInDeviceThrust(tokenAt(tokens, at + 2).text))
+            || (isQualifiedByStd(tokens, at) && !isInDeviceStd(tokens[at].text))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+HostTypes::HostTypes(const Outline &outline)
+{
+    for (const Declaration &declaration : outline.declarations) {
+        if (declaration.kind == DeclarationKind::Type) {
+            Names &names = isAlias(declaration) && isOfHostType(declaration, {}) ? m_aliases : m_declared;
+            names.insert(declaration.names.begin(), declaration.names.end());
+        }
+    }
+}
+
+std::vector<const Declaration *> HostTypes::membersOfHostTypeIn(const Declaration &type) const
+{
+    std::vector<const Declaration *> members;
+    Names aliases;
+    for (const Declaration &member : type.members) {
+        const bool isData = member.kind == DeclarationKind::Variable
+                            || (member.kind == DeclarationKind::Constant && !member.says("constexpr"));
+        if ((isData || isAlias(member)) && isOfHostType(member, aliases)) {
+            members.push_back(&member);
+            if (isAlias(member)) {
+                aliases.insert(member.names.begin(), member.names.end());
+            }
+        }
+    }
+    return members;
+}
+
+bool HostTypes::isOfHostType(const Declaration &declaration, const Names &memberAliases) const
+{
+    const Tokens type = typePartOf(declaration);
+    for (std::size_t at = 0; at < type.size(); ++at) {
+        const std::string_view word = type[at].text;
+        if (tokenAt(type, at - 1).is("::") || m_declared.contains(word)
+            || std::ranges::count(declaration.names, word) > 0) {
+            continue;
+        }
+        if (m_aliases.contains(word) || memberAliases.contains(word) || isHostTypeName(word)) {
+            return true;
+        }
+    }
+    return namesHostLibrary(type);
+}
+
+} // namespace warpglass::compile
