@@ -12,6 +12,10 @@ warpglass_add_test_program(core-tests
     SUITES
         cli/CommandLineTest.cpp
         cli/OutputFilesTest.cpp
+        cli/DeviceCodeTest.cpp
+        cli/LimitsTest.cpp
+        client/RouteTest.cpp
+        model/CgroupsTest.cpp
         model/LaunchCheckTest.cpp
         model/ScalarTest.cpp
         model/SharedMemoryTest.cpp

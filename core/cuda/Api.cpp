@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 namespace warpglass::cuda {
 namespace {
 
@@ -33,6 +36,7 @@ const char *resolveEntryPoints(const platform::DynamicLibrary &library, Api &api
     need("cuDevicePrimaryCtxRelease_v2", api.primaryCtxRelease);
     need("cuCtxPushCurrent_v2", api.ctxPushCurrent);
     need("cuCtxPopCurrent_v2", api.ctxPopCurrent);
+    need("cuCtxGetLimit", api.ctxGetLimit);
     need("cuCtxSetLimit", api.ctxSetLimit);
     need("cuCtxSynchronize", api.ctxSynchronize);
     need("cuMemGetInfo_v2", api.memGetInfo);
@@ -89,30 +93,44 @@ ErrorCode codeFor(CUresult status)
     }
 }
 
+struct Cure
+{
+    CUresult status;
+    std::string_view text;
+};
+
+constexpr auto cures = std::to_array<Cure>({
+    {CUDA_ERROR_OUT_OF_MEMORY, "Use fewer elements, or end other programs that use this GPU."},
+    {CUDA_ERROR_STUB_LIBRARY, "Take the toolkit's stubs folder out of LD_LIBRARY_PATH."},
+    {CUDA_ERROR_DEVICE_UNAVAILABLE,
+     "Another process holds this GPU in exclusive mode, or its compute mode is prohibited: see nvidia-smi."},
+    {CUDA_ERROR_NO_DEVICE,
+     "Check that nvidia-smi lists a GPU, and that CUDA_VISIBLE_DEVICES does not hide it."},
+    {CUDA_ERROR_DEVICE_NOT_LICENSED, "This virtual GPU has no licence: ask its administrator."},
+    {CUDA_ERROR_NO_BINARY_FOR_GPU, "Compile for this GPU's compute capability."},
+    {CUDA_ERROR_ECC_UNCORRECTABLE,
+     "The GPU's memory is at fault, and not the kernel: see `nvidia-smi -q -d ECC`."},
+    {CUDA_ERROR_JIT_COMPILER_NOT_FOUND, "Install the driver's libnvidia-ptxjitcompiler, or load a cubin."},
+    {CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+     "The driver is older than the compiler: update it, or load a cubin."},
+    {CUDA_ERROR_JIT_COMPILATION_DISABLED, "Unset CUDA_DISABLE_PTX_JIT, or load a cubin."},
+    {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "Use fewer threads in a block, or cap the registers."},
+    {CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+     "A grid that synchronises must fit on the GPU all at once: use fewer blocks."},
+    {CUDA_ERROR_SYSTEM_NOT_READY,
+     "A daemon of the driver is not running. With NVSwitch, start nvidia-fabricmanager."},
+    {CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "The driver was probably updated: restart the computer."},
+    {CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE,
+     "This libcuda is newer than the kernel's driver, which only data centre GPUs allow. Take the "
+     "cuda-compat folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, or update the driver. If it was just "
+     "updated, restart the computer."},
+    {CUDA_ERROR_MPS_CONNECTION_FAILED, "Start nvidia-cuda-mps-control, or check CUDA_MPS_PIPE_DIRECTORY."},
+});
+
 std::string hintFor(CUresult status)
 {
-    switch (status) {
-    case CUDA_ERROR_NO_DEVICE:
-        return "Check that nvidia-smi lists a GPU, and that CUDA_VISIBLE_DEVICES does not hide it.";
-    case CUDA_ERROR_STUB_LIBRARY:
-        return "Take the toolkit's stubs folder out of LD_LIBRARY_PATH.";
-    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
-        return "The driver was probably updated: restart the computer.";
-    case CUDA_ERROR_DEVICE_UNAVAILABLE:
-        return "Another process may hold this GPU in exclusive mode.";
-    case CUDA_ERROR_OUT_OF_MEMORY:
-        return "Use fewer elements, or end other programs that use this GPU.";
-    case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
-        return "The driver is older than the compiler: update it, or load a cubin.";
-    case CUDA_ERROR_NO_BINARY_FOR_GPU:
-        return "Compile for this GPU's compute capability.";
-    case CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
-        return "Use fewer threads in a block, or cap the registers.";
-    case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
-        return "A grid that synchronises must fit on the GPU all at once: use fewer blocks.";
-    default:
-        return {};
-    }
+    const auto *const cure = std::ranges::find(cures, status, &Cure::status);
+    return cure != cures.end() ? std::string(cure->text) : "";
 }
 
 } // namespace

@@ -34,6 +34,7 @@ struct Api
     decltype(&cuDevicePrimaryCtxRelease) primaryCtxRelease = nullptr;
     decltype(&cuCtxPushCurrent) ctxPushCurrent = nullptr;
     decltype(&cuCtxPopCurrent) ctxPopCurrent = nullptr;
+    decltype(&cuCtxGetLimit) ctxGetLimit = nullptr;
     decltype(&cuCtxSetLimit) ctxSetLimit = nullptr;
     decltype(&cuCtxSynchronize) ctxSynchronize = nullptr;
     decltype(&cuMemGetInfo) memGetInfo = nullptr;

@@ -125,7 +125,7 @@ std::vector<int> peersOf(const Api &api, CUdevice device)
     return peers;
 }
 
-/// As NVML and nvidia-smi write it.
+/// As NVML and nvidia-smi write a whole card's.
 std::string uuidText(const CUuuid &uuid)
 {
     const std::string digits = fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(uuid.bytes)), ""));

@@ -11,6 +11,7 @@ warpglass_add_library(cuda
         GpuModule.cpp
         Nvml.cpp
         PrintfGuard.cpp
+        StackLimit.cpp
         Staging.cpp
     USES warpglass_model
     PRIVATE_USES warpglass_cuda_headers)

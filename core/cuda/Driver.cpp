@@ -44,6 +44,7 @@ MachineInfo surveyGpus()
     }
     if (const auto nvml = Nvml::open()) {
         for (DeviceInfo &gpu : machine.devices) {
+            gpu.uuid = (*nvml)->spellingOf(gpu.uuid);
             gpu.freeMemory = (*nvml)->freeMemory(gpu.uuid);
             gpu.hostLink = (*nvml)->hostLink(gpu.uuid);
         }

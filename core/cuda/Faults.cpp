@@ -12,6 +12,9 @@ namespace {
 constexpr std::string_view assertionStart = " Assertion `";
 constexpr std::string_view assertionEnd = "` failed.";
 
+/// Older headers lack CUDA_ERROR_TENSOR_MEMORY_LEAK.
+constexpr auto tensorMemoryLeak = static_cast<CUresult>(721);
+
 Finding unplacedFault(FindingKind kind, std::string_view what)
 {
     return {.kind = kind,
@@ -62,12 +65,19 @@ Finding failedAssertion(std::string_view report, std::string_view sourceName)
 
 std::optional<Finding> faultOf(CUresult status, std::string_view errorOutput, std::string_view sourceName)
 {
+    if (status == tensorMemoryLeak) {
+        return Finding{.message = "The kernel ended without freeing all of its tensor memory."};
+    }
     switch (status) {
     case CUDA_ERROR_ASSERT:
         return failedAssertion(errorOutput, sourceName);
     case CUDA_ERROR_ILLEGAL_ADDRESS:
+        return unplacedFault(FindingKind::OutOfBounds,
+                             "The kernel used an illegal address, or overran its stack.");
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-        return unplacedFault(FindingKind::OutOfBounds, "The kernel used an illegal address.");
+        return unplacedFault(FindingKind::OutOfBounds,
+                             "The kernel gave an instruction an address in the wrong kind of memory, such as "
+                             "a local variable to an atomic.");
     case CUDA_ERROR_MISALIGNED_ADDRESS:
         return unplacedFault(FindingKind::Misaligned, "The kernel used a misaligned address.");
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
@@ -75,8 +85,10 @@ std::optional<Finding> faultOf(CUresult status, std::string_view errorOutput, st
     case CUDA_ERROR_INVALID_PC:
         return unplacedFault(FindingKind::Fault, "The kernel called an address that holds no function.");
     case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+        return unplacedFault(FindingKind::Fault, "The kernel ran an illegal instruction.");
     case CUDA_ERROR_LAUNCH_FAILED:
-        return unplacedFault(FindingKind::Fault, "The kernel trapped, or ran an illegal instruction.");
+        return unplacedFault(FindingKind::Fault, "The kernel failed. It may have used a bad pointer, gone "
+                                                 "past its shared memory or its stack, or trapped.");
     case CUDA_ERROR_LAUNCH_TIMEOUT:
         return Finding{.message = "The driver ended the kernel, because this GPU drives a display and allows "
                                   "a kernel only a few seconds."};

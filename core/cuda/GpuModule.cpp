@@ -3,6 +3,7 @@
 #include "core/cuda/Faults.h"
 #include "core/cuda/GpuMemory.h"
 #include "core/cuda/PrintfGuard.h"
+#include "core/cuda/StackLimit.h"
 #include "core/model/Wording.h"
 #include "core/model/platform/OutputCapture.h"
 
@@ -37,7 +38,9 @@ public:
         EventHandle start;
         EventHandle end;
         bool canPrint = false;
+        std::size_t printfRingBytes = 0;
         std::string sourceName;
+        std::optional<std::uint32_t> stackBytes;
     };
 
     explicit LoadedModule(Parts parts)
@@ -45,6 +48,9 @@ public:
     {
         if (m_parts.canPrint) {
             m_printfCalls = findVariable(printfCounterSymbol).value_or(nullptr);
+        }
+        if (m_parts.stackBytes) {
+            m_stackLimit.emplace(m_parts.context, *m_parts.stackBytes);
         }
     }
 
@@ -115,11 +121,12 @@ public:
     }
 
 private:
-    Result<CUfunction> kernelFor(const Current &driver, const KernelCall &call) const
+    Result<CUfunction> kernelFor(const Current &driver, const KernelCall &call)
     {
         auto kernel = findKernel(driver, call.symbol);
         WARPGLASS_TRY(kernel);
         WARPGLASS_TRY(allowSharedBytes(driver, *kernel, call.shape.sharedBytes));
+        WARPGLASS_TRY(m_stackLimit ? m_stackLimit->raise() : Result<>());
         return kernel;
     }
 
@@ -170,7 +177,7 @@ private:
                                     platform::OutputCapture::Printed printed) const
     {
         LaunchOutcome outcome{.output = std::move(printed.output)};
-        outcome.outputCut = wasCut(outcome.output);
+        outcome.outputCut = printed.isCut || wasCut(outcome.output);
         if (auto fault = faultOf(status, printed.errors, m_parts.sourceName)) {
             outcome.end = LaunchEnd::Faulted;
             outcome.findings.push_back(std::move(*fault));
@@ -188,17 +195,19 @@ private:
     bool wasCut(std::string_view output) const
     {
         if (!m_printfCalls) {
-            return fillsPrintfRing(output);
+            return fillsPrintfRing(output, m_parts.printfRingBytes);
         }
         // A fault leaves the counter unreadable.
         std::uint64_t calls = 0;
         const bool counted = m_printfCalls->read(std::as_writable_bytes(std::span(&calls, 1))).has_value();
-        return counted ? calls > maxPrintfCalls
-                       : static_cast<std::uint64_t>(std::ranges::count(output, '\n')) >= maxPrintfCalls;
+        const std::uint64_t allowed = printfCallsFitting(m_parts.printfRingBytes);
+        return counted ? calls > allowed
+                       : static_cast<std::uint64_t>(std::ranges::count(output, '\n')) >= allowed;
     }
 
     Parts m_parts;
     std::unique_ptr<Allocation> m_printfCalls; ///< Null unless printf is guarded.
+    std::optional<StackLimit> m_stackLimit;
 };
 
 bool canPrint(const ModuleImage &image)
@@ -209,11 +218,24 @@ bool canPrint(const ModuleImage &image)
            || code.find("__assertfail") != std::string_view::npos;
 }
 
-Result<ModuleHandle> loadImage(const std::shared_ptr<Context> &context, const ModuleImage &image)
+/// Returns the size that the ring then has. The driver refuses once a kernel has printed, or if memory is
+/// short.
+Result<std::size_t> enlargePrintfRing(const Context &context)
+{
+    const Current driver(context);
+    driver->ctxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, wantedPrintfRingBytes);
+    std::size_t bytes = 0;
+    WARPGLASS_TRY(driver->check(driver->ctxGetLimit(&bytes, CU_LIMIT_PRINTF_FIFO_SIZE),
+                                "read the size of printf's buffer"));
+    return bytes;
+}
+
+Result<ModuleHandle> loadImage(const std::shared_ptr<Context> &context, const ModuleImage &image,
+                               std::uint64_t printfCalls)
 {
     const PtxOptions options{.debug = image.ptx.find(", debug\n") != std::string::npos,
                              .maxRegisters = image.maxRegisters};
-    if (const std::string guarded = withGuardedPrintf(image.ptx); !guarded.empty()) {
+    if (const std::string guarded = withGuardedPrintf(image.ptx, printfCalls); !guarded.empty()) {
         // A driver that is older than the compiler refuses its PTX, and gets the cubin.
         if (auto module = loadCode(context, guarded.c_str(), options)) {
             return module;
@@ -228,19 +250,17 @@ Result<ModuleHandle> loadImage(const std::shared_ptr<Context> &context, const Mo
 Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<Context> &context, const ModuleImage &image)
 {
     const bool prints = canPrint(image);
-    if (prints) {
-        // Only the first time counts, since the driver refuses once a kernel has printed.
-        const Current driver(*context);
-        driver->ctxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, printfRingBytes);
-    }
-    auto module = loadImage(context, image);
+    const Result<std::size_t> ringBytes = prints ? enlargePrintfRing(*context) : 0;
+    WARPGLASS_TRY(ringBytes);
+    auto module = loadImage(context, image, printfCallsFitting(*ringBytes));
     WARPGLASS_TRY(module);
     auto start = createEvent(context);
     WARPGLASS_TRY(start);
     auto end = createEvent(context);
     WARPGLASS_TRY(end);
     return std::make_unique<LoadedModule>(LoadedModule::Parts{context, std::move(*module), std::move(*start),
-                                                              std::move(*end), prints, image.sourceName});
+                                                              std::move(*end), prints, *ringBytes,
+                                                              image.sourceName, image.stackBytes});
 }
 
 } // namespace warpglass::cuda

@@ -63,6 +63,12 @@ std::optional<T> ask(Function function, Handle gpu, Choice... choice)
     return isAnswered ? std::optional(value) : std::nullopt;
 }
 
+/// The driver gives a UUID's bytes alone, and does not say whether they are a card's or a MIG instance's.
+std::string asMigUuid(const std::string &uuid)
+{
+    return uuid.starts_with("GPU-") ? "MIG" + uuid.substr(3) : uuid;
+}
+
 std::optional<double> scaled(std::optional<unsigned> number, double factor = 1)
 {
     return number ? std::optional(*number * factor) : std::nullopt;
@@ -90,6 +96,7 @@ struct Nvml::Functions
     Status (*shutdown)() = nullptr;
     Status (*byUuid)(const char *, Handle *) = nullptr;
     Status (*processName)(unsigned, char *, unsigned) = nullptr;
+    Getter<Handle> parentOfInstance = nullptr;
     Getter<Memory> memory = nullptr;
     Getter<MemoryInDetail> memoryInDetail = nullptr;
     Getter<Load> load = nullptr;
@@ -107,6 +114,7 @@ struct Nvml::Functions
     bool resolve(const platform::DynamicLibrary &library)
     {
         library.resolve("nvmlSystemGetProcessName", processName);
+        library.resolve("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", parentOfInstance);
         library.resolve("nvmlDeviceGetMemoryInfo", memory);
         library.resolve("nvmlDeviceGetMemoryInfo_v2", memoryInDetail);
         library.resolve("nvmlDeviceGetUtilizationRates", load);
@@ -124,11 +132,24 @@ struct Nvml::Functions
                && library.resolve("nvmlDeviceGetHandleByUUID", byUuid);
     }
 
-    /// Null for a GPU that NVML does not know.
-    Handle find(const std::string &uuid) const
+    Handle findExactly(const std::string &uuid) const
     {
         Handle gpu = nullptr;
         return byUuid(uuid.c_str(), &gpu) == success ? gpu : nullptr;
+    }
+
+    /// Null for a GPU that NVML does not know.
+    Handle find(const std::string &uuid) const
+    {
+        Handle gpu = findExactly(uuid);
+        return gpu != nullptr ? gpu : findExactly(asMigUuid(uuid));
+    }
+
+    /// Clocks, sensors and the link belong to the whole card, and NVML declines them for a MIG instance.
+    Handle findCard(const std::string &uuid) const
+    {
+        Handle gpu = find(uuid);
+        return ask<Handle>(parentOfInstance, gpu).value_or(gpu);
     }
 
     GpuProcess describe(const Process &process) const
@@ -183,6 +204,12 @@ Nvml::~Nvml()
     m_functions->shutdown();
 }
 
+std::string Nvml::spellingOf(const std::string &uuid) const
+{
+    return m_functions->findExactly(uuid) == nullptr && m_functions->find(uuid) != nullptr ? asMigUuid(uuid)
+                                                                                           : uuid;
+}
+
 std::optional<std::uint64_t> Nvml::freeMemory(const std::string &uuid) const
 {
     const auto memory = ask<Memory>(m_functions->memory, m_functions->find(uuid));
@@ -191,7 +218,7 @@ std::optional<std::uint64_t> Nvml::freeMemory(const std::string &uuid) const
 
 std::optional<HostLink> Nvml::hostLink(const std::string &uuid) const
 {
-    Handle gpu = m_functions->find(uuid);
+    Handle gpu = m_functions->findCard(uuid);
     const auto generation = ask<unsigned>(m_functions->linkGeneration, gpu);
     const auto lanes = ask<unsigned>(m_functions->linkLanes, gpu);
     return generation && lanes ? std::optional(HostLink{*generation, *lanes}) : std::nullopt;
@@ -199,7 +226,7 @@ std::optional<HostLink> Nvml::hostLink(const std::string &uuid) const
 
 GpuStatus Nvml::clockStatus(const std::string &uuid) const
 {
-    Handle gpu = m_functions->find(uuid);
+    Handle gpu = m_functions->findCard(uuid);
     GpuStatus status{.uuid = uuid};
     status.clockHertz = scaled(ask<unsigned>(m_functions->megahertz, gpu, multiprocessorClock), 1e6);
     if (const auto reasons = ask<unsigned long long>(m_functions->throttleReasons, gpu)) {
@@ -212,6 +239,7 @@ GpuStatus Nvml::status(const std::string &uuid) const
 {
     const Functions &nvml = *m_functions;
     Handle gpu = nvml.find(uuid);
+    Handle card = nvml.findCard(uuid);
     GpuStatus status = clockStatus(uuid);
     if (const auto load = ask<Load>(nvml.load, gpu)) {
         status.loadPercent = load->gpu;
@@ -221,11 +249,11 @@ GpuStatus Nvml::status(const std::string &uuid) const
         status.usedBytes = static_cast<double>(memory->used);
         status.totalBytes = static_cast<double>(memory->total);
     }
-    status.celsius = scaled(ask<unsigned>(nvml.celsius, gpu, coreSensor));
-    status.watts = scaled(ask<unsigned>(nvml.milliwatts, gpu), 1e-3);
-    status.wattLimit = scaled(ask<unsigned>(nvml.milliwattLimit, gpu), 1e-3);
-    status.memoryClockHertz = scaled(ask<unsigned>(nvml.megahertz, gpu, memoryClock), 1e6);
-    status.fanPercent = scaled(ask<unsigned>(nvml.fan, gpu));
+    status.celsius = scaled(ask<unsigned>(nvml.celsius, card, coreSensor));
+    status.watts = scaled(ask<unsigned>(nvml.milliwatts, card), 1e-3);
+    status.wattLimit = scaled(ask<unsigned>(nvml.milliwattLimit, card), 1e-3);
+    status.memoryClockHertz = scaled(ask<unsigned>(nvml.megahertz, card, memoryClock), 1e6);
+    status.fanPercent = scaled(ask<unsigned>(nvml.fan, card));
     status.processes = nvml.processes(gpu);
     return status;
 }

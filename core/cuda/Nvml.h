@@ -23,6 +23,9 @@ public:
     Nvml &operator=(const Nvml &) = delete;
     ~Nvml();
 
+    /// As nvidia-smi writes it: with MIG- in place of GPU- for an instance of a partitioned card.
+    std::string spellingOf(const std::string &uuid) const;
+
     std::optional<std::uint64_t> freeMemory(const std::string &uuid) const;
     std::optional<HostLink> hostLink(const std::string &uuid) const;
 

@@ -55,7 +55,7 @@ std::size_t findName(std::string_view ptx, std::size_t from, std::string_view fo
 
 } // namespace
 
-std::string withGuardedPrintf(std::string_view ptx)
+std::string withGuardedPrintf(std::string_view ptx, std::uint64_t allowedCalls)
 {
     const std::size_t declarationEnd = ptx.find(';', findName(ptx, 0, "("));
     if (declarationEnd == std::string_view::npos) {
@@ -64,7 +64,7 @@ std::string withGuardedPrintf(std::string_view ptx)
     std::size_t copied = declarationEnd + 1;
     std::string guarded(ptx.substr(0, copied));
     guarded += fmt::format(guardText, fmt::arg("counter", printfCounterSymbol), fmt::arg("name", guardedName),
-                           fmt::arg("limit", maxPrintfCalls));
+                           fmt::arg("limit", allowedCalls));
     for (std::size_t call = findName(ptx, copied, ","); call != std::string_view::npos;
          call = findName(ptx, copied, ",")) {
         guarded += ptx.substr(copied, call - copied);
@@ -74,9 +74,9 @@ std::string withGuardedPrintf(std::string_view ptx)
     return guarded.append(ptx.substr(copied));
 }
 
-bool fillsPrintfRing(std::string_view output)
+bool fillsPrintfRing(std::string_view output, std::size_t ringBytes)
 {
-    return static_cast<std::size_t>(std::ranges::count(output, '\n')) >= printfRingBytes / 256;
+    return static_cast<std::size_t>(std::ranges::count(output, '\n')) >= ringBytes / 256;
 }
 
 } // namespace warpglass::cuda

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -12,15 +13,21 @@ namespace warpglass::cuda {
 constexpr std::uint64_t maxPrintfCalls = 1 << 18;
 
 /// A usual call takes 256 bytes. This leaves room for long ones.
-constexpr std::size_t printfRingBytes = maxPrintfCalls * 512;
+constexpr std::size_t ringBytesPerCall = 512;
+constexpr std::size_t wantedPrintfRingBytes = maxPrintfCalls * ringBytesPerCall;
+
+constexpr std::uint64_t printfCallsFitting(std::size_t ringBytes)
+{
+    return std::min<std::uint64_t>(maxPrintfCalls, ringBytes / ringBytesPerCall);
+}
 
 /// A 64-bit variable of the rewritten code: how often printf was called, dropped calls included.
 constexpr const char *printfCounterSymbol = "warpglassPrintfCalls";
 
 /// Empty if the PTX does not use printf.
-std::string withGuardedPrintf(std::string_view ptx);
+std::string withGuardedPrintf(std::string_view ptx, std::uint64_t allowedCalls);
 
 /// For code that could not be rewritten: whether it printed as many lines as the ring holds.
-bool fillsPrintfRing(std::string_view output);
+bool fillsPrintfRing(std::string_view output, std::size_t ringBytes);
 
 } // namespace warpglass::cuda

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 namespace warpglass::cuda {
 namespace {
@@ -77,7 +78,7 @@ bool Staging::suits(std::size_t bytes)
     if (bytes < leastBytes) {
         return false;
     }
-    if (!m_buffers) {
+    if (!std::exchange(m_hasTriedLanes, true)) {
         makeLanes();
     }
     return m_lanes.size() >= fewestLanes;

@@ -35,7 +35,8 @@ private:
 
     using LaneWork = std::function<Result<>(Lane &, Chunks &)>;
 
-    /// Makes the lanes at the first copy that is worth them.
+    /// Makes the lanes at the first copy that is worth them. Where no memory can be pinned, the driver
+    /// copies.
     bool suits(std::size_t bytes);
     void makeLanes();
     Result<> inEveryLane(std::size_t bytes, const LaneWork &work);
@@ -45,6 +46,7 @@ private:
     std::shared_ptr<Context> m_context;
     std::optional<PinnedHandle> m_buffers; ///< Of all lanes.
     std::vector<Lane> m_lanes;
+    bool m_hasTriedLanes = false;
 };
 
 } // namespace warpglass::cuda

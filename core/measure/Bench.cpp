@@ -33,12 +33,12 @@ Result<std::unique_ptr<Bench>> Bench::create(Device &device)
     auto sink = gpu->allocate({.bytes = sizeof(double)});
     WARPGLASS_TRY(sink);
     auto flags = cuda::allocatePinned(gpu->context(), sizeof(Flags));
-    WARPGLASS_TRY(flags);
     auto start = cuda::createEvent(gpu->context());
     WARPGLASS_TRY(start);
     auto end = cuda::createEvent(gpu->context());
     WARPGLASS_TRY(end);
-    auto bench = std::make_unique<Bench>(*gpu, Parts{std::move(*kernels), std::move(*sink), std::move(*flags),
+    auto bench = std::make_unique<Bench>(*gpu, Parts{std::move(*kernels), std::move(*sink),
+                                                     flags ? std::optional(std::move(*flags)) : std::nullopt,
                                                      std::move(*start), std::move(*end)});
     WARPGLASS_TRY(bench->calibrate());
     return bench;
@@ -47,6 +47,8 @@ Result<std::unique_ptr<Bench>> Bench::create(Device &device)
 Bench::Bench(cuda::Gpu &gpu, Parts parts)
     : m_gpu(gpu)
     , m_parts(std::move(parts))
+    , m_wasReleasedEarly(!m_parts.flags)
+    , m_canHold(m_parts.flags.has_value())
 {}
 
 template <class... Arguments>
@@ -142,7 +144,7 @@ Result<> Bench::hold()
     const cuda::Current driver(*m_gpu.context());
     CUdeviceptr address = 0;
     WARPGLASS_TRY(
-        driver->check(driver->memHostGetDevicePointer(&address, m_parts.flags.get(), 0), "map host memory"));
+        driver->check(driver->memHostGetDevicePointer(&address, m_parts.flags->get(), 0), "map host memory"));
     return launch("hold", oneThread, address, longestHoldNanoseconds);
 }
 

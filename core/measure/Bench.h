@@ -24,7 +24,7 @@ public:
     {
         std::unique_ptr<Module> kernels;
         std::unique_ptr<Allocation> sink;
-        cuda::PinnedHandle flags;
+        std::optional<cuda::PinnedHandle> flags; ///< Without them the GPU cannot be held back.
         cuda::EventHandle start;
         cuda::EventHandle end;
     };
@@ -71,14 +71,15 @@ private:
 
     Result<> calibrate();
     Result<> hold();
-    Flags &flags() const { return *static_cast<Flags *>(m_parts.flags.get()); }
+    Flags &flags() { return m_parts.flags ? *static_cast<Flags *>(m_parts.flags->get()) : m_unpinnedFlags; }
     LaunchShape fullDevice() const;
 
     cuda::Gpu &m_gpu;
     Parts m_parts;
     double m_timerMilliseconds = 0;
-    bool m_wasReleasedEarly = false;
-    bool m_canHold = true;
+    Flags m_unpinnedFlags{};
+    bool m_wasReleasedEarly;
+    bool m_canHold;
 };
 
 inline CUdeviceptr pointerTo(const Allocation &memory)

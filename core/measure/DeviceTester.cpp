@@ -3,6 +3,7 @@
 #include "core/measure/Bench.h"
 #include "core/measure/Sampling.h"
 #include "core/model/Stopwatch.h"
+#include "core/model/platform/Host.h"
 
 #include <algorithm>
 #include <bit>
@@ -48,7 +49,9 @@ public:
             WARPGLASS_TRY(testDeviceCopies({largest}));
             return m_test;
         }
-        WARPGLASS_TRY(testHostCopies(sizesUpTo(std::min(largest, largestHostCopy))));
+        const std::size_t largestOnHost = std::clamp<std::size_t>(
+            std::bit_floor(platform::availableHostMemory() / 4), smallestCopy, largestHostCopy);
+        WARPGLASS_TRY(testHostCopies(sizesUpTo(std::min(largest, largestOnHost))));
         WARPGLASS_TRY(testDeviceCopies(sizesUpTo(largest)));
         WARPGLASS_TRY(testLaunches());
         return m_test;
@@ -108,12 +111,10 @@ private:
         return {};
     }
 
-    Result<> testHostCopies(const std::vector<std::size_t> &sizes)
+    Result<> testHostCopies(std::vector<std::size_t> sizes)
     {
         const auto memory = m_gpu.allocate({.bytes = sizes.back(), .name = "the device test"});
         WARPGLASS_TRY(memory);
-        const auto pinned = cuda::allocatePinned(m_gpu.context(), sizes.back());
-        WARPGLASS_TRY(pinned);
         std::vector<std::byte> pageable(sizes.back(), std::byte{1});
         const cuda::Current driver(*m_gpu.context());
         const auto into = [&](const void *host) -> Copy {
@@ -131,8 +132,14 @@ private:
         using enum CopyRoute;
         WARPGLASS_TRY(testRoute(PageableIn, sizes, &DeviceTester::byHostClock, into(pageable.data())));
         WARPGLASS_TRY(testRoute(PageableOut, sizes, &DeviceTester::byHostClock, outTo(pageable.data())));
-        WARPGLASS_TRY(testRoute(PinnedIn, sizes, &DeviceTester::byHostClock, into(pinned->get())));
-        return testRoute(PinnedOut, sizes, &DeviceTester::byHostClock, outTo(pinned->get()));
+        // WSL2 and virtual machines pin only so much.
+        for (; !sizes.empty(); sizes.pop_back()) {
+            if (const auto pinned = cuda::allocatePinned(m_gpu.context(), sizes.back())) {
+                WARPGLASS_TRY(testRoute(PinnedIn, sizes, &DeviceTester::byHostClock, into(pinned->get())));
+                return testRoute(PinnedOut, sizes, &DeviceTester::byHostClock, outTo(pinned->get()));
+            }
+        }
+        return {};
     }
 
     Result<> testDeviceCopies(const std::vector<std::size_t> &sizes)

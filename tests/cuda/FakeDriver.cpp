@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <list>
 #include <map>
@@ -237,8 +238,17 @@ ENTRY(cuCtxPopCurrent_v2, ())
     return CUDA_SUCCESS;
 }
 
-ENTRY(cuCtxSetLimit, ())
+ENTRY(cuCtxGetLimit, (std::size_t *bytes, CUlimit limit))
 {
+    return give(bytes, limit == CU_LIMIT_STACK_SIZE ? ledger.stackBytes : printfRingBytes);
+}
+
+ENTRY(cuCtxSetLimit, (CUlimit limit, std::size_t bytes))
+{
+    if (limit != CU_LIMIT_STACK_SIZE || bytes > mostStackBytes) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    ledger.stackBytes = bytes;
     return CUDA_SUCCESS;
 }
 
@@ -272,8 +282,9 @@ ENTRY(cuMemcpyDtoH_v2, (char *to, const char *from, std::size_t bytes))
     return copy(to, from, bytes, from);
 }
 
-ENTRY(cuModuleLoadDataEx, (Resource * *module))
+ENTRY(cuModuleLoadDataEx, (Resource * *module, const char *code))
 {
+    ledger.lastCode = code;
     return create(module);
 }
 
@@ -343,7 +354,8 @@ ENTRY(cuDeviceCanAccessPeer, (int *canAccess, int gpu, int other))
 
 ENTRY(cuMemHostAlloc, (char **start, std::size_t bytes))
 {
-    return allocate(start, bytes);
+    const char *most = std::getenv(pinnableBytesVariable);
+    return most != nullptr && bytes > std::stoul(most) ? CUDA_ERROR_OUT_OF_MEMORY : allocate(start, bytes);
 }
 
 ENTRY(cuMemFreeHost, (char *start))

@@ -1,6 +1,6 @@
-// A stand-in for NVML, beside FakeDriver.cpp. It knows GPUs 1 and 2 by UUID, and not GPU 0. GPU 2 is hot and
-// throttled, neither has a fan, and it lacks the entry points for power. Its load rises by one with each
-// reading, which tells a test how often it was asked.
+// A stand-in for NVML, beside FakeDriver.cpp. It knows GPUs 1 and 2 by UUID, and not GPU 0. GPU 2 is a MIG
+// instance of a hot and throttled card, neither has a fan, and it lacks the entry points for power. Its load
+// rises by one with each reading, which tells a test how often it was asked.
 
 #include <algorithm>
 #include <cstdio>
@@ -9,6 +9,7 @@
 namespace {
 
 constexpr int success = 0;
+constexpr int invalidArgument = 2;
 constexpr int notSupported = 3;
 constexpr int notFound = 6;
 
@@ -28,6 +29,7 @@ struct Process
 
 Gpu cool{41, 2520, 0x1};
 Gpu hot{88, 900, 0x20};
+Gpu instanceOfHot{};
 
 template <class T, class Value>
 int give(T *out, Value value)
@@ -54,10 +56,16 @@ ENTRY(nvmlShutdown, ())
 
 ENTRY(nvmlDeviceGetHandleByUUID, (const char *uuid, Gpu **gpu))
 {
-    if (std::string_view(uuid).ends_with("a0")) {
-        return notFound;
+    const std::string_view text = uuid;
+    if (text.starts_with("GPU-") && text.ends_with("a1")) {
+        return give(gpu, &cool);
     }
-    return give(gpu, std::string_view(uuid).ends_with("a1") ? &cool : &hot);
+    return text.starts_with("MIG-") && text.ends_with("a2") ? give(gpu, &instanceOfHot) : notFound;
+}
+
+ENTRY(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, (Gpu * instance, Gpu **card))
+{
+    return instance == &instanceOfHot ? give(card, &hot) : invalidArgument;
 }
 
 ENTRY(nvmlDeviceGetUtilizationRates, (Gpu * gpu, unsigned *load))

@@ -37,12 +37,13 @@ private slots:
         const char *source = R"(
             extern "C" __device__ __noinline__ void myvprintf(int digit) { printf("%d", digit); }
             extern "C" __global__ void k() { myvprintf(7); printf("7"); })";
+        const std::uint64_t allowed = cuda::printfCallsFitting(1 << 20);
         const auto simulator = sim::openSimulator();
-        const auto module = simulator->load({.ptx = cuda::withGuardedPrintf(ptxOf(source, debug))});
+        const auto module = simulator->load({.ptx = cuda::withGuardedPrintf(ptxOf(source, debug), allowed)});
         VERIFY_OK(module);
         const auto outcome = (*module)->launch({.symbol = "k", .shape = {{513}, {256}}}, {});
         VERIFY_OK(outcome);
-        QVERIFY(outcome->output == std::string(cuda::maxPrintfCalls, '7'));
+        QVERIFY(outcome->output == std::string(2048, '7'));
         std::uint64_t calls = 0;
         VERIFY_OK((*module)
                       ->variable(cuda::printfCounterSymbol)
@@ -53,7 +54,7 @@ private slots:
 
     void codeThatDoesNotPrintIsLeftAlone()
     {
-        QCOMPARE(cuda::withGuardedPrintf(ptxOf("__global__ void k(int *x) { *x = 1; }", false)), "");
+        QCOMPARE(cuda::withGuardedPrintf(ptxOf("__global__ void k(int *x) { *x = 1; }", false), 1), "");
     }
 };
 

@@ -4,6 +4,8 @@
 #include "tests/support/Processes.h"
 #include "tests/support/Suite.h"
 
+#include <QScopeGuard>
+
 #include <numeric>
 
 using namespace warpglass;
@@ -96,6 +98,64 @@ private slots:
         std::vector<std::uint32_t> back(words.size());
         VERIFY_OK(memory->read(std::as_writable_bytes(std::span(back))));
         QVERIFY(back == words);
+    }
+
+    void aRaisedStackLastsAsLongAsItsModule()
+    {
+        const auto gpu = cuda::openGpu(0).value();
+        auto module = gpu->load({.ptx = "code", .stackBytes = 8192}).value();
+        VERIFY_OK(module->launch({}, {}));
+        QCOMPARE(ledger().stackBytes, 8192);
+        module.reset();
+        QCOMPARE(ledger().stackBytes, 1024);
+        module = gpu->load({.ptx = "code", .stackBytes = 2 * fake::mostStackBytes}).value();
+        VERIFY_CONTAINS(module->launch({}, {}).error().message(), "smaller stack");
+    }
+
+    void printfIsHeldToTheRingThatTheDriverGrants()
+    {
+        VERIFY_OK(cuda::openGpu(0).value()->load({.ptx = ".extern .func vprintf();"}));
+        VERIFY_CONTAINS(ledger().lastCode, "%number, 2048;");
+    }
+
+    void aLargeCopyNeedsNoPinnedMemory()
+    {
+        qputenv(fake::pinnableBytesVariable, "0");
+        const auto restore = qScopeGuard([] { qunsetenv(fake::pinnableBytesVariable); });
+        aLargeCopyArrivesWholeBothWays();
+    }
+
+    void theDevicesAreTestedAsFarAsMemoryCanBePinned()
+    {
+        Terminal terminal;
+        const auto copiesWith = [&terminal](const QString &bytes) {
+            terminal.setVariable(fake::pinnableBytesVariable, bytes);
+            return terminal.run({"devices", "--device=1", "--test", "--json"})
+                .json()
+                .value("device_tests")[0]["copies"];
+        };
+        QCOMPARE(copiesWith("20000")["pinned_in"].toArray().size(), 2);
+        const QJsonValue unpinned = copiesWith("0");
+        QVERIFY(unpinned["pinned_in"].toArray().isEmpty() && !unpinned["on_device"].toArray().isEmpty());
+    }
+
+    void aMigInstanceIsKnownByItsOwnPrefix()
+    {
+        const QJsonValue instance = Terminal().run({"devices", "--live", "--json"}).json().value("live")[2];
+        QCOMPARE(instance["uuid"], "MIG-00000000-0000-0000-0000-0000000000a2");
+        QCOMPARE(instance["celsius"], 88);
+    }
+
+    void aKernelThatLaunchesKernelsDoesNotStopTheOthers()
+    {
+        const Terminal terminal;
+        terminal.write("k.cu", "__global__ void child() {}\n__device__ void go() { child<<<1, 1>>>(); "
+                               "}\n__global__ void parent() { go(); }");
+        QCOMPARE(terminal.run({"run", "k.cu", "--device=1", "--block=1", "--kernel=child"}).status, 0);
+        VERIFY_CONTAINS(
+            terminal.run({"run", "k.cu", "--device=1", "--block=1", "--kernel=parent", "--json"}).message(),
+            "needs the device runtime");
+        QCOMPARE(terminal.run({"compile", "k.cu"}).status, 0);
     }
 
     void refusalsNameTheirCause()

@@ -55,6 +55,7 @@ private slots:
         QTest::addColumn<QString>("words");
         QTest::newRow("stub") << "ODD_INIT=34" << "Driver" << "libcuda.so.1 is the toolkit's stub";
         QTest::newRow("updated") << "ODD_INIT=803" << "Driver" << "restart the computer";
+        QTest::newRow("forward compatibility") << "ODD_INIT=804" << "Driver" << "cuda-compat";
         QTest::newRow("suspend") << "ODD_INIT=999" << "Driver" << "modprobe nvidia_uvm";
         QTest::newRow("hidden") << "ODD_INIT=100 CUDA_VISIBLE_DEVICES=7" << "Driver" << "leaves no GPU";
         QTest::newRow("ancient driver") << "ODD_VERSION=11080" << "Versions" << "driver 525";
