@@ -232,6 +232,27 @@ private slots:
         VERIFY_SAYS(sandbox.read("a.warp.toml"), "amount = 3");
     }
 
+    void loadingOneFileKeepsTheEditsToTheOther()
+    {
+        const Sandbox sandbox;
+        WindowRig rig(sandbox.write("a.cu", kernel));
+        const auto loadChanged = [&](const QString &file, const QByteArray &text) {
+            sandbox.write(file, text);
+            QVERIFY(eventually([&] { return rig.notice() == file + " has changed on disk."; }));
+            rig.click("Load the Disk's Version");
+            QVERIFY(rig.window().isWindowModified());
+        };
+        typeAtTheTop(rig, " ");
+        loadChanged("a.warp.toml", "[[launch]]\nargs.amount = 9\n");
+        QCOMPARE(rig.experiment().source.text, std::string(" ") + kernel);
+        QCOMPARE(rig.find<QLineEdit>("amount").text(), "9");
+
+        rig.type("amount", "3");
+        loadChanged("a.cu", kernel + QByteArray("// theirs"));
+        QCOMPARE(rig.experiment().source.text, kernel + std::string("// theirs"));
+        QCOMPARE(rig.find<QLineEdit>("amount").text(), "3");
+    }
+
     void dropsTheQuestionWhenTheFileIsBack()
     {
         const Sandbox sandbox;

@@ -161,7 +161,10 @@ void Recovery::discard(const LostWork &work)
 void Recovery::updateCopy()
 {
     if (!m_document.isModified()) {
-        m_disk.start([path = m_file] { QFile::remove(path); });
+        m_disk.start([this, path = m_file] {
+            QFile::remove(path);
+            m_isFailing = false;
+        });
         return;
     }
     m_disk.start([this, path = m_file, lock = m_lock, experiment = m_document.experiment(),

@@ -33,6 +33,18 @@ SaveOutcome saveInPlace(const Experiment &experiment, const Location &location)
     return outcome;
 }
 
+/// The loaded experiment, with the user's own part for each file that is still as `location` knew it.
+Experiment withEdits(const LoadedDocument &loaded, const Experiment &edited, const Location &location)
+{
+    const auto isUnchanged = [&](const QString &path) {
+        return loaded.location.digests.value(path) == location.digests.value(path);
+    };
+    const QStringList files = filesOf(edited.source.path, location);
+    Experiment merged = isUnchanged(files.back()) ? edited : loaded.experiment;
+    merged.source = isUnchanged(files.front()) ? edited.source : loaded.experiment.source;
+    return merged;
+}
+
 } // namespace
 
 Storage::Storage(Document &document, const Session &session)
@@ -55,18 +67,8 @@ QString Storage::path() const
 
 void Storage::open(const QString &path)
 {
-    m_opening.run(
-        [path](const Progress &) { return loadDocument(QFileInfo(path).absoluteFilePath().toStdString()); },
-        [this](Result<LoadedDocument> loaded) {
-            if (!loaded) {
-                emit failed(loaded.error());
-                return;
-            }
-            adopt(std::move(loaded->experiment), loaded->location, false);
-            if (loaded->complaint) {
-                emit failed(*loaded->complaint);
-            }
-        });
+    load(path,
+         [this](LoadedDocument loaded) { adopt(std::move(loaded.experiment), loaded.location, false); });
 }
 
 void Storage::adopt(Experiment experiment, Location location, bool isModified)
@@ -93,7 +95,15 @@ void Storage::saveAs(const QString &sourcePath, const std::function<void()> &the
 
 void Storage::reload()
 {
-    open(QFileInfo::exists(path()) ? path() : QString::fromStdString(m_document.experiment().source.path));
+    const std::string &sourcePath = m_document.experiment().source.path;
+    load(QFileInfo::exists(path()) ? path() : QString::fromStdString(sourcePath),
+         [this](const LoadedDocument &loaded) {
+             Experiment merged = m_document.isModified()
+                                     ? withEdits(loaded, m_document.experiment(), m_location)
+                                     : loaded.experiment;
+             const bool isModified = merged != loaded.experiment;
+             adopt(std::move(merged), loaded.location, isModified);
+         });
 }
 
 void Storage::keepMine()
@@ -103,6 +113,23 @@ void Storage::keepMine()
     if (std::exchange(m_isSaveWaiting, false)) {
         save();
     }
+}
+
+void Storage::load(const QString &path, const std::function<void(LoadedDocument)> &take)
+{
+    m_opening.run(
+        [path](const Progress &) { return loadDocument(QFileInfo(path).absoluteFilePath().toStdString()); },
+        [this, take](Result<LoadedDocument> loaded) {
+            if (!loaded) {
+                emit failed(loaded.error());
+                return;
+            }
+            const std::optional<Error> complaint = loaded->complaint;
+            take(std::move(*loaded));
+            if (complaint) {
+                emit failed(*complaint);
+            }
+        });
 }
 
 void Storage::write(const std::string &newPath, const std::function<void()> &then)

@@ -42,6 +42,7 @@ public:
     /// Whether a save has been refused since the files changed on disk.
     bool isSaveWaiting() const { return m_isSaveWaiting; }
 
+    /// Takes the files that have changed on disk. Unsaved edits to the other one stay.
     void reload();
 
     /// Lets saves replace the files as changedOnDisk() last found them, and makes the one that is waiting.
@@ -56,6 +57,8 @@ signals:
     void changedOnDisk(const QStringList &paths);
 
 private:
+    void load(const QString &path, const std::function<void(LoadedDocument)> &take);
+
     /// An empty `newPath` saves in place.
     void write(const std::string &newPath, const std::function<void()> &then);
     void finishSave(const std::string &sourcePath, bool isUpToDate, const std::function<void()> &then);

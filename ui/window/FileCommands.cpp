@@ -45,6 +45,7 @@ FileCommands::FileCommands(Workspace &workspace, Settings &settings, QWidget *wi
     m_lostWork->setObjectName("lostWork");
     m_backgroundFailure->setObjectName("backgroundFailure");
     connect(&m_storage, &Storage::opened, this, &FileCommands::takeFile);
+    connect(&m_storage, &Storage::saved, m_backgroundFailure, &Banner::clear);
     connect(&m_storage, &Storage::saved, this, &FileCommands::takeFile);
     connect(&m_storage, &Storage::failed, this, &FileCommands::showError);
     connect(&m_storage, &Storage::changedOnDisk, this, &FileCommands::offerReload);

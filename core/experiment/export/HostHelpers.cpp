@@ -70,7 +70,7 @@ static double $(unsigned long long &randomState, int bitCount)
     snprintf(filePath, sizeof filePath, "%s/%s", folderName, fileName);
     FILE *dataFile = fopen(filePath, "wb");
     if (!dataFile || fwrite(hostMemory, 1, byteCount, dataFile) != byteCount || fclose(dataFile) != 0) {
-        fprintf(stderr, "Could not write %s.\n", filePath);
+        perror(filePath);
         exit(EXIT_FAILURE);
     }
 }
