@@ -9,9 +9,8 @@ namespace {
 
 Argument::Kind kindOf(const Type &type)
 {
-    // C++20 has no half types, so they come as structs or as their bits.
-    if (type.kind != TypeKind::Scalar || type.scalar == ScalarKind::Half
-        || type.scalar == ScalarKind::BFloat16) {
+    // C++20 has no half or fp8 types, so they come as structs or as their bits.
+    if (type.kind != TypeKind::Scalar || isSmallFloat(type.scalar)) {
         return Argument::Kind::Other;
     }
     if (type.scalar == ScalarKind::Bool) {

@@ -47,6 +47,8 @@ const ScalarFacts &factsOf(ScalarKind kind)
         ScalarFacts{"__nv_bfloat16", 2, -0x1.fep127L, 0x1.fep127L},
         factsFor<float>("float"),
         factsFor<double>("double"),
+        ScalarFacts{"__nv_fp8_e4m3", 1, -448, 448},
+        ScalarFacts{"__nv_fp8_e5m2", 1, -57344, 57344},
     };
     return table.at(static_cast<std::size_t>(kind));
 }
@@ -67,7 +69,16 @@ void store(T value, std::byte *bytes)
 
 SmallFloat smallFloatOf(ScalarKind kind)
 {
-    return kind == ScalarKind::Half ? SmallFloat::half() : SmallFloat::bfloat16();
+    switch (kind) {
+    case ScalarKind::Fp8E4M3:
+        return SmallFloat::e4m3();
+    case ScalarKind::Fp8E5M2:
+        return SmallFloat::e5m2();
+    case ScalarKind::BFloat16:
+        return SmallFloat::bfloat16();
+    default:
+        return SmallFloat::half();
+    }
 }
 
 std::string formatSmallFloat(SmallFloat format, std::uint16_t bits)
@@ -172,7 +183,9 @@ bool storeFloating(ScalarKind kind, long double value, std::byte *bytes)
     } else {
         store(smallFloatOf(kind).encode(static_cast<double>(value)), rounded.data());
     }
-    if (std::isfinite(value) && std::isinf(loadNumber(kind, rounded.data()))) {
+    // What is too large has become infinity, or NaN in a format that has none.
+    const double stored = loadNumber(kind, rounded.data());
+    if (std::isfinite(value) != std::isfinite(stored) || std::isnan(value) != std::isnan(stored)) {
         return false;
     }
     std::memcpy(bytes, rounded.data(), sizeOf(kind));
@@ -210,6 +223,16 @@ std::size_t sizeOf(ScalarKind kind)
 bool isFloating(ScalarKind kind)
 {
     return kind >= ScalarKind::Half;
+}
+
+bool isSmallFloat(ScalarKind kind)
+{
+    return isFloating(kind) && sizeOf(kind) < sizeof(float);
+}
+
+bool isFp8(ScalarKind kind)
+{
+    return isFloating(kind) && sizeOf(kind) == 1;
 }
 
 std::string_view nameOf(ScalarKind kind)
@@ -280,6 +303,9 @@ double loadNumber(ScalarKind kind, const std::byte *bytes)
     case ScalarKind::Half:
     case ScalarKind::BFloat16:
         return smallFloatOf(kind).decode(load<std::uint16_t>(bytes));
+    case ScalarKind::Fp8E4M3:
+    case ScalarKind::Fp8E5M2:
+        return smallFloatOf(kind).decode(load<std::uint8_t>(bytes));
     case ScalarKind::Float:
         return load<float>(bytes);
     case ScalarKind::Double:

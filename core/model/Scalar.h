@@ -21,18 +21,25 @@ enum class ScalarKind {
     Half,
     BFloat16,
     Float,
-    Double
+    Double,
+    Fp8E4M3,
+    Fp8E5M2,
 };
 
 std::size_t sizeOf(ScalarKind kind);
 bool isFloating(ScalarKind kind);
+
+/// The floats of 8 and 16 bits. C++ has them only as CUDA's structs, and a float holds each exactly.
+bool isSmallFloat(ScalarKind kind);
+bool isFp8(ScalarKind kind);
 
 /// The C++ spelling: "unsigned int", "__half".
 std::string_view nameOf(ScalarKind kind);
 
 // Scalars are read and written in place, as the device holds them. `bytes` need not be aligned.
 
-/// The shortest text that reads back as the same value, in any locale.
+/// The shortest text that reads back as the same value, in any locale. An fp8 has all its digits, since the
+/// shortest text for 448 would be 450.
 std::string formatScalar(ScalarKind kind, const std::byte *bytes);
 
 /// Takes decimal and hexadecimal numbers, exponents, `inf`, `nan`, `true`, `false` and a leading `+`.

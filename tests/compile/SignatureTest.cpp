@@ -124,6 +124,29 @@ private slots:
         QCOMPARE(parameters.at(4).type.size, 16U);
     }
 
+    void neverShowsTheBitsOfFp8AsAField()
+    {
+        const Compilation result = compiled(R"(
+            #include <cuda_fp8.h>
+            __global__ void mix(__nv_fp8_e4m3 one, __nv_fp8x2_e5m2 pair) {})");
+        VERIFY_COMPILED(result);
+        const std::vector<Parameter> &parameters = result.kernels.at(0).parameters;
+        QCOMPARE(parameters.at(0).type, Type::of(ScalarKind::Fp8E4M3));
+        QCOMPARE(layoutOf(parameters.at(1).type), "x@0:__nv_fp8_e5m2 y@1:__nv_fp8_e5m2");
+    }
+
+    void qualifiesHiddenFields()
+    {
+        const Compilation result = compiled(R"(
+            namespace space { struct Base { int x, y; }; }
+            template <int N> struct Tag { int x; };
+            struct Derived : space::Base, Tag<1> { int x; };
+            __global__ void use(Derived d) {})");
+        VERIFY_COMPILED(result);
+        QCOMPARE(layoutOf(result.kernels.at(0).parameters.at(0).type),
+                 "Base::x@0:int y@4:int Tag<1>::x@8:int x@12:int");
+    }
+
     void namesKernels()
     {
         const Compilation result = compiled(R"(

@@ -69,14 +69,29 @@ private slots:
     void everyValueSurvivesBeingShownAndTyped()
     {
         std::mt19937_64 random(1);
-        for (const ScalarKind kind :
-             {ScalarKind::Int16, ScalarKind::Int64, ScalarKind::UInt64, ScalarKind::Half,
-              ScalarKind::BFloat16, ScalarKind::Float, ScalarKind::Double}) {
+        for (const ScalarKind kind : {ScalarKind::Int16, ScalarKind::Int64, ScalarKind::UInt64,
+                                      ScalarKind::Half, ScalarKind::BFloat16, ScalarKind::Fp8E4M3,
+                                      ScalarKind::Fp8E5M2, ScalarKind::Float, ScalarKind::Double}) {
             for (int trial = 0; trial < 5000; ++trial) {
                 const std::uint64_t bits = random();
                 QVERIFY2(survivesText(kind, bits), fmt::format("{} {:#x}", nameOf(kind), bits).c_str());
             }
         }
+    }
+
+    void fp8IsANumber()
+    {
+        QCOMPARE(SmallFloat::e4m3().encode(1.5), 0x3C);
+        QCOMPARE(SmallFloat::e5m2().encode(1.5), 0x3E);
+        QCOMPARE(SmallFloat::e4m3().decode(0xFE), -448.0);
+        QCOMPARE(SmallFloat::e4m3().decode(1), 0x1p-9);
+        QCOMPARE(retyped(ScalarKind::Fp8E4M3, "0.1"), "0.1015625");
+        QCOMPARE(retyped(ScalarKind::Fp8E4M3, "464"), "448");
+        QCOMPARE(retyped(ScalarKind::Fp8E4M3, "465"), "refused");
+        QCOMPARE(retyped(ScalarKind::Fp8E4M3, "inf"), "refused");
+        QCOMPARE(retyped(ScalarKind::Fp8E4M3, "nan"), "nan");
+        QCOMPARE(retyped(ScalarKind::Fp8E5M2, "-inf"), "-inf");
+        QCOMPARE(retyped(ScalarKind::Fp8E5M2, "61440"), "refused");
     }
 
     void halvesRoundToEven()

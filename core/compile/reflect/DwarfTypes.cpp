@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <ranges>
 
 namespace warpglass::compile {
@@ -75,6 +76,61 @@ Type enumeration(const Entry &entry)
     Type type = integer(entry.name(), size, isSigned);
     type.enumerators = std::move(enumerators);
     return type;
+}
+
+/// CUDA's small floats are structs around their bits, which must never pass for the number. Those that have
+/// no ScalarKind, such as fp4, are opaque.
+std::optional<Type> smallFloat(const std::string &name, std::size_t size)
+{
+    using enum ScalarKind;
+    for (const ScalarKind kind : {Half, BFloat16, Fp8E4M3, Fp8E5M2}) {
+        if (name == nameOf(kind)) {
+            return Type::of(kind);
+        }
+    }
+    if (!name.starts_with("__nv_fp")) {
+        return std::nullopt;
+    }
+    if (!name.starts_with("__nv_fp8x") || !(name.ends_with("_e4m3") || name.ends_with("_e5m2"))) {
+        return opaque(name, size);
+    }
+    constexpr std::string_view laneNames = "xyzw";
+    Type vector{.kind = TypeKind::Struct, .name = name, .size = size};
+    for (std::size_t lane = 0; lane < std::min(size, laneNames.size()); ++lane) {
+        vector.fields.push_back(
+            {std::string(1, laneNames[lane]), lane, Type::of(name.ends_with("_e4m3") ? Fp8E4M3 : Fp8E5M2)});
+    }
+    return vector;
+}
+
+/// A field, and the base class that it comes from, if any.
+struct Member
+{
+    Field field;
+    std::string base;
+};
+
+/// "Base<a::b>" for "space::Base<a::b>", which is what a derived class may call it.
+std::string withoutScope(const std::string &name)
+{
+    return name.substr(name.rfind(':', name.find('<')) + 1);
+}
+
+/// An inherited field that shares its name with another is named as C++ reaches it: "Base::x".
+std::vector<Field> distinctFields(std::vector<Member> members)
+{
+    std::map<std::string, int> uses;
+    for (const Member &member : members) {
+        ++uses[member.field.name];
+    }
+    std::vector<Field> fields;
+    for (Member &member : members) {
+        if (!member.base.empty() && uses[member.field.name] > 1) {
+            member.field.name = member.base + "::" + member.field.name;
+        }
+        fields.push_back(std::move(member.field));
+    }
+    return fields;
 }
 
 /// Makes one Type of the entries that describe it.
@@ -163,22 +219,26 @@ private:
     Type record(const Entry &entry, int pointerDepth)
     {
         std::string name = entry.name();
-        if (name == "__half" || name == "__nv_bfloat16") {
-            return scalar(name, name == "__half" ? ScalarKind::Half : ScalarKind::BFloat16);
-        }
         const std::size_t size = entry.number(DW_AT_byte_size);
+        if (std::optional<Type> number = smallFloat(name, size)) {
+            return std::move(*number);
+        }
         if (size == 0 || pointerDepth > maxPointerDepth || m_parts > maxPartsOfType) {
             return opaque(std::move(name), size);
         }
-        Type type{.kind = TypeKind::Struct, .name = std::move(name), .size = size};
+        std::vector<Member> members;
         for (const Entry &child : entry.children()) {
-            addMember(type.fields, child, pointerDepth);
+            addMember(members, child, pointerDepth);
         }
+        Type type{.kind = TypeKind::Struct,
+                  .name = std::move(name),
+                  .size = size,
+                  .fields = distinctFields(std::move(members))};
         std::ranges::stable_sort(type.fields, {}, &Field::offset);
         return type;
     }
 
-    void addMember(std::vector<Field> &fields, const Entry &member, int pointerDepth)
+    void addMember(std::vector<Member> &members, const Entry &member, int pointerDepth)
     {
         const bool isStatic = member.has(DW_AT_external) || member.has(DW_AT_declaration);
         if ((member.tag() != DW_TAG_member && member.tag() != DW_TAG_inheritance) || isStatic) {
@@ -192,12 +252,12 @@ private:
         // The fields of a base and of an unnamed union are named as if they were the struct's own.
         const bool isBase = member.tag() == DW_TAG_inheritance || field.name.starts_with("__b_");
         if (!isBase && !field.name.empty()) {
-            fields.push_back(std::move(field));
+            members.push_back({std::move(field), {}});
             return;
         }
         for (Field &inherited : field.type.fields) {
             inherited.offset += field.offset;
-            fields.push_back(std::move(inherited));
+            members.push_back({std::move(inherited), isBase ? withoutScope(field.type.name) : std::string()});
         }
     }
 

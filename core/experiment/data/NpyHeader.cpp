@@ -211,7 +211,7 @@ std::string npyHeaderText(const Type &element, const std::vector<std::size_t> &s
 
 ScalarKind npyScalarFor(ScalarKind kind)
 {
-    return kind == ScalarKind::BFloat16 ? ScalarKind::Float : kind;
+    return kind == ScalarKind::BFloat16 || isFp8(kind) ? ScalarKind::Float : kind;
 }
 
 } // namespace warpglass::experiment

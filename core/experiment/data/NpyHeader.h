@@ -27,7 +27,7 @@ Result<NpyHeader> parseNpyHeader(std::string_view text);
 /// The dictionary for elements of this type with their columns packed, each as npyScalarFor() it.
 std::string npyHeaderText(const Type &element, const std::vector<std::size_t> &shape);
 
-/// NumPy has no bfloat16, and a float holds one exactly.
+/// NumPy has no bfloat16 and no fp8, and a float holds them exactly.
 ScalarKind npyScalarFor(ScalarKind kind);
 
 } // namespace warpglass::experiment

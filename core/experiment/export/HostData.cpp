@@ -77,10 +77,10 @@ std::pair<std::string, const Type *> pointerAt(const Type &type, std::size_t at)
     return {"", &type};
 }
 
-/// Half-precision numbers are written as floats, which hold them exactly.
+/// Halves and fp8 are written as floats, which hold them exactly.
 std::string_view literalType(ScalarKind kind)
 {
-    return nameOf(kind == ScalarKind::Half || kind == ScalarKind::BFloat16 ? ScalarKind::Float : kind);
+    return nameOf(isSmallFloat(kind) ? ScalarKind::Float : kind);
 }
 
 /// printf's conversion for a scalar, and the cast that it needs.
@@ -162,6 +162,11 @@ std::string HostData::assignment(const std::string &target, const Type &type, co
                                  const std::string &value) const
 {
     const std::string place = field(target, type, column);
+    if (isFp8(column.scalar)) {
+        // The constructors would turn infinity into the largest number.
+        return fmt::format("{}.__x = __nv_cvt_float_to_fp8({}, __NV_NOSAT, {});", place, value,
+                           column.scalar == ScalarKind::Fp8E4M3 ? "__NV_E4M3" : "__NV_E5M2");
+    }
     const bool isEnum = !column.enumerators.empty() && m_spelling.isOpen(type);
     return isEnum ? fmt::format("{0} = std::decay_t<decltype({0})>({1});", place, value)
                   : fmt::format("{} = {};", place, value);

@@ -250,7 +250,7 @@ private:
                 return address;
             }
             m_code.line(fmt::format("const void *{} = {};", name, address));
-        } else if (type.kind == TypeKind::Scalar) {
+        } else if (type.kind == TypeKind::Scalar && !isFp8(type.scalar)) {
             const std::string literal = Spelling::literal(type.scalar, value.bytes.data());
             m_code.line(
                 fmt::format("const {} {} = {};", typeName, name,

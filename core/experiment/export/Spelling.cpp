@@ -98,7 +98,8 @@ bool Spelling::isOpen(const Type &type) const
     const bool isClosed =
         has("class " + name) || has(' ' + name + '(') || has("private:") || has("protected:");
     return !isClosed && std::ranges::all_of(type.fields, [this](const Field &field) {
-        return !field.type.isConst && isOpen(field.type);
+        // The lanes of a vector of fp8 are no members in C++.
+        return !field.type.isConst && !isFp8(field.type.scalar) && isOpen(field.type);
     });
 }
 

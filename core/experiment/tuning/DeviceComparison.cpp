@@ -26,6 +26,10 @@ double roundingLimitOf(ScalarKind kind)
     case ScalarKind::Half:
     case ScalarKind::BFloat16:
         return 2e-2;
+    case ScalarKind::Fp8E4M3:
+        return 0.125;
+    case ScalarKind::Fp8E5M2:
+        return 0.25;
     default:
         return -1;
     }

@@ -24,6 +24,7 @@ constexpr std::array spellings{
     Spellings{ScalarKind::Int16, "short", "int16"},    Spellings{ScalarKind::UInt16, "ushort", "uint16"},
     Spellings{ScalarKind::Int64, "longlong", "int64"}, Spellings{ScalarKind::UInt64, "ulonglong", "uint64"},
     Spellings{ScalarKind::Half, "", "float16"},        Spellings{ScalarKind::BFloat16, "", "bfloat16"},
+    Spellings{ScalarKind::Fp8E4M3, "", "float8_e4m3"}, Spellings{ScalarKind::Fp8E5M2, "", "float8_e5m2"},
     Spellings{ScalarKind::Bool, "", "bool"},
 };
 

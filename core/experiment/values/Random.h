@@ -53,6 +53,10 @@ constexpr int usualRandomIntegers = 100;
 constexpr int randomBitsFor(ScalarKind kind)
 {
     switch (kind) {
+    case ScalarKind::Fp8E5M2:
+        return 3;
+    case ScalarKind::Fp8E4M3:
+        return 4;
     case ScalarKind::BFloat16:
         return 8;
     case ScalarKind::Half:
