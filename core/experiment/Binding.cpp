@@ -84,6 +84,7 @@ public:
             m_plan.make(m_device);
         }
         m_plan.settle(m_binding.job);
+        m_binding.tables = m_plan.tables();
         return std::move(m_binding);
     }
 

@@ -2,6 +2,7 @@
 
 #include "core/experiment/Experiment.h"
 #include "core/experiment/Progress.h"
+#include "core/experiment/data/TableReading.h"
 #include "core/model/Job.h"
 
 namespace warpglass::experiment {
@@ -23,6 +24,7 @@ struct Binding
     /// All of the source's variables are among the buffers, after the allocations.
     Job job;
     std::vector<ArgumentProblem> problems;
+    std::vector<TableReading> tables; ///< How each table among the values was read.
 };
 
 /// What to do about the buffers once an argument or a launch has a problem.

@@ -55,7 +55,8 @@ ValueContext BufferPlan::contextFor(const Origin &origin, std::vector<PointerSlo
             .lookup = origin.lookup,
             .dataFolder = m_experiment.dataFolder,
             .progress = m_progress,
-            .onPointer = onPointer};
+            .onPointer = onPointer,
+            .onTable = [this](const TableReading &table) { m_tables.push_back(table); }};
 }
 
 Result<BufferIndex> BufferPlan::draft(const PointerRequest &request, const Origin &origin)

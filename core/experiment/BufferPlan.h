@@ -43,6 +43,9 @@ public:
     /// Gives the job the buffers that could be made, and turns all its drafts into their places.
     void settle(Job &job);
 
+    /// Those that were read in any of its contexts.
+    const std::vector<TableReading> &tables() const { return m_tables; }
+
 private:
     struct Entry
     {
@@ -72,6 +75,7 @@ private:
     std::vector<ArgumentProblem> &m_problems;
     std::deque<Entry> m_entries; ///< A deque, because filling one entry can add others.
     std::map<std::string, BufferIndex> m_drafts;
+    std::vector<TableReading> m_tables;
 };
 
 } // namespace warpglass::experiment

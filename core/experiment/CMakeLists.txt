@@ -18,15 +18,21 @@ warpglass_add_library(experiment
         RunReport.cpp
         Runner.cpp
         Text.cpp
+        data/Ambiguities.cpp
+        data/CellKinds.cpp
         data/CellReader.cpp
         data/Clipboard.cpp
         data/DataFiles.cpp
+        data/FieldNames.cpp
         data/Formats.cpp
         data/Npy.cpp
         data/NpyHeader.cpp
         data/Rows.cpp
         data/Table.cpp
         data/TableFiles.cpp
+        data/TableLayout.cpp
+        data/TableOptions.cpp
+        data/TableReading.cpp
         export/DeviceCode.cpp
         export/HostData.cpp
         export/HostHelpers.cpp

@@ -2,19 +2,19 @@
 
 namespace warpglass::experiment {
 
-Result<Buffer> FillCache::get(const std::string &name, const std::string &recipe, const Type &element,
-                              const std::function<Result<Buffer>()> &make)
+Result<FillCache::Filled> FillCache::get(const std::string &name, const std::string &recipe,
+                                         const Type &element, const std::function<Result<Filled>()> &make)
 {
     {
         const std::scoped_lock lock(m_mutex);
         if (const auto kept = m_entries.find(name); kept != m_entries.end()) {
-            if (kept->second.recipe == recipe && kept->second.buffer.element == element) {
-                return kept->second.buffer;
+            if (kept->second.recipe == recipe && kept->second.filled.buffer.element == element) {
+                return kept->second.filled;
             }
             m_entries.erase(kept);
         }
     }
-    Result<Buffer> made = make();
+    Result<Filled> made = make();
     if (made) {
         const std::scoped_lock lock(m_mutex);
         m_entries.insert_or_assign(name, Entry{recipe, *made});

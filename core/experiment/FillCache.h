@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/experiment/data/TableReading.h"
 #include "core/model/Buffer.h"
 
 #include <functional>
@@ -13,9 +14,15 @@ namespace warpglass::experiment {
 class FillCache
 {
 public:
-    /// The buffer kept under `name` if it has this recipe and element type, else the one that `make` returns.
-    Result<Buffer> get(const std::string &name, const std::string &recipe, const Type &element,
-                       const std::function<Result<Buffer>()> &make);
+    struct Filled
+    {
+        Buffer buffer;
+        std::vector<TableReading> tables; ///< Those that went into it.
+    };
+
+    /// What is kept under `name` if it has this recipe and element type, else what `make` returns.
+    Result<Filled> get(const std::string &name, const std::string &recipe, const Type &element,
+                       const std::function<Result<Filled>()> &make);
 
     /// Lets go of the buffers whose names `isWanted` rejects.
     void prune(const std::function<bool(const std::string &)> &isWanted);
@@ -24,7 +31,7 @@ private:
     struct Entry
     {
         std::string recipe;
-        Buffer buffer;
+        Filled filled;
     };
 
     std::mutex m_mutex;

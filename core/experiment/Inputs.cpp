@@ -123,8 +123,7 @@ Result<Buffer> InputMaker::buffer(const std::string &text, const Type &element, 
     const auto value = parseNamed(text, context);
     WARPGLASS_TRY(value);
     const std::string recipe = recipeFor(*value, element, context);
-    return m_cache
-        .get(context.name + " filled", recipe, element, [&] { return makeBuffer(*value, element, context); })
+    return cached("filled", recipe, element, context, std::bind_front(makeBuffer, std::cref(*value), element))
         .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
         .and_then([&](Buffer made) { return shaped(std::move(made), context); });
 }
@@ -135,10 +134,27 @@ Result<Buffer> InputMaker::variable(const std::string &text, const Type &type, c
     WARPGLASS_TRY(value);
     const std::string recipe =
         fmt::format("{} {} {}", type.name, type.size, recipeFor(*value, type, context));
-    return m_cache
-        .get(context.name + " set", recipe, baseOf(type), [&] { return makeVariable(*value, type, context); })
+    return cached("set", recipe, baseOf(type), context,
+                  std::bind_front(makeVariable, std::cref(*value), type))
         .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
         .and_then([&](Buffer made) { return shaped(std::move(made), context); });
+}
+
+Result<Buffer> InputMaker::cached(std::string_view step, const std::string &recipe, const Type &element,
+                                  const ValueContext &context, const Make &make)
+{
+    const auto filled = m_cache.get(fmt::format("{} {}", context.name, step), recipe, element, [&] {
+        std::vector<TableReading> tables;
+        ValueContext recording = context;
+        recording.onTable = [&tables](const TableReading &table) { tables.push_back(table); };
+        return make(recording).map(
+            [&tables](Buffer made) { return FillCache::Filled{std::move(made), std::move(tables)}; });
+    });
+    WARPGLASS_TRY(filled);
+    if (context.onTable) {
+        std::ranges::for_each(filled->tables, context.onTable);
+    }
+    return filled->buffer;
 }
 
 Result<Buffer> InputMaker::edited(Buffer buffer, const std::string &recipe, const ValueContext &context)
@@ -151,8 +167,8 @@ Result<Buffer> InputMaker::edited(Buffer buffer, const std::string &recipe, cons
     for (const auto &[cell, text] : edits->second) {
         editedRecipe += fmt::format("|{} {}={}", cell.element, cell.column, text);
     }
-    return m_cache.get(context.name + " edited", editedRecipe, buffer.element,
-                       [&] { return applyEdits(buffer, edits->second, context.name); });
+    return cached("edited", editedRecipe, buffer.element, context,
+                  [&](const ValueContext &) { return applyEdits(buffer, edits->second, context.name); });
 }
 
 Result<Buffer> InputMaker::shaped(Buffer buffer, const ValueContext &context) const

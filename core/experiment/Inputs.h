@@ -19,6 +19,11 @@ public:
     Result<Buffer> variable(const std::string &text, const Type &type, const ValueContext &context);
 
 private:
+    using Make = std::function<Result<Buffer>(const ValueContext &)>;
+
+    /// Tells the context of the buffer's tables, even if it was made earlier.
+    Result<Buffer> cached(std::string_view step, const std::string &recipe, const Type &element,
+                          const ValueContext &context, const Make &make);
     Result<Buffer> edited(Buffer buffer, const std::string &recipe, const ValueContext &context);
     Result<Buffer> shaped(Buffer buffer, const ValueContext &context) const;
 

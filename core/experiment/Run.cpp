@@ -172,6 +172,10 @@ private:
     {
         Binding binding = bindExperiment(experiment, *report.compilation, *report.device, m_fills, m_progress,
                                          AfterProblem::FillNothing);
+        // A reference launch binds the same values again.
+        if (!report.job) {
+            report.tables = std::move(binding.tables);
+        }
         if (!binding.problems.empty()) {
             return fail(binding.problems.front().error);
         }
@@ -232,11 +236,15 @@ private:
             if (expectation.reference) {
                 continue;
             }
+            const auto onTable = [this](const TableReading &table) {
+                report.tables.emplace_back(table).isExpectation = true;
+            };
             const ValueContext context{.name = name,
                                        .lookup = scope.forExperiment(),
                                        .dataFolder = m_experiment.dataFolder,
                                        .progress = m_progress,
-                                       .onPointer = [](const PointerRequest &) { return Result<>(); }};
+                                       .onPointer = [](const PointerRequest &) { return Result<>(); },
+                                       .onTable = onTable};
             auto expected = parseValue(expectation.values).and_then([&](const Value &value) {
                 return makeBuffer(value, report.inputs[*place].element, context);
             });

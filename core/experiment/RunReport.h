@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Comparison.h"
+#include "core/experiment/data/TableReading.h"
 #include "core/model/Compilation.h"
 #include "core/model/Job.h"
 #include "core/model/Occupancy.h"
@@ -30,6 +31,7 @@ struct RunReport
     std::vector<Occupancy>
         occupancies; ///< For each of the job's launches, or empty if they cannot be worked out.
     RunTimes times;
+    std::vector<TableReading> tables; ///< How each table among the values and the expectations was read.
 
     /// One line for a person: where it ran and how long it took, or what went wrong.
     /// The simulator's time is called what it is, and never shown as a GPU's.

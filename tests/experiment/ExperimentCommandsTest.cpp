@@ -74,6 +74,46 @@ class ExperimentCommandsTest : public QObject
     Folder m_folder;
 
 private slots:
+    void saysHowEachTableWasRead()
+    {
+        m_folder.write("tables.cu", "__global__ void twice(float *x) { x[threadIdx.x] *= 2; }");
+        m_folder.write("in.csv", "Spannung (V)\n1,5\n2,25\n");
+        const auto run = [this](const char *value, const QStringList &more = {}) {
+            return warpglass(QStringList{"run", "tables.cu", "--block", "2", "--arg", value} + more);
+        };
+        VERIFY_CONTAINS(run("x=@in.csv").errors, "table(@FILE, separator=none, decimal=comma)");
+        VERIFY_CONTAINS(run("x=table(@in.csv, decimal=comma)").output,
+                        "Read in.csv for x: 2 rows of 1 value, with decimal commas. Row 1 is the header.");
+        const Outcome json = run("x=table(@in.csv, decimal=comma)", {"--json"});
+        QCOMPARE(json["buffers"][0]["values"].toArray(), (QJsonArray{3, 4.5}));
+        QCOMPARE(json["tables"][0]["separator"].toString(), "none");
+        QCOMPARE(json["tables"][0]["header_row"].toInt(), 1);
+    }
+
+    void givesFp8AsNumbers()
+    {
+        m_folder.write("fp8.cu", R"(#include <cuda_fp8.h>
+            __global__ void widen(const __nv_fp8_e4m3 *x, __nv_fp8x2_e5m2 pair, float *out) {
+                const float2 both = float2(pair);
+                out[0] = float(x[0]), out[1] = float(x[1]), out[2] = both.x, out[3] = both.y;
+            })");
+        const Outcome json = warpglass({"run", "fp8.cu", "--arg", "x=[1.5, -448]", "--arg", "pair={0.25, 6}",
+                                        "--arg", "out=zeros(4)", "--json"});
+        QCOMPARE(json["buffers"][0]["values"].toArray(), (QJsonArray{1.5, -448}));
+        QCOMPARE(json["buffers"][1]["values"].toArray(), (QJsonArray{1.5, -448, 0.25, 6}));
+    }
+
+    void exportsHiddenFieldsUnderDistinctNames()
+    {
+        m_folder.write("hidden.cu",
+                       "struct A { int x; }; struct B : A { int x; }; __global__ void keep(B *b) {}");
+        QCOMPARE(warpglass({"run", "hidden.cu", "--arg", "b=[{x=2, A::x=1}]", "--save", "b=b.npy"}).status,
+                 0);
+        VERIFY_CONTAINS(m_folder.read("b.npy"), "[('A::x', '<i4'), ('x', '<i4')]");
+        const Outcome back = warpglass({"run", "hidden.cu", "--arg", "b=@b.npy", "--json"});
+        QCOMPARE(back["buffers"][0]["values"][0].toObject(), (QJsonObject{{"A::x", 1}, {"x", 2}}));
+    }
+
     void initTestCase()
     {
         m_folder.write("course/main.cu", courseProgram);

@@ -96,6 +96,17 @@ private slots:
             ErrorCode::OutOfMemory);
     }
 
+    void takesNoBitsForNumbers()
+    {
+        QCOMPARE(read(npyFile("'<f4'", "(1,)", "0000c03f"), "float8_e4m3"), "1.5");
+        VERIFY_CONTAINS(read(npyFile("'|u1'", "(1,)", "3c"), "float8_e4m3"),
+                        "numbers or the bits of __nv_fp8_e4m3");
+        VERIFY_CONTAINS(read(npyFile("'<V1'", "(1,)", "3c"), "float8_e5m2"),
+                        "numbers or the bits of __nv_fp8_e5m2");
+        VERIFY_CONTAINS(read(npyFile("[('__x', '|u1')]", "(1,)", "3c"), "float8_e4m3"), "holds the bits");
+        VERIFY_CONTAINS(read(npyFile("'<V2'", "(1,)", "803f"), "half"), "have no type");
+    }
+
     void survivesDamagedHeaders()
     {
         const std::string whole =

@@ -1,5 +1,6 @@
 #include "core/experiment/data/Clipboard.h"
 #include "core/experiment/data/DataFiles.h"
+#include "core/experiment/values/Fill.h"
 #include "tests/experiment/Workbench.h"
 
 #include <fmt/format.h>
@@ -23,6 +24,22 @@ class TableTest : public QObject
                      const std::string &name = "t.csv")
     {
         return contentsOf(importBuffer(m_folder.write(name, text), typeNamed(type)));
+    }
+
+    /// `options` are those of table(), as a value's text has them.
+    std::string readWith(std::string_view options, std::string_view text, std::string_view type = "float")
+    {
+        const std::string value = fmt::format("table(@{}, {})", m_folder.write("t.csv", text), options);
+        return contentsOf(parseValue(value).and_then(
+            [type](const Value &file) { return makeBuffer(file, typeNamed(type), {.name = "x"}); }));
+    }
+
+    std::string readingOf(std::string_view text, std::string_view type = "float")
+    {
+        TablePreview preview;
+        const auto buffer = importBuffer(m_folder.write("t.csv", text), typeNamed(type), {}, maxBufferBytes,
+                                         {.preview = &preview});
+        return buffer ? preview.reading.text() : buffer.error().message();
     }
 
     static std::string pasted(const Buffer &buffer, const CellRange &range, std::string_view text)
@@ -62,6 +79,18 @@ private slots:
         add("trailing commas", "1.5,-2,\n3,400,\n");
         add("margin", ",a,b\n,1.5,-2\n,3,400\n");
         add("row numbers", ",a,b\n0,1.5,-2\n1,3,400\n");
+        add("pandas", ",0,1\n0,1.5,-2.0\n1,3.0,400.0\n");
+        add("pandas, filtered", ",0,1\n7,1.5,-2.0\n2,3.0,400.0\n");
+        add("pandas, named rows", ",a,b\nNew York,1.5,-2.0\nOslo,3.0,400.0\n");
+        add("pandas, times", ",a,b\n2020-01-01 10:00:00,1.5,-2.0\n2020-01-01 11:00:00,3.0,400.0\n");
+        add("pandas, saved twice", "Unnamed: 0,a,b\n0,1.5,-2.0\n1,3.0,400.0\n");
+        add("R's write.table", "\"a\" \"b\"\n\"1\" 1.5 -2\n\"2\" 3 400\n");
+        add("R's write.table, named rows", "\"a\" \"b\"\n\"Mazda RX4\" 1.5 -2\n\"Fiat\" 3 400\n");
+        add("R's write.csv2", "\"\";\"a\";\"b\"\n\"1\";1,5;-2\n\"2\";3;400\n");
+        add("units", "a,b\nm/s,[counts]\n1.5,-2\n3,400\n");
+        add("en dash", "1.5,–2\n3,400\n");
+        add("margin below", "a,b\n1.5,-2\n3,400\n,\n,\n");
+        add("framed comment", "######\n# Run 3\n######\n1.5,-2\n#####\n#1,2\n#old\n3,400\n");
         add("CRLF", "a,b\r\n1.5,-2\r\n\r\n3,400\r\n");
         add("CR", "1.5,-2\r3,400\r");
         add("UTF-8 mark", "\xef\xbb\xbf"
@@ -145,6 +174,146 @@ private slots:
         VERIFY_CONTAINS(read("1\n#DIV/0!\n2\n"), "Row 2, column 1");
     }
 
+    void losesNoRowOfMissingValues()
+    {
+        VERIFY_CONTAINS(read("a,b\n1,2\n,\n3,4\n"), "Row 3, column 1: The row's cells are empty");
+        VERIFY_CONTAINS(read("a,b\n,\n3,4\n"), "Row 2, column 1");
+        VERIFY_CONTAINS(read(",\n3,4\n"), "Row 1, column 1");
+        VERIFY_CONTAINS(read("1\t2\n\t\n3\t4\n"), "Row 2, column 1");
+        VERIFY_CONTAINS(read(",0,1\n0,,\n1,3,4\n"), "Row 2, column 2: The cell is empty");
+        VERIFY_CONTAINS(read("a\n\"\"\n2\n"), "Row 2, column 1");
+        VERIFY_CONTAINS(read("a\n1\n\"\"\n2\n"), "Row 3, column 1");
+        VERIFY_CONTAINS(read("a\n1\n\"\"\n"), "Row 3, column 1");
+        VERIFY_CONTAINS(read("1\r\n\r\n2\r\n"), "Row 2, column 1: The blank line is ambiguous");
+        VERIFY_CONTAINS(read("\"x\"\n\n2\n"), "Row 2, column 1: The blank line is ambiguous");
+        QCOMPARE(read("First run\r\n\r\n1\r\n2\r\n"), "1, 2");
+        QCOMPARE(readWith("separator=space", "1\r\n\r\n2\r\n"), "1, 2");
+        QCOMPARE(read("1\n\n2\n"), "1, 2");
+        QCOMPARE(read("\r\n1\r\n\r\n# more\r\n2\r\n\r\n"), "1, 2");
+    }
+
+    void takesNoSpreadsheetErrorForAComment()
+    {
+        for (const char *error :
+             {"#BEZUG!", "#SPILL!", "########", "#¿NOMBRE?", "#ДЕЛ/0!", "#N/D", "#HIÁNYZIK"}) {
+            VERIFY_CONTAINS(read(fmt::format("{}\n1\n", error)), "Row 1, column 1");
+            VERIFY_CONTAINS(read(fmt::format("a\n{}\n1\n", error)), "Row 2, column 1");
+            VERIFY_CONTAINS(read(fmt::format("1\n{}\n", error)), "Row 2, column 1");
+            VERIFY_CONTAINS(read(fmt::format("1;2\n{};4\n", error)), "Row 2, column 1");
+            VERIFY_CONTAINS(read(fmt::format("1\t2\n{0}\t{0}\n", error)), "Row 2, column 1");
+            VERIFY_CONTAINS(read(fmt::format("1 {0}\n3 {0}\n", error)), "Row 1, column 2");
+        }
+    }
+
+    void takesNoFirstValueForATitle()
+    {
+        QCOMPARE(read("–1.5\n2\n"), "-1.5, 2");
+        QCOMPARE(read("-nan(ind)\n2\n"), "nan, 2");
+        for (const char *first :
+             {"<NA>", "<0.1", "≥5", "~3", "-", "∞", "n.a.", "NaT", "Err:502", "WAHR", "12Volt", "ca. 5",
+              "EUR 1.50", "R$ 5", "np.float64(1.5)", "(null)", "O.5"}) {
+            VERIFY_CONTAINS(read(fmt::format("{}\n2\n", first)), "Row 1, column 1");
+            VERIFY_CONTAINS(read(fmt::format("mass\n{}\n2\n", first)), "Row 2, column 1");
+            VERIFY_CONTAINS(read(fmt::format("{0};{0}\n2;3\n", first)), "Row 1, column 1");
+        }
+        VERIFY_CONTAINS(read("mass\nbroken\n2\n"), "Row 2, column 1");
+        for (const char *name :
+             {"x1", "V1", "CO2", "PM2.5", "Sensor 1", "Spannung (V)", "Größe", "質量", "t [s]", "mass\nkg"}) {
+            QCOMPARE(read(fmt::format("{}\n1\n2\n", name)), "1, 2");
+        }
+    }
+
+    void takesNoLabelsForValues()
+    {
+        VERIFY_CONTAINS(read("0,1\n1.5,2.0\n"), "table(@FILE, header=1) if row 1 is a header");
+        VERIFY_CONTAINS(read("0\n1.5\n2.0\n"), "Row 1, column 1: The row is ambiguous");
+        QCOMPARE(readWith("header=yes", "0,1\n1.5,2.0\n"), "1.5, 2");
+        QCOMPARE(readWith("header=no", "0,1\n1.5,2.0\n"), "2x2: 0, 1, 1.5, 2");
+        QCOMPARE(read("0,1\n2,3\n"), "2x2: 0, 1, 2, 3");
+        QCOMPARE(read(",0\n0,1.5\n1,2.5\n"), "1.5, 2.5");
+        for (const char *text : {"x\n1 1.5\n2 2.5\n", "\"1\" 1.5\n\"2\" 2.5\n", ",x\n0.1,1.5\n0.2,2.5\n",
+                                 ",x\n7,1.5\n4,2.5\n"}) {
+            VERIFY_CONTAINS(read(text), "could hold values or label the rows");
+            QCOMPARE(readWith("labels=yes", text), "1.5, 2.5");
+        }
+        QCOMPARE(readWith("labels=no", "x\n1 1.5\n2 2.5\n"), "2x2: 1, 1.5, 2, 2.5");
+        VERIFY_CONTAINS(read("a\tb\nann\t1\t2\n"), "labels=yes");
+        QCOMPARE(readWith("labels=yes", "y\tx\nann\t1\t2\n", "int2"), "{x=2, y=1}");
+    }
+
+    void findsTheFieldsNamesAmongTheHeadings()
+    {
+        for (const char *head : {"y,x\nm,m", "Run 3\ny,x\n[m],[s]", "y (m),x (m)", "y/m,x/m", "pos_y,pos_x",
+                                 "# y x", "# y,x\n# m,m"}) {
+            QCOMPARE(read(fmt::format("{}\n2,1\n", head), "int2"), "{x=1, y=2}");
+        }
+        QCOMPARE(readWith("header=2", "y,x\n1/s,-\n2,1\n", "int2"), "{x=1, y=2}");
+        QCOMPARE(read("x,y,note\n1,2,\n3,4,c\n", "int2"), "{x=1, y=2}, {x=3, y=4}");
+        QCOMPARE(read("x,y,x,y\n1,2,3,4\n", "int2"), "{x=1, y=2}, {x=3, y=4}");
+        VERIFY_CONTAINS(read("y,z\nm,m\n1,2\n", "int2"), "none called 'x'");
+        VERIFY_CONTAINS(read("y,x,y,x\n1,2,3,4\n", "int2"), "more than one column");
+        VERIFY_CONTAINS(read("y,x\nlost,lost\n1,2\n", "int2"), "Row 2, column 1");
+    }
+
+    void cutsNoNumberInTwo()
+    {
+        for (const char *text :
+             {"Spannung (V)\n1,5\n2,25\n", "count\n1,234\n", "count\n1,234,567\n", "count\n1 234\n",
+              "Betrag\n\n1.234,5\n", "sum\n1,234.5\n", "Spannung, V\n1,5\n", "a,b\n1,5,2,5\n"}) {
+            VERIFY_CONTAINS(read(text), "could separate cells or lie inside a number");
+            VERIFY_CONTAINS(read(text, "int"), "Row ");
+        }
+        QCOMPARE(readWith("decimal=comma", "Spannung (V)\n1,5\n2\n1.234,5\n"), "1.5, 2, 1234.5");
+        QCOMPARE(readWith("separator=none, decimal=point", "count\n1,234\n5\n-1,234,567\n", "int"),
+                 "1234, 5, -1234567");
+        QCOMPARE(readWith("decimal=comma", "1\u00a0234,5;2\n"), "1234.5, 2");
+        QCOMPARE(readWith("separator=comma", "count\n1,234\n2,5\n", "int"), "2x2: 1, 234, 2, 5");
+        VERIFY_CONTAINS(readWith("separator=none, decimal=point", "1,5\n"),
+                        "'1,5' is not a number with a decimal point");
+        VERIFY_CONTAINS(readWith("decimal=comma", "0.500;1\n"),
+                        "'0.500' is not a number with a decimal comma");
+        VERIFY_CONTAINS(read("1,234.5\n", "float", "t.tsv"), "ambiguous");
+        QCOMPARE(read("The results\n1;2\n3;4\n"), "2x2: 1, 2, 3, 4");
+        QCOMPARE(read("a, b\n1, 2\n"), "1, 2");
+        QCOMPARE(read("Results\n1,2,3\n4,5,6\n"), "2x3: 1, 2, 3, 4, 5, 6");
+    }
+
+    void saysHowATableWasRead()
+    {
+        QCOMPARE(readingOf("1\n2\n"), "2 rows of 1 value, with decimal points. There is no header.");
+        QCOMPARE(readingOf("Run 3\n# by hand\n;y;note;x\n0;1,5;a;2\n;;;\n", "float2"),
+                 "1 row of 2 values, with semicolons between cells and decimal commas. Row 3 is the header. "
+                 "By its "
+                 "names, the fields come from columns 4, 2. Left out: row 1 (titles or units); column 1 (row "
+                 "labels); column 3 (no such field); 1 comment; 1 empty row.");
+    }
+
+    void takesOptionsBesideAnyFileName()
+    {
+        for (const char *name :
+             {"a, b (2).csv", "table(x).csv", "say \"a\", header=1.csv ok.csv", "a\"b, c.csv"}) {
+            const std::string path = m_folder.write(name, "0\n1\n");
+            QCOMPARE(contentsOf(bufferOf(typeNamed("int"), '@' + path)), "0, 1");
+        }
+        for (const char *name : {"plain.csv", "a, b (2).csv", "a\"b, c.csv"}) {
+            const std::string path = m_folder.write(name, "0\n1\n");
+            QCOMPARE(contentsOf(bufferOf(typeNamed("int"), fileValueText(path, {.header = 1}))), "1");
+        }
+        const auto moved = [](std::string_view path) { return fmt::format("old (2)/{}", path); };
+        QCOMPARE(withFilePaths("table(@a.csv, header=1)", moved), "table(@\"old (2)/a.csv\", header=1)");
+        QCOMPARE(withFilePaths("@a.csv", moved), "@old (2)/a.csv");
+        VERIFY_CONTAINS(readWith("separator=colon", "1\n"), "Write one of: comma, semicolon");
+        VERIFY_CONTAINS(readWith("skip=1", "1\n"), "table has no option 'skip'");
+        VERIFY_CONTAINS(readWith("header=2", "1\n"), "holds no values");
+    }
+
+    void readsBackAnExportThatCountsFromZero()
+    {
+        const Buffer halves = bufferOf(typeNamed("float"), "[[0, 1], [0.5, 2]]");
+        VERIFY_OK(exportBuffer(halves, m_folder.path("o.csv")));
+        QCOMPARE(contentsOf(importBuffer(m_folder.path("o.csv"), halves.element)), "2x2: 0, 1, 0.5, 2");
+    }
+
     void writesPlainNumbersWithoutAHeader()
     {
         VERIFY_OK(exportBuffer(bufferOf(typeNamed("float"), "[[0.1, 2], [3, 4]]"), m_folder.path("o.csv")));
@@ -158,8 +327,8 @@ private slots:
         std::setlocale(LC_NUMERIC, "de_DE.UTF-8");
         QLocale::setDefault(QLocale::German);
         std::mt19937 random(1);
-        for (const char *name :
-             {"float", "double", "half", "bfloat16", "char", "ulonglong", "longlong", "float3"}) {
+        for (const char *name : {"float", "double", "half", "bfloat16", "float8_e4m3", "float8_e5m2", "char",
+                                 "ulonglong", "longlong", "float3"}) {
             auto builder = BufferBuilder::create(typeNamed(name), 600).value();
             for (std::size_t index = 0; index < 600; ++index) {
                 for (const Column &column : columnsOf(typeNamed(name))) {
@@ -215,6 +384,9 @@ private slots:
         QCOMPARE(pasted(bufferOf(typeNamed("int2"), "zeros(2)"), {1}, "y\tx\n1\t2\n"), "[1].x=2 [1].y=1 ");
         VERIFY_CONTAINS(pasted(flat, {}, "1,234\n"), "ambiguous");
         VERIFY_CONTAINS(pasted(flat, {}, "1\n2\nx\n"), "Row 3, column 1");
+        VERIFY_CONTAINS(pasted(flat, {}, "1\n\n2\n"), "Row 2, column 1");
+        VERIFY_CONTAINS(pasted(flat, {}, "1\n#BEZUG!\n2\n"), "Row 2, column 1");
+        VERIFY_CONTAINS(pasted(bufferOf(typeNamed("int"), "zeros(6)"), {}, "1,234\n"), "ambiguous");
         VERIFY_CONTAINS(pasted(flat, {5}, "1\n2\n"), "past the edge of x");
     }
 };

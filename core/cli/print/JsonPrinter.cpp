@@ -151,6 +151,26 @@ Json expectationJson(const experiment::Comparison &comparison)
             {"message", comparison.message}};
 }
 
+Json tableJson(const experiment::TableReading &table)
+{
+    return {{"name", table.name},
+            {"expectation", table.isExpectation},
+            {"file", table.path},
+            {"separator", wordFor(table.separator)},
+            {"decimal", wordFor(table.decimal)},
+            {"rows", table.rows},
+            {"columns", table.columns},
+            {"header_row", orNull(table.headerRow)},
+            {"field_columns", table.fieldColumns},
+            {"left_out",
+             {{"title_rows", table.titleRows},
+              {"label_columns", table.labelColumns},
+              {"unused_columns", table.unusedColumns},
+              {"comment_count", table.commentRows},
+              {"empty_row_count", table.emptyRows}}},
+            {"message", table.text()}};
+}
+
 void addMachine(Json &json, const MachineInfo &machine, const Result<std::vector<CompilerInfo>> &compilers)
 {
     const auto compilerJson = [](const CompilerInfo &compiler) {
@@ -176,6 +196,7 @@ void addCompilation(Json &json, const Compilation &compilation, const std::vecto
 void addRun(Json &json, const experiment::RunReport &run)
 {
     json["device"] = orNull(run.device, deviceJson);
+    json["tables"] = listOf(run.tables, tableJson);
     if (!run.occupancies.empty()) {
         json["occupancy"] = occupancyJson(run.occupancies.back());
     }

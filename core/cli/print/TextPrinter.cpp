@@ -103,6 +103,16 @@ std::string expectationsText(const std::vector<experiment::Comparison> &expectat
     return table.text();
 }
 
+std::string tablesText(const std::vector<experiment::TableReading> &tables)
+{
+    std::string text;
+    for (const experiment::TableReading &table : tables) {
+        text += fmt::format("Read {} for {}{}: {}\n", table.path,
+                            table.isExpectation ? "the expectation of " : "", table.name, table.text());
+    }
+    return text;
+}
+
 std::string occupancyText(const std::vector<Occupancy> &occupancies)
 {
     std::vector<std::string> lines;
@@ -118,6 +128,7 @@ std::string occupancyText(const std::vector<Occupancy> &occupancies)
 
 void addRunSections(const experiment::RunReport &run, bool withBuffers, std::vector<std::string> &sections)
 {
+    sections.push_back(tablesText(run.tables));
     if (run.outcome) {
         sections.push_back(outputText(*run.outcome));
     }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/experiment/data/TableOptions.h"
 #include "core/model/Column.h"
-
-#include <optional>
 
 namespace warpglass::experiment {
 
@@ -21,11 +20,14 @@ class CellReader
 {
 public:
     /// With semicolons between the cells, a comma in a float is a decimal sign unless another cell has a
-    /// point.
-    explicit CellReader(char delimiter);
+    /// point. Once `decimal` is given, the other sign may group thousands.
+    CellReader(Separator separator, std::optional<DecimalSign> decimal);
 
     Result<> read(std::string_view cell, CellPlace place, const Column &column, std::byte *element);
     Result<> finish() const;
+
+    /// The one that was given, or that the cells so far have shown.
+    DecimalSign decimal() const;
 
 private:
     struct Sighting
@@ -35,10 +37,10 @@ private:
     };
 
     Result<> readRespelt(std::string_view cell, CellPlace place, const Column &column, std::byte *element);
-
     void watchForPoint(std::string_view cell, CellPlace place, const Column &column);
 
-    char m_delimiter;
+    Separator m_separator;
+    std::optional<DecimalSign> m_decimal;
     bool m_hasClearPoint = false;
     bool m_hasWholeNumber = false;
     std::optional<Sighting> m_point;

@@ -42,18 +42,6 @@ struct Sheet
     std::size_t elementOf(std::size_t cell) const { return cell / columns.size(); }
 };
 
-/// Spreadsheets put tabs between cells, so for floats a lone comma in a row without any is a decimal sign.
-char delimiterOf(std::string_view text, const Column &column)
-{
-    const char found = findDelimiter(text).value_or('\t');
-    RowReader rows(text, ',');
-    const bool hasOneComma = rows.next().value_or(false) && rows.cells().size() <= 2;
-    const bool isDecimal = hasOneComma && isFloating(column.scalar)
-                           && text.find('.') == std::string_view::npos
-                           && text.find(", ") == std::string_view::npos;
-    return found == ',' && isDecimal ? '\t' : found;
-}
-
 /// Gives all of a range the value that its first cell has in `edits`.
 Result<> spread(const Sheet &sheet, const CellRange &range, std::span<std::byte> scratch, CellEdits &edits)
 {
@@ -68,6 +56,39 @@ Result<> spread(const Sheet &sheet, const CellRange &range, std::span<std::byte>
         }
     }
     return {};
+}
+
+Result<CellEdits> readEdits(Table &table, const Sheet &sheet, const Buffer &buffer, const CellRange &range)
+{
+    std::vector<std::byte> scratch(buffer.element.size);
+    CellEdits edits;
+    Result<bool> found;
+    for (std::size_t row = 0; (found = table.next()) && *found; ++row) {
+        const std::size_t first = sheet.width == 1 ? range.row + row * table.width()
+                                                   : (range.row + row) * sheet.width + range.column;
+        if ((sheet.width > 1 && range.column + table.width() > sheet.width)
+            || first + table.width() > sheet.cellCount) {
+            return fail(
+                ErrorCode::BadArgument,
+                fmt::format("Row {} of the pasted values reaches past the edge of {}.", row + 1, buffer.name),
+                "Paste nearer to the start, or make the buffer larger.");
+        }
+        WARPGLASS_TRY(checkCellCount(edits.size() + table.width()));
+        for (std::size_t index = 0; index < table.width(); ++index) {
+            const Column &column = sheet.columnOf(first + index);
+            WARPGLASS_TRY(table.read(index, column, scratch.data()));
+            edits[{sheet.elementOf(first + index), column.path}] = column.format(scratch.data());
+        }
+    }
+    WARPGLASS_TRY(found);
+    WARPGLASS_TRY(table.finish());
+    if (edits.empty()) {
+        return fail(ErrorCode::BadArgument, "The clipboard holds no values.");
+    }
+    if (edits.size() == 1) {
+        WARPGLASS_TRY(spread(sheet, range, scratch, edits));
+    }
+    return edits;
 }
 
 } // namespace
@@ -90,41 +111,18 @@ Result<std::string> copyCells(const Buffer &buffer, const CellRange &range)
     return text;
 }
 
-Result<CellEdits> pasteCells(const Buffer &buffer, const CellRange &range, std::string_view text)
+Result<CellEdits> pasteCells(const Buffer &buffer, const CellRange &range, std::string_view text,
+                             const TableRequest &request)
 {
     const auto sheet = Sheet::of(buffer, range);
     WARPGLASS_TRY(sheet);
     const std::vector<Column> targets(sheet->columns.begin()
                                           + static_cast<std::ptrdiff_t>(range.column % sheet->columns.size()),
                                       sheet->columns.end());
-    Table table(text, delimiterOf(text, targets.front()), targets);
-    std::vector<std::byte> scratch(buffer.element.size);
-    CellEdits edits;
-    Result<bool> found;
-    for (std::size_t row = 0; (found = table.next()) && *found; ++row) {
-        const std::size_t first = sheet->width == 1 ? range.row + row * table.width()
-                                                    : (range.row + row) * sheet->width + range.column;
-        if ((sheet->width > 1 && range.column + table.width() > sheet->width)
-            || first + table.width() > sheet->cellCount) {
-            return fail(
-                ErrorCode::BadArgument,
-                fmt::format("Row {} of the pasted values reaches past the edge of {}.", row + 1, buffer.name),
-                "Paste nearer to the start, or make the buffer larger.");
-        }
-        WARPGLASS_TRY(checkCellCount(edits.size() + table.width()));
-        for (std::size_t index = 0; index < table.width(); ++index) {
-            const Column &column = sheet->columnOf(first + index);
-            WARPGLASS_TRY(table.read(index, column, scratch.data()));
-            edits[{sheet->elementOf(first + index), column.path}] = column.format(scratch.data());
-        }
-    }
-    WARPGLASS_TRY(found);
-    WARPGLASS_TRY(table.finish());
-    if (edits.empty()) {
-        return fail(ErrorCode::BadArgument, "The clipboard holds no values.");
-    }
-    if (edits.size() == 1) {
-        WARPGLASS_TRY(spread(*sheet, range, scratch, edits));
+    Table table(text, TableOrigin::Clipboard, targets, request.options);
+    auto edits = readEdits(table, *sheet, buffer, range);
+    if (request.preview) {
+        *request.preview = table.preview();
     }
     return edits;
 }

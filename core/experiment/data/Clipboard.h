@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Experiment.h"
+#include "core/experiment/data/TableReading.h"
 #include "core/model/Buffer.h"
 
 namespace warpglass::experiment {
@@ -24,6 +25,7 @@ Result<std::string> copyCells(const Buffer &buffer, const CellRange &range);
 
 /// The edits that put a table's text at the top left of `range`; a single value fills the range.
 /// Fails, naming row and column, if any value does not fit. In a single column, a table flattens row by row.
-Result<CellEdits> pasteCells(const Buffer &buffer, const CellRange &range, std::string_view text);
+Result<CellEdits> pasteCells(const Buffer &buffer, const CellRange &range, std::string_view text,
+                             const TableRequest &request = {});
 
 } // namespace warpglass::experiment

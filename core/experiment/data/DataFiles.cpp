@@ -80,6 +80,12 @@ Result<> checkDataPath(const std::string &path)
     return {};
 }
 
+bool isTablePath(const std::string &path)
+{
+    const auto format = formatOf(path);
+    return format && format->read == importTable;
+}
+
 Result<> checkFits(std::uint64_t count, const Type &element, std::uint64_t maxBytes)
 {
     if (count <= maxBytes / std::max<std::size_t>(element.size, 1)) {
@@ -92,14 +98,18 @@ Result<> checkFits(std::uint64_t count, const Type &element, std::uint64_t maxBy
 }
 
 Result<Buffer> importBuffer(const std::string &path, const Type &element, const Progress &progress,
-                            std::uint64_t maxBytes)
+                            std::uint64_t maxBytes, const TableRequest &table)
 {
     const auto format = formatOf(path);
     WARPGLASS_TRY(format);
     if (element.size == 0) {
         return fail(ErrorCode::BadArgument, fmt::format("The type {} has no size.", element.name));
     }
-    return format->read({path, element, progress, maxBytes});
+    if (table.options != TableOptions() && !isTablePath(path)) {
+        return fail(ErrorCode::BadArgument, fmt::format("{} is not a table, so it takes no options.", path),
+                    "Write @FILE.");
+    }
+    return format->read({path, element, progress, maxBytes, table});
 }
 
 platform::PendingFile pendingDataFile(const Buffer &buffer, const std::string &path, const Progress &progress)

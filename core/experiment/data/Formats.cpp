@@ -7,8 +7,6 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 namespace warpglass::experiment {
 
 Result<BufferBuilder> ImportRequest::allocate(std::size_t count) const
@@ -32,38 +30,6 @@ Result<std::vector<Column>> requireColumns(const Type &element)
                     "Use a .bin file.");
     }
     return columns;
-}
-
-Result<std::vector<std::size_t>> matchColumns(const std::vector<std::string> &names,
-                                              const std::vector<Column> &columns)
-{
-    std::map<std::string, std::size_t> placeOf;
-    for (std::size_t place = 0; place < names.size(); ++place) {
-        placeOf.emplace(names[place], place);
-    }
-    for (std::size_t place = 0; place < names.size(); ++place) {
-        placeOf.emplace(lowered(names[place]), place);
-    }
-    std::vector<std::size_t> places;
-    const Column *missing = nullptr;
-    const Column *moved = nullptr;
-    for (std::size_t index = 0; index < columns.size(); ++index) {
-        const std::string &path = columns[index].path;
-        const auto found = placeOf.find(placeOf.contains(path) ? path : lowered(path));
-        if (found == placeOf.end() || path.empty()) {
-            missing = missing ? missing : &columns[index];
-        } else {
-            places.push_back(found->second);
-            moved = found->second != index || names.size() != columns.size() ? &columns[index] : moved;
-        }
-    }
-    if (missing && moved) {
-        return fail(ErrorCode::BadFile,
-                    fmt::format("There is a column {}, but none called {}.", quotedText(moved->path),
-                                quotedText(missing->path)),
-                    "Name the columns as the struct names its fields.");
-    }
-    return missing ? std::vector<std::size_t>() : places;
 }
 
 Result<std::vector<std::size_t>> shapeOfElements(std::vector<std::size_t> extents, std::size_t columns,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Progress.h"
+#include "core/experiment/data/TableReading.h"
 #include "core/experiment/files/Files.h"
 #include "core/model/Buffer.h"
 #include "core/model/Column.h"
@@ -16,6 +17,7 @@ struct ImportRequest
     const Type &element;
     const Progress &progress;
     std::uint64_t maxBytes;
+    TableRequest table;
 
     /// Room for the file's elements, unless they are too many.
     Result<BufferBuilder> allocate(std::size_t count) const;
@@ -32,11 +34,6 @@ Result<> exportTable(const Buffer &buffer, char delimiter, FileWriter &file, con
 
 /// columnsOf(), for work that cannot do without them.
 Result<std::vector<Column>> requireColumns(const Type &element);
-
-/// Where each of a type's columns is among a file's names, in any case. Empty if the names do not cover them
-/// all, so that the file's order has to hold. Fails if a name shows that the order does not.
-Result<std::vector<std::size_t>> matchColumns(const std::vector<std::string> &names,
-                                              const std::vector<Column> &columns);
 
 /// The shape of a buffer whose elements each take `columns` numbers out of an array of these extents.
 /// Fails if the array's rows would straddle elements.

@@ -1,5 +1,6 @@
 #include "core/experiment/Experiment.h"
 #include "core/experiment/Text.h"
+#include "core/experiment/data/FieldNames.h"
 #include "core/experiment/data/Formats.h"
 #include "core/experiment/data/NpyHeader.h"
 #include "core/experiment/files/Files.h"
@@ -210,6 +211,44 @@ Result<> orderFields(NpyHeader &header, const std::vector<Column> &columns)
     return {};
 }
 
+/// NumPy has no fp8, so programs store it as bytes: its bits, in a format that the file does not name.
+Result<> checkNoFp8Bits(const NpyHeader &header, const std::vector<Column> &columns)
+{
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        const ScalarKind kind = columns[index].scalar;
+        const ScalarKind stored =
+            header.fields.empty() ? ScalarKind::UInt8 : header.fields[index % header.fields.size()].scalar;
+        if (isFp8(kind) && (stored == ScalarKind::UInt8 || stored == ScalarKind::Int8)) {
+            return fail(
+                ErrorCode::BadFile,
+                fmt::format("It holds bytes, which could be numbers or the bits of {}.", nameOf(kind)),
+                "Save numbers with astype('float32'), or bits as a .bin file with tofile().");
+        }
+    }
+    return {};
+}
+
+/// Takes elements that have no type, as NumPy stores bfloat16, to be laid out like the buffer's.
+Result<> assumeFields(NpyHeader &header, const std::vector<Column> &columns, const Type &element)
+{
+    WARPGLASS_TRY(checkNoFp8Bits(header, columns));
+    if (header.elementBytes != element.size) {
+        return fail(ErrorCode::BadFile,
+                    fmt::format("Its elements are {} with no type, but {} has {}.",
+                                countText(header.elementBytes, "byte"), element.name, element.size));
+    }
+    if (element.kind == TypeKind::Scalar && element.scalar != ScalarKind::BFloat16) {
+        return fail(
+            ErrorCode::BadFile,
+            fmt::format("Its elements have no type, so they are not NumPy's own for {}.", element.name),
+            "Convert the array with astype().");
+    }
+    for (const Column &column : columns) {
+        header.fields.push_back({column.path, column.offset, column.scalar});
+    }
+    return {};
+}
+
 Result<Buffer> readArray(FileReader &file, const ImportRequest &request)
 {
     auto header = readHeader(file);
@@ -218,16 +257,10 @@ Result<Buffer> readArray(FileReader &file, const ImportRequest &request)
     const auto columns = requireColumns(element);
     WARPGLASS_TRY(columns);
     if (header->fields.empty()) {
-        if (header->elementBytes != element.size) {
-            return fail(ErrorCode::BadFile,
-                        fmt::format("Its elements are {} with no type, but {} has {}.",
-                                    countText(header->elementBytes, "byte"), element.name, element.size));
-        }
-        for (const Column &column : *columns) {
-            header->fields.push_back({column.path, column.offset, column.scalar});
-        }
+        WARPGLASS_TRY(assumeFields(*header, *columns, element));
     }
     WARPGLASS_TRY(orderFields(*header, *columns));
+    WARPGLASS_TRY(checkNoFp8Bits(*header, *columns));
     std::vector<std::size_t> extents = header->shape;
     if (header->fields.size() > 1) {
         extents.push_back(header->fields.size());
@@ -274,8 +307,8 @@ Result<> exportNpy(const Buffer &buffer, FileWriter &file, const Progress &progr
     const auto columns = requireColumns(buffer.element);
     WARPGLASS_TRY(columns);
     WARPGLASS_TRY(file.write(preambleFor(buffer)));
-    const bool isPacked =
-        buffer.element.kind == TypeKind::Scalar && buffer.element.scalar != ScalarKind::BFloat16;
+    const bool isPacked = buffer.element.kind == TypeKind::Scalar
+                          && npyScalarFor(buffer.element.scalar) == buffer.element.scalar;
     const std::size_t stride = std::max<std::size_t>(chunkBytes / buffer.element.size, 1);
     std::vector<std::byte> packed;
     for (std::size_t start = 0; start < buffer.count(); start += stride) {

@@ -1,29 +1,24 @@
 #include "core/experiment/data/Rows.h"
 
 #include "core/experiment/Text.h"
+#include "core/experiment/data/CellKinds.h"
 
 #include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace warpglass::experiment {
 namespace {
 
-/// Whether it starts like the text that a spreadsheet puts in a cell that has no value.
-bool isSpreadsheetError(std::string_view text)
-{
-    constexpr std::array errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!", "#NAME?",
-                                "#NUM!", "#NULL!",  "#NV",     "#WERT!"};
-    return std::ranges::any_of(errors, [text](const char *error) { return text.starts_with(error); });
-}
+/// Excel may name the separator on the first line.
+constexpr std::string_view declaration = "sep=";
 
 /// Where a comment starts: at a `#` that begins the line, or that follows a number and a space.
 std::size_t findComment(std::string_view line)
 {
     const std::size_t hash = line.find('#');
-    if (hash == std::string_view::npos || isSpreadsheetError(line.substr(hash))) {
+    if (hash == std::string_view::npos || !isComment(line.substr(hash))) {
         return std::string_view::npos;
     }
     const std::string_view before = trimmed(line.substr(0, hash));
@@ -32,28 +27,29 @@ std::size_t findComment(std::string_view line)
                : std::string_view::npos;
 }
 
-/// How the first rows of numbers look when they are split at one delimiter.
+/// How the first rows of numbers look when they are split at one separator.
 struct Sample
 {
     std::size_t rowsWithSeveral = 0;
     bool isClean = true; ///< No cell holds numbers with a space between them.
 };
 
-Sample sampleWith(std::string_view text, char delimiter)
+Sample sampleWith(std::string_view text, Separator separator)
 {
     constexpr std::size_t enoughRows = 200;
     const auto cutsQuotes = [](std::string_view cell) { return cell.find('"') != std::string_view::npos; };
+    // A date with a time of day is one cell.
     const auto joinsNumbers = [](std::string_view cell) {
-        return isMeantAsNumber(cell) && cell.find_first_of(" \t") != std::string_view::npos;
+        return cell.find_first_of(" \t") != std::string_view::npos && cell.find(':') == std::string_view::npos
+               && isMeantAsNumber(cell);
     };
     Sample values;
     Sample labelled; // Rows that start with a name: titles, or values after a label, or enums.
     bool hasValues = false;
-    RowReader rows(text, delimiter);
-    for (std::size_t count = 0; count < enoughRows && rows.next().value_or(false); ++count) {
+    RowReader rows(text, separator);
+    for (std::size_t count = 0; count < enoughRows && rows.nextFilled().value_or(false); ++count) {
         const auto &cells = rows.cells();
-        const bool startsWithNumber =
-            isMeantAsNumber(*std::ranges::find_if_not(cells, &std::string_view::empty));
+        const bool startsWithNumber = isMeantAsNumber(cells[leadingEmptyCells(cells)]);
         hasValues = hasValues || startsWithNumber;
         Sample &sample = startsWithNumber ? values : labelled;
         sample.rowsWithSeveral += rows.writtenCells() > 1 && std::ranges::none_of(cells, cutsQuotes) ? 1 : 0;
@@ -64,15 +60,18 @@ Sample sampleWith(std::string_view text, char delimiter)
 
 } // namespace
 
-RowReader::RowReader(std::string_view text, char delimiter)
+RowReader::RowReader(std::string_view text, Separator separator)
     : m_rest(text)
-    , m_delimiter(delimiter)
+    , m_separator(separator)
     , m_lineEnd(text.find('\n') == std::string_view::npos ? '\r' : '\n')
     , m_parser(std::make_unique<csv_parser>())
 {
     csv_init(m_parser.get(), 0);
-    csv_set_delim(m_parser.get(), delimiter);
+    csv_set_delim(m_parser.get(), static_cast<unsigned char>(separator));
     csv_set_space_func(m_parser.get(), [](unsigned char letter) { return letter == ' ' ? 1 : 0; });
+    if (text.starts_with(declaration)) {
+        takeLine();
+    }
 }
 
 RowReader::~RowReader()
@@ -83,27 +82,44 @@ RowReader::~RowReader()
 Result<bool> RowReader::next()
 {
     m_cells.clear();
-    m_commentAbove = {};
-    m_followsEmptyRow = false;
-    while (m_cells.empty() && !m_rest.empty()) {
-        const std::string_view line = takeLine();
-        const std::size_t comment = findComment(line);
-        const std::string_view content = line.substr(0, comment);
-        if (content.find('"') == std::string_view::npos) {
-            split(content);
-        } else {
-            WARPGLASS_TRY(splitQuoted(content));
-        }
-        m_writtenCells = m_cells.size();
-        while (!m_cells.empty() && m_cells.back().empty()) {
-            m_cells.pop_back();
-        }
-        if (m_cells.empty()) {
-            m_followsEmptyRow = true;
-            m_commentAbove = comment == std::string_view::npos ? "" : line.substr(comment + 1);
-        }
+    if (m_rest.empty()) {
+        return false;
     }
-    return !m_cells.empty();
+    m_line = takeLine();
+    const std::string_view content = m_line.substr(0, framesComment() ? 0 : findComment(m_line));
+    const bool hasQuotes = content.find('"') != std::string_view::npos;
+    if (hasQuotes) {
+        WARPGLASS_TRY(splitQuoted(content));
+    } else {
+        split(content);
+    }
+    m_writtenCells = m_cells.size();
+    while (!m_cells.empty() && m_cells.back().empty()) {
+        m_cells.pop_back();
+    }
+    if (!m_cells.empty()) {
+        m_kind = RowKind::Filled;
+    } else if (content.size() < m_line.size()) {
+        m_kind = RowKind::Comment;
+    } else {
+        m_kind = hasQuotes || m_writtenCells > 1 ? RowKind::Empty : RowKind::Blank;
+    }
+    return true;
+}
+
+Result<bool> RowReader::nextFilled()
+{
+    Result<bool> found = next();
+    while (found.value_or(false) && m_kind != RowKind::Filled) {
+        found = next();
+    }
+    return found;
+}
+
+bool RowReader::quotesLabel() const
+{
+    return m_line.starts_with('"')
+           && static_cast<std::size_t>(std::ranges::count(m_line, '"')) < 2 * m_cells.size();
 }
 
 std::string_view RowReader::takeLine()
@@ -114,12 +130,25 @@ std::string_view RowReader::takeLine()
     return line;
 }
 
+/// Whether the line is one of the two rows of `#` around a comment.
+bool RowReader::framesComment()
+{
+    const std::string_view line = trimmed(m_line);
+    if (line.size() < 2 || line.find_first_not_of('#') != std::string_view::npos) {
+        return false;
+    }
+    const bool closes = m_isInFrame && m_kind == RowKind::Comment;
+    m_isInFrame = !closes && m_rest.starts_with("# ");
+    return closes || m_isInFrame;
+}
+
 void RowReader::split(std::string_view line)
 {
-    const char alternative = m_delimiter == ' ' ? '\t' : m_delimiter;
+    const auto separator = static_cast<char>(m_separator);
+    const char alternative = m_separator == Separator::Space ? '\t' : separator;
     const char *start = line.begin();
     for (const char *letter = start; letter != line.end(); ++letter) {
-        if (*letter == m_delimiter || *letter == alternative) {
+        if (*letter == separator || *letter == alternative) {
             addCell({start, letter});
             start = letter + 1;
         }
@@ -164,48 +193,35 @@ void RowReader::addCell(std::string_view cell)
     while (cell.ends_with(hardSpace)) {
         cell = trimmed(cell.substr(0, cell.size() - hardSpace.size()));
     }
-    if (m_delimiter != ' ' || !cell.empty()) {
+    if (m_separator != Separator::Space || !cell.empty()) {
         m_cells.push_back(cell);
     }
 }
 
-bool isMeantAsNumber(std::string_view cell)
+Separator findSeparator(std::string_view text)
 {
-    constexpr std::array<std::string_view, 11> words{"nan", "inf",  "infinity", "true", "false", "na",
-                                                     "n/a", "null", "none",     "?",    ""};
-    const std::size_t start = std::min(cell.find_first_not_of("+-.,'($€£−"), cell.size());
-    const std::string body = lowered(cell.substr(start));
-    if (std::ranges::count(words, body) > 0 || isSpreadsheetError(cell)) {
-        return cell.size() - body.size() <= 1 && !cell.empty();
-    }
-    // "2024 results" is a title, and "0xface" is not.
-    const auto isWordPart = [](char letter, bool) { return isLetter(letter); };
-    const bool hasWord = std::search_n(body.begin(), body.end(), 4, true, isWordPart) != body.end();
-    const bool hasWideDigit = body >= "０" && body < "：";
-    return (isDigit(body.front()) || hasWideDigit) && (!hasWord || body.starts_with("0x"));
-}
-
-std::optional<char> findDelimiter(std::string_view text)
-{
-    // Excel may say so on the first line.
-    constexpr std::string_view declaration = "sep=";
+    using enum Separator;
     if (text.starts_with(declaration) && text.size() > declaration.size()) {
-        return text[declaration.size()];
+        return static_cast<Separator>(text[declaration.size()]);
     }
-    std::optional<char> doubtful;
-    for (const char delimiter : {';', '|', '\t', ',', ' '}) {
-        const Sample sample = sampleWith(text, delimiter);
-        if (sample.rowsWithSeveral > 0 && delimiter == '\t' && sampleWith(text, ',').isClean
-            && sampleWith(text, ',').rowsWithSeveral >= sample.rowsWithSeveral) {
+    Separator doubtful = None;
+    for (const Separator separator : {Semicolon, Bar, Tab, Comma, Space}) {
+        const Sample sample = sampleWith(text, separator);
+        if (sample.rowsWithSeveral == 0) {
+            continue;
+        }
+        if (const Sample commas = separator == Tab ? sampleWith(text, Comma) : Sample();
+            commas.isClean && commas.rowsWithSeveral >= sample.rowsWithSeveral) {
             // Tabs that only pad the commas.
-            return ',';
+            return Comma;
         }
-        if (sample.rowsWithSeveral > 0 && sample.isClean) {
+        if (sample.isClean) {
             // "1,5 2,5" has decimal commas, but in "1;2 000" the space is the fault.
-            return doubtful == ';' || doubtful == '|' || (doubtful == '\t' && delimiter == ',') ? doubtful
-                                                                                                : delimiter;
+            const bool isStronger =
+                doubtful == Semicolon || doubtful == Bar || (doubtful == Tab && separator == Comma);
+            return isStronger ? doubtful : separator;
         }
-        doubtful = !doubtful && sample.rowsWithSeveral > 0 ? delimiter : doubtful;
+        doubtful = doubtful == None ? separator : doubtful;
     }
     return doubtful;
 }

@@ -1,7 +1,7 @@
 #include "core/experiment/data/Table.h"
 
 #include "core/experiment/Text.h"
-#include "core/experiment/data/Formats.h"
+#include "core/experiment/data/CellKinds.h"
 #include "core/model/Wording.h"
 
 #include <fmt/format.h>
@@ -11,201 +11,287 @@
 namespace warpglass::experiment {
 namespace {
 
-constexpr std::size_t maxHeadings = 100;
-
-template <class Cells>
-std::size_t leadingEmptyCells(const Cells &cells)
+bool holds(std::string_view text, std::string_view part)
 {
-    return std::ranges::find_if(cells, [](const auto &cell) { return !cell.empty(); }) - cells.begin();
+    return text.find(part) != std::string_view::npos;
 }
 
-std::vector<std::string> namesInComment(std::string_view comment, char delimiter)
+/// Whether commas that seem to separate cells are a single column's decimal signs.
+bool commasAreDecimal(std::string_view text, TableOrigin origin, const Column &column,
+                      const TableOptions &options)
 {
-    RowReader row(comment, delimiter);
-    return row.next().value_or(false) ? std::vector<std::string>(row.cells().begin(), row.cells().end())
-                                      : std::vector<std::string>();
+    if (holds(text, "\"") || text.starts_with("sep=")) {
+        return false;
+    }
+    if (options.decimal) {
+        return options.decimal == DecimalSign::Comma;
+    }
+    // Where tabs separate cells, a single column has none to show for itself.
+    if (origin == TableOrigin::TsvFile) {
+        return !holds(text, ".") && !holds(text, "\t");
+    }
+    RowReader rows(text, Separator::Comma);
+    return origin == TableOrigin::Clipboard && isFloating(column.scalar) && !holds(text, ".")
+           && !holds(text, ", ") && rows.nextFilled().value_or(false) && rows.cells().size() <= 2;
 }
 
-bool namesAll(const std::vector<std::string> &names, const std::vector<Column> &columns)
+Separator separatorOf(std::string_view text, TableOrigin origin, const Column &column,
+                      const TableOptions &options)
 {
-    const auto places = matchColumns(names, columns);
-    return places && !places->empty();
+    if (options.separator) {
+        return *options.separator;
+    }
+    const Separator found = findSeparator(text);
+    return found == Separator::Comma && commasAreDecimal(text, origin, column, options) ? Separator::None
+                                                                                        : found;
+}
+
+/// In a single column, spreadsheets and R write an empty cell as a blank line. Excel's files show by their
+/// line ends, and R's by their quotes. In other files, a blank line is a person's spacing.
+bool mayBeEmptyCell(std::string_view blankLine, const TableText &source)
+{
+    return blankLine == "\r"
+           || (blankLine.empty()
+               && (source.origin == TableOrigin::Clipboard || source.text.starts_with('"')));
 }
 
 } // namespace
 
-Table::Table(std::string_view text, char delimiter, const std::vector<Column> &columns)
-    : m_rows(text, delimiter)
-    , m_cells(delimiter)
-    , m_delimiter(delimiter)
-    , m_columns(columns)
+Table::Table(std::string_view text, TableOrigin origin, const std::vector<Column> &columns,
+             const TableOptions &options)
+    : m_columns(columns)
+    , m_options(options)
+    , m_source{text, origin, separatorOf(text, origin, columns.front(), options)}
+    , m_rows(text, m_source.separator)
+    , m_cells(m_source.separator, options.decimal)
 {}
 
 Result<bool> Table::next()
 {
-    auto found = m_rowsRead == 0 ? findFirstRow() : m_rows.next();
+    if (m_rowsRead == 0) {
+        if (auto problem = findLayout(m_source, m_options, m_columns, m_layout)) {
+            return refuse(std::move(*problem));
+        }
+        if (m_layout.places.empty()) {
+            return false;
+        }
+        // What is copied begins where the selection does, even at an empty cell.
+        if (m_source.origin == TableOrigin::Clipboard && m_layout.rowsAbove == 0 && !m_options.header) {
+            m_layout.startRow = 1;
+        }
+        m_ambiguities = ambiguitiesOf(m_layout, m_source, m_options);
+    }
+    auto found = skipToValues();
     if (!found || !*found) {
         return found;
     }
-    const std::vector<std::string_view> &cells = m_rows.cells();
-    if (cells.size() != m_cellCount) {
-        return fail(located(CellPlace{m_rows.number(), std::min(cells.size(), m_cellCount) + 1},
-                            {ErrorCode::BadFile,
-                             fmt::format("The row has {}, but row {} has {}.",
-                                         countText(cells.size(), "cell"), m_firstRow, m_cellCount),
-                             "Make all rows equally long, and write no thousands separator."}));
-    }
-    const bool isMisnumbered = m_hasRowNumbers && cells[0] != std::to_string(m_rowsRead)
-                               && cells[0] != std::to_string(m_rowsRead + 1);
-    if (isMisnumbered || (!m_hasRowNumbers && leadingEmptyCells(cells) < m_margin)) {
-        return fail(located(
-            CellPlace{m_rows.number(), 1},
-            {ErrorCode::BadFile,
-             isMisnumbered ? "The column has no name, and does not just number the rows."
-                           : fmt::format("The cell has a value, but in row {} it is empty.", m_firstRow)}));
-    }
-    if (m_delimiter == ',' && m_couldBeSplit) {
-        watchForSplitNumbers();
-    }
+    m_firstRow = m_rowsRead == 0 ? m_rows.number() : m_firstRow;
+    WARPGLASS_TRY(checkGap());
+    WARPGLASS_TRY(checkRow());
+    std::erase_if(m_ambiguities, [this](const auto &ambiguity) { return !ambiguity->survives(m_rows); });
     ++m_rowsRead;
     return true;
 }
 
 Result<> Table::read(std::size_t index, const Column &column, std::byte *element)
 {
-    const std::size_t place = m_places[index];
-    return m_cells.read(m_rows.cells()[place], {m_rows.number(), place + 1}, column, element);
-}
-
-Result<> Table::finish() const
-{
-    if (m_couldBeSplit && m_looksSplit) {
-        return fail(located(
-            *m_looksSplit,
-            {ErrorCode::BadFile,
-             "The comma before this cell is ambiguous: it could separate cells or lie inside a number.",
-             "Write decimal points and no thousands separator, or put semicolons or tabs between cells."}));
+    const std::size_t place = m_layout.places[index];
+    const std::string_view cell = cellAt(place);
+    if (const auto read = m_cells.read(cell, {m_rows.number(), place + 1}, column, element); !read) {
+        return refuse({read.error(), choicesFor(cell, place)});
     }
-    return m_cells.finish();
+    if (m_rowsRead <= TablePreview::maxRows && place < TablePreview::maxCells) {
+        m_firstValues[{m_rows.number(), place}] = column.format(element);
+    }
+    return {};
 }
 
-Result<bool> Table::findFirstRow()
+Result<> Table::finish()
 {
-    std::vector<Heading> headings;
+    if (m_quotedEmptyRow) {
+        return fail(emptyRowError(*m_quotedEmptyRow));
+    }
+    for (const auto &ambiguity : m_ambiguities) {
+        if (auto problem = ambiguity->problem()) {
+            return refuse(std::move(*problem));
+        }
+    }
+    const Result<> finished = m_cells.finish();
+    return finished ? finished : refuse({finished.error(), decimalChoices()});
+}
+
+std::string_view Table::cellAt(std::size_t place) const
+{
+    return place < m_rows.cells().size() ? m_rows.cells()[place] : std::string_view();
+}
+
+Result<bool> Table::skipToValues()
+{
     Result<bool> found;
-    while ((found = m_rows.next()) && *found && headings.size() <= maxHeadings) {
-        const std::vector<std::string_view> &cells = m_rows.cells();
-        const bool followsNames = !headings.empty() && namesAll(headings.back().cells, m_columns);
-        if (isValue(cells[leadingEmptyCells(cells)])
-            || (followsNames && std::ranges::any_of(cells, isMeantAsNumber))) {
+    while ((found = m_rows.next()) && *found) {
+        const bool isFilled = m_rows.kind() == RowKind::Filled;
+        const bool isAbove = m_rows.number() < m_layout.startRow;
+        // In a single column it would be a number that was too wide for its cell.
+        const bool isRule = isFilled && m_layout.cellCount > 1 && !isAbove
+                            && trimmed(m_rows.line()).find_first_not_of('#') == std::string_view::npos;
+        if (isFilled && !isAbove && !isRule) {
             break;
         }
-        headings.push_back({{cells.begin(), cells.end()}, m_rows.number()});
-    }
-    WARPGLASS_TRY(found);
-    const bool hasValues = *found && headings.size() <= maxHeadings;
-    m_cellCount = hasValues ? m_rows.cells().size() : 0;
-    m_firstRow = m_rows.number();
-    WARPGLASS_TRY(checkHeadings(headings));
-    if (!hasValues) {
-        return headings.empty()
-                   ? Result<bool>(false)
-                   : fail(located(CellPlace{headings.back().row, 1},
-                                  {ErrorCode::BadFile,
-                                   fmt::format("{} is not a value, and neither is anything above it.",
-                                               quotedText(headings.back().cells.front()))}));
-    }
-    std::vector<std::string> header = namesInComment(m_rows.commentAbove(), m_delimiter);
-    if (header.size() != m_cellCount || !namesAll(header, m_columns)) {
-        header = headings.empty() ? std::vector<std::string>() : headings.back().cells;
-    }
-    WARPGLASS_TRY(choosePlaces(header));
-    return true;
-}
-
-bool Table::isValue(std::string_view cell) const
-{
-    const auto hasName = [cell](const Column &column) {
-        return std::ranges::count(column.enumerators, cell, &Enumerator::name) > 0;
-    };
-    return isMeantAsNumber(cell) || std::ranges::any_of(m_columns, hasName);
-}
-
-/// A heading with numbers in it is a row of values with a mistake, unless its width sets it apart as a title.
-Result<> Table::checkHeadings(const std::vector<Heading> &headings) const
-{
-    for (const Heading &heading : headings) {
-        const std::size_t first = leadingEmptyCells(heading.cells);
-        const bool isLikeValues =
-            heading.cells.size() == m_cellCount || (m_cellCount == 0 && &heading != &headings.front());
-        const auto numbers = static_cast<std::size_t>(std::ranges::count_if(heading.cells, isMeantAsNumber));
-        const bool isAboveHeader = m_cellCount > 0 && &heading != &headings.back()
-                                   && headings.back().cells.size() == m_cellCount
-                                   && std::ranges::none_of(headings.back().cells, isMeantAsNumber);
-        if (isLikeValues && !isAboveHeader && 2 * numbers >= heading.cells.size() - first) {
-            return fail(located(CellPlace{heading.row, first + 1},
-                                {ErrorCode::BadFile,
-                                 fmt::format("{} is not a number.", quotedText(heading.cells[first])),
-                                 "If the row is a title, start it with #."}));
+        const bool isComment =
+            isRule || (m_rows.kind() == RowKind::Comment && m_rows.number() != m_layout.headerRow);
+        m_commentRows += isComment ? 1 : 0;
+        m_emptyRows += m_rows.kind() == RowKind::Empty || m_rows.kind() == RowKind::Blank ? 1 : 0;
+        if (!isAbove) {
+            noteGap();
         }
+    }
+    return found;
+}
+
+void Table::noteGap()
+{
+    const std::size_t row = m_rows.number();
+    if (m_rows.kind() == RowKind::Empty) {
+        m_emptyRow = m_emptyRow.value_or(row);
+        if (m_rows.writtenCells() <= 1) {
+            m_quotedEmptyRow = m_quotedEmptyRow.value_or(row);
+        }
+    } else if (m_rows.kind() == RowKind::Blank) {
+        if (mayBeEmptyCell(m_rows.line(), m_source)) {
+            m_blankRow = m_blankRow.value_or(row);
+        }
+    } else {
+        m_gapHasComment = true;
+    }
+}
+
+Result<> Table::checkGap()
+{
+    if (m_emptyRow) {
+        return fail(emptyRowError(*m_emptyRow));
+    }
+    if (m_blankRow && m_rows.writtenCells() == 1 && !m_gapHasComment
+        && m_source.separator != Separator::Space) {
+        return refuse(
+            {located(CellPlace{*m_blankRow, 1},
+                     {ErrorCode::BadFile, "The blank line is ambiguous: it could be a missing value.",
+                      "If it is, write 0 or nan."}),
+             {choiceOf("blank lines mean nothing", m_options, &TableOptions::separator, Separator::Space)}});
+    }
+    m_blankRow.reset();
+    m_gapHasComment = false;
+    return {};
+}
+
+Result<> Table::checkRow()
+{
+    const std::vector<std::string_view> &cells = m_rows.cells();
+    const std::size_t wanted = m_layout.cellCount;
+    if (cells.size() > wanted || m_rows.writtenCells() < wanted) {
+        TableProblem problem{located(CellPlace{m_rows.number(), std::min(cells.size(), wanted) + 1},
+                                     {ErrorCode::BadFile,
+                                      fmt::format("The row has {}, but row {} has {}.",
+                                                  countText(cells.size(), "cell"), m_firstRow, wanted),
+                                      "Make all rows equally long."})};
+        if (m_source.separator == Separator::Comma && std::min(cells.size(), wanted) == 1) {
+            problem.choices = {oneColumnChoice(m_options, DecimalSign::Comma),
+                               oneColumnChoice(m_options, DecimalSign::Point)};
+        }
+        if (m_rowsRead == 1) {
+            problem.choices.push_back(headerChoice());
+        }
+        return refuse(std::move(problem));
+    }
+    if (const std::size_t lead = leadingEmptyCells(cells); lead < m_layout.margin) {
+        return refuse({located(CellPlace{m_rows.number(), lead + 1},
+                               {ErrorCode::BadFile,
+                                fmt::format("The cell has a value, but in row {} it is empty.", m_firstRow)}),
+                       m_rowsRead == 1 ? std::vector{headerChoice()} : std::vector<TableChoice>()});
     }
     return {};
 }
 
-Result<> Table::choosePlaces(const std::vector<std::string> &header)
+/// What could make a cell readable, or leave it out.
+std::vector<TableChoice> Table::choicesFor(std::string_view cell, std::size_t place) const
 {
-    const std::vector<std::string_view> &cells = m_rows.cells();
-    const bool hasHeader = header.size() == m_cellCount;
-    const bool lacksLastColumns = header.size() > m_cellCount && header.size() == m_rows.writtenCells();
-    if (hasHeader || lacksLastColumns || namesAll(header, m_columns)) {
-        if (!hasHeader) {
-            return fail(
-                located(CellPlace{m_firstRow, std::min(header.size(), m_cellCount) + 1},
-                        {ErrorCode::BadFile, fmt::format("The row has {}, but the header has {}.",
-                                                         countText(m_cellCount, "cell"), header.size())}));
+    if (isMeantAsNumber(cell) && holds(cell, ",") && !m_options.decimal) {
+        return decimalChoices();
+    }
+    std::vector<TableChoice> choices;
+    if (m_rowsRead == 1 && !cell.empty() && !isNumber(cell)) {
+        if (!m_layout.headerRow || std::ranges::none_of(m_rows.cells(), isNumber)) {
+            choices.push_back(headerChoice());
         }
-        m_couldBeSplit = false;
-        // pandas and R number the rows in a first column that has no name.
-        m_hasRowNumbers = header.front().empty() && !cells.front().empty();
-        auto places = matchColumns(
-            {header.begin() + static_cast<std::ptrdiff_t>(leadingEmptyCells(header)), header.end()},
-            m_columns);
-        WARPGLASS_TRY(places);
-        for (const std::size_t place : *places) {
-            m_places.push_back(place + leadingEmptyCells(header));
+        if (place == m_layout.margin && width() > 1 && !m_options.labels) {
+            choices.push_back(labelsChoice(m_options));
         }
     }
-    m_margin = hasHeader ? leadingEmptyCells(header) : leadingEmptyCells(cells);
-    const std::size_t first = m_hasRowNumbers ? 1 : m_margin;
-    for (std::size_t place = m_places.empty() ? first : m_cellCount; place < m_cellCount; ++place) {
-        m_places.push_back(place);
-    }
-    const bool isName = !header.empty() && !m_rows.followsEmptyRow()
-                        && header.front().find_first_of(" :=") == std::string::npos;
-    if (m_delimiter == ',' && isName && m_cellCount == 2 * header.size() && m_columns.size() == header.size()
-        && isFloating(m_columns.front().scalar)) {
-        m_looksSplit = {m_firstRow, 2};
-    }
-    return {};
+    return choices;
 }
 
-/// "1,05" and "1,000" split into two cells as well as "1,5" does, but no one writes a cell as 05.
-void Table::watchForSplitNumbers()
+std::vector<TableChoice> Table::decimalChoices() const
 {
-    const std::vector<std::string_view> &cells = m_rows.cells();
-    for (std::size_t place = 1; place < cells.size() && m_couldBeSplit; ++place) {
-        const std::string_view cell = cells[place];
-        const bool followsWhole =
-            cells[place - 1].find_first_not_of("+-0123456789") == std::string_view::npos;
-        const bool startsWithDigit = !cell.empty() && isDigit(cell.front());
-        m_couldBeSplit = place % 2 == 0
-                         || (followsWhole && startsWithDigit
-                             && (cell.find('.') == std::string_view::npos || cell.find('.') == 3));
-        if (!m_looksSplit && followsWhole && cell.size() > 1 && cell[0] == '0' && isDigit(cell[1])
-            && cells[place - 1].size() != cell.size()) {
-            m_looksSplit = {m_rows.number(), place + 1};
+    return {choiceOf("the decimal sign is a point", m_options, &TableOptions::decimal, DecimalSign::Point),
+            choiceOf("the decimal sign is a comma", m_options, &TableOptions::decimal, DecimalSign::Comma)};
+}
+
+TableChoice Table::headerChoice() const
+{
+    return choiceOf(fmt::format("row {} is a title or a header", m_firstRow), m_options,
+                    &TableOptions::header, m_layout.rowsAbove + 1);
+}
+
+tl::unexpected<Error> Table::refuse(TableProblem problem)
+{
+    m_choices = std::move(problem.choices);
+    return fail(std::move(problem.error));
+}
+
+TableReading Table::reading() const
+{
+    TableReading reading{.separator = m_source.separator,
+                         .decimal = m_cells.decimal(),
+                         .rows = m_rowsRead,
+                         .columns = width(),
+                         .headerRow = m_layout.headerRow,
+                         .titleRows = m_layout.titleRows,
+                         .commentRows = m_commentRows,
+                         .emptyRows = m_emptyRows};
+    const std::size_t firstNamed = m_layout.margin + m_layout.labels;
+    for (std::size_t place = m_layout.margin; place < firstNamed; ++place) {
+        reading.labelColumns.push_back(place + 1);
+    }
+    if (m_layout.isMatchedByName) {
+        std::vector<bool> isUsed(m_layout.cellCount);
+        for (const std::size_t place : m_layout.places) {
+            reading.fieldColumns.push_back(place + 1);
+            isUsed[place] = true;
+        }
+        for (std::size_t place = firstNamed; place < m_layout.cellCount; ++place) {
+            if (!isUsed[place]) {
+                reading.unusedColumns.push_back(place + 1);
+            }
         }
     }
+    return reading;
+}
+
+TablePreview Table::preview() const
+{
+    TablePreview preview{reading(), m_choices};
+    RowReader rows(m_source.text, m_source.separator);
+    while (preview.rows.size() < TablePreview::maxRows && rows.next().value_or(false)) {
+        TablePreview::Row &row = preview.rows.emplace_back(TablePreview::Row{rows.number()});
+        if (rows.kind() == RowKind::Comment) {
+            row.cells.push_back({std::string(trimmed(rows.line()))});
+        }
+        for (std::size_t place = 0; place < std::min(rows.cells().size(), TablePreview::maxCells); ++place) {
+            const auto value = m_firstValues.find({rows.number(), place});
+            const bool isValue = value != m_firstValues.end();
+            row.cells.push_back({isValue ? value->second : std::string(rows.cells()[place]), isValue});
+        }
+    }
+    return preview;
 }
 
 } // namespace warpglass::experiment

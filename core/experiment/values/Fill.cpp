@@ -62,8 +62,7 @@ public:
         case Value::Kind::Fill:
             return fromFill(value);
         case Value::Kind::File:
-            return named(importBuffer(pathOfFile(value, m_context.dataFolder), m_element, m_context.progress,
-                                      m_context.maxBytes));
+            return named(fromFile(value));
         case Value::Kind::String:
             return fromString(value.head);
         case Value::Kind::List:
@@ -97,6 +96,21 @@ private:
             builder->setShape(extents);
         }
         return builder;
+    }
+
+    Result<Buffer> fromFile(const Value &file) const
+    {
+        const auto options = tableOptionsOf(file);
+        WARPGLASS_TRY(options);
+        const std::string path = pathOfFile(file, m_context.dataFolder);
+        TablePreview preview;
+        auto buffer =
+            importBuffer(path, m_element, m_context.progress, m_context.maxBytes, {*options, &preview});
+        if (buffer && isTablePath(path) && m_context.onTable) {
+            preview.reading.name = m_context.name;
+            m_context.onTable(preview.reading);
+        }
+        return buffer;
     }
 
     Result<Buffer> fromString(std::string_view text) const

@@ -12,7 +12,9 @@ namespace warpglass::experiment {
 namespace {
 
 constexpr std::size_t maxNamedFields = 1024;
+constexpr std::size_t maxKeyLength = 1024;
 constexpr std::array<std::string_view, 4> fillNames{"zeros", "iota", "random", "fill"};
+constexpr std::string_view pathEnders = ",]})";
 
 std::string_view leadingName(std::string_view text)
 {
@@ -23,6 +25,29 @@ bool startsFill(std::string_view text)
 {
     const std::string_view name = leadingName(text);
     return std::ranges::count(fillNames, name) > 0 && trimmed(text.substr(name.size())).starts_with('(');
+}
+
+bool startsTable(std::string_view text)
+{
+    const std::string_view name = leadingName(text);
+    return name == "table" && trimmed(text.substr(name.size())).starts_with('(');
+}
+
+/// A name with the bases that qualify it, as a hidden field has: "Base::x" or "Base<int>::x".
+std::string_view leadingKey(std::string_view text)
+{
+    const std::string_view name = leadingName(text);
+    if (name.empty() || text.substr(name.size(), 1).find_first_of("<:") != 0) {
+        return name;
+    }
+    std::size_t end = name.size();
+    for (int open = 0; end < text.size() && (open > 0 || text[end] == '<'); ++end) {
+        open += (text[end] == '<' ? 1 : 0) - (text[end] == '>' ? 1 : 0);
+    }
+    if (!text.substr(end).starts_with("::")) {
+        return name;
+    }
+    return text.substr(0, end + 2 + leadingKey(text.substr(end + 2)).size());
 }
 
 /// "1 -2" is a list that lacks a comma more often than it is a subtraction.
@@ -94,7 +119,10 @@ private:
         }
         if (take('@')) {
             value.kind = Value::Kind::File;
-            return m_rest.starts_with('"') ? parseQuoted(value) : parsePath(value, depth);
+            return parsePath(value, depth);
+        }
+        if (startsTable(m_rest)) {
+            return parseTable(value, depth);
         }
         if (m_rest.starts_with('"')) {
             value.kind = Value::Kind::String;
@@ -145,7 +173,7 @@ private:
     {
         const bool quoted = m_rest.starts_with('"') || m_rest.starts_with('\'');
         const std::size_t start = quoted || m_rest.starts_with('.') ? 1 : 0;
-        const std::string_view name = leadingName(m_rest.substr(start));
+        const std::string_view name = leadingKey(m_rest.substr(start, maxKeyLength));
         const std::size_t sign = m_rest.find_first_not_of(" \t", start + name.size() + (quoted ? 1 : 0));
         const std::string_view signs = m_rest.substr(std::min(sign, m_rest.size()), 2);
         if (name.empty() || !(signs.starts_with('=') || signs.starts_with(':')) || signs == "=="
@@ -158,7 +186,11 @@ private:
 
     Result<> parseQuoted(Value &value)
     {
-        const std::size_t end = m_rest.find('"', 1);
+        std::size_t end = m_rest.find('"', 1);
+        // A file's name may hold quotes, so only one that ends the value closes it.
+        while (value.kind == Value::Kind::File && end != std::string_view::npos && !endsValue(end + 1)) {
+            end = m_rest.find('"', end + 1);
+        }
         if (end == std::string_view::npos) {
             return fail(ErrorCode::BadArgument, "A closing quote is missing.");
         }
@@ -167,10 +199,32 @@ private:
         return {};
     }
 
+    bool endsValue(std::size_t place) const
+    {
+        const std::string_view after = trimmed(m_rest.substr(place));
+        return after.empty() || pathEnders.find(after.front()) != std::string_view::npos;
+    }
+
+    Result<> parseTable(Value &value, int depth)
+    {
+        skip(m_rest.find('(') + 1);
+        if (!take('@')) {
+            return fail(ErrorCode::BadArgument, "table does not begin with a file.",
+                        "Write table(@FILE, header=1).");
+        }
+        value.kind = Value::Kind::File;
+        WARPGLASS_TRY(parsePath(value, depth + 1));
+        take(',');
+        return parseItems(value, ')', depth);
+    }
+
     Result<> parsePath(Value &value, int depth)
     {
+        if (m_rest.starts_with('"')) {
+            return parseQuoted(value);
+        }
         const std::string_view path =
-            m_rest.substr(0, depth == 0 ? m_rest.size() : m_rest.find_first_of(",]})"));
+            m_rest.substr(0, depth == 0 ? m_rest.size() : m_rest.find_first_of(pathEnders));
         value.head = trimmed(path);
         skip(path.size());
         return path.empty() ? fail(ErrorCode::BadArgument, "A file's name is missing after '@'.")
@@ -250,7 +304,10 @@ std::string withFilePaths(const std::string &text,
     const char *copied = text.data();
     const std::function<void(const Value &)> visit = [&](const Value &value) {
         if (value.kind == Value::Kind::File) {
-            result.append(copied, value.head.begin()).append(replace(value.head));
+            const std::string_view before = trimmed({text.data(), value.head.begin()});
+            const bool mayNeedQuotes = before != "@" && !before.ends_with('"');
+            const std::string path = replace(value.head);
+            result.append(copied, value.head.begin()).append(mayNeedQuotes ? nestedPathText(path) : path);
             copied = value.head.end();
         }
         std::ranges::for_each(value.items, visit);
@@ -259,10 +316,22 @@ std::string withFilePaths(const std::string &text,
     return result.append(copied, text.data() + text.size());
 }
 
+std::string nestedPathText(std::string_view path)
+{
+    return path.find_first_of(pathEnders) == std::string_view::npos ? std::string(path)
+                                                                    : fmt::format("\"{}\"", path);
+}
+
+bool readsFile(std::string_view text)
+{
+    text = trimmed(text);
+    return text.starts_with('@') || startsTable(text);
+}
+
 bool makesBuffer(std::string_view text)
 {
     text = trimmed(text);
-    return text.substr(0, 1).find_first_of("[{@\"") == 0 || startsFill(text);
+    return text.substr(0, 1).find_first_of("[{\"") == 0 || readsFile(text) || startsFill(text);
 }
 
 } // namespace warpglass::experiment

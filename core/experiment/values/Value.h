@@ -16,7 +16,7 @@ struct Value
         List,   ///< [1, 2]
         Struct, ///< {x=1, y=2}
         Fill,   ///< zeros(..), iota(..), random(..) or fill(..)
-        File,   ///< @path
+        File,   ///< @path, or table(@path, ..) with its options as items
     };
 
     Kind kind = Kind::Word;
@@ -40,6 +40,12 @@ Result<std::vector<Value>> parseExtents(std::string_view text);
 /// The text with each @FILE's path replaced. One that does not parse stays as it is.
 std::string withFilePaths(const std::string &text,
                           const std::function<std::string(std::string_view)> &replace);
+
+/// A path as it has to stand inside brackets: in quotes, if a letter of it would end it there.
+std::string nestedPathText(std::string_view path);
+
+/// Whether a text begins as a value that reads a file does.
+bool readsFile(std::string_view text);
 
 /// Whether a pointer's text describes a new buffer, and does not name an existing one.
 bool makesBuffer(std::string_view text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Progress.h"
+#include "core/experiment/data/TableReading.h"
 #include "core/experiment/values/Formula.h"
 #include "core/experiment/values/Value.h"
 #include "core/model/Buffer.h"
@@ -30,6 +31,9 @@ struct ValueContext
 
     /// Told of each pointer that is not null.
     std::function<Result<>(const PointerRequest &)> onPointer;
+
+    /// Told how each table was read. May be empty.
+    std::function<void(const TableReading &)> onTable;
 };
 
 /// Writes values as the device lays them out, into bytes that start as zeros.
