@@ -108,6 +108,49 @@ private slots:
         QCOMPARE(m_sandbox.read("y.csv").simplified(), "2 4 6");
     }
 
+    void asksHowToReadAnAmbiguousTable()
+    {
+        WindowRig rig;
+        rig.type("n", "2");
+        rig.pickFill("x", "From a File or Image…");
+        rig.answerFileDialog(m_sandbox.write("volts.csv", "Spannung (V)\n1,5\n2,25\n"));
+        VERIFY_SAYS(rig.labels(), "Row 2, column 2: The comma before this cell is ambiguous");
+        QVERIFY(!rig.find<QPushButton>("OK").isEnabled());
+        rig.click("Each row is one number with a decimal comma");
+        QCOMPARE(rig.find<QTableWidget>("Preview").item(2, 0)->text(), "2.25");
+        rig.click("OK");
+        QCOMPARE(rig.column("Input", "x"), "1.5 2.25");
+        VERIFY_SAYS(rig.find<QLineEdit>("x").text(), "volts.csv, separator=none, decimal=comma)");
+        VERIFY_SAYS(rig.labels(), "2 rows of 1 value, with decimal commas. Row 1 is the header.");
+
+        rig.type("n", "1");
+        VERIFY_SAYS(rig.labels(), "2 rows of 1 value");
+        rig.pickFill("x", "How the Table Is Read…");
+        rig.find<QSpinBox>("Header rows").setValue(2);
+        rig.settle();
+        rig.click("OK");
+        QCOMPARE(rig.column("Input", "x"), "2.25");
+    }
+
+    void readsPastedTextAsATable()
+    {
+        WindowRig rig;
+        rig.type("n", "2");
+        paste(rig, {0, 0}, "a\tb\n1,5\t2\n3\t4,25\n");
+        QCOMPARE(rig.column("Input", "y"), "2 4.25");
+        paste(rig, {0, 0}, "0\t1\n0.5\t7.5\n");
+        rig.click("Row 1 holds values");
+        rig.click("OK");
+        QCOMPARE(rig.column("Input", "y"), "1 7.5");
+
+        rig.clickCell("Input", {0, 0});
+        rig.press(QKeySequence::SelectAll);
+        rig.press(QKeySequence::Copy);
+        rig.press(Qt::Key_Delete);
+        rig.press(QKeySequence::Paste);
+        QCOMPARE(rig.column("Input", "y"), "1 7.5");
+    }
+
     void sizesFollowAnImportedFile()
     {
         WindowRig rig;

@@ -18,7 +18,9 @@ void Chores::start(const Work &work, const QString &doneText, const std::functio
         if (then) {
             then();
         }
-        emit succeeded(doneText);
+        if (!doneText.isEmpty()) {
+            emit succeeded(doneText);
+        }
     });
     emit busyChanged();
 }

@@ -1,5 +1,7 @@
 #include "ui/document/Edits.h"
 
+#include "core/experiment/values/Value.h"
+
 #include <QRegularExpression>
 
 #include <filesystem>
@@ -26,7 +28,8 @@ auto &homeOfFill(auto &experiment, const std::string &name)
 void forgetFill(Experiment &experiment, const std::string &name)
 {
     experiment.edits.erase(name);
-    if (textOf(homeOfFill(experiment, name), name).starts_with('@') && experiment.formats.contains(name)) {
+    if (experiment::readsFile(textOf(homeOfFill(experiment, name), name))
+        && experiment.formats.contains(name)) {
         experiment.formats[name].shape.clear();
         std::erase_if(experiment.formats,
                       [](const auto &entry) { return entry.second == experiment::BufferFormat(); });
@@ -101,12 +104,13 @@ void setFill(Experiment &experiment, const Compilation &program, const std::stri
     setText(isVariable ? experiment.symbols : homeOfFill(experiment, name), name, text);
 }
 
-std::string fileValue(const Experiment &experiment, const std::string &path)
+std::string fileValue(const Experiment &experiment, const std::string &path,
+                      const experiment::TableOptions &options)
 {
     const std::string relative =
         std::filesystem::path(path).lexically_relative(experiment.dataFolder).string();
     const bool isInside = !experiment.dataFolder.empty() && !relative.empty() && !relative.starts_with("..");
-    return '@' + (isInside ? relative : path);
+    return fileValueText(isInside ? relative : path, options);
 }
 
 } // namespace warpglass::ui

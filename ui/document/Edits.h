@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Experiment.h"
+#include "core/experiment/data/TableOptions.h"
 
 namespace warpglass::ui {
 
@@ -25,7 +26,8 @@ void setArgument(experiment::Experiment &experiment, std::size_t launch, const P
 void setFill(experiment::Experiment &experiment, const Compilation &program, const std::string &name,
              const std::string &text);
 
-/// The value that reads a file: "@" and its path, relative if it lies under the experiment's folder.
-std::string fileValue(const experiment::Experiment &experiment, const std::string &path);
+/// The value that reads a file. Its path is relative if it lies under the experiment's folder.
+std::string fileValue(const experiment::Experiment &experiment, const std::string &path,
+                      const experiment::TableOptions &options);
 
 } // namespace warpglass::ui

@@ -71,6 +71,7 @@ LaunchPanel::LaunchPanel(Workspace &workspace)
     for (ValueList *list : {m_arguments, m_variables, m_others}) {
         layout->addWidget(list);
         connect(list, &ValueList::importRequested, this, &LaunchPanel::importRequested);
+        connect(list, &ValueList::previewRequested, this, &LaunchPanel::previewRequested);
     }
     layout->addWidget(m_repeat);
     layout->addStretch();

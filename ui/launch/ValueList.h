@@ -19,6 +19,7 @@ public:
 
 signals:
     void importRequested(const std::string &buffer);
+    void previewRequested(const std::string &buffer, const std::string &value);
 
 private:
     Workspace &m_workspace;

@@ -1,6 +1,8 @@
 #include "ui/launch/ValueRow.h"
 
+#include "core/experiment/data/DataFiles.h"
 #include "core/experiment/values/ElementTypes.h"
+#include "core/experiment/values/Value.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
@@ -79,6 +81,7 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
     , m_slot(std::move(slot))
     , m_field(new ValueField(qtText(m_slot.parameter.name)))
     , m_extent(mutedLabel())
+    , m_tables(mutedLabel())
     , m_problem(new Banner)
 {
     const QString name = qtText(m_slot.parameter.name);
@@ -106,7 +109,9 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
     layout->setSpacing(3);
     layout->addLayout(heading);
     layout->addLayout(entry);
+    layout->addWidget(m_tables);
     layout->addWidget(m_problem);
+    m_tables->setWordWrap(true);
 
     connect(m_field, &ValueField::valueEdited, this, [this, name](const std::string &text) {
         m_workspace.document.type(tr("Set %1").arg(name),
@@ -114,6 +119,7 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
     });
     connect(&workspace.session, &Session::effectiveChanged, this, &ValueRow::showValue);
     connect(&workspace.session, &Session::bound, this, &ValueRow::showBinding);
+    connect(&workspace.session, &Session::reported, this, &ValueRow::showTables);
     showValue();
     showBinding();
 }
@@ -136,18 +142,62 @@ void ValueRow::showBinding()
     const Buffer *buffer = m_slot.holdsElements() ? m_workspace.session.input(name) : nullptr;
     const bool isOwn = buffer && !isReference(m_slot.textIn(m_workspace.session.effective()));
     m_extent->setText(isOwn ? extentText(*buffer) : QString());
+    showTables();
 
     m_problem->clear();
     for (const experiment::ArgumentProblem &problem : m_workspace.session.binding().problems) {
         const bool isHere = m_slot.kind != ValueSlot::Kind::Argument || problem.launch == m_slot.launch;
         if (problem.name == name && isHere) {
-            const std::string message = problem.error.message();
+            // The preview says the rest, and the button leaves little room.
+            const bool hasPreview = canPreviewTable();
+            const std::string message = hasPreview ? problem.error.cause : problem.error.message();
             m_problem->showMessage(
                 Tone::Error,
                 qtText(message.starts_with(name + ": ") ? message.substr(name.size() + 2) : message));
+            if (hasPreview) {
+                m_problem->addButton(tr("Preview…"), [this] { requestPreview(); });
+            }
             break;
         }
     }
+}
+
+void ValueRow::showTables()
+{
+    const Session &session = m_workspace.session;
+    const std::string &name = m_slot.parameter.name;
+    QStringList lines;
+    for (const experiment::TableReading &table : session.binding().tables) {
+        if (table.name == name) {
+            lines.append(qtText(table.text()));
+        } else if (table.name.starts_with(name + '.') || table.name.starts_with(name + '[')) {
+            lines.append(qtText(table.name + ": " + table.text()));
+        }
+    }
+    for (const auto &table :
+         session.report() ? session.report()->tables : std::vector<experiment::TableReading>()) {
+        if (table.isExpectation && table.name == name) {
+            lines.append(tr("Expected in the last run: %1").arg(qtText(table.text())));
+        }
+    }
+    lines.removeDuplicates();
+    m_tables->setText(lines.join('\n'));
+    m_tables->setVisible(!lines.isEmpty());
+}
+
+bool ValueRow::canPreviewTable() const
+{
+    const std::string text = m_slot.textIn(m_workspace.session.effective());
+    if (!m_slot.holdsElements() || !experiment::readsFile(text)) {
+        return false;
+    }
+    const Result<experiment::Value> file = experiment::parseValue(text);
+    return file && experiment::isTablePath(std::string(file->head));
+}
+
+void ValueRow::requestPreview()
+{
+    emit previewRequested(m_slot.parameter.name, m_slot.textIn(m_workspace.session.effective()));
 }
 
 void ValueRow::fillMenu(QMenu &menu)
@@ -183,6 +233,9 @@ void ValueRow::addFills(QMenu &menu)
     offerFill(tr("A List"), "[1, 2, 3]");
     menu.addAction(tr("From a File or Image…"), this,
                    [this] { emit importRequested(m_slot.parameter.name); });
+    if (canPreviewTable()) {
+        menu.addAction(tr("How the Table Is Read…"), this, &ValueRow::requestPreview);
+    }
 }
 
 void ValueRow::addPointerChoices(QMenu &menu)

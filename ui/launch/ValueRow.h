@@ -31,7 +31,8 @@ struct ValueSlot
     bool holdsElements() const;
 };
 
-/// One slot: its declaration, its field, a menu of ways to fill it, and what is wrong with it.
+/// One slot: its declaration, its field, a menu of ways to fill it, how its tables were read, and what is
+/// wrong with it.
 class ValueRow : public QWidget
 {
     Q_OBJECT
@@ -43,10 +44,14 @@ public:
 
 signals:
     void importRequested(const std::string &buffer);
+    void previewRequested(const std::string &buffer, const std::string &value);
 
 private:
     void showValue();
     void showBinding();
+    void showTables();
+    bool canPreviewTable() const;
+    void requestPreview();
     void fillMenu(QMenu &menu);
     void addFills(QMenu &menu);
     void addPointerChoices(QMenu &menu);
@@ -58,6 +63,7 @@ private:
     ValueSlot m_slot;
     ValueField *m_field;
     QLabel *m_extent;
+    QLabel *m_tables;
     Banner *m_problem;
 };
 

@@ -1,8 +1,11 @@
 #include "ui/results/BufferFiles.h"
 
 #include "core/experiment/data/DataFiles.h"
+#include "core/experiment/values/ElementTypes.h"
+#include "core/experiment/values/Fill.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
+#include "ui/results/TableDialog.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
 
@@ -17,6 +20,7 @@
 namespace warpglass::ui {
 
 using experiment::Progress;
+using experiment::TableOptions;
 
 namespace {
 
@@ -90,16 +94,53 @@ void BufferFiles::import(const std::string &buffer, const QString &path)
     } else if (isImagePath(path)) {
         importImage(buffer, path, *element);
     } else {
-        const auto shape = std::make_shared<QString>();
-        m_workspace.chores.start(
-            [path, element, shape](const Progress &progress) {
-                return importBuffer(path.toStdString(), *element, progress).map([&](const Buffer &read) {
-                    *shape = shapeText(read);
-                });
-            },
-            tr("%1 now reads %2.").arg(qtText(buffer), path),
-            [this, buffer, path, shape] { fillFrom(buffer, path, *shape); });
+        importData(buffer, path, *element, {});
     }
+}
+
+void BufferFiles::previewTable(const std::string &buffer, const std::string &value)
+{
+    const std::optional<Type> element = elementOf(buffer);
+    const Result<experiment::Value> file = experiment::parseValue(value);
+    if (element && file) {
+        const std::string path = pathOfFile(*file, m_workspace.document.experiment().dataFolder);
+        askHowToRead(buffer, qtText(path), *element, tableOptionsOf(*file).value_or(TableOptions()));
+    }
+}
+
+void BufferFiles::importData(const std::string &buffer, const QString &path, const Type &element,
+                             const TableOptions &options)
+{
+    const auto shape = std::make_shared<QString>();
+    const auto preview = std::make_shared<experiment::TablePreview>();
+    const auto read = [=](const Progress &progress) {
+        const auto elements =
+            importBuffer(path.toStdString(), element, progress, maxBufferBytes, {options, preview.get()});
+        *shape = elements ? shapeText(*elements) : QString();
+        return elements || !preview->choices.empty() ? Result<>() : fail(elements.error());
+    };
+    m_workspace.chores.start(read, {}, [=, this] {
+        if (!preview->choices.empty()) {
+            askHowToRead(buffer, path, element, options);
+            return;
+        }
+        fillFrom(buffer, path, *shape, options);
+        emit m_workspace.chores.succeeded(tr("%1 now reads %2.").arg(qtText(buffer), path));
+    });
+}
+
+void BufferFiles::askHowToRead(const std::string &buffer, const QString &path, const Type &element,
+                               const TableOptions &options)
+{
+    const auto attempt = [path, element](const experiment::TableRequest &request, const Progress &progress) {
+        return importBuffer(path.toStdString(), element, progress, maxBufferBytes, request)
+            .map([](const Buffer &) {});
+    };
+    auto *dialog = new TableDialog(tr("Read %1 into %2").arg(QFileInfo(path).fileName(), qtText(buffer)),
+                                   attempt, options, m_parent);
+    connect(dialog, &QDialog::accepted, this,
+            [=, this] { importData(buffer, path, element, dialog->options()); });
+    dialog->open();
 }
 
 void BufferFiles::askToExport(const Buffer &buffer)
@@ -121,7 +162,19 @@ std::optional<Type> BufferFiles::elementOf(const std::string &buffer) const
     if (const Buffer *input = session.input(buffer)) {
         return input->element;
     }
-    // Its present fill is wrong, so only the signature knows.
+    // Its present fill is wrong, so only its declaration knows.
+    if (const auto format = session.effective().formats.find(buffer);
+        format != session.effective().formats.end()) {
+        if (const Result<Type> named = experiment::elementTypeNamed(format->second.type)) {
+            return *named;
+        }
+    }
+    for (const VariableInfo &variable :
+         session.program() ? session.program()->variables : std::vector<VariableInfo>()) {
+        if (variable.name == buffer) {
+            return experiment::baseOf(variable.type);
+        }
+    }
     for (const experiment::Launch &launch : session.effective().launches) {
         const KernelInfo *kernel =
             session.program() ? session.program()->findKernel(launch.kernel).value_or(nullptr) : nullptr;
@@ -190,7 +243,8 @@ void BufferFiles::storeImage(const std::string &buffer, const QString &path, con
 }
 
 /// The shape is written down so that sizes which are left to their defaults follow the file.
-void BufferFiles::fillFrom(const std::string &buffer, const QString &path, const QString &shape)
+void BufferFiles::fillFrom(const std::string &buffer, const QString &path, const QString &shape,
+                           const TableOptions &options)
 {
     const std::shared_ptr<const Compilation> program = m_workspace.session.program();
     if (!program) {
@@ -198,7 +252,7 @@ void BufferFiles::fillFrom(const std::string &buffer, const QString &path, const
     }
     m_workspace.document.change(
         tr("Import into %1").arg(qtText(buffer)), [&](experiment::Experiment &experiment) {
-            setFill(experiment, *program, buffer, fileValue(experiment, path.toStdString()));
+            setFill(experiment, *program, buffer, fileValue(experiment, path.toStdString(), options));
             if (!experiment.symbols.contains(buffer)) {
                 experiment.formats[buffer].shape = shape.toStdString();
             }

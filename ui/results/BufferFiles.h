@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/experiment/data/TableOptions.h"
 #include "ui/widgets/Images.h"
 
 #include <QObject>
@@ -22,17 +23,26 @@ public:
 
     void askToImport(const std::string &buffer);
 
-    /// Makes the file the buffer's fill, once it is known to fit. Otherwise nothing changes.
+    /// Makes the file the buffer's fill, once it is known to fit. Otherwise nothing changes. A table
+    /// that is ambiguous is shown to the user first.
     void import(const std::string &buffer, const QString &path);
+
+    /// Shows how the table that a value such as `@a.csv` names is read, and lets the user change that.
+    void previewTable(const std::string &buffer, const std::string &value);
 
     void askToExport(const Buffer &buffer);
 
 private:
     std::optional<Type> elementOf(const std::string &buffer) const;
+    void importData(const std::string &buffer, const QString &path, const Type &element,
+                    const experiment::TableOptions &options);
+    void askHowToRead(const std::string &buffer, const QString &path, const Type &element,
+                      const experiment::TableOptions &options);
     void importImage(const std::string &buffer, const QString &path, const Type &element);
     void storeImage(const std::string &buffer, const QString &path, const QImage &image, const Type &element,
                     Channels channels);
-    void fillFrom(const std::string &buffer, const QString &path, const QString &shape);
+    void fillFrom(const std::string &buffer, const QString &path, const QString &shape,
+                  const experiment::TableOptions &options = {});
 
     Workspace &m_workspace;
     QWidget *m_parent;

@@ -4,8 +4,8 @@
 #include "core/model/Wording.h"
 #include "ui/document/CellStory.h"
 #include "ui/document/Workspace.h"
-#include "ui/results/Pasting.h"
 #include "ui/results/Sources.h"
+#include "ui/results/TableDialog.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/DataGrid.h"
 
@@ -13,12 +13,16 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QMimeData>
 
 namespace warpglass::ui {
 
 using experiment::Experiment;
 
 namespace {
+
+/// Marks cells that were copied from a grid, and so have no header, whatever their first row looks like.
+constexpr const char *ownCellsFormat = "application/x-warpglass-cells";
 
 BufferCell bufferCellOf(const TableCell &cell)
 {
@@ -159,32 +163,61 @@ void BufferGrids::copy(const DataGrid &grid)
             return {};
         },
         tr("Copied %1.").arg(qtText(countText(range->cellCount(), "cell"))),
-        [text] { QGuiApplication::clipboard()->setText(*text); });
+        [text] {
+            auto *content = new QMimeData;
+            content->setText(*text);
+            content->setData(ownCellsFormat, {});
+            QGuiApplication::clipboard()->setMimeData(content);
+        });
 }
 
 void BufferGrids::paste()
 {
-    const std::optional<GridRange> range = m_inputs->selection();
-    if (!range) {
-        return;
+    const QMimeData *content = QGuiApplication::clipboard()->mimeData();
+    if (const std::optional<GridRange> range = m_inputs->selection(); range && content) {
+        experiment::TableOptions options;
+        if (content->hasFormat(ownCellsFormat)) {
+            options.header = 0;
+        }
+        pasteText(*range, content->text(), options);
     }
+}
+
+/// Text that is ambiguous is shown to the user first.
+void BufferGrids::pasteText(const GridRange &range, const QString &text,
+                            const experiment::TableOptions &options)
+{
+    const auto editsFor = std::bind_front(editsForPaste, m_inputs->table(), range, text);
     const auto edits = std::make_shared<Result<EditsByBuffer>>();
-    m_workspace.chores.start(
-        [edits, table = m_inputs->table(), range,
-         text = QGuiApplication::clipboard()->text()](const experiment::Progress &) -> Result<> {
-            *edits = editsForPaste(table, *range, text);
-            WARPGLASS_TRY(*edits);
-            return {};
-        },
-        {},
-        [this, edits] {
-            m_workspace.document.change(tr("Paste"), [&](Experiment &experiment) {
-                for (auto &[buffer, cells] : **edits) {
-                    cells.merge(experiment.edits[buffer]);
-                    experiment.edits[buffer] = std::move(cells);
-                }
-            });
-        });
+    const auto preview = std::make_shared<experiment::TablePreview>();
+    const auto read = [=](const experiment::Progress &) {
+        *edits = editsFor(experiment::TableRequest{options, preview.get()});
+        return *edits || !preview->choices.empty() ? Result<>() : fail(edits->error());
+    };
+    m_workspace.chores.start(read, {}, [=, this] {
+        if (*edits) {
+            applyPaste(std::move(**edits));
+            emit m_workspace.chores.succeeded(tr("Pasted %1").arg(qtText(preview->reading.text())));
+            return;
+        }
+        const auto attempt = [editsFor](const experiment::TableRequest &request,
+                                        const experiment::Progress &) {
+            return editsFor(request).map([](const EditsByBuffer &) {});
+        };
+        auto *dialog = new TableDialog(tr("Paste"), attempt, options, this);
+        connect(dialog, &QDialog::accepted, this, [=, this] { pasteText(range, text, dialog->options()); });
+        dialog->open();
+    });
+}
+
+void BufferGrids::applyPaste(EditsByBuffer edits)
+{
+    m_workspace.document.change(tr("Paste"), [&](Experiment &experiment) {
+        for (auto &[buffer, cells] : edits) {
+            cells.merge(experiment.edits[buffer]);
+            experiment.edits[buffer] = std::move(cells);
+        }
+    });
 }
 
 void BufferGrids::restoreFill()

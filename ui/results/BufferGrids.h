@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/BufferTable.h"
+#include "ui/results/Pasting.h"
 
 #include <QSplitter>
 
@@ -32,6 +32,8 @@ private:
     void editCell(const TableCell &cell, const QString &text);
     void copy(const DataGrid &grid);
     void paste();
+    void pasteText(const GridRange &range, const QString &text, const experiment::TableOptions &options);
+    void applyPaste(EditsByBuffer edits);
     void restoreFill();
 
     Workspace &m_workspace;

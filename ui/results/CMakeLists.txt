@@ -10,5 +10,6 @@ warpglass_add_library(ui_results
         Sources.cpp
         StatisticsLine.cpp
         StoryBar.cpp
+        TableDialog.cpp
         VerdictBar.cpp
     USES warpglass_ui_document warpglass_ui_widgets)

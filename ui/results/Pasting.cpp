@@ -1,8 +1,7 @@
 #include "ui/results/Pasting.h"
 
 #include "core/experiment/data/Clipboard.h"
-
-#include <fmt/format.h>
+#include "core/experiment/data/Table.h"
 
 namespace warpglass::ui {
 namespace {
@@ -28,62 +27,112 @@ std::optional<experiment::CellRange> rangeInBuffer(const BufferTable &table, con
                                  static_cast<std::size_t>(range.last.column - range.first.column + 1), width};
 }
 
-Result<> addEdit(EditsByBuffer &edits, const BufferTable &table, GridPosition origin, GridPosition offset,
-                 const QString &value)
+void addEdit(EditsByBuffer &edits, const TableCell &cell, std::string value)
 {
-    const std::optional<TableCell> cell =
-        table.cellAt({origin.row + offset.row, origin.column + offset.column});
-    const Result<> accepted =
-        cell ? cell->accepts(value) : fail(ErrorCode::BadArgument, "There is no cell for it.");
-    if (!accepted) {
-        return fail(ErrorCode::BadArgument,
-                    fmt::format("Row {}, column {} of the pasted text: {}", offset.row + 1, offset.column + 1,
-                                accepted.error().cause),
-                    accepted.error().hint);
+    edits[cell.source->buffer.name][{cell.element, cell.column->path}] = std::move(value);
+}
+
+Result<> checkCellCount(qint64 count)
+{
+    if (std::cmp_greater(count, experiment::maxClipboardCells)) {
+        return fail(ErrorCode::BadArgument, "That is too many cells to paste.", "Import a file instead.");
     }
-    edits[cell->source->buffer.name][{cell->element, cell->column->path}] = value.toStdString();
     return {};
 }
 
-/// Puts each value in the cell that lies where it does. An empty one leaves its cell alone.
-Result<EditsByBuffer> pasteCellByCell(const BufferTable &table, const GridRange &range, const QString &text)
+/// The columns from a position to the right, as many as the text has.
+std::vector<Column> columnsFrom(const BufferTable &table, GridPosition position, const QString &text)
 {
-    QStringList lines = text.split('\n');
-    if (lines.size() > 1 && lines.back().isEmpty()) {
-        lines.removeLast();
+    const qint64 end = position.column + text.trimmed().section('\n', 0, 0).count('\t') + 1;
+    std::vector<Column> columns;
+    for (; position.column < end && table.cellAt(position); ++position.column) {
+        columns.push_back(*table.cellAt(position)->column);
     }
-    const bool fills = lines.size() == 1 && !text.contains('\t');
-    const qint64 cells = fills ? range.cellCount() : lines.size() + text.count('\t');
-    if (std::cmp_greater(cells, experiment::maxClipboardCells)) {
-        return fail(ErrorCode::BadArgument, "That is too many cells to paste.", "Import a file instead.");
-    }
-    if (fills) {
-        const QStringList row(range.last.column - range.first.column + 1, lines.front());
-        lines = QStringList(range.last.row - range.first.row + 1, row.join('\t'));
-    }
-    EditsByBuffer edits;
-    for (qint64 row = 0; row < lines.size(); ++row) {
-        const QStringList values = lines[row].split('\t');
-        for (qint64 column = 0; column < values.size(); ++column) {
-            const QString value = values[column].trimmed();
-            WARPGLASS_TRY(value.isEmpty() ? Result<>()
-                                          : addEdit(edits, table, range.first, {row, column}, value));
+    return columns;
+}
+
+/// Puts the pasted row's values in the cells that lie where they do.
+Result<> pasteRow(experiment::Table &pasted, const BufferTable &table, GridPosition start,
+                  EditsByBuffer &edits)
+{
+    std::vector<std::byte> scratch;
+    for (std::size_t index = 0; index < pasted.width(); ++index) {
+        const std::optional<TableCell> cell =
+            table.cellAt({start.row, start.column + static_cast<qint64>(index)});
+        // A copy has empty cells below the end of a shorter buffer.
+        if (!cell && pasted.isEmpty(index)) {
+            continue;
         }
+        if (!cell) {
+            return fail(ErrorCode::BadArgument, "The pasted values reach past the edge of the buffers.",
+                        "Paste nearer to the start, or make the buffer larger.");
+        }
+        scratch.resize(cell->source->buffer.element.size);
+        WARPGLASS_TRY(pasted.read(index, *cell->column, scratch.data()));
+        addEdit(edits, *cell, cell->column->format(scratch.data()));
+    }
+    return {};
+}
+
+/// Gives every cell of the range the one value in `edits`.
+Result<> spread(const BufferTable &table, const GridRange &range, EditsByBuffer &edits)
+{
+    WARPGLASS_TRY(checkCellCount(range.cellCount()));
+    const std::string value = edits.begin()->second.begin()->second;
+    for (qint64 row = range.first.row; row <= range.last.row; ++row) {
+        for (qint64 column = range.first.column; column <= range.last.column; ++column) {
+            if (const std::optional<TableCell> cell = table.cellAt({row, column})) {
+                WARPGLASS_TRY(cell->accepts(QString::fromStdString(value)));
+                addEdit(edits, *cell, value);
+            }
+        }
+    }
+    return {};
+}
+
+Result<EditsByBuffer> pasteCellByCell(experiment::Table &pasted, const BufferTable &table,
+                                      const GridRange &range)
+{
+    EditsByBuffer edits;
+    qint64 rows = 0;
+    Result<bool> found;
+    for (; (found = pasted.next()) && *found; ++rows) {
+        WARPGLASS_TRY(checkCellCount((rows + 1) * static_cast<qint64>(pasted.width())));
+        WARPGLASS_TRY(pasteRow(pasted, table, {range.first.row + rows, range.first.column}, edits));
+    }
+    WARPGLASS_TRY(found);
+    WARPGLASS_TRY(pasted.finish());
+    if (edits.empty()) {
+        return fail(ErrorCode::BadArgument, "The clipboard holds no values.");
+    }
+    if (rows == 1 && pasted.width() == 1) {
+        WARPGLASS_TRY(spread(table, range, edits));
     }
     return edits;
 }
 
 } // namespace
 
-Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &range, const QString &text)
+Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &range, const QString &text,
+                                    const experiment::TableRequest &request)
 {
     const std::optional<TableCell> first = table.cellAt(range.first);
-    const auto inBuffer = first ? rangeInBuffer(table, range, text) : std::nullopt;
+    if (!first) {
+        return fail(ErrorCode::BadArgument, "The selection begins past the end of its buffer.");
+    }
+    const std::string bytes = text.toStdString();
+    const auto inBuffer = rangeInBuffer(table, range, text);
     if (!inBuffer) {
-        return pasteCellByCell(table, range, text);
+        const std::vector<Column> columns = columnsFrom(table, range.first, text);
+        experiment::Table pasted(bytes, experiment::TableOrigin::Clipboard, columns, request.options);
+        auto edits = pasteCellByCell(pasted, table, range);
+        if (request.preview) {
+            *request.preview = pasted.preview();
+        }
+        return edits;
     }
     const Buffer &buffer = first->source->buffer;
-    Result<experiment::CellEdits> cells = pasteCells(buffer, *inBuffer, text.toStdString());
+    Result<experiment::CellEdits> cells = pasteCells(buffer, *inBuffer, bytes, request);
     WARPGLASS_TRY(cells);
     return EditsByBuffer{{buffer.name, std::move(*cells)}};
 }

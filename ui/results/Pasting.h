@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/Experiment.h"
+#include "core/experiment/data/TableReading.h"
 #include "ui/widgets/BufferTable.h"
 
 namespace warpglass::ui {
@@ -9,6 +10,7 @@ using EditsByBuffer = decltype(experiment::Experiment::edits);
 
 /// The edits that put a spreadsheet's text at the top left of `range`. A single value fills the range.
 /// Fails, saying where, if any value does not fit.
-Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &range, const QString &text);
+Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &range, const QString &text,
+                                    const experiment::TableRequest &request);
 
 } // namespace warpglass::ui

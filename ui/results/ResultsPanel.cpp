@@ -101,6 +101,11 @@ void ResultsPanel::askToImport(const std::string &buffer)
     m_files->askToImport(buffer);
 }
 
+void ResultsPanel::previewTable(const std::string &buffer, const std::string &value)
+{
+    m_files->previewTable(buffer, value);
+}
+
 bool ResultsPanel::offerFile(const QString &path)
 {
     if (!BufferFiles::canImport(path)) {

@@ -72,6 +72,8 @@ MainWindow::MainWindow(Workspace &workspace, const Theme &theme, const QString &
     connectDebugger(*toolBar);
 
     connect(m_panels.launch(), &LaunchPanel::importRequested, m_panels.results(), &ResultsPanel::askToImport);
+    connect(m_panels.launch(), &LaunchPanel::previewRequested, m_panels.results(),
+            &ResultsPanel::previewTable);
     connect(&m_workspace.chores, &Chores::failed, &m_files, &FileCommands::showError);
     if (!restoreGeometry(m_settings.geometry())) {
         resize(QSize(1366, 768).boundedTo(screen()->availableSize() - QSize(0, 24)));
