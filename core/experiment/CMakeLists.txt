@@ -1,4 +1,3 @@
-find_package(muparser REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_library(WARPGLASS_CSV_LIBRARY csv REQUIRED)
 
@@ -49,12 +48,15 @@ warpglass_add_library(experiment
         values/ElementTypes.cpp
         values/Fill.cpp
         values/Formula.cpp
+        values/FormulaParser.cpp
+        values/Operations.cpp
         values/Scope.cpp
         values/Sequences.cpp
         values/Value.cpp
         values/ValueWriter.cpp
+        values/WideNumber.cpp
     USES warpglass_client
-    PRIVATE_USES muparser::muparser tomlplusplus::tomlplusplus ${WARPGLASS_CSV_LIBRARY})
+    PRIVATE_USES tomlplusplus::tomlplusplus ${WARPGLASS_CSV_LIBRARY})
 
 add_subdirectory(tuning)
 add_subdirectory(debug)

@@ -40,7 +40,8 @@ std::string recipeFor(const Value &value, const Type &element, const ValueContex
     const std::vector<std::string_view> mentions = namesIn(value.text);
     for (const std::string_view name : std::set(mentions.begin(), mentions.end())) {
         if (const auto number = context.lookup(std::string(name))) {
-            recipe += fmt::format("|{}={}", name, *number);
+            recipe += fmt::format("|{}={} {} {}", name, number->real.text(), number->inC.text(),
+                                  number->type == CType::Double);
         }
     }
     describeFiles(value, context.dataFolder, recipe);

@@ -3,6 +3,7 @@ warpglass_add_test_program(experiment-tests
         BindingTest.cpp
         ExperimentCommandsTest.cpp
         ExperimentFileTest.cpp
+        FormulaTest.cpp
         NpyTest.cpp
         TableTest.cpp
     GPU_SUITES

@@ -54,16 +54,18 @@ Result<Allowance> allowanceFor(const Budget &budget, const Experiment &experimen
 {
     Scope scope(experiment, experiment.launches.front(), nullptr);
     const NameLookup lookup = [&](const std::string &name) {
-        return name == "solution" ? figureOf(budget, solved) : scope.forExperiment()(name);
+        return name == "solution" ? Readings(figureOf(budget, solved)) : scope.forExperiment()(name);
     };
     Allowance allowance{budget};
-    const auto least = budget.atLeast.empty() ? allowance.least : evaluateNumber(budget.atLeast, lookup);
-    const auto most = budget.atMost.empty() ? allowance.most : evaluateNumber(budget.atMost, lookup);
+    const auto least =
+        budget.atLeast.empty() ? WideNumber(allowance.least) : evaluateNumber(budget.atLeast, lookup);
+    const auto most =
+        budget.atMost.empty() ? WideNumber(allowance.most) : evaluateNumber(budget.atMost, lookup);
     if (!least || !most) {
         return fail(located("A budget", least ? most.error() : least.error()));
     }
-    allowance.least = *least;
-    allowance.most = *most;
+    allowance.least = least->toDouble();
+    allowance.most = most->toDouble();
     return allowance;
 }
 

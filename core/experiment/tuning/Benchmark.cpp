@@ -65,7 +65,7 @@ Result<std::optional<Amount>> amountOf(std::string_view what, const std::string 
         return std::nullopt;
     }
     Scope scope(experiment, experiment.launches.back(), nullptr);
-    const Result<double> number = evaluateNumber(formula, scope.forLaunch());
+    const Result<double> number = evaluateNumber(formula, scope.forLaunch()).map(&WideNumber::toDouble);
     if (!number) {
         return fail(located(what, number.error()));
     }

@@ -36,18 +36,20 @@ void setDefine(Experiment &experiment, const std::string &name, const std::strin
     experiment.scalars[name] = value;
 }
 
-Result<> setBlock(Experiment &experiment, std::size_t index, std::string block)
+Result<> setBlock(Experiment &experiment, std::size_t index, std::string block,
+                  const Compilation &compilation)
 {
     Launch &launch = experiment.launches[index];
+    const KernelInfo *kernel = compilation.findKernel(launch.kernel).value_or(nullptr);
     const bool keepsGrid = trimmed(launch.block).empty() || launch.grid.find("blockDim") != std::string::npos;
-    const Result<LaunchShape> before = evaluateShape(experiment, launch);
+    const Result<LaunchShape> before = evaluateShape(experiment, launch, kernel);
     std::ranges::replace(block, 'x', ',');
     launch.block = block;
     if (keepsGrid) {
         return {};
     }
     WARPGLASS_TRY(before);
-    const Result<LaunchShape> after = evaluateShape(experiment, launch);
+    const Result<LaunchShape> after = evaluateShape(experiment, launch, kernel);
     WARPGLASS_TRY(after);
     std::vector<std::string> extents;
     for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
@@ -203,7 +205,7 @@ private:
         if ((*compilation)->succeeded && !block.empty()) {
             // Defaults come first, because they may take the sizes from the number of threads.
             experiment = withDefaults(std::move(experiment), **compilation, m_run.defaults);
-            if (const Result<> set = setBlock(experiment, m_launch, block); !set) {
+            if (const Result<> set = setBlock(experiment, m_launch, block, **compilation); !set) {
                 return RunReport{.error = set.error()};
             }
         }

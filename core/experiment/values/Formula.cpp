@@ -1,11 +1,9 @@
 #include "core/experiment/values/Formula.h"
 
 #include "core/experiment/Text.h"
-#include "core/experiment/values/ElementTypes.h"
 #include "core/model/Wording.h"
 
 #include <fmt/format.h>
-#include <muParser.h>
 
 #include <algorithm>
 #include <array>
@@ -15,56 +13,7 @@
 namespace warpglass::experiment {
 namespace {
 
-constexpr std::size_t maxFormulaBytes = 4096;
-
-int shiftCount(double bits)
-{
-    constexpr double widest = 64;
-    return static_cast<int>(std::fmin(std::fmax(bits, 0), widest));
-}
-
-void defineLanguage(mu::Parser &parser)
-{
-    // The optimiser turns a division into a multiplication, after which n / 3 can fall short of a whole
-    // number.
-    parser.EnableOptimizer(false);
-    parser.DefineNameChars("0123456789_.abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    parser.DefineFun("ceil", +[](double value) { return std::ceil(value); });
-    parser.DefineFun("floor", +[](double value) { return std::floor(value); });
-    parser.DefineFun("round", +[](double value) { return std::round(value); });
-    parser.DefineFun("pow", +[](double base, double exponent) { return std::pow(base, exponent); });
-    parser.DefineOprt("%", +[](double left, double right) { return std::fmod(left, right); }, mu::prMUL_DIV);
-    parser.DefineOprt(
-        "<<", +[](double value, double bits) { return std::ldexp(value, shiftCount(bits)); }, mu::prCMP);
-    parser.DefineOprt(
-        ">>", +[](double value, double bits) { return std::floor(std::ldexp(value, -shiftCount(bits))); },
-        mu::prCMP);
-}
-
-Result<std::string> withSizesSpeltOut(std::string text)
-{
-    constexpr std::string_view keyword = "sizeof(";
-    for (std::size_t start = 0; (start = text.find(keyword, start)) != std::string::npos;) {
-        const std::size_t name = start + keyword.size();
-        const std::size_t end = std::min(text.find(')', name), text.size());
-        const auto type = elementTypeNamed(text.substr(name, end - name));
-        WARPGLASS_TRY(type);
-        text.replace(start, end + 1 - start, fmt::format("({})", type->size));
-    }
-    return text;
-}
-
-bool assigns(std::string_view text)
-{
-    for (std::size_t at = text.find('='); at != std::string_view::npos; at = text.find('=', at + 2)) {
-        const bool endsComparison =
-            at > 0 && std::string_view("<>!").find(text[at - 1]) != std::string_view::npos;
-        if (!endsComparison && text.substr(at, 2) != "==") {
-            return true;
-        }
-    }
-    return false;
-}
+using Kind = Expression::Kind;
 
 double *coordinateOf(Position &position, std::string_view name)
 {
@@ -73,133 +22,227 @@ double *coordinateOf(Position &position, std::string_view name)
     return place < coordinates.size() ? coordinates.at(place) : nullptr;
 }
 
-tl::unexpected<Error> notAFormula(std::string_view text, std::string hint)
-{
-    return fail(ErrorCode::BadArgument, fmt::format("{} is not a number or a formula.", quotedText(text)),
-                std::move(hint));
-}
-
-std::string hintFor(const mu::ParserError &error)
-{
-    switch (error.GetCode()) {
-    case mu::ecUNEXPECTED_VAL:
-    case mu::ecUNEXPECTED_VAR:
-        return "An operator or a comma is missing.";
-    case mu::ecUNEXPECTED_PARENS:
-        return "Check its brackets and the names of its functions. The fills are zeros, iota, random and "
-               "fill.";
-    case mu::ecUNEXPECTED_ARG:
-        return "Write a decimal point, and no thousands separator.";
-    case mu::ecMISSING_PARENS:
-        return "A closing bracket is missing.";
-    case mu::ecUNEXPECTED_EOF:
-        return "It ends too soon.";
-    default:
-        return {};
-    }
-}
-
-std::optional<double> literalOf(std::string_view text)
-{
-    double number = 0;
-    const bool isLiteral =
-        parseScalar(ScalarKind::Double, text, reinterpret_cast<std::byte *>(&number)).has_value();
-    return isLiteral ? std::optional(number) : std::nullopt;
-}
-
 } // namespace
-
-Formula::Formula()
-    : m_parser(std::make_unique<mu::Parser>())
-{
-    defineLanguage(*m_parser);
-}
-
-Formula::Formula(Formula &&other) noexcept = default;
-Formula &Formula::operator=(Formula &&other) noexcept = default;
-Formula::~Formula() = default;
 
 Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, Position *position)
 {
-    if (text.size() > maxFormulaBytes) {
-        return notAFormula(text,
-                           fmt::format("A formula has at most {} characters.", groupedText(maxFormulaBytes)));
-    }
-    if (assigns(text)) {
-        return notAFormula(text, "A formula cannot assign. Compare with ==.");
-    }
-    const auto plain = withSizesSpeltOut(std::string(text));
-    WARPGLASS_TRY(plain);
-    try {
-        Formula formula;
-        WARPGLASS_TRY(formula.define(*plain, lookup, position));
-        // Evaluating once finds the remaining mistakes. It must not use up random numbers.
-        const Position before = position ? *position : Position();
-        formula.evaluate();
-        if (position) {
-            *position = before;
-        }
-        if (formula.m_parser->GetNumResults() != 1) {
-            return notAFormula(text, "Write a decimal point, and no thousands separator.");
-        }
-        return formula;
-    } catch (const mu::ParserError &error) {
-        return notAFormula(text, hintFor(error));
-    }
+    const auto expression = parseFormula(text);
+    WARPGLASS_TRY(expression);
+    Formula formula;
+    formula.m_position = position;
+    WARPGLASS_TRY(formula.bind(*expression, lookup, formula.m_root));
+    return formula;
 }
 
-Result<> Formula::define(const std::string &text, const NameLookup &lookup, Position *position)
+WideNumber Formula::evaluate() const
 {
-    if (position && std::ranges::count(namesIn(text), "rand") > 0) {
-        constexpr int floatBits = 24;
-        m_parser->DefineFunUserData(
-            "rand", +[](void *random) { return static_cast<Random *>(random)->fraction(floatBits); },
-            &position->random, false);
-        m_varies = true;
+    return valueOf(m_root, Reading::Real);
+}
+
+Readings Formula::readings() const
+{
+    Readings both(evaluate(), m_root.constant.type);
+    // Where C divides by zero, nobody meant its reading.
+    if (const WideNumber inC = valueOf(m_root, Reading::InC); std::isfinite(inC.toDouble())) {
+        both.inC = inC;
     }
-    m_parser->SetExpr(text);
-    const mu::varmap_type names = m_parser->GetUsedVar();
-    for (const auto &[name, undefined] : names) {
-        if (double *coordinate = position ? coordinateOf(*position, name) : nullptr) {
-            m_parser->DefineVar(name, coordinate);
-            m_varies = true;
-            continue;
-        }
-        const auto value = lookup(name);
-        if (!value && name != "pi") {
-            return fail(value.error());
-        }
-        m_parser->DefineConst(name, value.value_or(std::numbers::pi));
+    if (both.inC != both.real) {
+        both.spellings = spellingsOfNames(m_root);
+    }
+    if (both.inC != both.real && both.spellings.empty()) {
+        both.spellings =
+            fmt::format("Write {} to divide as C does, or {} to keep the fraction.",
+                        spelt(m_root, Reading::InC, dividesBelowZero(m_root) ? "trunc" : "floor"),
+                        spelt(m_root, Reading::Real, {}));
+    }
+    return both;
+}
+
+Result<> Formula::bind(const Expression &expression, const NameLookup &lookup, Node &node)
+{
+    node.kind = expression.kind;
+    node.text = expression.text;
+    node.constant = {expression.number, expression.type};
+    node.operation = expression.operation;
+    if (node.kind == Kind::Name) {
+        return bindName(std::string(expression.name), lookup, node);
+    }
+    if (node.kind == Kind::Random && !m_position) {
+        return fail(ErrorCode::BadArgument, "rand() works only inside fill().");
+    }
+    m_varies = m_varies || node.kind == Kind::Random;
+    for (const Expression &operand : expression.operands) {
+        WARPGLASS_TRY(bind(operand, lookup, node.operands.emplace_back()));
+    }
+    deriveType(node);
+    return {};
+}
+
+Result<> Formula::bindName(const std::string &name, const NameLookup &lookup, Node &node)
+{
+    node.coordinate = m_position ? coordinateOf(*m_position, name) : nullptr;
+    if (node.coordinate) {
+        m_varies = true;
+        return {};
+    }
+    const auto value = lookup(name);
+    if (!value && name != "pi") {
+        return fail(value.error());
+    }
+    node.constant = value.value_or(Readings(std::numbers::pi));
+    if (node.constant.type == CType::WholeDouble) {
+        node.constant.type = CType::Integer;
+    }
+    if (!node.constant.spellings.empty()) {
+        node.constant.spellings = fmt::format("The division is in {}. {}", name, node.constant.spellings);
     }
     return {};
 }
 
-double Formula::evaluate() const
+void Formula::deriveType(Node &node)
 {
-    return m_parser->Eval();
+    CType &type = node.constant.type;
+    for (std::size_t index = node.kind == Kind::Conditional ? 1 : 0; index < node.operands.size(); ++index) {
+        type = std::max(type, node.operands[index].constant.type);
+    }
+    if (!node.operation) {
+        return;
+    }
+    if (node.operation->name == "/") {
+        node.dividesIntegers = type == CType::Integer;
+        type = node.dividesIntegers ? CType::Integer : CType::Double;
+    }
+    type = node.operation->type.value_or(type);
+    // Whoever rounds a quotient wants its fraction.
+    if (node.operation->type == CType::WholeDouble) {
+        makeReal(node);
+    }
 }
 
-Result<double> evaluateNumber(std::string_view text, const NameLookup &lookup)
+void Formula::makeReal(Node &node)
 {
-    if (const auto literal = literalOf(trimmed(text))) {
+    node.dividesIntegers = false;
+    node.constant = {node.constant.real, node.constant.type};
+    std::ranges::for_each(node.operands, makeReal);
+}
+
+WideNumber Formula::valueOf(const Node &node, Reading reading) const
+{
+    constexpr int floatBits = 24;
+    switch (node.kind) {
+    case Kind::Number:
+    case Kind::Name:
+        if (node.coordinate) {
+            return *node.coordinate;
+        }
+        return reading == Reading::Real ? node.constant.real : node.constant.inC;
+    case Kind::Random:
+        return m_position->random.fraction(floatBits);
+    case Kind::Conditional:
+        return valueOf(node.operands[valueOf(node.operands[0], reading) != 0 ? 1 : 2], reading);
+    case Kind::Operation:
+        break;
+    }
+    WideNumber value = valueOf(node.operands.front(), reading);
+    if (node.operands.size() == 1) {
+        return node.operation->apply(value, value);
+    }
+    for (std::size_t index = 1; index < node.operands.size(); ++index) {
+        value = node.operation->apply(value, valueOf(node.operands[index], reading));
+    }
+    return node.dividesIntegers && reading == Reading::InC ? value.trunc() : value;
+}
+
+/// The node's text, with each division of integers written so that it has only the one reading.
+std::string Formula::spelt(const Node &node, Reading reading, std::string_view rounding)
+{
+    std::string text;
+    const char *copied = node.text.data();
+    for (const Node &operand : node.operands) {
+        text.append(copied, operand.text.data());
+        copied = operand.text.data() + operand.text.size();
+        if (node.dividesIntegers && reading == Reading::InC && &operand == &node.operands.front()) {
+            text += fmt::format("{}(", rounding);
+        }
+        const bool makesReal =
+            node.dividesIntegers && reading == Reading::Real && &operand == &node.operands.back();
+        const std::string inner = spelt(operand, reading, rounding);
+        if (!makesReal) {
+            text += inner;
+        } else {
+            text += std::ranges::all_of(inner, isDigit) ? inner + ".0" : fmt::format("(1.0 * {})", inner);
+        }
+    }
+    text += node.dividesIntegers && reading == Reading::InC ? ")" : "";
+    return text.append(copied, node.text.data() + node.text.size());
+}
+
+/// Whether floor() would not do for C's division, which rounds towards zero.
+bool Formula::dividesBelowZero(const Node &node) const
+{
+    if (node.dividesIntegers
+        && (valueOf(node.operands[0], Reading::InC) < 0 || valueOf(node.operands[1], Reading::InC) < 0)) {
+        return true;
+    }
+    return std::ranges::any_of(node.operands,
+                               [this](const Node &operand) { return dividesBelowZero(operand); });
+}
+
+/// Those of the first name whose own readings differ.
+std::string Formula::spellingsOfNames(const Node &node)
+{
+    for (const Node &operand : node.operands) {
+        if (std::string spellings = spellingsOfNames(operand); !spellings.empty()) {
+            return spellings;
+        }
+    }
+    return node.constant.spellings;
+}
+
+Result<Readings> evaluateReadings(std::string_view text, const NameLookup &lookup)
+{
+    if (const auto literal = WideNumber::parse(trimmed(text))) {
+        return Readings(*literal, typeOfLiteral(trimmed(text), *literal));
+    }
+    return Formula::compile(text, lookup).map(&Formula::readings);
+}
+
+Result<WideNumber> evaluateNumber(std::string_view text, const NameLookup &lookup)
+{
+    if (const auto literal = WideNumber::parse(trimmed(text))) {
         return *literal;
     }
     return Formula::compile(text, lookup).map(&Formula::evaluate);
 }
 
+Result<WideNumber> integerOf(const Readings &readings, std::string_view text)
+{
+    const WideNumber whole = readings.real.trunc();
+    if (whole.isWhole() && whole != readings.inC.trunc()) {
+        return fail(ErrorCode::BadArgument,
+                    fmt::format("{} is ambiguous: it is {} in C, and {} with real division.",
+                                quotedText(text), readings.inC.trunc().text(), readings.real.text()),
+                    readings.spellings);
+    }
+    return whole;
+}
+
 Result<std::uint64_t> evaluateCount(std::string_view text, const NameLookup &lookup)
 {
-    const auto number = evaluateNumber(text, lookup);
-    WARPGLASS_TRY(number);
-    const bool isLiteral = literalOf(trimmed(text)).has_value();
-    constexpr double tooMany = 0x1p63;
-    if (*number >= 0 && *number < tooMany && (!isLiteral || *number == std::trunc(*number))) {
-        return static_cast<std::uint64_t>(*number);
+    const auto readings = evaluateReadings(text, lookup);
+    WARPGLASS_TRY(readings);
+    const auto whole = integerOf(*readings, text);
+    WARPGLASS_TRY(whole);
+    const bool isLiteral = WideNumber::parse(trimmed(text)).has_value();
+    const bool isTooLarge = *whole >= 0x1p63 || whole->hasOverflowed();
+    const auto count = whole->toUnsigned();
+    if (count && !isTooLarge && (!isLiteral || readings->real.isWhole())) {
+        return *count;
     }
     return fail(ErrorCode::BadArgument,
                 fmt::format("{} is {}{}.", quotedText(text),
-                            isLiteral ? "" : fmt::format("{}, which is ", *number),
-                            *number >= tooMany ? "too large" : "not a whole number from 0 up"));
+                            isLiteral ? "" : fmt::format("{}, which is ", readings->real.text()),
+                            isTooLarge ? "too large" : "not a whole number from 0 up"));
 }
 
 } // namespace warpglass::experiment

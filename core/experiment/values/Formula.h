@@ -1,19 +1,30 @@
 #pragma once
 
+#include "core/experiment/values/FormulaParser.h"
 #include "core/experiment/values/Random.h"
-#include "core/model/Error.h"
 
 #include <functional>
-#include <memory>
-
-namespace mu {
-class Parser;
-}
 
 namespace warpglass::experiment {
 
+/// What a formula comes to, read in two ways. They differ only where C would divide integers.
+struct Readings
+{
+    /// A number that is the same in both.
+    Readings(WideNumber number = {}, CType typeInC = CType::Double)
+        : real(number)
+        , inC(number)
+        , type(typeInC)
+    {}
+
+    WideNumber real; ///< Division keeps its fraction.
+    WideNumber inC;  ///< Division of integers drops it, but not inside ceil() and its like.
+    CType type;
+    std::string spellings; ///< If they differ: a hint that says how to ask for each.
+};
+
 /// Gives the number that a name stands for.
-using NameLookup = std::function<Result<double>(const std::string &name)>;
+using NameLookup = std::function<Result<Readings>(const std::string &name)>;
 
 /// The element that a fill has reached, as its formulas see it.
 struct Position
@@ -25,7 +36,7 @@ struct Position
     Random random{0}; ///< For rand().
 };
 
-/// Arithmetic as in C, but in doubles throughout, and with `^` for powers.
+/// Arithmetic written as in C, with `^` for powers. It points into its text.
 class Formula
 {
 public:
@@ -33,28 +44,55 @@ public:
     static Result<Formula> compile(std::string_view text, const NameLookup &lookup,
                                    Position *position = nullptr);
 
-    Formula(Formula &&other) noexcept;
-    Formula &operator=(Formula &&other) noexcept;
-    ~Formula();
+    /// The real reading alone, which is quick.
+    WideNumber evaluate() const;
 
-    double evaluate() const;
+    Readings readings() const;
 
     /// Whether it depends on the position.
     bool varies() const { return m_varies; }
 
 private:
-    Formula();
-    Result<> define(const std::string &text, const NameLookup &lookup, Position *position);
+    enum class Reading { Real, InC };
 
-    std::unique_ptr<mu::Parser> m_parser;
+    /// An expression with its names looked up.
+    struct Node
+    {
+        Expression::Kind kind = Expression::Kind::Number;
+        std::string_view text;
+        Readings constant; ///< Of a number or a name. Its type is that of the node.
+        const double *coordinate = nullptr;
+        const Operation *operation = nullptr;
+        bool dividesIntegers = false;
+        std::vector<Node> operands;
+    };
+
+    Formula() = default;
+    Result<> bind(const Expression &expression, const NameLookup &lookup, Node &node);
+    Result<> bindName(const std::string &name, const NameLookup &lookup, Node &node);
+    WideNumber valueOf(const Node &node, Reading reading) const;
+    bool dividesBelowZero(const Node &node) const;
+    static void deriveType(Node &node);
+    static void makeReal(Node &node);
+    static std::string spelt(const Node &node, Reading reading, std::string_view rounding);
+    static std::string spellingsOfNames(const Node &node);
+
+    Node m_root;
+    Position *m_position = nullptr;
     bool m_varies = false;
 };
 
-/// The value of a number or a formula.
-Result<double> evaluateNumber(std::string_view text, const NameLookup &lookup);
+/// The readings of a number or a formula.
+Result<Readings> evaluateReadings(std::string_view text, const NameLookup &lookup);
 
-/// A size or a count. A formula's fraction is dropped as C would, so `(n + 255) / 256` means what it does
-/// there.
+/// The real value of a number or a formula.
+Result<WideNumber> evaluateNumber(std::string_view text, const NameLookup &lookup);
+
+/// The value of `text` where an integer is needed, without its fraction. Fails if C would make another
+/// integer of it: `(n + 255) / 256` is taken, and `(n + 255) / 256 * 256` is not.
+Result<WideNumber> integerOf(const Readings &readings, std::string_view text);
+
+/// A size or a count: such an integer, from 0 up.
 Result<std::uint64_t> evaluateCount(std::string_view text, const NameLookup &lookup);
 
 } // namespace warpglass::experiment

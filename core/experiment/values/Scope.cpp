@@ -2,13 +2,13 @@
 
 #include "core/experiment/Text.h"
 #include "core/experiment/values/Value.h"
+#include "core/model/Column.h"
 #include "core/model/Wording.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <limits>
 
 namespace warpglass::experiment {
@@ -23,7 +23,7 @@ std::string rootOf(const std::string &name)
 }
 
 /// The number that `name` picks out of a value: the whole of it, or a field, as in "m.width".
-Result<double> numberIn(std::string_view text, std::string_view name, const NameLookup &lookup)
+Result<Readings> numberIn(std::string_view text, std::string_view name, const NameLookup &lookup)
 {
     const auto whole = parseValue(text);
     WARPGLASS_TRY(whole);
@@ -37,7 +37,24 @@ Result<double> numberIn(std::string_view text, std::string_view name, const Name
         return fail(ErrorCode::BadArgument,
                     fmt::format("{} is not a number, so a formula cannot use it.", quotedText(name)));
     }
-    return evaluateNumber(part->text, lookup);
+    return evaluateReadings(part->text, lookup);
+}
+
+/// The type of the number that `name` picks out of a kernel's parameters, if it picks one.
+std::optional<ScalarKind> scalarNamed(const std::string &name, const KernelInfo *kernel)
+{
+    if (!kernel) {
+        return std::nullopt;
+    }
+    const std::string root = rootOf(name);
+    const auto parameter = std::ranges::find(kernel->parameters, root, &Parameter::name);
+    if (parameter == kernel->parameters.end()) {
+        return std::nullopt;
+    }
+    const std::vector<Column> columns = columnsOf(parameter->type);
+    const auto column =
+        std::ranges::find(columns, name.substr(std::min(root.size() + 1, name.size())), &Column::path);
+    return column == columns.end() ? std::nullopt : std::optional(column->scalar);
 }
 
 Result<std::uint32_t> evaluateSmallCount(std::string_view text, const NameLookup &lookup)
@@ -97,7 +114,7 @@ Result<LaunchShape> Scope::shape()
     return shape;
 }
 
-Result<double> Scope::launchValue(const std::string &name)
+Result<Readings> Scope::launchValue(const std::string &name)
 {
     const auto given = m_launch.arguments.find(rootOf(name));
     if (given == m_launch.arguments.end()) {
@@ -106,12 +123,12 @@ Result<double> Scope::launchValue(const std::string &name)
     return once("argument " + name, name, [&] { return argument(name, given->second); });
 }
 
-Result<double> Scope::experimentValue(const std::string &name)
+Result<Readings> Scope::experimentValue(const std::string &name)
 {
     const std::string root = rootOf(name);
     for (const ValueTexts *texts : {&m_experiment.scalars, &m_experiment.symbols}) {
         if (const auto given = texts->find(root); given != texts->end()) {
-            return once(name, name, [&] { return numberIn(given->second, name, forExperiment()); });
+            return once(name, name, [&] { return scalar(name, given->second); });
         }
     }
     if (m_launch.arguments.contains(root)) {
@@ -120,7 +137,7 @@ Result<double> Scope::experimentValue(const std::string &name)
     return once(name, name, [&] { return dimension(name); });
 }
 
-Result<double> Scope::dimension(const std::string &name)
+Result<Readings> Scope::dimension(const std::string &name)
 {
     const std::string root = rootOf(name);
     const std::size_t axis =
@@ -128,7 +145,10 @@ Result<double> Scope::dimension(const std::string &name)
     if (axis >= axes.size() || (root != "blockDim" && root != "gridDim")) {
         return unknown(name);
     }
-    return root == "blockDim" ? extent("block", m_launch.block, axis) : extent("grid", m_launch.grid, axis);
+    const auto size =
+        root == "blockDim" ? extent("block", m_launch.block, axis) : extent("grid", m_launch.grid, axis);
+    WARPGLASS_TRY(size);
+    return Readings(*size, CType::Integer);
 }
 
 Result<std::uint32_t> Scope::extent(std::string_view what, const std::string &text, std::size_t axis)
@@ -143,19 +163,29 @@ Result<std::uint32_t> Scope::extent(std::string_view what, const std::string &te
         .map_error([what](Error error) { return located(what, std::move(error)); });
 }
 
-Result<double> Scope::argument(const std::string &name, const std::string &text)
+Result<Readings> Scope::argument(const std::string &name, const std::string &text)
 {
-    const auto isInteger = [&name](const Parameter &parameter) {
-        return parameter.name == name && !isFloating(parameter.type.scalar);
-    };
-    const bool truncates = m_kernel && std::ranges::any_of(m_kernel->parameters, isInteger);
-    return numberIn(text, name, forArgument(name)).map([truncates](double number) {
-        return truncates ? std::trunc(number) : number;
-    });
+    auto readings = numberIn(text, name, forArgument(name));
+    const auto kind = scalarNamed(name, m_kernel);
+    if (!readings || !kind) {
+        return readings;
+    }
+    if (isFloating(*kind)) {
+        return Readings(readings->real);
+    }
+    return integerOf(*readings, text).map([](WideNumber whole) { return Readings(whole, CType::Integer); });
 }
 
-Result<double> Scope::once(const std::string &key, const std::string &name,
-                           const std::function<Result<double>()> &compute)
+/// All launches share it, so it keeps its fraction even where this kernel takes it for an integer.
+Result<Readings> Scope::scalar(const std::string &name, const std::string &text)
+{
+    auto readings = numberIn(text, name, forExperiment());
+    const auto kind = scalarNamed(name, m_kernel);
+    return readings && kind && isFloating(*kind) ? Readings(readings->real) : std::move(readings);
+}
+
+Result<Readings> Scope::once(const std::string &key, const std::string &name,
+                             const std::function<Result<Readings>()> &compute)
 {
     if (m_depth > maxValueDepth) {
         return fail(ErrorCode::BadArgument,
@@ -177,7 +207,7 @@ tl::unexpected<Error> Scope::unknown(const std::string &name) const
     std::vector<std::string> names;
     for (const ValueTexts *texts : {&m_launch.arguments, &m_experiment.scalars}) {
         for (const auto &[known, text] : *texts) {
-            if (evaluateNumber(text, [](const std::string &) { return Result<double>(1); })) {
+            if (evaluateNumber(text, [](const std::string &) { return Result<Readings>(Readings(1)); })) {
                 names.push_back(known);
             }
         }

@@ -10,7 +10,7 @@ namespace warpglass::experiment {
 class Scope
 {
 public:
-    /// `kernel` may be null. With it, an integer argument that is given as a formula loses its fraction.
+    /// `kernel` may be null. With it, scalars have the types of its parameters: see integerOf().
     Scope(const Experiment &experiment, const Launch &launch, const KernelInfo *kernel);
 
     /// For the launch's own texts: an argument hides the experiment's scalar of the same name.
@@ -25,19 +25,20 @@ public:
     Result<LaunchShape> shape();
 
 private:
-    Result<double> launchValue(const std::string &name);
-    Result<double> experimentValue(const std::string &name);
-    Result<double> dimension(const std::string &name);
+    Result<Readings> launchValue(const std::string &name);
+    Result<Readings> experimentValue(const std::string &name);
+    Result<Readings> dimension(const std::string &name);
     Result<std::uint32_t> extent(std::string_view what, const std::string &text, std::size_t axis);
-    Result<double> argument(const std::string &name, const std::string &text);
-    Result<double> once(const std::string &key, const std::string &name,
-                        const std::function<Result<double>()> &compute);
+    Result<Readings> argument(const std::string &name, const std::string &text);
+    Result<Readings> scalar(const std::string &name, const std::string &text);
+    Result<Readings> once(const std::string &key, const std::string &name,
+                          const std::function<Result<Readings>()> &compute);
     tl::unexpected<Error> unknown(const std::string &name) const;
 
     const Experiment &m_experiment;
     const Launch &m_launch;
     const KernelInfo *m_kernel;
-    std::map<std::string, Result<double>> m_known;
+    std::map<std::string, Result<Readings>> m_known;
     int m_depth = 0;
 };
 

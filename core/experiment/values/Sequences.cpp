@@ -1,16 +1,18 @@
 #include "core/experiment/values/Sequences.h"
 
-#include "core/experiment/values/Numbers.h"
 #include "core/model/Column.h"
+#include "core/model/Wording.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace warpglass::experiment {
 namespace {
 
-Result<std::optional<double>> optionOf(const Value &fill, std::string_view key, const ValueContext &context)
+Result<std::optional<WideNumber>> optionOf(const Value &fill, std::string_view key,
+                                           const ValueContext &context)
 {
     const Value *given = fill.find(key);
     if (!given) {
@@ -30,8 +32,7 @@ Result<> fillColumns(const Type &element, std::span<std::byte> bytes, const Valu
     }
     return forEachElement(bytes.size() / element.size, context, [&](std::size_t index) -> Result<> {
         for (const Column &column : columns) {
-            WARPGLASS_TRY(
-                storeDouble(column.scalar, next(column), &bytes[index * element.size + column.offset]));
+            WARPGLASS_TRY(next(column).store(column.scalar, &bytes[index * element.size + column.offset]));
         }
         return {};
     });
@@ -40,14 +41,20 @@ Result<> fillColumns(const Type &element, std::span<std::byte> bytes, const Valu
 /// Floats lie in [min, max), and integers in [min, max].
 struct RandomRange
 {
-    double minimum = 0;
-    std::optional<double> maximum;
+    WideNumber minimum;
+    std::optional<WideNumber> maximum;
 
-    double draw(const Column &column, Random &random) const
+    // Of integers.
+    WideNumber lowest = minimum.ceil();
+    WideNumber highest = maximum ? maximum->floor() : lowest + (usualRandomIntegers - 1);
+    double count = (highest - lowest).toDouble() + 1;
+
+    WideNumber draw(const Column &column, Random &random) const
     {
         const double fraction = random.fraction(randomBitsFor(column.scalar));
         if (column.scalar >= ScalarKind::Half) {
-            return minimum + fraction * (maximum.value_or(minimum + 1) - minimum);
+            const double low = minimum.toDouble();
+            return low + fraction * ((maximum ? maximum->toDouble() : low + 1) - low);
         }
         if (!column.enumerators.empty()) {
             const auto choice =
@@ -57,9 +64,13 @@ struct RandomRange
         if (column.scalar == ScalarKind::Bool) {
             return std::floor(fraction * 2);
         }
-        const double lowest = std::ceil(minimum);
-        const double highest = std::floor(maximum.value_or(lowest + usualRandomIntegers - 1));
-        return lowest + std::floor(fraction * (highest - lowest + 1));
+        if (count < WideNumber::exactLimit) {
+            return lowest + std::floor(fraction * count);
+        }
+        // A fraction has too few bits to reach every number of such a range, so doubles will do.
+        const double low = lowest.toDouble();
+        return std::clamp(WideNumber(low + std::floor(fraction * (highest.toDouble() - low + 1))), lowest,
+                          highest);
     }
 };
 
@@ -90,8 +101,8 @@ Result<> fillRandom(const Value &fill, const Type &element, std::span<std::byte>
     WARPGLASS_TRY(maximum);
     const RandomRange range{minimum->value_or(0), *maximum};
     if (range.maximum && *range.maximum < range.minimum) {
-        return fail(ErrorCode::BadArgument,
-                    fmt::format("max is {}, which is below min, {}.", *range.maximum, range.minimum));
+        return fail(ErrorCode::BadArgument, fmt::format("max is {}, which is below min, {}.",
+                                                        range.maximum->text(), range.minimum.text()));
     }
     Random random(*seed);
     return fillColumns(element, bytes, context,
@@ -101,7 +112,18 @@ Result<> fillRandom(const Value &fill, const Type &element, std::span<std::byte>
 Result<std::uint64_t> seedOf(const Value &fill, const ValueContext &context)
 {
     const Value *seed = fill.find("seed");
-    return seed ? evaluateCount(seed->text, context.lookup) : Random::seedFor(context.name);
+    if (!seed) {
+        return Random::seedFor(context.name);
+    }
+    const auto number = evaluateNumber(seed->text, context.lookup);
+    WARPGLASS_TRY(number);
+    // Stored experiments depend on a seed below 2^63 being rounded to a double.
+    const WideNumber kept = number->toDouble() < 0x1p63 ? number->toDouble() : *number;
+    if (const auto bits = (WideNumber::parse(seed->text) ? kept : kept.trunc()).toUnsigned()) {
+        return *bits;
+    }
+    return fail(ErrorCode::BadArgument,
+                fmt::format("The seed {} is not a whole number from 0 up to 2^64.", quotedText(seed->text)));
 }
 
 } // namespace warpglass::experiment

@@ -55,6 +55,7 @@ bool lacksComma(std::string_view word)
 {
     const std::size_t sign = word.find(" -");
     return sign != std::string_view::npos && sign + 2 < word.size() && isDigit(word[sign + 2])
+           && word.find_last_of("+-*/%^<>=?:(,", sign) != word.find_last_not_of(' ', sign)
            && namesIn(word).empty();
 }
 

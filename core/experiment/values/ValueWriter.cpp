@@ -2,7 +2,6 @@
 
 #include "core/experiment/Text.h"
 #include "core/experiment/values/Fill.h"
-#include "core/experiment/values/Numbers.h"
 #include "core/model/Column.h"
 #include "core/model/Wording.h"
 
@@ -10,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace warpglass::experiment {
 namespace {
@@ -106,9 +104,8 @@ Result<> ValueWriter::writeScalar(const Value &value, const Type &type, std::siz
             return written ? written : fail(located(pathOf(type, at), written.error()));
         }
     }
-    if (const auto number = evaluate(text)) {
-        const double stored = isFloating(type.scalar) ? *number : std::trunc(*number);
-        written = storeDouble(type.scalar, stored, &m_bytes[at]);
+    if (const auto number = isFloating(type.scalar) ? evaluate(text) : evaluateInteger(text)) {
+        written = number->store(type.scalar, &m_bytes[at]);
     } else if (type.enumerators.empty()) {
         written = fail(number.error());
     }
@@ -235,18 +232,18 @@ Result<> ValueWriter::writePointer(const Value &value, const Type &type, std::si
             "Write a list like [1, 2], zeros(N), iota(N), random(N), fill(N, VALUE), @FILE, another "
             "buffer's name, or null.");
     }
-    const auto offset = offsetText.empty() ? 0 : evaluate(offsetText);
+    const auto offset = offsetText.empty() ? WideNumber() : evaluateInteger(offsetText);
     if (!offset) {
         return fail(located(pathOf(type, at), offset.error()));
     }
     if (*offset >= 0 && *offset <= static_cast<double>(maxBufferBytes)) {
         return m_context.onPointer(
-            {at, std::string(name), static_cast<std::uint64_t>(*offset), {}, &type.element()});
+            {at, std::string(name), static_cast<std::uint64_t>(offset->toDouble()), {}, &type.element()});
     }
     return refuse(type, at, fmt::format("{} points outside its buffer.", quotedText(text)));
 }
 
-Result<double> ValueWriter::evaluate(std::string_view text)
+Result<WideNumber> ValueWriter::evaluate(std::string_view text)
 {
     // A fill meets the same few formulas again for each element. A list's formulas are each met once.
     if (!m_position) {
@@ -260,6 +257,17 @@ Result<double> ValueWriter::evaluate(std::string_view text)
         known = m_formulas.emplace(text, std::move(*formula)).first;
     }
     return known->second.evaluate();
+}
+
+/// A buffer's elements have real arithmetic. A single value is held against what C would make of it.
+Result<WideNumber> ValueWriter::evaluateInteger(std::string_view text)
+{
+    if (m_layout == Layout::Elements) {
+        return evaluate(text).map(&WideNumber::trunc);
+    }
+    return evaluateReadings(text, m_context.lookup).and_then([text](const Readings &readings) {
+        return integerOf(readings, text);
+    });
 }
 
 std::string ValueWriter::pathOf(const Type &type, std::size_t at) const

@@ -61,7 +61,8 @@ private:
     Result<> writeArray(const Value &value, const Type &type, std::size_t at);
     Result<> writeEverywhere(const Value &value, const Type &type, std::size_t at);
     Result<> writePointer(const Value &value, const Type &type, std::size_t at);
-    Result<double> evaluate(std::string_view text);
+    Result<WideNumber> evaluate(std::string_view text);
+    Result<WideNumber> evaluateInteger(std::string_view text);
     std::string pathOf(const Type &type, std::size_t at) const;
     tl::unexpected<Error> refuse(const Type &type, std::size_t at, std::string cause,
                                  std::string hint = {}) const;
