@@ -55,6 +55,7 @@ public:
         const auto device = compileWithFlags(m_experiment, *given, {}, runner, waiter, report);
         WARPGLASS_TRY(device);
 
+        WARPGLASS_TRY(checkDefaultGrids(*given, *report.compilation, experiment::Defaults::LaunchSite));
         const experiment::Experiment complete =
             withDefaults(*given, *report.compilation, experiment::Defaults::LaunchSite);
         const experiment::Binding binding =

@@ -41,6 +41,7 @@ warpglass_add_library(compile
         source/Constants.cpp
         source/Headers.cpp
         source/HostTypes.cpp
+        source/LaunchFormulas.cpp
         source/Launches.cpp
         source/Lexer.cpp
         source/Macros.cpp
@@ -49,6 +50,7 @@ warpglass_add_library(compile
         source/Rewrite.cpp
         source/Scope.cpp
         source/Selection.cpp
+        source/Term.cpp
         source/Unit.cpp
     USES warpglass_model
     PRIVATE_USES warpglass_cuda_headers PkgConfig::libdw)

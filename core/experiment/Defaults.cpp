@@ -2,6 +2,9 @@
 
 #include "core/experiment/Guesses.h"
 #include "core/experiment/Text.h"
+#include "core/experiment/values/Scope.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -44,28 +47,102 @@ LaunchSite withoutHugeSizes(LaunchSite site, const KernelInfo &kernel)
     return site;
 }
 
-/// The host's grid suits only the host's block and, where a grid can be guessed instead, the host's sizes.
+const LaunchSite *siteOf(const KernelInfo &kernel, const Compilation &compilation)
+{
+    const auto site = std::ranges::find(compilation.launches, kernel.name, &LaunchSite::kernel);
+    return site == compilation.launches.end() ? nullptr : &*site;
+}
+
+bool isTiedToGrid(const Parameter &parameter, const LaunchSite &site)
+{
+    return std::ranges::count(site.formulas.tiedToGrid, parameter.name) > 0;
+}
+
+bool namesAny(std::string_view formula, const std::set<std::string> &names)
+{
+    return std::ranges::any_of(namesIn(formula), [&names](std::string_view name) {
+        return names.contains(std::string(name.substr(0, name.find('.'))));
+    });
+}
+
+/// Takes the arguments that were left out from the host's launch. Gives the parameters whose values are not
+/// the host's: those that were given, and those that the host works out from them.
+std::set<std::string> fillArguments(Launch &launch, const LaunchSite &site, const KernelInfo &kernel,
+                                    const ValueTexts &scalars)
+{
+    std::set<std::string> changed;
+    std::vector<std::size_t> gaps;
+    for (std::size_t place = 0; place < std::min(site.arguments.size(), kernel.parameters.size()); ++place) {
+        const std::string &name = kernel.parameters[place].name;
+        const ValueTexts &texts = launch.arguments.contains(name) ? launch.arguments : scalars;
+        if (const auto given = texts.find(name); given == texts.end()) {
+            gaps.push_back(place);
+        } else if (!namesAny(given->second, {"gridDim", "blockDim"})) {
+            changed.insert(name); // One that follows the dimensions cannot lead them too.
+        }
+    }
+    const auto follows = [&](std::size_t place) { return namesAny(site.formulas.arguments[place], changed); };
+    for (auto gap = gaps.end(); (gap = std::ranges::find_if(gaps, follows)) != gaps.end(); gaps.erase(gap)) {
+        launch.arguments[kernel.parameters[*gap].name] = site.formulas.arguments[*gap];
+        changed.insert(kernel.parameters[*gap].name);
+    }
+    for (const std::size_t place : gaps) {
+        if (!site.arguments[place].empty()) {
+            launch.arguments[kernel.parameters[place].name] = site.arguments[place];
+        }
+    }
+    return changed;
+}
+
+/// The host's grid suits only the host's block. Where a grid can be guessed instead, it is not kept for a
+/// size that it does not follow.
 void fillFromSite(Launch &launch, const LaunchSite &site, const KernelInfo &kernel, const ValueTexts &scalars,
                   bool guesses)
 {
-    bool gridSuits = launch.block.empty();
-    for (std::size_t place = 0; place < std::min(site.arguments.size(), kernel.parameters.size()); ++place) {
-        const Parameter &parameter = kernel.parameters[place];
-        const bool isGiven = launch.arguments.contains(parameter.name) || scalars.contains(parameter.name);
-        if (!isGiven && !site.arguments[place].empty()) {
-            launch.arguments[parameter.name] = site.arguments[place];
+    const std::set<std::string> changed = fillArguments(launch, site, kernel, scalars);
+    const auto textFor = [&changed](const std::string &formula, const std::optional<Dim3> &constant) {
+        if (namesAny(formula, changed)) {
+            return formula;
         }
-        gridSuits = gridSuits && !(guesses && isGiven && isSize(parameter));
+        return constant ? dimensionsText(*constant) : "";
+    };
+    const bool hasOtherSize = std::ranges::any_of(kernel.parameters, [&](const Parameter &parameter) {
+        return (isSize(parameter) || isTiedToGrid(parameter, site)) && changed.contains(parameter.name);
+    });
+    if (launch.grid.empty() && launch.block.empty()) {
+        launch.grid = textFor(site.formulas.grid, guesses && hasOtherSize ? std::nullopt : site.grid);
     }
-    if (launch.grid.empty() && site.grid && gridSuits) {
-        launch.grid = dimensionsText(*site.grid);
+    if (launch.shared.empty() && (!guesses || launch.block.empty())) {
+        const std::uint32_t bytes = site.sharedBytes.value_or(0);
+        launch.shared = textFor(site.formulas.shared, bytes > 0 ? std::optional(Dim3{bytes}) : std::nullopt);
     }
-    if (launch.shared.empty() && site.sharedBytes.value_or(0) > 0 && (!guesses || launch.block.empty())) {
-        launch.shared = std::to_string(*site.sharedBytes);
+    if (launch.block.empty()) {
+        launch.block = textFor(site.formulas.block, site.block);
     }
-    if (launch.block.empty() && site.block) {
-        launch.block = dimensionsText(*site.block);
+}
+
+/// `launch` has its defaults. A size may be as large as the host's own if the host's grid was taken, and
+/// otherwise must fit the one block.
+Result<> checkSizes(const Experiment &experiment, const Launch &launch, const LaunchSite &site,
+                    const KernelInfo &kernel)
+{
+    Scope scope(experiment, launch, &kernel);
+    const double blockWidth = scope.shape().value_or(LaunchShape()).block.x;
+    for (std::size_t place = 0; place < kernel.parameters.size(); ++place) {
+        const Parameter &parameter = kernel.parameters[place];
+        const bool isTied = isTiedToGrid(parameter, site) && site.formulas.arguments[place].empty();
+        const auto size = scope.forLaunch()(parameter.name);
+        const auto covered =
+            launch.grid.empty() ? WideNumber(blockWidth) : WideNumber::parse(site.arguments[place]);
+        if ((launch.grid.empty() ? isSize(parameter) : isTied) && size && covered && size->real > *covered) {
+            return fail(
+                ErrorCode::BadLaunch,
+                fmt::format("It is not clear what grid the host code's launch of {} would have for {} = {}.",
+                            kernel.name, parameter.name, size->real.text()),
+                fmt::format("Give one, as with --grid 'ceil({} / blockDim.x)'.", parameter.name));
+        }
     }
+    return {};
 }
 
 /// Drops the buffers, variables and expectations that the source has no place for any more.
@@ -121,8 +198,7 @@ Experiment withDefaults(Experiment experiment, const Compilation &compilation, D
                        || std::ranges::count(kernel->parameters, argument.first, &Parameter::name) == 0;
             });
         }
-        const auto site = std::ranges::find(compilation.launches, kernel->name, &LaunchSite::kernel);
-        if (site != compilation.launches.end()) {
+        if (const LaunchSite *site = siteOf(*kernel, compilation)) {
             fillFromSite(launch, guesses ? withoutHugeSizes(*site, *kernel) : *site, *kernel,
                          experiment.scalars, guesses);
         }
@@ -134,6 +210,23 @@ Experiment withDefaults(Experiment experiment, const Compilation &compilation, D
         dropStale(experiment, compilation, std::move(buffers));
     }
     return experiment;
+}
+
+Result<> checkDefaultGrids(const Experiment &given, const Compilation &compilation, Defaults defaults)
+{
+    if (defaults == Defaults::Working || given.usesDefaults) {
+        return {};
+    }
+    const Experiment filled = withDefaults(given, compilation, defaults);
+    for (std::size_t index = 0; index < given.launches.size(); ++index) {
+        const Launch &launch = given.launches[index];
+        const KernelInfo *kernel = compilation.findKernel(launch.kernel).value_or(nullptr);
+        const LaunchSite *site = kernel ? siteOf(*kernel, compilation) : nullptr;
+        if (site && launch.grid.empty() && launch.block.empty()) {
+            WARPGLASS_TRY(checkSizes(filled, filled.launches[index], *site, *kernel));
+        }
+    }
+    return {};
 }
 
 } // namespace warpglass::experiment

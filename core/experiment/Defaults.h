@@ -6,7 +6,9 @@ namespace warpglass::experiment {
 
 /// What stands in for the texts that an experiment leaves out.
 enum class Defaults {
-    /// The constant dimensions and scalars of the kernel's launch in the host code. For the command line.
+    /// The dimensions and scalars of the kernel's launch in the host code, as that would work them out from
+    /// the
+    /// arguments that were given. For the command line.
     LaunchSite,
 
     /// Those, and then values with which a usual kernel runs: sizes follow the thread total, or the grid
@@ -19,5 +21,8 @@ enum class Defaults {
 /// these texts as placeholders. Experiment::usesDefaults makes it Defaults::Working. Quick enough for the UI
 /// thread.
 Experiment withDefaults(Experiment experiment, const Compilation &compilation, Defaults defaults);
+
+/// Fails if a grid is left to the host code, which does not tell what grid would cover the sizes.
+Result<> checkDefaultGrids(const Experiment &given, const Compilation &compilation, Defaults defaults);
 
 } // namespace warpglass::experiment

@@ -116,6 +116,7 @@ public:
     Result<> perform(const Experiment &given)
     {
         WARPGLASS_TRY(compile(given));
+        WARPGLASS_TRY(checkDefaultGrids(given, *report.compilation, m_options.defaults));
         Stopwatch filling;
         m_experiment = withDefaults(given, *report.compilation, m_options.defaults);
         auto job = bind(m_experiment);

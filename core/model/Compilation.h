@@ -102,6 +102,21 @@ struct TextRange
     bool operator==(const TextRange &) const = default;
 };
 
+/// How the host code works a launch out from values that it also passes to the kernel, as formulas of the
+/// kernel's parameters: "trunc((n + 255) / 256)". One that would name no parameter is empty.
+struct LaunchFormulas
+{
+    std::string grid;
+    std::string block;
+    std::string shared;
+    std::vector<std::string> arguments; ///< One for each parameter.
+
+    /// Parameters that come from the same values as the grid, though no formula leads from them to it.
+    std::vector<std::string> tiedToGrid;
+
+    bool operator==(const LaunchFormulas &) const = default;
+};
+
 /// A `kernel<<<grid, block, shared>>>(arguments)` in the host code. What is not constant there is empty.
 struct LaunchSite
 {
@@ -111,6 +126,7 @@ struct LaunchSite
     std::optional<Dim3> block;
     std::optional<std::uint32_t> sharedBytes;
     std::vector<std::string> arguments; ///< One for each parameter: a number that suits it, or "".
+    LaunchFormulas formulas;
 
     bool operator==(const LaunchSite &) const = default;
 };

@@ -4,6 +4,7 @@ warpglass_add_test_program(experiment-tests
         ExperimentCommandsTest.cpp
         ExperimentFileTest.cpp
         FormulaTest.cpp
+        HostLaunchTest.cpp
         NpyTest.cpp
         TableTest.cpp
     GPU_SUITES

@@ -170,6 +170,17 @@ private slots:
         VERIFY_CONTAINS(warpglass({"run", "course/main.cu"}).errors, "'d_x' has no value");
     }
 
+    void namesTheLaunchThatItUsed()
+    {
+        const QStringList words{"run", "course/main.cu", "--arg", "d_x=iota(n)", "--arg", "n=160"};
+        VERIFY_CONTAINS(warpglass(words).output, "Launch of scale: grid 10, block 16.");
+        const QJsonValue launch = warpglass(words + QStringList{"--json"})["launches"][0];
+        QCOMPARE(launch["kernel"], "scale");
+        QCOMPARE(launch["grid"].toArray(), QJsonArray({10, 1, 1}));
+        QCOMPARE(launch["block"].toArray(), QJsonArray({16, 1, 1}));
+        QCOMPARE(launch["shared_bytes"], 0);
+    }
+
     void refusesAMisspeltFlagDespiteDefaults()
     {
         m_folder.write("course/main.warp.toml", "defaults = true");

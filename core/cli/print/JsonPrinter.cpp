@@ -197,6 +197,14 @@ void addRun(Json &json, const experiment::RunReport &run)
 {
     json["device"] = orNull(run.device, deviceJson);
     json["tables"] = listOf(run.tables, tableJson);
+    if (run.job) {
+        json["launches"] = listOf(run.job->launches, [&run](const JobLaunch &launch) {
+            return Json{{"kernel", run.compilation->findKernel(launch.symbol).value()->name},
+                        {"grid", tripleJson(launch.shape.grid)},
+                        {"block", tripleJson(launch.shape.block)},
+                        {"shared_bytes", launch.shape.sharedBytes}};
+        });
+    }
     if (!run.occupancies.empty()) {
         json["occupancy"] = occupancyJson(run.occupancies.back());
     }

@@ -113,6 +113,19 @@ std::string tablesText(const std::vector<experiment::TableReading> &tables)
     return text;
 }
 
+std::string launchesText(const Job &job, const Compilation &compilation)
+{
+    std::string text;
+    for (const JobLaunch &launch : job.launches) {
+        const auto &[grid, block, sharedBytes] = launch.shape;
+        text +=
+            fmt::format("Launch of {}: grid {}, block {}{}.\n",
+                        compilation.findKernel(launch.symbol).value()->name, toText(grid), toText(block),
+                        sharedBytes > 0 ? fmt::format(", {} shared", countText(sharedBytes, "byte")) : "");
+    }
+    return text;
+}
+
 std::string occupancyText(const std::vector<Occupancy> &occupancies)
 {
     std::vector<std::string> lines;
@@ -143,8 +156,9 @@ void addRunSections(const experiment::RunReport &run, bool withBuffers, std::vec
             notes += findingText(note, run.compilation->image.sourceName, true);
         }
     }
-    if (run.outcome) {
-        sections.push_back(occupancyText(run.occupancies));
+    if (run.job) {
+        sections.push_back(launchesText(*run.job, *run.compilation)
+                           + (run.outcome ? occupancyText(run.occupancies) : ""));
     }
     sections.push_back(expectationsText(run.expectations));
 }

@@ -1,6 +1,7 @@
 #include "core/compile/source/Aftermath.h"
 
 #include "core/compile/Text.h"
+#include "core/compile/source/LaunchFormulas.h"
 
 #include <fmt/format.h>
 
@@ -120,9 +121,11 @@ std::vector<LaunchSite> matchLaunches(const PreparedSource &prepared, const Comp
         site.kernel = kernel->name;
         for (const Parameter &parameter : kernel->parameters) {
             const std::size_t index = site.arguments.size();
-            site.arguments.push_back(
-                index < launch.arguments.size() ? argumentText(launch.arguments[index], parameter.type) : "");
+            site.arguments.push_back(index < launch.arguments.size()
+                                         ? argumentText(launch.arguments[index]->number, parameter.type)
+                                         : "");
         }
+        site.formulas = formulasOf(launch, *kernel);
         if (std::ranges::count(sites, site) == 0) {
             sites.push_back(std::move(site));
         }

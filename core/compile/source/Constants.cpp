@@ -152,7 +152,6 @@ Value call(std::string_view function, const std::vector<Number> &arguments)
     using Function = long double (*)(long double);
     static const std::map<std::string_view, Function> unary{
         {"ceil", ceill}, {"floor", floorl}, {"round", roundl}, {"sqrt", sqrtl}, {"log2", log2l}};
-    function.remove_suffix(function.ends_with('f') ? 1 : 0);
     if (arguments.size() == 1 && unary.contains(function)) {
         return Number{unary.at(function)(arguments[0].value), Floating};
     }
@@ -165,35 +164,53 @@ Value call(std::string_view function, const std::vector<Number> &arguments)
     return std::nullopt;
 }
 
-/// 0 if it is no binary operator.
-int precedenceOf(std::string_view sign)
+TermPtr operatorTerm(std::string_view sign, const TermPtr &left, const TermPtr &right)
 {
-    static const std::map<std::string_view, int> levels{
-        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
-    const auto found = levels.find(sign);
-    return found == levels.end() ? 0 : found->second;
+    return makeTerm({.form = Term::Form::Operator,
+                     .number = apply(sign, left->number, right->number),
+                     .kind = contains("+-*/", sign) ? std::max({left->kind, right->kind, Integer}) : Integer,
+                     .name = std::string(sign),
+                     .operands = {left, right}});
+}
+
+TermPtr callTerm(std::string_view function, std::vector<TermPtr> arguments)
+{
+    function.remove_suffix(function.ends_with('f') ? 1 : 0);
+    Term term{.form = Term::Form::Call,
+              .kind =
+                  function == "min" || function == "max" || !isKnownFunction(function) ? Integer : Floating,
+              .name = std::string(function)};
+    std::vector<Number> numbers;
+    for (const TermPtr &argument : arguments) {
+        term.kind = std::max(term.kind, argument->kind);
+        if (argument->number) {
+            numbers.push_back(*argument->number);
+        }
+    }
+    term.number = numbers.size() == arguments.size() ? call(function, numbers) : std::nullopt;
+    term.operands = std::move(arguments);
+    return makeTerm(std::move(term));
 }
 
 class Evaluator
 {
 public:
-    Evaluator(Tokens tokens, const NameLookup &lookup, int depth)
+    Evaluator(Tokens tokens, const TermLookup &lookup, int depth)
         : m_rest(tokens)
         , m_lookup(lookup)
         , m_depth(depth)
     {}
 
-    Value whole()
+    TermPtr whole()
     {
-        const Value value = conditional();
-        return m_rest.empty() ? value : std::nullopt;
+        TermPtr value = conditional();
+        return m_rest.empty() ? value : opaqueTerm();
     }
 
 private:
     const Token &next(std::size_t ahead = 0) const { return tokenAt(m_rest, ahead); }
     void skip(std::size_t count) { m_rest = m_rest.subspan(std::min(count, m_rest.size())); }
-    Value inner(Tokens tokens) const { return Evaluator(tokens, m_lookup, m_depth + 1).whole(); }
+    TermPtr inner(Tokens tokens) const { return Evaluator(tokens, m_lookup, m_depth + 1).whole(); }
 
     bool accept(std::string_view text)
     {
@@ -211,23 +228,24 @@ private:
         return inside;
     }
 
-    Value conditional()
+    TermPtr conditional()
     {
-        const Value condition = binary(1);
+        TermPtr condition = binary(1);
         if (++m_depth > maxNesting || !accept("?")) {
             return condition;
         }
-        const Value ifTrue = conditional();
-        const Value ifFalse = accept(":") ? conditional() : std::nullopt;
-        if (!condition) {
-            return std::nullopt;
-        }
-        return condition->value != 0 ? ifTrue : ifFalse;
+        const TermPtr ifTrue = conditional();
+        const TermPtr ifFalse = accept(":") ? conditional() : opaqueTerm();
+        const TermPtr &chosen = condition->number && condition->number->value != 0 ? ifTrue : ifFalse;
+        return makeTerm({.form = Term::Form::Conditional,
+                         .number = condition->number ? chosen->number : std::nullopt,
+                         .kind = std::max(ifTrue->kind, ifFalse->kind),
+                         .operands = {condition, ifTrue, ifFalse}});
     }
 
-    Value binary(int lowest)
+    TermPtr binary(int lowest)
     {
-        Value left = unary();
+        TermPtr left = unary();
         for (;;) {
             const bool isShift = next().isOneOf({"<", ">"}) && next(1).is(next().text);
             const std::string sign = std::string(next().text) + std::string(isShift ? next().text : "");
@@ -236,34 +254,34 @@ private:
                 return left;
             }
             skip(isShift ? 2 : 1);
-            left = apply(sign, left, binary(precedence + 1));
+            left = operatorTerm(sign, left, binary(precedence + 1));
         }
     }
 
-    Value unary()
+    TermPtr unary()
     {
         if (m_depth >= maxNesting) {
             skip(m_rest.size());
-            return std::nullopt;
+            return opaqueTerm();
         }
         ++m_depth;
-        const Value value = prefixed();
+        TermPtr value = prefixed();
         --m_depth;
         return value;
     }
 
-    Value prefixed()
+    TermPtr prefixed()
     {
         if (next().isOneOf({"-", "+"})) {
             const std::string_view sign = next().text;
             skip(1);
-            return apply(sign, Number{}, unary());
+            return operatorTerm(sign, opaqueTerm(Number{}), unary());
         }
         if (accept("!")) {
-            return apply("==", Number{}, unary());
+            return operatorTerm("==", opaqueTerm(Number{}), unary());
         }
         if (accept("~")) {
-            return apply("-", Number{-1}, unary());
+            return operatorTerm("-", opaqueTerm(Number{-1}), unary());
         }
         if (next().is("(")) {
             const Tokens inside = bracketed();
@@ -275,16 +293,18 @@ private:
         }
         const Token token = next();
         skip(1);
-        return token.kind == TokenKind::Number ? literal(token.text) : std::nullopt;
+        return makeTerm({.form = Term::Form::Literal,
+                         .number = token.kind == TokenKind::Number ? literal(token.text) : std::nullopt,
+                         .origin = reinterpret_cast<std::uintptr_t>(token.text.data())});
     }
 
-    static Value cast(Tokens type, const Value &value)
+    static TermPtr cast(Tokens type, const TermPtr &value)
     {
-        return value && std::ranges::all_of(type, isBuiltInType) ? Value(converted(*value, type))
-                                                                 : std::nullopt;
+        return std::ranges::all_of(type, isBuiltInType) ? converted(Term::Form::Cast, value, type)
+                                                        : opaqueTerm();
     }
 
-    Value named()
+    TermPtr named()
     {
         while (next(1).is("::")) {
             skip(2);
@@ -299,7 +319,7 @@ private:
             return called(word, bracketed());
         }
         if (word.isOneOf({"true", "false"})) {
-            return truth(word.is("true"));
+            return opaqueTerm(truth(word.is("true")));
         }
         std::string name(word.text);
         for (; next().is(".") && next(1).isWord(); skip(2)) {
@@ -308,28 +328,24 @@ private:
         return m_lookup(name);
     }
 
-    Value called(const Token &function, Tokens inside) const
+    TermPtr called(const Token &function, Tokens inside) const
     {
         if (function.is("sizeof")) {
             return inside.size() == 1 && !isBuiltInType(inside[0]) ? m_lookup("sizeof " + spelling(inside))
-                                                                   : sizeOfType(inside);
+                                                                   : opaqueTerm(sizeOfType(inside));
         }
         if (isBuiltInType(function)) {
             return cast({&function, 1}, inner(inside));
         }
-        std::vector<Number> arguments;
+        std::vector<TermPtr> arguments;
         for (const Tokens argument : splitAtCommas(inside)) {
-            const Value value = inner(argument);
-            if (!value) {
-                return std::nullopt;
-            }
-            arguments.push_back(*value);
+            arguments.push_back(inner(argument));
         }
-        return call(function.text, arguments);
+        return callTerm(function.text, std::move(arguments));
     }
 
     Tokens m_rest;
-    const NameLookup &m_lookup;
+    const TermLookup &m_lookup;
     int m_depth;
 };
 
@@ -337,7 +353,36 @@ private:
 
 std::optional<Number> evaluate(Tokens expression, const NameLookup &lookup)
 {
+    return termOf(expression, [&lookup](const std::string &name) { return opaqueTerm(lookup(name)); })
+        ->number;
+}
+
+TermPtr termOf(Tokens expression, const TermLookup &lookup)
+{
     return Evaluator(expression, lookup, 0).whole();
+}
+
+TermPtr converted(Term::Form form, TermPtr operand, Tokens type)
+{
+    const Number number = converted(operand->number.value_or(Number{.kind = operand->kind}), type);
+    return makeTerm({.form = form,
+                     .number = operand->number ? Value(number) : std::nullopt,
+                     .kind = number.kind,
+                     .operands = {std::move(operand)}});
+}
+
+int precedenceOf(std::string_view sign)
+{
+    static const std::map<std::string_view, int> levels{
+        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
+        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+    const auto found = levels.find(sign);
+    return found == levels.end() ? 0 : found->second;
+}
+
+bool isKnownFunction(std::string_view name)
+{
+    return call(name, {Number{1}}) || call(name, {Number{1}, Number{1}});
 }
 
 Number converted(Number number, Tokens type)

@@ -1,20 +1,12 @@
 #pragma once
 
 #include "core/compile/source/Lexer.h"
+#include "core/compile/source/Term.h"
 
 #include <functional>
 #include <optional>
 
 namespace warpglass::compile {
-
-/// The value of a constant expression. A long double holds every 64-bit integer.
-struct Number
-{
-    enum class Kind { Boolean, Integer, Floating };
-
-    long double value = 0;
-    Kind kind = Kind::Integer;
-};
 
 /// The value of a name such as `n` or `block.x`, if it is known.
 using NameLookup = std::function<std::optional<Number>(const std::string &name)>;
@@ -22,6 +14,21 @@ using NameLookup = std::function<std::optional<Number>(const std::string &name)>
 /// Evaluates C++ arithmetic with casts, `sizeof` of built-in types and a few functions such as `ceil`.
 /// Empty if the expression holds anything else.
 std::optional<Number> evaluate(Tokens expression, const NameLookup &lookup);
+
+/// Gives the term that a name stands for, which is never null.
+using TermLookup = std::function<TermPtr(const std::string &name)>;
+
+/// evaluate(), with the way to the value, and with as much of that as can be told if it has none.
+TermPtr termOf(Tokens expression, const TermLookup &lookup);
+
+/// A cast to the type that these words spell, or an assignment to a variable of it.
+TermPtr converted(Term::Form form, TermPtr operand, Tokens type);
+
+/// That of a binary operator, where higher ones bind tighter. 0 for anything else.
+int precedenceOf(std::string_view sign);
+
+/// Whether evaluate() knows a function. Formulas have each of them too.
+bool isKnownFunction(std::string_view name);
 
 /// The number as a variable of the type that these words spell would hold it.
 Number converted(Number number, Tokens type);

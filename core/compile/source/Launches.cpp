@@ -1,7 +1,6 @@
 #include "core/compile/source/Launches.h"
 
 #include "core/compile/source/Headers.h"
-#include "core/compile/source/Scope.h"
 
 #include <fmt/format.h>
 
@@ -135,9 +134,9 @@ private:
             if (values.size() >= call.templateArguments.size()) {
                 value.type = value.isType ? deduced(nameOfTemplateParameter(parameter), callee, call, scope)
                                           : std::vector<Token>();
-            } else if (const auto number = scope.numberOf(call.templateArguments[values.size()]);
+            } else if (const auto number = scope.termOf(call.templateArguments[values.size()])->number;
                        number && !parameter.empty()) {
-                value.number = converted(*number, parameter.first(1));
+                value.term = opaqueTerm(converted(*number, parameter.first(1)));
             } else {
                 value.type = scope.resolvedType(call.templateArguments[values.size()]); // Or an enumerator.
             }
@@ -166,11 +165,12 @@ private:
     /// Empty if the value is unknown, or names something that device code will not know.
     std::string textOf(const Symbol &value) const
     {
-        if (value.number && value.number->kind == Number::Kind::Boolean) {
-            return value.number->value != 0 ? "true" : "false";
+        const std::optional<Number> &number = value.term->number;
+        if (number && number->kind == Number::Kind::Boolean) {
+            return number->value != 0 ? "true" : "false";
         }
-        if (value.number) {
-            return fmt::format("{:.0f}", value.number->value);
+        if (number) {
+            return fmt::format("{:.0f}", number->value);
         }
         const bool isKnown = std::ranges::all_of(value.type, [&](const Token &word) {
             return !word.isWord() || isBuiltInType(word) || m_types.contains(word.text);
@@ -215,11 +215,15 @@ private:
     {
         const Declaration &kernel = kernelCalled(code, name, call);
         WrittenLaunch launch{.site = {.kernel = kernel.scope + std::string(code[name].text),
-                                      .line = m_unit.sourceLineOf(code[name]),
-                                      .grid = scope.extentOf(call.configuration[0]),
-                                      .block = scope.extentOf(call.configuration[1])},
-                             .isTemplate = !kernel.templateParameters.empty()};
-        const auto shared = call.configuration.size() > 2 ? scope.numberOf(call.configuration[2]) : Number{};
+                                      .line = m_unit.sourceLineOf(code[name])},
+                             .isTemplate = !kernel.templateParameters.empty(),
+                             .grid = scope.componentsOf(call.configuration[0]),
+                             .block = scope.componentsOf(call.configuration[1]),
+                             .shared = call.configuration.size() > 2 ? scope.termOf(call.configuration[2])
+                                                                     : opaqueTerm(Number{})};
+        launch.site.grid = constantExtent(launch.grid);
+        launch.site.block = constantExtent(launch.block);
+        const std::optional<Number> &shared = launch.shared->number;
         if (shared && shared->value >= 0 && shared->value < 0x1p32L) {
             launch.site.sharedBytes = static_cast<std::uint32_t>(shared->value);
         }
@@ -227,7 +231,7 @@ private:
             launch.templateArguments = templateArgumentsOf(kernel, call, scope);
         }
         for (const Tokens argument : call.arguments) {
-            launch.arguments.push_back(scope.numberOf(argument));
+            launch.arguments.push_back(scope.termOf(argument));
         }
         m_launches.push_back(std::move(launch));
     }
@@ -275,7 +279,7 @@ private:
         const std::vector<Symbol> values = templateValues(function, call, caller);
         for (std::size_t index = 0; index < values.size(); ++index) {
             Symbol value = values[index];
-            value.isType = !value.number;
+            value.isType = !value.term->number;
             scope.define(nameOfTemplateParameter(templateParameters[index]), std::move(value));
         }
         std::size_t index = 0;

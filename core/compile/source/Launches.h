@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compile/source/Constants.h"
 #include "core/compile/source/Outline.h"
+#include "core/compile/source/Scope.h"
 
 namespace warpglass::compile {
 
@@ -13,7 +13,10 @@ struct WrittenLaunch
     bool isOnlyNamed =
         false; ///< An instance is named, as by taking its address, and not launched with <<<>>>.
     std::optional<std::string> templateArguments; ///< If they resolve.
-    std::vector<std::optional<Number>> arguments;
+    ExtentTerms grid;
+    ExtentTerms block;
+    TermPtr shared;
+    std::vector<TermPtr> arguments; ///< There are no terms if it is only named.
 
     /// With the template's arguments, if there are any.
     std::string kernelName() const;

@@ -1,6 +1,5 @@
 #include "core/compile/source/Scope.h"
 
-#include <cmath>
 #include <ranges>
 
 namespace warpglass::compile {
@@ -53,10 +52,23 @@ bool mayChange(Tokens code, std::size_t at, bool readsStream)
 
 } // namespace
 
+std::optional<Dim3> constantExtent(const ExtentTerms &extent)
+{
+    std::array<std::uint32_t, 3> sizes{};
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        const std::optional<Number> &size = extent[axis]->number;
+        if (!size || size->value < 1 || !(size->value < 0x1p32L)) {
+            return std::nullopt;
+        }
+        sizes[axis] = static_cast<std::uint32_t>(size->value);
+    }
+    return Dim3{sizes[0], sizes[1], sizes[2]};
+}
+
 void Symbol::forgetValue()
 {
-    number.reset();
-    extent = {};
+    term = converted(Term::Form::Variable, opaqueTerm(), type);
+    std::ranges::generate(extent, [] { return opaqueTerm(); });
 }
 
 Symbol *Scope::findLocal(std::string_view name)
@@ -85,31 +97,31 @@ const Symbol *Scope::find(std::string_view name) const
     return m_globals != nullptr ? m_globals->find(name) : nullptr;
 }
 
-std::optional<Number> Scope::lookUp(const std::string &name) const
+TermPtr Scope::lookUp(const std::string &name) const
 {
     if (constexpr std::string_view sizeOf = "sizeof "; name.starts_with(sizeOf)) {
         const Symbol *type = find(name.substr(sizeOf.size()));
         if (type == nullptr || !type->isType || type->pointers > 0) {
-            return std::nullopt;
+            return opaqueTerm();
         }
         const std::string expression = "sizeof(" + spelling(type->type) + ")";
-        return evaluate(lex(expression), [](const std::string &) { return std::nullopt; });
+        return opaqueTerm(evaluate(lex(expression), [](const std::string &) { return std::nullopt; }));
     }
     const std::size_t dot = name.find('.');
     const Symbol *symbol = find(name.substr(0, dot));
     if (symbol == nullptr || dot == std::string::npos) {
-        return symbol != nullptr ? symbol->number : std::nullopt;
+        return symbol != nullptr ? symbol->term : opaqueTerm();
     }
     const auto axis = static_cast<std::size_t>(name.back() - 'x');
-    return dot + 2 == name.size() && axis < 3 ? symbol->extent[axis] : std::nullopt;
+    return dot + 2 == name.size() && axis < 3 ? symbol->extent[axis] : opaqueTerm();
 }
 
-std::optional<Number> Scope::numberOf(Tokens expression) const
+TermPtr Scope::termOf(Tokens expression) const
 {
-    return evaluate(expression, [this](const std::string &name) { return lookUp(name); });
+    return compile::termOf(expression, [this](const std::string &name) { return lookUp(name); });
 }
 
-std::array<std::optional<Number>, 3> Scope::componentsOf(Tokens expression) const
+ExtentTerms Scope::componentsOf(Tokens expression) const
 {
     const Symbol *named = expression.size() == 1 ? find(expression[0].text) : nullptr;
     if (named != nullptr && named->isExtent()) {
@@ -117,26 +129,11 @@ std::array<std::optional<Number>, 3> Scope::componentsOf(Tokens expression) cons
     }
     const std::vector<Tokens> items =
         splitAtCommas(initialiserOf(expression.subspan(tokenAt(expression, 0).is("dim3") ? 1 : 0)));
-    std::array<std::optional<Number>, 3> components;
+    ExtentTerms components;
     for (std::size_t axis = 0; axis < components.size(); ++axis) {
-        components[axis] = axis < items.size() ? numberOf(items[axis]) : Number{1};
+        components[axis] = axis < items.size() ? termOf(items[axis]) : opaqueTerm(Number{1});
     }
     return components;
-}
-
-std::optional<Dim3> Scope::extentOf(Tokens expression) const
-{
-    std::array<std::uint32_t, 3> sizes{};
-    const auto components = componentsOf(expression);
-    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        const bool fits =
-            components[axis] && components[axis]->value >= 1 && components[axis]->value < 0x1p32L;
-        if (!fits) {
-            return std::nullopt;
-        }
-        sizes[axis] = static_cast<std::uint32_t>(components[axis]->value);
-    }
-    return Dim3{sizes[0], sizes[1], sizes[2]};
 }
 
 Symbol Scope::valueOf(Tokens expression) const
@@ -147,7 +144,7 @@ Symbol Scope::valueOf(Tokens expression) const
     if (tokenAt(expression, 0).is("dim3")) {
         return {.extent = componentsOf(expression), .type = {expression[0]}};
     }
-    return {.number = numberOf(expression)};
+    return {.term = termOf(expression)};
 }
 
 std::vector<Token> Scope::resolvedType(Tokens words) const
@@ -171,10 +168,8 @@ void Scope::initialise(Symbol &symbol, Tokens value) const
 {
     if (symbol.isExtent()) {
         symbol.extent = componentsOf(value);
-    } else if (const auto number = numberOf(value); number && symbol.pointers == 0) {
-        symbol.number = converted(*number, symbol.type);
-    } else {
-        symbol.number.reset();
+    } else if (symbol.pointers == 0) {
+        symbol.term = converted(Term::Form::Variable, termOf(value), symbol.type);
     }
 }
 
@@ -186,8 +181,8 @@ void Scope::defineParameter(Tokens parameter, const Symbol &argument)
         symbol.forgetValue();
         if (symbol.isExtent()) {
             symbol.extent = argument.extent;
-        } else if (argument.number && symbol.pointers == 0) {
-            symbol.number = converted(*argument.number, symbol.type);
+        } else if (symbol.pointers == 0) {
+            symbol.term = converted(Term::Form::Variable, argument.term, symbol.type);
         }
     }
 }
@@ -233,6 +228,7 @@ bool Scope::followDeclaration(Tokens statement)
                       .pointers = static_cast<int>(stars) + (tokenAt(afterName, 0).is("[") ? 1 : 0)};
         if (isAuto) {
             symbol = valueOf(initialiserOf(afterName));
+            symbol.term = converted(Term::Form::Variable, symbol.term, {});
         } else {
             initialise(symbol, initialiserOf(afterName));
         }
@@ -258,9 +254,8 @@ bool Scope::followAssignment(Tokens statement)
     }
     const Token &axis = tokenAt(statement, 2);
     if (symbol.isExtent() && axis.isOneOf({"x", "y", "z"}) && tokenAt(statement, 3).is("=")) {
-        const auto size = numberOf(statement.subspan(4));
         symbol.extent[axis.text.front() - 'x'] =
-            size ? std::optional(Number{std::trunc(size->value)}) : std::nullopt;
+            converted(Term::Form::Variable, termOf(statement.subspan(4)), lex("unsigned"));
         forgetChanged(statement.subspan(4));
         return true;
     }

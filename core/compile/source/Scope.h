@@ -8,12 +8,18 @@
 
 namespace warpglass::compile {
 
+/// The x, y and z of a dim3.
+using ExtentTerms = std::array<TermPtr, 3>;
+
+/// Empty unless all three are constant, and fit.
+std::optional<Dim3> constantExtent(const ExtentTerms &extent);
+
 /// What is known of a name at some point of the host code.
 struct Symbol
 {
-    std::optional<Number> number;
-    std::array<std::optional<Number>, 3> extent; ///< Of a dim3.
-    std::vector<Token> type;                     ///< Without pointers and qualifiers. Empty if unknown.
+    TermPtr term = opaqueTerm();
+    ExtentTerms extent{opaqueTerm(), opaqueTerm(), opaqueTerm()}; ///< Of a dim3.
+    std::vector<Token> type; ///< Without pointers and qualifiers. Empty if unknown.
     int pointers = 0;
     bool isConstant = false;
     bool isType = false; ///< The name stands for `type`.
@@ -48,8 +54,8 @@ public:
     const Symbol *find(std::string_view name) const;
     bool isLocal(std::string_view name) const;
 
-    std::optional<Number> numberOf(Tokens expression) const;
-    std::optional<Dim3> extentOf(Tokens expression) const;
+    TermPtr termOf(Tokens expression) const;
+    ExtentTerms componentsOf(Tokens expression) const;
 
     /// All that is known of an argument's value and type.
     Symbol valueOf(Tokens expression) const;
@@ -59,8 +65,7 @@ public:
 
 private:
     Symbol *findLocal(std::string_view name);
-    std::optional<Number> lookUp(const std::string &name) const;
-    std::array<std::optional<Number>, 3> componentsOf(Tokens expression) const;
+    TermPtr lookUp(const std::string &name) const;
     void initialise(Symbol &symbol, Tokens value) const;
     bool followAlias(Tokens statement);
     bool followDeclaration(Tokens statement);
