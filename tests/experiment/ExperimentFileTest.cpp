@@ -100,6 +100,26 @@ private slots:
                         "nested too deeply");
     }
 
+    void countsOnlyTheDotsOfKeys()
+    {
+        const auto repeated = [](const char *text, int count) {
+            return QByteArray(text).repeated(count).toStdString();
+        };
+        for (const std::string &deep :
+             {repeated("\",\".", 40'000) + "a = 1", '[' + repeated("'=#' . ", 40'000) + "a]",
+              "a = \"\\\"#\"\n" + repeated("'('.", 40'000) + "a = 1",
+              repeated((repeated("a.", 200) + "a = {").c_str(), 200) + repeated("}", 200)}) {
+            VERIFY_CONTAINS(problemWith(deep), "nested too deeply");
+        }
+        const std::string dots(300, '.');
+        for (const std::string &shallow :
+             {"# it's " + dots + "\nscalars.n = 1 # " + dots, "buffers.text = '\"" + dots + "\"'",
+              "buffers.text = \"\"\"\"\n" + dots + "\"\"\"\"",
+              "buffers.x = [" + repeated("{x = 1.5}, 2.5, ", 999) + ']'}) {
+            VERIFY_OK(parseExperiment(shallow, "a.warp.toml"));
+        }
+    }
+
     void namesNoCommandAndNoFileToWrite()
     {
         for (const char *text : {"via = 'ssh host'", "save.x = 'x.bin'", "launch.save = 'x.bin'",

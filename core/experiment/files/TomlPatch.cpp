@@ -89,19 +89,7 @@ private:
         }
     }
 
-    void skipString()
-    {
-        const char quote = peek();
-        const std::string triple(3, quote);
-        const std::string closer = m_text.substr(m_at).starts_with(triple) ? triple : std::string(1, quote);
-        m_at += closer.size();
-        while (m_at < m_text.size() && !m_text.substr(m_at).starts_with(closer)) {
-            m_at += quote == '"' && peek() == '\\' ? 2 : 1;
-        }
-        while (peek() == quote) {
-            ++m_at;
-        }
-    }
+    void skipString() { m_at = endOfTomlString(m_text, m_at); }
 
     /// Reads a dotted key, and the `=` or `]` after it.
     KeyPath scanKey(KeyPath path)
@@ -304,6 +292,18 @@ void TomlPatch::appendHeader(const std::string &header)
 {
     const bool isSetApart = m_text.empty() || m_text.ends_with(m_lineEnd + m_lineEnd);
     replace(m_text.size(), m_text.size(), fmt::format("{}{}\n", isSetApart ? "" : "\n", header));
+}
+
+std::size_t endOfTomlString(std::string_view text, std::size_t start)
+{
+    const char quote = text[start];
+    const std::string triple(3, quote);
+    const std::string closer = text.substr(start).starts_with(triple) ? triple : std::string(1, quote);
+    std::size_t at = start + closer.size();
+    while (at < text.size() && !text.substr(at).starts_with(closer)) {
+        at += quote == '"' && text[at] == '\\' ? 2 : 1;
+    }
+    return std::min(text.find_first_not_of(quote, at), text.size());
 }
 
 std::string tomlString(std::string_view text)

@@ -48,4 +48,7 @@ std::string tomlString(std::string_view text);
 /// A key, in quotes only if it needs them.
 std::string tomlKey(std::string_view key);
 
+/// Just past the string whose first quote is at `start`.
+std::size_t endOfTomlString(std::string_view text, std::size_t start);
+
 } // namespace warpglass::experiment

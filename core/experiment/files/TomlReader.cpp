@@ -1,6 +1,7 @@
 #include "core/experiment/files/TomlReader.h"
 
 #include "core/experiment/Text.h"
+#include "core/experiment/files/TomlPatch.h"
 #include "core/experiment/values/Value.h"
 #include "core/model/Wording.h"
 
@@ -11,19 +12,42 @@
 namespace warpglass::experiment {
 namespace {
 
-/// The parser limits how deep values nest, but recurses without a limit on keys like a.a.a.a.
+/// The parser limits how deep values nest, but recurses without a limit on keys like a.a.a.a, and those in an
+/// inline table add to the key of the table. Dots in strings and comments do not count.
 bool hasEndlessKey(std::string_view text)
 {
+    constexpr int maxDots = 8 * maxValueDepth;
+    std::vector<int> dotsAtBrackets{0};
     int dots = 0;
-    for (const char letter : text) {
-        dots = std::string_view("\n,=()").find(letter) == std::string_view::npos
-                   ? dots + (letter == '.' ? 1 : 0)
-                   : 0;
-        if (dots > 8 * maxValueDepth) {
-            return true;
+    for (std::size_t at = 0; at < text.size() && dots <= maxDots; ++at) {
+        switch (text[at]) {
+        case '"':
+        case '\'':
+            at = endOfTomlString(text, at) - 1;
+            break;
+        case '#':
+            at = std::min(text.find('\n', at), text.size()) - 1;
+            break;
+        case '.':
+            ++dots;
+            break;
+        case '[':
+        case '{':
+            dotsAtBrackets.push_back(dots);
+            break;
+        case ']':
+        case '}':
+            dotsAtBrackets.resize(std::max<std::size_t>(dotsAtBrackets.size() - 1, 1));
+            break;
+        case ',':
+        case '\n':
+            dots = dotsAtBrackets.back();
+            break;
+        default:
+            break;
         }
     }
-    return false;
+    return dots > maxDots;
 }
 
 } // namespace
