@@ -195,11 +195,13 @@ private:
     }
 
     /// NVRTC spends a sixth of a small kernel's time on declaring textures and the runtime's types, which
-    /// -minimal leaves out. Errors are always those of a full build.
+    /// -minimal leaves out. Errors are always those of a full build, and so is code that is to be checked,
+    /// since it could tell by the macros that its -G build is another.
     BuildOutput buildProduct(const BuildInput &input, bool isPrepared) const
     {
         const Nvrtc &nvrtc = m_toolchain.nvrtc;
-        const bool mayDoWithLess = isPrepared && nvrtc.installation().version >= firstWithMinimal
+        const bool mayDoWithLess = isPrepared && !m_request.withDebugImage
+                                   && nvrtc.installation().version >= firstWithMinimal
                                    && m_prepared.toolkitIncludes.empty() && m_prepared.heavyHeaders.empty()
                                    && std::ranges::none_of(m_prepared.files, namesRuntime);
         if (mayDoWithLess) {

@@ -96,6 +96,10 @@ std::vector<std::string> commonOptions(const CompileRequest &request, const Tool
     if (wanted.fastMath) {
         options.emplace_back("-use_fast_math");
     }
+    // The -G build that checks a kernel must see the same source as the build that it stands in for.
+    if (!wanted.debug) {
+        options.emplace_back("-U__CUDACC_DEBUG__");
+    }
     for (const std::string &define : definesOf(request, toolchain)) {
         options.push_back("-D" + define);
     }
