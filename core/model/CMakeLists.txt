@@ -45,3 +45,8 @@ warpglass_add_library(model
         platform/Stream.cpp
     USES fmt::fmt tl::expected Threads::Threads ${CMAKE_DL_LIBS}
     PRIVATE_USES warpglass_cuda_headers)
+
+# The old system that the remote worker is built on has no headers for it.
+if(NOT WARPGLASS_REMOTE_WORKER_ONLY)
+    target_sources(warpglass_model PRIVATE platform/Confinement.cpp)
+endif()

@@ -22,5 +22,4 @@ warpglass_add_library(worker
         Debugging.cpp
         Everything.cpp
         Simulating.cpp
-        ../model/platform/Confinement.cpp # An old system has no headers for it.
     USES warpglass_compile warpglass_debug warpglass_worker_gpu)

@@ -2,12 +2,15 @@
 #include "core/experiment/grading/Includes.h"
 #include "core/model/platform/Confinement.h"
 #include "tests/lessons/OwnLesson.h"
+#include "tests/support/FullDisk.h"
 #include "tests/support/Processes.h"
 #include "tests/support/Suite.h"
 
 #include <QDir>
 #include <QStringEncoder>
 
+#include <filesystem>
+#include <fstream>
 #include <future>
 
 using namespace warpglass;
@@ -122,10 +125,100 @@ private slots:
         QVERIFY(!QFile::exists(m_terminal->pathOf("twice-grades.csv")));
     }
 
+    void accountsForEveryFile()
+    {
+        write("class/ada.cu.txt", rightAnswer());
+        write("class/bo.cpp", twiceWith("data[i] *= 3;"));
+        write("class/cy.zip", "PK");
+        write("class/di.docx", "PK");
+        write("class/ed/kernel.cu", "#include \"used.h\"\n" + rightAnswer());
+        for (const QString name : {"used.h", "spare.h", "main.cpp", "kernel.warp.toml", ".old.cu"}) {
+            write("class/ed/" + name, "");
+        }
+        const ProgramRun run = grade();
+        QCOMPARE(run.status, 1);
+        VERIFY_CONTAINS(run.message(), "2 of 4 submissions passed. Skipped 4 other files.");
+        VERIFY_CONTAINS(outcomeOf(run, "ada.cu.txt"), "passed");
+        VERIFY_CONTAINS(outcomeOf(run, "bo.cpp"), "wrong-value");
+        VERIFY_CONTAINS(outcomeOf(run, "cy.zip"), "refused: This is an archive");
+        QCOMPARE(run.json()["skipped"].toArray(),
+                 QJsonArray({"di.docx", "ed/.old.cu", "ed/main.cpp", "ed/spare.h"}));
+        QVERIFY(m_terminal->read("twice-grades.html").contains("di.docx"));
+    }
+
+    void givesARowToAFolderWithoutASource()
+    {
+        write("class/ada/kernel.cu", rightAnswer());
+        write("class/bo/screenshot.png", "");
+        const ProgramRun run = grade();
+        QCOMPARE(run.status, 1);
+        VERIFY_CONTAINS(outcomeOf(run, "bo"), "refused: There is no .cu file");
+    }
+
+    void passesAStudentWhateverTheFileIsCalled()
+    {
+        write("twice/check.toml", "student_launch = true\n[[case]]\nn = 45");
+        const std::filesystem::path folder = m_terminal->pathOf("class").toStdString();
+        for (const std::string name :
+             {"M\xFCller", "M\xF6ller/a", "Robert \"Bob\"", "\"Al\"/a", "two\nlines", "back\\slash"}) {
+            const std::filesystem::path path = folder / name;
+            create_directories(path.parent_path());
+            std::ofstream(path.parent_path() / "two.h") << "#define TWO 2\n";
+            std::ofstream(path.string() + ".cu") << "#include \"two.h\"\n"
+                                                 << twiceWith("data[i] *= TWO;").data();
+            std::ofstream(path.string() + ".warp.toml") << "launch = {grid = 'n', block = 1}";
+        }
+        const ProgramRun run = grade();
+        std::filesystem::remove_all(folder);
+        QVERIFY2(run.status == 0, run.output.c_str());
+        VERIFY_CONTAINS(run.message(), "6 of 6");
+        VERIFY_CONTAINS(outcomeOf(run, "Müller.cu"), "passed");
+    }
+
+    void checksTheCodeThatItRuns()
+    {
+        const QByteArray overrun = "int spare[2] = {}; spare[i] = data[i]; data[i] *= 2;";
+        const auto hidden = [](const QByteArray &condition, const QByteArray &defect) {
+            return twiceWith("\n#if " + condition + '\n' + defect + "\n#else\ndata[i] *= 2;\n#endif\n");
+        };
+        write("class/debug.cu", hidden("!defined(__CUDACC_DEBUG__)", overrun));
+        write("class/pasted.cu", "#define JOIN(a, b) a##b\n" + hidden("!JOIN(__CUDACC_, DEBUG__)", overrun));
+        write("class/minimal.cu", hidden("defined(__CUDACC_RTC_MINIMAL__)", "data[i] *= 3;"));
+        const ProgramRun run = grade();
+        VERIFY_CONTAINS(outcomeOf(run, "debug.cu"), "finding");
+        VERIFY_CONTAINS(outcomeOf(run, "pasted.cu"), "finding");
+        VERIFY_CONTAINS(outcomeOf(run, "minimal.cu"), "passed");
+    }
+
+    void takesNothingFromAClassmate()
+    {
+        write("class/ada.cu", rightAnswer());
+        write("class/bo.cpp", rightAnswer());
+        write("class/cy/src/main.cu", "#include \"kernel.cuh\"\n");
+        write("class/cy/src/kernel.cuh", rightAnswer());
+        QVERIFY(QFile::link("ada.cu", m_terminal->pathOf("class/link.cu")));
+        QVERIFY(QFile::link("ada.cu", m_terminal->pathOf("class/link.h")));
+        QVERIFY(QFile::link("cy/src", m_terminal->pathOf("class/lib")));
+        write("class/header.cu", "#include \"link.h\"\n");
+        write("class/linked-folder.cu", "#include \"lib/kernel.cuh\"\n");
+        write("class/folder.cu", "#include \"cy/src/kernel.cuh\"\n");
+        write("class/source.cu", "#include \"bo.cpp\"\n");
+        write("class/named.warp.toml", "source = 'ada.cu'");
+        const ProgramRun run = grade({"class/named.warp.toml"});
+        for (const QString name :
+             {"link.cu", "header.cu", "linked-folder.cu", "folder.cu", "source.cu", "named.warp.toml"}) {
+            VERIFY_CONTAINS(outcomeOf(run, "class/" + name), "refused: ");
+        }
+        VERIFY_CONTAINS(run.message(), "3 of 9");
+        VERIFY_CONTAINS(
+            outcomeOf(m_terminal->run({"grade", "twice", "class/folder.cu", "--json"}), "class/folder.cu"),
+            "the folder of another submission");
+    }
+
     void takesTheLaunchFromBesideTheSource()
     {
         write("twice/check.toml", "student_launch = true\n[[case]]\nn = 45");
-        for (const QString name : {"alone", "fixed", "formula", "broken"}) {
+        for (const QString name : {"alone", "fixed", "formula", "broken", "deep"}) {
             write("class/" + name + ".cu", rightAnswer());
         }
         write("twice/solution.warp.toml", "launch = {grid = 'ceil(n / 32)', block = 32}");
@@ -135,11 +228,13 @@ private slots:
         write("class/formula.warp.toml", "scalars.size = 8\nbuffers.data = '@gone.npy'\nlaunch = {grid = "
                                          "'ceil(n / size)', block = 'size'}");
         write("class/broken.warp.toml", "launch = {");
+        write("class/deep.warp.toml", QByteArray("\",\".").repeated(40'000) + "a = 1");
         const ProgramRun run = grade();
         VERIFY_CONTAINS(outcomeOf(run, "alone.cu"), "no .warp.toml file lies beside");
         VERIFY_CONTAINS(outcomeOf(run, "fixed.cu"), "wrong-value: data[32]");
         VERIFY_CONTAINS(outcomeOf(run, "formula.cu"), "passed");
         VERIFY_CONTAINS(outcomeOf(run, "broken.cu"), "refused: broken.warp.toml, line 1");
+        VERIFY_CONTAINS(outcomeOf(run, "deep.cu"), "refused: deep.warp.toml: A key is nested too deeply");
         const ProgramRun both =
             m_terminal->run({"grade", "twice", "class/formula.warp.toml", "class/formula.cu", "--json"});
         VERIFY_CONTAINS(both.message(), "1 of 1 submission passed");
@@ -231,7 +326,7 @@ private slots:
     /// The second line of defence, for an include that the reading of the text has missed.
     void confinesTheCompiler()
     {
-        if (!std::async(std::launch::async, [] { return platform::confineReading({}); }).get()) {
+        if (!platform::canConfineReading()) {
             QSKIP("This kernel has no Landlock.");
         }
         write("outside/factor.h", "#define FACTOR 2");
@@ -241,6 +336,22 @@ private slots:
         QVERIFY(experiment::Runner().compile(request).result().value()->succeeded);
         experiment::Runner confined({.limits = {.confinesIncludes = true}});
         VERIFY_CONTAINS(confined.compile(request).result().value()->check().error().cause, "cannot read");
+    }
+
+    void gradesNobodyIfConfiningFails()
+    {
+        if (!platform::canConfineReading()) {
+            QSKIP("This kernel has no Landlock.");
+        }
+        write("class/a.cu", rightAnswer());
+        // Landlock stacks only so deep, and a process inherits the stack of the thread that starts it.
+        const ProgramRun run = std::async(std::launch::async, [this] {
+                                   while (platform::confineReading({"/"})) {
+                                   }
+                                   return grade();
+                               }).get();
+        QCOMPARE(run.status, 3);
+        VERIFY_CONTAINS(run.message(), "Landlock could not be set up");
     }
 
     void keepsTextAsText()
@@ -274,6 +385,35 @@ private slots:
             VERIFY_CONTAINS(run.message(), complaint);
         }
         QCOMPARE(m_terminal->read("class/a.cu"), rightAnswer());
+    }
+
+    void failsNobodyForATimeThatTheSolutionMisses()
+    {
+        write("twice/solution.cu",
+              "#include <cub/block/block_scan.cuh>\nusing Scan = cub::BlockScan<int, 32>;\n"
+                  + twiceWith("data[i] *= 2 + 0 * sizeof(Scan::TempStorage);"));
+        write("class/a.cu", m_terminal->read("twice/solution.cu"));
+        const ProgramRun run = grade({"--timeout", "0.1"});
+        QCOMPARE(run.status, 3);
+        VERIFY_CONTAINS(run.message(), "own solution fails here too");
+    }
+
+    void failsNobodyForAFullTemporaryFolder()
+    {
+        SKIP_UNLESS_MOUNTED(FullDisk());
+        write("class/a.cu", "#include \"kernel.cuh\"\n");
+        write("class/kernel.cuh", rightAnswer());
+        // Qt resolves the links in TMPDIR, so the disk has to be mounted where the grader runs.
+        QProcess process;
+        process.setWorkingDirectory(m_terminal->pathOf("."));
+        process.start("unshare", {"-rm", "sh", "-c",
+                                  "mkdir tmp && mount -t tmpfs -o size=4k none tmp && echo > tmp/full && "
+                                  "TMPDIR=$PWD/tmp exec \"$0\" grade twice class --json",
+                                  QCoreApplication::applicationDirPath() + "/warpglass"});
+        const ProgramRun run = Terminal::finish(process);
+        QCOMPARE(run.status, 3);
+        VERIFY_CONTAINS(run.message(), "No space left on device");
+        QVERIFY(!QFile::exists(m_terminal->pathOf("twice-grades.csv")));
     }
 
     void failsNobodyForAMissingCompiler()

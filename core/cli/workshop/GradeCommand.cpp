@@ -34,9 +34,14 @@ Section sectionOf(const Gradebook &book)
         table.addRow({grade.name, std::string(verdictWord(grade.assessment.verdict)),
                       grade.assessment.passed() ? "" : grade.assessment.text()});
     }
+    for (const std::string &name : book.skipped) {
+        table.addRow({name, "skipped", "It is neither a source nor part of one."});
+    }
     return {table.text(), [book](Json &json) {
                 json["lesson"] = book.lessonId;
                 json["grades"] = listOf(book.grades, gradeJson);
+                json["skipped"] = book.skipped;
+                json["confined"] = book.wasConfined;
             }};
 }
 
@@ -82,11 +87,11 @@ public:
     {
         const auto lesson = findLesson(m_lesson);
         WARPGLASS_TRY(lesson);
-        const auto submissions = findSubmissions(m_paths);
-        WARPGLASS_TRY(submissions);
-        const auto files = reportFilesFor(lesson->id, inputFilesOf(*lesson, *submissions));
+        const auto handIn = findSubmissions(m_paths);
+        WARPGLASS_TRY(handIn);
+        const auto files = reportFilesFor(lesson->id, inputFilesOf(*lesson, handIn->submissions));
         WARPGLASS_TRY(files);
-        const auto book = grade(*lesson, *submissions);
+        const auto book = grade(*lesson, *handIn);
         WARPGLASS_TRY(book);
         report.sections.push_back(sectionOf(*book));
         std::vector<std::string> written;
@@ -135,11 +140,10 @@ private:
         return limits;
     }
 
-    Result<Gradebook> grade(const Lesson &lesson, const std::vector<Submission> &submissions) const
+    Result<Gradebook> grade(const Lesson &lesson, const HandIn &handIn) const
     {
-        return Waiter().perform([&](const Progress &progress) {
-            return gradeSubmissions(lesson, submissions, limits(), progress);
-        });
+        return Waiter().perform(
+            [&](const Progress &progress) { return gradeSubmissions(lesson, handIn, limits(), progress); });
     }
 
     std::string m_lesson;

@@ -3,8 +3,10 @@
 #include "core/experiment/grading/Staging.h"
 #include "core/experiment/lessons/Checker.h"
 #include "core/model/Wording.h"
+#include "core/model/platform/Confinement.h"
 #include "core/model/platform/Host.h"
 
+#include <QDir>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 #include <fmt/format.h>
@@ -13,6 +15,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace warpglass::experiment {
@@ -57,6 +60,19 @@ std::string printableLine(const QString &text)
     return (text.size() > maxLength ? line + "…" : line).toStdString();
 }
 
+/// Archives from Windows leave names in Latin-1.
+std::string printableName(const std::string &name)
+{
+    const QByteArrayView bytes(name);
+    return printableLine(bytes.isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes));
+}
+
+tl::unexpected<Error> failForTemporaryFolder(const std::string &cause)
+{
+    return fail(ErrorCode::Unsupported, "The temporary folder cannot be used. " + cause,
+                "Make room there, or set TMPDIR to another.");
+}
+
 client::ClientOptions optionsFor(const GradingLimits &limits)
 {
     return {.keepSpare = false,
@@ -69,8 +85,9 @@ client::ClientOptions optionsFor(const GradingLimits &limits)
 class Desk
 {
 public:
-    Desk(const Checker &checker, const GradingLimits &limits)
+    Desk(const Checker &checker, std::span<const Submission> all, const GradingLimits &limits)
         : m_checker(checker)
+        , m_all(all)
         , m_limits(limits)
     {}
 
@@ -78,17 +95,15 @@ public:
     {
         const QTemporaryDir folder;
         if (!folder.isValid()) {
-            return fail(ErrorCode::Unsupported,
-                        "No temporary folder can be made: " + folder.errorString().toStdString());
+            return failForTemporaryFolder(
+                fmt::format("{}: {}.", QDir::tempPath().toStdString(), folder.errorString().toStdString()));
         }
         SubmittedWork work;
         const LaunchUse launchUse =
             m_checker.lesson().rules.takesStudentsLaunch ? LaunchUse::Take : LaunchUse::Ignore;
-        const auto attempt = readSubmission(submission, launchUse, work).and_then([&] {
-            return stage(work, folder.path().toStdString());
-        });
-        auto assessment =
-            attempt ? assess(*attempt, stop) : Assessment{Verdict::Refused, attempt.error().cause};
+        const Result<> read = readSubmission(submission, m_all, launchUse, work);
+        auto assessment = read ? assessWork(work, folder.path().toStdString(), stop)
+                               : Assessment{Verdict::Refused, read.error().cause};
         WARPGLASS_TRY(assessment);
         if (launchUse == LaunchUse::Take && work.attempt.launches.empty() && assessment->failedCase) {
             assessment->message +=
@@ -100,11 +115,38 @@ public:
                               .remove(folder.path() + '/')
                               .remove(QString::fromStdString(submission.folder.string() + '/')));
         assessment->output = printableLines(assessment->output).toStdString();
-        return Grade{printableLine(QString::fromStdString(submission.name)), std::move(*assessment),
-                     printableLines(work.attempt.source.text).toStdString()};
+        return Grade{printableName(submission.name), std::move(*assessment),
+                     printableLines(work.attempt.source.text).toStdString(), std::move(work.files)};
     }
 
 private:
+    Result<Assessment> assessWork(const SubmittedWork &work, const std::string &folder,
+                                  const std::stop_token &stop)
+    {
+        const auto attempt = stage(work, folder);
+        if (!attempt) {
+            return failForTemporaryFolder(attempt.error().cause);
+        }
+        auto assessment = assess(*attempt, stop);
+        if (assessment
+            && (assessment->verdict == Verdict::OverLimit || assessment->verdict == Verdict::Unchecked)) {
+            WARPGLASS_TRY(checkSolutionPasses(stop));
+        }
+        return assessment;
+    }
+
+    /// A worker may also be lost or late because of this computer. Then the solution fares no better.
+    Result<> checkSolutionPasses(const std::stop_token &stop)
+    {
+        const auto control = assess(m_checker.lesson().solution, stop);
+        WARPGLASS_TRY(control);
+        if (control->passed()) {
+            return {};
+        }
+        return fail(ErrorCode::Unsupported, "The lesson's own solution fails here too. " + control->text(),
+                    "Grade on a computer that is otherwise idle, with fewer --jobs, or with wider limits.");
+    }
+
     Result<Assessment> assess(const Experiment &attempt, const std::stop_token &stop)
     {
         if (!m_runner) {
@@ -125,6 +167,7 @@ private:
     }
 
     const Checker &m_checker;
+    std::span<const Submission> m_all;
     const GradingLimits &m_limits;
     std::optional<Runner> m_runner;
 };
@@ -144,6 +187,21 @@ Result<Checker> checkerFor(const Lesson &lesson, const GradingLimits &limits, co
     return Checker::create(lesson, runner, progress.stop);
 }
 
+std::vector<std::string> skippedFiles(const HandIn &handIn, const std::vector<Grade> &grades)
+{
+    std::set<std::filesystem::path> covered;
+    for (const Grade &grade : grades) {
+        covered.insert(grade.files.begin(), grade.files.end());
+    }
+    std::vector<std::string> names;
+    for (const Submission &file : handIn.otherFiles) {
+        if (!covered.contains(file.path)) {
+            names.push_back(printableName(file.name));
+        }
+    }
+    return names;
+}
+
 } // namespace
 
 std::size_t Gradebook::passedCount() const
@@ -153,13 +211,21 @@ std::size_t Gradebook::passedCount() const
 
 std::string Gradebook::summary() const
 {
-    return fmt::format("{} of {} passed.", groupedText(passedCount()),
-                       countText(grades.size(), "submission"));
+    std::string text =
+        fmt::format("{} of {} passed.", groupedText(passedCount()), countText(grades.size(), "submission"));
+    if (!skipped.empty()) {
+        text += fmt::format(" Skipped {}.", countText(skipped.size(), "other file"));
+    }
+    if (!wasConfined) {
+        text += " This system has no Landlock, so includes were checked in the text alone.";
+    }
+    return text;
 }
 
-Result<Gradebook> gradeSubmissions(const Lesson &lesson, const std::vector<Submission> &submissions,
-                                   const GradingLimits &limits, const Progress &progress)
+Result<Gradebook> gradeSubmissions(const Lesson &lesson, const HandIn &handIn, const GradingLimits &limits,
+                                   const Progress &progress)
 {
+    const std::vector<Submission> &submissions = handIn.submissions;
     const auto checker = checkerFor(lesson, limits, progress);
     WARPGLASS_TRY(checker);
     Gradebook book{lesson.id, lesson.text.title, std::vector<Grade>(submissions.size())};
@@ -169,7 +235,7 @@ Result<Gradebook> gradeSubmissions(const Lesson &lesson, const std::vector<Submi
     std::size_t done = 0;
     Result<> state;
     const auto work = [&] {
-        Desk desk(*checker, limits);
+        Desk desk(*checker, submissions, limits);
         for (std::size_t index = next++; index < submissions.size(); index = next++) {
             Result<Grade> grade = desk.grade(submissions[index], progress.stop);
             const std::scoped_lock lock(mutex);
@@ -186,6 +252,8 @@ Result<Gradebook> gradeSubmissions(const Lesson &lesson, const std::vector<Submi
     std::ranges::generate(threads, [&work] { return std::jthread(work); });
     threads.clear();
     WARPGLASS_TRY(state);
+    book.skipped = skippedFiles(handIn, book.grades);
+    book.wasConfined = platform::canConfineReading();
     return book;
 }
 

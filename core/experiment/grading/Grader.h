@@ -22,26 +22,30 @@ struct Grade
 {
     std::string name;
     Assessment assessment;
-    std::string source; ///< Empty if it could not be read.
+    std::string source;                       ///< Empty if it could not be read.
+    std::vector<std::filesystem::path> files; ///< Those that belong to the submission.
 };
 
 struct Gradebook
 {
     std::string lessonId;
     std::string lessonTitle;
-    std::vector<Grade> grades; ///< In the order of the submissions.
+    std::vector<Grade> grades;        ///< In the order of the submissions.
+    std::vector<std::string> skipped; ///< The names of the files that no grade covers.
+    bool wasConfined = true;          ///< False where the system has no Landlock.
 
     std::size_t passedCount() const;
 
-    /// "12 of 30 submissions passed."
+    /// "12 of 30 submissions passed.", and what else the instructor has to know.
     std::string summary() const;
 };
 
 /// Checks each submission in workers that are held to the limits. Whatever a submission does costs only its
-/// own grade. Fails if the lesson is broken, if this computer cannot compile, or if it is stopped.
+/// own grade. Fails if the lesson is broken, if it is stopped, and if this computer
+/// cannot do its part, which is no student's failure.
 ///
 /// Progress is reported from several threads, one at a time.
-Result<Gradebook> gradeSubmissions(const Lesson &lesson, const std::vector<Submission> &submissions,
-                                   const GradingLimits &limits, const Progress &progress = {});
+Result<Gradebook> gradeSubmissions(const Lesson &lesson, const HandIn &handIn, const GradingLimits &limits,
+                                   const Progress &progress = {});
 
 } // namespace warpglass::experiment

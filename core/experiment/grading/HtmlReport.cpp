@@ -83,7 +83,7 @@ std::string htmlReportOf(const Gradebook &book)
 {
     std::string html(head);
     html += fmt::format("<title>Grades: {0}</title>\n</head>\n<body>\n<h1>{0}</h1>\n<p>{1}</p>\n",
-                        escaped(book.lessonTitle), book.summary());
+                        escaped(book.lessonTitle), escaped(book.summary()));
     html += tallyOf(book);
     html += "<table class=\"grades\">\n<tr><th>Submission</th><th>Verdict</th><th>Why</th></tr>\n";
     for (const Grade &grade : book.grades) {
@@ -92,7 +92,9 @@ std::string htmlReportOf(const Gradebook &book)
                             folded("Source", listingOf(grade)),
                             folded("What it printed", escaped(grade.assessment.output)));
     }
-    return html + "</table>\n</body>\n</html>\n";
+    html += "</table>\n";
+    html += folded("Skipped files", escaped(fmt::format("{}", fmt::join(book.skipped, "\n"))));
+    return html + "</body>\n</html>\n";
 }
 
 } // namespace warpglass::experiment

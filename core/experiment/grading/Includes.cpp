@@ -68,13 +68,23 @@ bool isVisible(char letter)
     return letter > ' ' && letter < '\x7f';
 }
 
-/// Passes over blanks and block comments.
-std::string_view skipBlanks(std::string_view text)
+/// For each place in the text, where the blanks and block comments that begin there end. Looking that up anew
+/// for each `#` would take minutes in a file made of them.
+std::vector<std::size_t> endsOfBlanks(std::string_view text)
 {
-    while (!text.empty() && text.front() != '\n' && (!isVisible(text.front()) || text.starts_with("/*"))) {
-        text.remove_prefix(text.front() == '/' ? std::min(text.find("*/", 2), text.size() - 2) + 2 : 1);
+    std::vector<std::size_t> ends(text.size() + 1, text.size());
+    std::size_t afterComment = text.size();
+    for (std::size_t at = text.size(); at-- > 0;) {
+        if (at + 2 < text.size() && text.substr(at + 2).starts_with("*/")) {
+            afterComment = at + 4;
+        }
+        if (text.substr(at).starts_with("/*")) {
+            ends[at] = ends[afterComment];
+        } else {
+            ends[at] = text[at] == '\n' || isVisible(text[at]) ? at : ends[at + 1];
+        }
     }
-    return text;
+    return ends;
 }
 
 /// Whether nothing but blanks, or the end of a comment, stands before `at` on its line.
@@ -84,13 +94,6 @@ bool mayBeginDirective(std::string_view text, std::size_t lineStart, std::size_t
         --at;
     }
     return at == lineStart || text.substr(0, at).ends_with("*/");
-}
-
-std::string_view takeWord(std::string_view &text)
-{
-    const std::string_view word(text.begin(), std::ranges::find_if_not(text, isNamePart));
-    text = skipBlanks(text.substr(word.size()));
-    return word;
 }
 
 IncludeMention mentionAt(std::string_view operand, int line)
@@ -110,8 +113,10 @@ IncludeMention mentionAt(std::string_view operand, int line)
 std::vector<IncludeMention> includesIn(std::string_view source)
 {
     constexpr std::array<std::string_view, 4> directives{"include", "include_next", "import", "embed"};
+    constexpr std::size_t longestOperand = 512;
     const JoinedText whole = joined(source);
     const std::string_view text = whole.text;
+    const std::vector<std::size_t> ends = endsOfBlanks(text);
     std::vector<IncludeMention> mentions;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::size_t hash = hashAt(text.substr(at));
@@ -119,10 +124,14 @@ std::vector<IncludeMention> includesIn(std::string_view source)
             continue;
         }
         const auto nextLine = std::ranges::upper_bound(whole.lineStarts, at);
-        std::string_view rest =
-            mayBeginDirective(text, *(nextLine - 1), at) ? skipBlanks(text.substr(at + hash)) : "";
-        if (std::ranges::count(directives, takeWord(rest)) > 0) {
-            mentions.push_back(mentionAt(rest, static_cast<int>(nextLine - whole.lineStarts.begin())));
+        if (!mayBeginDirective(text, *(nextLine - 1), at)) {
+            continue;
+        }
+        const std::string_view rest = text.substr(ends[at + hash], longestOperand);
+        const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, isNamePart));
+        if (std::ranges::count(directives, word) > 0) {
+            mentions.push_back(mentionAt(text.substr(ends[ends[at + hash] + word.size()], longestOperand),
+                                         static_cast<int>(nextLine - whole.lineStarts.begin())));
         }
     }
     return mentions;

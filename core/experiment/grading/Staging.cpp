@@ -6,14 +6,25 @@
 #include "core/experiment/grading/Includes.h"
 #include "core/model/Wording.h"
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace warpglass::experiment {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Short enough that its copy can always be written.
+constexpr std::size_t maxHeaderPathBytes = 200;
+
+/// NVRTC writes paths into its PTX as they are, so a quote or a line's end in one fails the build.
+fs::path compilablePath(const fs::path &path)
+{
+    return QString::fromStdString(path).replace(QRegularExpression(R"(["\\\p{Cc}])"), "_").toStdString();
+}
 
 bool leadsOut(const fs::path &relative)
 {
@@ -30,8 +41,10 @@ bool isThere(const fs::path &path)
 class SubmissionReader
 {
 public:
-    SubmissionReader(fs::path folder, SubmittedWork &work)
-        : m_folder(std::move(folder))
+    SubmissionReader(const Submission &submission, std::span<const Submission> all, SubmittedWork &work)
+        : m_folder(submission.folder)
+        , m_own(submission.path)
+        , m_all(all)
         , m_work(work)
     {}
 
@@ -40,11 +53,12 @@ public:
     {
         const auto file = read(path);
         WARPGLASS_TRY(file);
-        const auto experiment = parseExperiment(file->text, m_folder / path);
+        const auto experiment = parseExperiment(file->text, path);
         WARPGLASS_TRY(experiment);
         m_work.attempt.launches = experiment->launches;
         m_work.attempt.scalars = experiment->scalars;
-        return fs::path(experiment->source.path).lexically_relative(m_folder);
+        const fs::path source = experiment->source.path;
+        return source.is_absolute() ? source.lexically_relative(m_folder) : source;
     }
 
     Result<> readSourceAndHeaders(const fs::path &path)
@@ -56,17 +70,45 @@ public:
     }
 
 private:
-    Result<SourceFile> read(const fs::path &path) const
+    Result<SourceFile> read(const fs::path &path)
     {
-        std::error_code unresolved;
-        if (leadsOut(path)
-            || leadsOut(fs::weakly_canonical(m_folder / path, unresolved).lexically_relative(m_folder))) {
-            return fail(ErrorCode::BadFile,
-                        fmt::format("{} leads outside the submission's folder.", quotedText(path.string())));
+        const auto refuse = [&path](std::string_view why) {
+            return fail(ErrorCode::BadFile, fmt::format("{} {}.", quotedText(path.string()), why));
+        };
+        if (leadsOut(path)) {
+            return refuse("leads outside the submission's folder");
         }
-        auto stored = readSource(m_folder / path, maxSubmittedBytes);
+        const fs::path whole = (m_folder / path).lexically_normal();
+        std::error_code unresolved;
+        if (fs::weakly_canonical(whole, unresolved) != whole) {
+            return refuse("is a link, or lies behind one. Hand in the file itself");
+        }
+        if (whole != m_own && std::ranges::count(m_all, whole, &Submission::path) > 0) {
+            return refuse("is another submission");
+        }
+        m_work.files.push_back(whole);
+        auto stored = readSource(whole, maxSubmittedBytes);
         WARPGLASS_TRY(stored);
         return SourceFile{path, std::move(stored->source.text)};
+    }
+
+    /// A folder inside the submission's is a classmate's if it holds a source, unless it holds this one's.
+    Result<> checkFolderIsOwn(const fs::path &header)
+    {
+        const fs::path folder = *header.begin();
+        if (folder == header || folder == *fs::path(m_work.attempt.source.path).begin()
+            || m_ownFolders.contains(folder)) {
+            return {};
+        }
+        const auto liesThere = [&](const Submission &other) {
+            return other.refusal.empty() && !leadsOut(other.path.lexically_relative(m_folder / folder));
+        };
+        if (std::ranges::any_of(m_all, liesThere) || holdsCudaSource(m_folder / folder)) {
+            return fail(ErrorCode::BadFile, fmt::format("{} lies in the folder of another submission.",
+                                                        quotedText(header.string())));
+        }
+        m_ownFolders.insert(folder);
+        return {};
     }
 
     Result<> readHeadersOf(const SourceFile &file)
@@ -103,9 +145,13 @@ private:
             || std::ranges::count(m_work.headers, path.string(), &SourceFile::path) > 0) {
             return {};
         }
-        if (lowered(path.extension().string()) == ".cu") {
+        if (isCudaSource(path)) {
             return fail(ErrorCode::BadFile,
                         fmt::format("{} is a submission, not a header.", quotedText(path.string())));
+        }
+        if (path.string().size() > maxHeaderPathBytes) {
+            return fail(ErrorCode::BadFile,
+                        fmt::format("A header's path has at most {} characters.", maxHeaderPathBytes));
         }
         if (m_work.headers.size() == maxSubmittedHeaders) {
             return fail(ErrorCode::BadFile,
@@ -113,27 +159,37 @@ private:
         }
         const auto header = read(path);
         WARPGLASS_TRY(header);
+        WARPGLASS_TRY(checkFolderIsOwn(path));
         m_work.headers.push_back(*header);
         return readHeadersOf(*header);
     }
 
     fs::path m_folder;
+    fs::path m_own;
+    std::span<const Submission> m_all;
+    std::set<fs::path> m_ownFolders; ///< Those in its folder that hold no source.
     SubmittedWork &m_work;
 };
 
 } // namespace
 
-Result<> readSubmission(const Submission &submission, LaunchUse launchUse, SubmittedWork &work)
+Result<> readSubmission(const Submission &submission, std::span<const Submission> all, LaunchUse launchUse,
+                        SubmittedWork &work)
 {
-    SubmissionReader reader(submission.folder, work);
+    if (!submission.refusal.empty()) {
+        return fail(ErrorCode::BadFile, submission.refusal);
+    }
+    SubmissionReader reader(submission, all, work);
     const fs::path given = submission.path.filename();
     if (isExperimentPath(given)) {
         return reader.readLaunches(given).and_then(
             [&](const fs::path &source) { return reader.readSourceAndHeaders(source); });
     }
+    // NAME.cu.txt has its launch in NAME.warp.toml too.
+    const fs::path beside = experimentPathFor(isCudaSource(given.stem()) ? given.stem() : given);
+    work.files.push_back(submission.folder / beside);
     WARPGLASS_TRY(reader.readSourceAndHeaders(given));
-    if (const fs::path beside = experimentPathFor(given);
-        launchUse == LaunchUse::Take && isThere(submission.folder / beside)) {
+    if (launchUse == LaunchUse::Take && isThere(submission.folder / beside)) {
         WARPGLASS_TRY(reader.readLaunches(beside));
     }
     return {};
@@ -141,13 +197,23 @@ Result<> readSubmission(const Submission &submission, LaunchUse launchUse, Submi
 
 Result<Experiment> stage(const SubmittedWork &work, const fs::path &folder)
 {
+    if (compilablePath(folder) != folder) {
+        return fail(ErrorCode::BadFile,
+                    fmt::format("NVRTC cannot compile in a folder named {}.", folder.string()));
+    }
     for (const SourceFile &header : work.headers) {
-        std::error_code reportedBelow;
-        fs::create_directories((folder / header.path).parent_path(), reportedBelow);
-        WARPGLASS_TRY(writeFile(folder / header.path, header.text));
+        const fs::path copy = folder / compilablePath(header.path);
+        std::error_code failure;
+        fs::create_directories(copy.parent_path(), failure);
+        if (failure) {
+            return fail(ErrorCode::BadFile, fmt::format("Could not make {}: {}.", copy.parent_path().string(),
+                                                        failure.message()));
+        }
+        WARPGLASS_TRY(writeFile(copy, header.text));
     }
     Experiment attempt = work.attempt;
-    attempt.source.path = folder / attempt.source.path;
+    attempt.source.path =
+        folder / compilablePath(fs::path(attempt.source.path).parent_path()) / "submission.cu";
     return attempt;
 }
 

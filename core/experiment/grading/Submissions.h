@@ -14,12 +14,27 @@ struct Submission
 
     /// With no links in it. Nothing of the submission may lie outside.
     std::filesystem::path folder;
+
+    std::string refusal; ///< Why it cannot be graded, if its name tells that.
 };
 
-/// A file stands for itself, and a folder for each .cu file in it at any depth, in the order of their names.
-/// Hidden files are passed over, and links to folders are not followed.
+/// Everything that a class handed in.
+struct HandIn
+{
+    std::vector<Submission> submissions;
+    std::vector<Submission> otherFiles; ///< Headers, notes and the like. Only names and paths are set.
+};
+
+/// Whether a file is named as CUDA source is: NAME.cu, or NAME.cu.txt as some editors and servers save it.
+bool isCudaSource(const std::filesystem::path &path);
+
+/// Whether there is such a file in a folder, at any depth.
+bool holdsCudaSource(const std::filesystem::path &folder);
+
+/// A file stands for itself, and a folder for each source and archive in it at any depth, in the order of
+/// their names. Hidden folders and links to folders are not entered.
 ///
-/// Fails if a path does not exist, or if the only path is a folder with no submission. It reads no file.
-Result<std::vector<Submission>> findSubmissions(const std::vector<std::string> &paths);
+/// Fails if a path does not exist, or if the only path is a folder with no source. It reads no file.
+Result<HandIn> findSubmissions(const std::vector<std::string> &paths);
 
 } // namespace warpglass::experiment

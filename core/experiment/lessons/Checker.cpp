@@ -205,7 +205,9 @@ Result<> Checker::solve(std::size_t caseIndex, Runner &runner, const std::stop_t
                                                     m_lesson.caseText(caseIndex), why));
     };
     const RunReport report = run(experiment, runner, stop);
-    if (report.error && isNoFaultOfTheAttempt(*report.error)) {
+    // A worker that is lost on the solution is no mistake in the lesson.
+    if (report.error
+        && (isNoFaultOfTheAttempt(*report.error) || report.error->code == ErrorCode::WorkerLost)) {
         return fail(*report.error);
     }
     if (const Assessment conduct = assessConduct(report); !conduct.passed()) {

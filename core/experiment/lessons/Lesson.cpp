@@ -91,11 +91,12 @@ void Lesson::takeLaunchOf(const Experiment &attempt, Experiment &experiment) con
         return;
     }
     for (const auto &scalar : attempt.scalars) {
-        // One that has an argument's name would change the sizes of the buffers.
+        // One that has the name of an argument or a buffer would change the inputs.
         const auto isArgument = [&scalar](const Launch &launch) {
             return launch.arguments.contains(scalar.first);
         };
-        if (std::ranges::none_of(experiment.launches, isArgument)) {
+        if (std::ranges::none_of(experiment.launches, isArgument)
+            && !experiment.buffers.contains(scalar.first)) {
             experiment.scalars.insert(scalar);
         }
     }
