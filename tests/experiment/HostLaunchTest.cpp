@@ -105,6 +105,19 @@ private slots:
         }
     }
 
+    void takesNoValueThatAReferenceMayHaveChanged()
+    {
+        for (const char *change : {"set(1, m);", "int &r = m; r = 9;", "int z = 9; std::swap(z, m);"}) {
+            const std::string host = fmt::format(
+                "void set(int, int &);\nint main() {{ int m = 7; {} k<<<1, 8>>>(5, m); }}", change);
+            VERIFY_CONTAINS(launched(host, ""), "other");
+        }
+        QCOMPARE(launched("void set(int, int &); void show(const int &);\n"
+                          "int main() { int m = 7, z; set(m, z); show(m); k<<<1, 8>>>(5, m); }",
+                          ""),
+                 "<<<1, 8, 0>>>(5, 7)");
+    }
+
     void refusesAFormulaOnWhichCDiffers()
     {
         for (const char *toml :

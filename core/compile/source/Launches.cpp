@@ -98,6 +98,9 @@ private:
     void index(const Declaration &declaration)
     {
         const std::string_view name = declaration.names.empty() ? "" : declaration.names.front();
+        if (declaration.kind == DeclarationKind::Function) {
+            m_globals.declareFunction(name, declaration.parameters);
+        }
         if (declaration.isKernel && declaration.kind == DeclarationKind::Function) {
             m_kernels.emplace(name, &declaration);
         } else if (declaration.kind == DeclarationKind::Function && declaration.hasBody

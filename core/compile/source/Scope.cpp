@@ -38,6 +38,12 @@ Tokens initialiserOf(Tokens afterName)
     return isBracketed ? value.subspan(1, value.size() - 2) : value;
 }
 
+bool isMutableReference(Tokens declaration)
+{
+    return std::ranges::count(declaration, "&", &Token::text) > 0
+           && std::ranges::count(declaration, "const", &Token::text) == 0;
+}
+
 bool mayChange(Tokens code, std::size_t at, bool readsStream)
 {
     const Token &before = tokenAt(code, at - 1);
@@ -233,6 +239,10 @@ bool Scope::followDeclaration(Tokens statement)
             initialise(symbol, initialiserOf(afterName));
         }
         symbol.isConstant = isConstant;
+        if (!isConstant && isMutableReference({declarator.begin(), name})) {
+            forget(tokenAt(initialiserOf(afterName), 0).text);
+            symbol.forgetValue();
+        }
         forgetChanged(afterName);
         define(name->text, std::move(symbol));
     }
@@ -275,9 +285,47 @@ void Scope::forgetChanged(Tokens code)
     for (std::size_t at = 0; at < code.size(); ++at) {
         readsStream = code[at].is("cin") || (readsStream && !code[at].is(";"));
         if (code[at].isWord() && mayChange(code, at, readsStream)) {
-            if (Symbol *symbol = findLocal(code[at].text); symbol != nullptr && !symbol->isConstant) {
-                symbol->forgetValue();
-            }
+            forget(code[at].text);
+        } else if (code[at].isWord()) {
+            forgetPassedByReference(code, at);
+        }
+    }
+}
+
+void Scope::forget(std::string_view name)
+{
+    if (Symbol *symbol = findLocal(name); symbol != nullptr && !symbol->isConstant) {
+        symbol->forgetValue();
+    }
+}
+
+void Scope::declareFunction(std::string_view name, Tokens parameters)
+{
+    std::size_t index = 0;
+    for (const Tokens parameter : splitAtCommas(parameters, true)) {
+        if (isMutableReference(parameter)) {
+            m_referenceParameters[name].insert(index);
+        }
+        ++index;
+    }
+}
+
+void Scope::forgetPassedByReference(Tokens code, std::size_t callee)
+{
+    const auto &functions = (m_globals != nullptr ? m_globals : this)->m_referenceParameters;
+    const auto function = functions.find(code[callee].text);
+    if (function == functions.end()) {
+        return;
+    }
+    const std::size_t open = tokenAt(code, callee + 1).is("<") ? closerOf(code, callee + 1) + 1 : callee + 1;
+    if (!tokenAt(code, open).is("(")) {
+        return;
+    }
+    const std::vector<Tokens> arguments =
+        splitAtCommas(code.subspan(open + 1, closerOf(code, open) - open - 1), true);
+    for (const std::size_t index : function->second) {
+        if (index < arguments.size()) {
+            forget(tokenAt(arguments[index], 0).text);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 namespace warpglass::compile {
 
@@ -42,6 +43,9 @@ public:
 
     void define(std::string_view name, Symbol symbol) { m_blocks.back()[name] = std::move(symbol); }
 
+    /// Notes which arguments a function takes by a reference that lets it change them.
+    void declareFunction(std::string_view name, Tokens parameters);
+
     /// Takes a statement without its semicolon.
     void follow(Tokens statement);
 
@@ -67,12 +71,15 @@ private:
     Symbol *findLocal(std::string_view name);
     TermPtr lookUp(const std::string &name) const;
     void initialise(Symbol &symbol, Tokens value) const;
+    void forget(std::string_view name);
+    void forgetPassedByReference(Tokens code, std::size_t callee);
     bool followAlias(Tokens statement);
     bool followDeclaration(Tokens statement);
     bool followAssignment(Tokens statement);
 
     const Scope *m_globals;
     std::vector<std::map<std::string_view, Symbol>> m_blocks{1};
+    std::map<std::string_view, std::set<std::size_t>> m_referenceParameters{{"swap", {0, 1}}};
 };
 
 } // namespace warpglass::compile
