@@ -4,25 +4,33 @@ warpglass_add_library(analysis
         Findings.cpp
         Inspection.cpp
         Places.cpp
+        ValueFlow.cpp
         barriers/BarrierCheck.cpp
         barriers/Bypasses.cpp
         notes/ArithmeticWatch.cpp
         notes/CoverageWatch.cpp
+        notes/FormatWatch.cpp
+        notes/HalfWatch.cpp
         profile/Advice.cpp
         profile/Cost.cpp
         profile/Profiler.cpp
         profile/Tracer.cpp
+        races/AliasCheck.cpp
         races/Causality.cpp
         races/Channels.cpp
+        races/CopiesInFlight.cpp
         races/Hearing.cpp
         races/Ledger.cpp
         races/Plane.cpp
         races/RaceCheck.cpp
         races/RaceStory.cpp
+        races/RacyReads.cpp
+        races/Traits.cpp
         unset/Doubts.cpp
         unset/Padding.cpp
         unset/RegisterDoubts.cpp
         unset/Rules.cpp
+        unset/Selections.cpp
         unset/Sources.cpp
         unset/Step.cpp
         unset/UnsetCheck.cpp

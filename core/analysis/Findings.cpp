@@ -62,6 +62,22 @@ void Findings::addNote(Finding note)
     m_entries.push_back({.weight = Weight::Note, .finding = std::move(note)});
 }
 
+bool Findings::hasFindings() const
+{
+    return std::ranges::count(m_entries, Weight::Finding, &Entry::weight) != 0;
+}
+
+void Findings::demote(FindingKind kind, FindingKind noteKind, const std::string &hint)
+{
+    for (Entry &entry : m_entries) {
+        if (entry.weight == Weight::Finding && entry.finding.kind == kind) {
+            entry.weight = Weight::Note;
+            entry.finding.kind = noteKind;
+            entry.hint = hint;
+        }
+    }
+}
+
 void Findings::writeTo(LaunchOutcome &outcome) const
 {
     std::vector<const Entry *> entries;

@@ -44,6 +44,9 @@ class Findings : public sim::Observer
 public:
     using Clock = std::function<Moment()>;
 
+    /// The insight of a case whose cause is certain.
+    static constexpr int fullInsight = std::numeric_limits<int>::max();
+
     sim::Subscriptions subscriptions() const override { return {}; }
 
     /// A topic counts the threads of the first launch in which it comes up.
@@ -58,6 +61,11 @@ public:
 
     /// A note that is about no thread in particular.
     void addNote(Finding note);
+
+    bool hasFindings() const;
+
+    /// Makes notes of the findings of one kind.
+    void demote(FindingKind kind, FindingKind noteKind, const std::string &hint);
 
     /// Appends the findings by kind, and otherwise in the order in which they came up.
     void writeTo(LaunchOutcome &outcome) const;

@@ -3,14 +3,41 @@
 #include "core/analysis/barriers/BarrierCheck.h"
 #include "core/analysis/notes/ArithmeticWatch.h"
 #include "core/analysis/notes/CoverageWatch.h"
+#include "core/analysis/notes/FormatWatch.h"
+#include "core/analysis/notes/HalfWatch.h"
 #include "core/analysis/profile/Profiler.h"
 #include "core/analysis/profile/Tracer.h"
+#include "core/analysis/races/AliasCheck.h"
 #include "core/analysis/races/RaceCheck.h"
 #include "core/analysis/unset/UnsetCheck.h"
 
 #include <algorithm>
 
 namespace warpglass::analysis {
+namespace {
+
+/// Ends a launch when the first thread finishes after a finding.
+class EarlyEnd : public sim::Observer
+{
+public:
+    explicit EarlyEnd(const Findings &findings)
+        : m_findings(findings)
+    {}
+
+    sim::Subscriptions subscriptions() const override { return {.synchronisation = true}; }
+
+    void synchronising(const Context &context, const Op & /*op*/, const sim::SyncEvent &event) override
+    {
+        if (event.kind == sim::SyncEvent::Kind::Exit && m_findings.hasFindings()) {
+            context.launch->end();
+        }
+    }
+
+private:
+    const Findings &m_findings;
+};
+
+} // namespace
 
 struct Inspection::Observers
 {
@@ -25,8 +52,10 @@ struct Inspection::Observers
     }
 
     Findings findings;
+    Findings unheard; ///< For what is known already.
     std::vector<std::unique_ptr<sim::Observer>> owned;
-    std::vector<sim::Observer *> all{&findings};
+    std::vector<sim::Observer *> all{&findings, &unheard};
+    RaceCheck *races = nullptr;
     CoverageWatch *coverage = nullptr;
     Profiler *profiler = nullptr;
     Tracer *tracer = nullptr;
@@ -39,13 +68,17 @@ Inspection::Inspection(sim::LoadedModule &module, Analyses analyses, std::vector
 {
     Observers &observers = *m_observers;
     if (analyses.check) {
-        observers.add<RaceCheck>(observers.findings);
+        observers.races = observers.add<RaceCheck>(
+            observers.findings, analyses.followRacyReads ? std::optional(RacyReads()) : std::nullopt);
+        observers.add<FormatWatch>(observers.findings);
         observers.coverage = observers.add<CoverageWatch>(m_buffers);
     }
     if (analyses.check && module.program().debug) {
         observers.add<UnsetCheck>(observers.findings, m_buffers);
         observers.add<BarrierCheck>(observers.findings);
+        observers.add<AliasCheck>(observers.findings);
         observers.add<ArithmeticWatch>(observers.findings);
+        observers.add<HalfWatch>(observers.findings);
     }
     if (analyses.profile) {
         observers.profiler = observers.add<Profiler>();
@@ -56,6 +89,31 @@ Inspection::Inspection(sim::LoadedModule &module, Analyses analyses, std::vector
 }
 
 Inspection::~Inspection() = default;
+
+/// A racy read gives an undefined value, so the check for those can follow it. A second search for races
+/// keeps the same time as the first did.
+std::unique_ptr<Inspection> Inspection::followRacyReads()
+{
+    std::optional<RacyReads> reads = m_observers->races ? m_observers->races->takeRacyReads() : std::nullopt;
+    if (!reads) {
+        return nullptr;
+    }
+    auto second = std::make_unique<Inspection>(m_module, Analyses(), m_buffers);
+    Observers &observers = *second->m_observers;
+    auto racyLanes = [&observers, reads = std::move(*reads)](const Context &context, const Touch &touch) {
+        return reads.racyLanes(context, touch, observers.races->now());
+    };
+    observers.add<UnsetCheck>(observers.findings, second->m_buffers, std::move(racyLanes));
+    observers.races = observers.add<RaceCheck>(observers.unheard);
+    observers.add<EarlyEnd>(observers.findings);
+    return second;
+}
+
+void Inspection::excuseRacyReads()
+{
+    m_observers->findings.demote(FindingKind::Race, FindingKind::DiscardedRead,
+                                 "The value that is read reaches no result, so that does no harm here.");
+}
 
 Result<LaunchOutcome> Inspection::launch(const KernelCall &call, const std::stop_token &halt)
 {
@@ -84,6 +142,9 @@ void Inspection::conclude(LaunchOutcome &total)
     m_observers->findings.writeTo(total);
     if (m_observers->coverage && total.end == LaunchEnd::Finished) {
         std::ranges::move(m_observers->coverage->notes(), std::back_inserter(total.notes));
+    }
+    if (m_observers->coverage) {
+        total.written = m_observers->coverage->writtenBytes();
     }
     if (m_observers->profiler) {
         total.profile = m_observers->profiler->profile();

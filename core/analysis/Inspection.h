@@ -17,6 +17,14 @@ public:
     Inspection(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers);
     ~Inspection();
 
+    /// For Analyses::followRacyReads, after the last launch. If all that races is reads, this is an
+    /// inspection that repeats the same launches from the same state, and ends them when such a value is
+    /// used. Else it is null.
+    std::unique_ptr<Inspection> followRacyReads();
+
+    /// To be called if the launches of that one all finished without a finding.
+    void excuseRacyReads();
+
     /// The outcome has only those findings that ended threads.
     Result<LaunchOutcome> launch(const KernelCall &call, const std::stop_token &halt);
 

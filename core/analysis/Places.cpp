@@ -37,31 +37,6 @@ std::string threadText(const LaunchShape &shape, ThreadId id)
                        toText(indexAt(shape.grid, id.block)));
 }
 
-const ptx::Function &functionAt(const sim::Kernel &kernel, std::uint32_t pc)
-{
-    return kernel.program->functions[kernel.routines[kernel.origins[pc].routine].function];
-}
-
-const ptx::Instruction &instructionAt(const sim::Kernel &kernel, std::uint32_t pc)
-{
-    static const ptx::Instruction none;
-    const std::vector<ptx::Instruction> &instructions = functionAt(kernel, pc).instructions;
-    const std::uint32_t index = kernel.origins[pc].instruction;
-    return index < instructions.size() ? instructions[index] : none;
-}
-
-bool hasModifier(const ptx::Instruction &instruction, std::string_view modifier)
-{
-    const std::string_view spelling = instruction.spelling;
-    for (std::size_t dot = 0; (dot = spelling.find('.', dot)) != std::string_view::npos;) {
-        ++dot;
-        if (spelling.substr(dot, spelling.find('.', dot) - dot) == modifier) {
-            return true;
-        }
-    }
-    return false;
-}
-
 int lineAt(const Context &context, const Op &op, unsigned lane)
 {
     const std::uint32_t pc = context.pcOf(op);

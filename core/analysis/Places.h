@@ -1,20 +1,28 @@
 #pragma once
 
 #include "core/model/Type.h"
+#include "core/sim/decode/Syntax.h"
 #include "core/sim/run/Launch.h"
 
 /// Where an event happened, in the user's terms.
 namespace warpglass::analysis {
 
+using sim::addressIn;
 using sim::allLanes;
 using sim::Context;
 using sim::firstLane;
+using sim::functionAt;
+using sim::hasModifier;
+using sim::instructionAt;
+using sim::isParameter;
+using sim::isStackAddress;
 using sim::laneBit;
 using sim::LaneMask;
 using sim::LanesOf;
 using sim::Op;
 using sim::Row;
 using sim::Touch;
+using sim::typesOf;
 using sim::warpSize;
 
 /// One of a job's buffers.
@@ -24,6 +32,7 @@ struct WatchedBuffer
     DeviceAddress address = DeviceAddress::Null;
     std::uint64_t bytes = 0;
     Type element;
+    std::shared_ptr<const WrittenBytes> written; ///< As in Buffer, before the first launch.
 };
 
 /// Its place in Memory::extents().
@@ -33,6 +42,8 @@ struct ThreadId
 {
     std::uint64_t block = 0;  ///< Its number in the grid.
     std::uint32_t thread = 0; ///< Its number in the block.
+
+    bool operator==(const ThreadId &) const = default;
 };
 
 inline ThreadId threadOf(const Context &context, unsigned lane)
@@ -43,14 +54,19 @@ inline ThreadId threadOf(const Context &context, unsigned lane)
 /// "thread 4 of block 3"
 std::string threadText(const LaunchShape &shape, ThreadId id);
 
-const ptx::Function &functionAt(const sim::Kernel &kernel, std::uint32_t pc);
+/// An instruction of one of a kernel's routines.
+struct Site
+{
+    std::uint32_t routine = 0;
+    std::uint32_t instruction = 0;
 
-/// The instruction that the op came from. For a function's prologue that is the first, or an empty one if
-/// it has none.
-const ptx::Instruction &instructionAt(const sim::Kernel &kernel, std::uint32_t pc);
+    static Site at(const sim::Kernel &kernel, std::uint32_t pc)
+    {
+        return {kernel.origins[pc].routine, kernel.origins[pc].instruction};
+    }
 
-/// Whether an instruction has a modifier, which is given without its dot.
-bool hasModifier(const ptx::Instruction &instruction, std::string_view modifier);
+    auto operator<=>(const Site &) const = default;
+};
 
 /// The user's line that one of the running warp's lanes is at, or that called the function that it is in.
 int lineAt(const Context &context, const Op &op, unsigned lane);

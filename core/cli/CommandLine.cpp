@@ -27,6 +27,7 @@ ExitStatus exitStatusOf(ErrorCode code)
     case ErrorCode::NoDevice:
     case ErrorCode::NoCompiler:
     case ErrorCode::Unsupported:
+    case ErrorCode::Unchecked:
     case ErrorCode::DriverFailure:
     case ErrorCode::WorkerLost:
         break;

@@ -14,7 +14,7 @@ public:
         m_run.declare(flags);
         flags.addList({"--save", "NAME=FILE", "Write a buffer or a variable after the run"}, m_saves);
         flags.addSwitch("--check", m_analyses.check,
-                        "Look for races, unset values and more, on the simulator");
+                        "Run on the simulator, which looks for races, unset values and more");
         flags.addSwitch("--profile", m_analyses.profile,
                         "Count instructions and memory traffic, on the simulator");
         flags.addText(
@@ -45,7 +45,11 @@ public:
             WARPGLASS_TRY(addExplanation(report, *m_explained, waiter));
         }
         WARPGLASS_TRY(saved);
-        return run.error ? fail(*run.error) : Result<>();
+        if (!run.error) {
+            report.summary += run.isChecked() ? " The checks found no defect." : " It was not checked.";
+            return {};
+        }
+        return fail(withFlagsNamed(*run.error, run));
     }
 
 private:
@@ -53,6 +57,10 @@ private:
     {
         auto options = m_run.runOptions();
         WARPGLASS_TRY(options);
+        if (m_analyses.check && m_run.skipsChecks) {
+            return fail(ErrorCode::BadArgument, "--check and --no-check contradict each other.",
+                        "Leave out one of them.");
+        }
         options->analyses = m_analyses;
         if (m_analyses.any() || m_explained) {
             options->device = options->device.value_or(DeviceId::simulator());

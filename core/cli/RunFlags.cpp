@@ -38,6 +38,7 @@ void RunFlags::declare(FlagSet &flags)
                      1024);
     flags.addReal({"--timeout", "SECONDS", "Stop kernels after this long (30). 0 is never"}, timeoutSeconds,
                   0, 1e6);
+    flags.addSwitch("--no-check", skipsChecks, "Simulate faster, without looking for races and unset values");
     link.declare(flags);
 }
 
@@ -45,7 +46,8 @@ Result<experiment::RunOptions> RunFlags::runOptions() const
 {
     const auto chosen = deviceNamed(device);
     WARPGLASS_TRY(chosen);
-    experiment::RunOptions options{.device = *chosen, .hostThreads = threads};
+    experiment::RunOptions options{
+        .device = *chosen, .hostThreads = threads, .checksWhereSimulated = !skipsChecks};
     if (timeoutSeconds > 0) {
         options.timeout =
             std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeoutSeconds));
@@ -63,6 +65,15 @@ Result<Experiment> RunFlags::load(const experiment::RunOptions &options, experim
         WARPGLASS_TRY(compileWithFlags(experiment, *loaded, options.device, runner, waiter, report));
     }
     return loaded;
+}
+
+Error withFlagsNamed(Error error, const experiment::RunReport &run)
+{
+    const bool checksTookTime = error.code == ErrorCode::TimedOut && run.job && run.job->analyses.check;
+    if (error.code == ErrorCode::Unchecked || checksTookTime) {
+        error.hint += " --timeout sets the time, and --no-check runs without the checks.";
+    }
+    return error;
 }
 
 const experiment::RunReport &addRun(Report &report, experiment::RunReport run)

@@ -13,6 +13,7 @@ struct RunFlags
     std::optional<double> tolerance;
     unsigned threads = 0;
     double timeoutSeconds = 30; ///< 0 means none.
+    bool skipsChecks = false;
     LinkFlags link;
 
     void declare(FlagSet &flags);
@@ -24,6 +25,9 @@ struct RunFlags
     Result<experiment::Experiment> load(const experiment::RunOptions &options, experiment::Runner &runner,
                                         Waiter &waiter, Report &report) const;
 };
+
+/// A run's error, with the flags that its hint speaks of.
+Error withFlagsNamed(Error error, const experiment::RunReport &run = {});
 
 /// Puts a run, its compilation and its verdict into the report.
 const experiment::RunReport &addRun(Report &report, experiment::RunReport run);

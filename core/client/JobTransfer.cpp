@@ -1,5 +1,6 @@
 #include "core/client/JobTransfer.h"
 
+#include "core/model/Garbage.h"
 #include "core/model/Wording.h"
 #include "core/model/platform/Host.h"
 
@@ -94,7 +95,8 @@ void JobTransfer::rememberInputs(Worker &worker) const
     }
 }
 
-Result<std::vector<Buffer>> JobTransfer::receiveResults(Worker &worker, const std::stop_token &stop)
+Result<std::vector<Buffer>> JobTransfer::receiveResults(Worker &worker, std::vector<WrittenBytes> written,
+                                                        const std::stop_token &stop)
 {
     const auto interruption = worker.hangUpOn(stop);
     const auto results = worker.receive<protocol::Results>();
@@ -112,7 +114,15 @@ Result<std::vector<Buffer>> JobTransfer::receiveResults(Worker &worker, const st
     m_times = results->times;
     std::vector<Buffer> buffers;
     for (std::size_t index = 0; index < m_results.size(); ++index) {
-        buffers.emplace_back(m_job.buffers[index].input).memory = m_results[results->places[index]];
+        const std::uint32_t place = results->places[index];
+        const Buffer &before = m_job.buffers[place].input;
+        Buffer &result = buffers.emplace_back(m_job.buffers[index].input);
+        result.memory = m_results[place];
+        result.written = nullptr;
+        if (before.written) {
+            result.written = std::make_shared<const WrittenBytes>(
+                place < written.size() ? std::move(written[place]) : writtenOver(before, result.bytes()));
+        }
     }
     return buffers;
 }

@@ -33,7 +33,9 @@ public:
     }
 
     /// Receives what Server::replyWithResults() sends. If stopped meanwhile, it hangs up.
-    Result<std::vector<Buffer>> receiveResults(Worker &worker, const std::stop_token &stop);
+    /// `written` is LaunchOutcome::written. Without it, what is still unset is told from its garbage.
+    Result<std::vector<Buffer>> receiveResults(Worker &worker, std::vector<WrittenBytes> written,
+                                               const std::stop_token &stop);
 
     /// What the worker sent with the results.
     const JobTimes &times() const { return m_times; }

@@ -39,7 +39,8 @@ Result<JobResult> runJob(Worker &worker, const Job &job, ResultMemory *recycled,
     }
     if (worker.isConnected()) {
         // What a halted kernel left behind is worth having, unless it has to come over a link.
-        auto buffers = transfer.receiveResults(worker, worker.isRemote() ? stop : std::stop_token());
+        auto buffers = transfer.receiveResults(worker, std::move(result->outcome.written),
+                                               worker.isRemote() ? stop : std::stop_token());
         if (buffers) {
             result->buffers = std::move(*buffers);
             result->times = transfer.times();

@@ -47,6 +47,7 @@ warpglass_add_library(compile
         source/Macros.cpp
         source/Outline.cpp
         source/Prepare.cpp
+        source/Restrict.cpp
         source/Rewrite.cpp
         source/Scope.cpp
         source/Selection.cpp

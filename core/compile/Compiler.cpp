@@ -265,6 +265,7 @@ private:
         reflect(std::move(product), std::move(survey), m_caches.signatures, compilation);
         if (m_request.withDebugImage) {
             debugBuilds.addImageTo(compilation);
+            declarePointers(m_prepared.restrictParameters, compilation);
         }
         return compilation;
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace warpglass::experiment {
 namespace {
@@ -14,6 +15,16 @@ void merge(std::vector<Finding> &optimised, std::vector<Finding> debug)
         return std::ranges::any_of(debug, [&](const Finding &other) { return isSameDefect(finding, other); });
     });
     optimised.insert(optimised.begin(), debug.begin(), debug.end());
+}
+
+/// The optimised run cannot tell where a value goes.
+void dropDiscardedReads(std::vector<Finding> &optimised, const std::vector<Finding> &debugNotes)
+{
+    for (Finding note : debugNotes) {
+        if (std::exchange(note.kind, FindingKind::Race) == FindingKind::DiscardedRead) {
+            std::erase_if(optimised, [&](const Finding &finding) { return isSameDefect(finding, note); });
+        }
+    }
 }
 
 Finding uncheckedNote(const std::string &reason)
@@ -34,14 +45,40 @@ std::optional<std::string> unsetVariableIn(const Diagnostic &diagnostic)
     return diagnostic.message.substr(before.size(), end - before.size());
 }
 
+/// Only the compiler knows the types of `printf`'s arguments. Its warning may be at any line of the call.
+void addFormatNotes(std::vector<Finding> &notes, const Compilation &compilation)
+{
+    for (const Diagnostic &diagnostic : compilation.diagnostics) {
+        const bool isAboutFormat = diagnostic.severity == Severity::Warning
+                                   && diagnostic.message.find("format string") != std::string::npos;
+        if (!isAboutFormat) {
+            continue;
+        }
+        const bool isInSource = diagnostic.file == compilation.image.sourceName;
+        notes.push_back(
+            {.kind = FindingKind::Format,
+             .line = isInSource ? std::optional(diagnostic.line) : std::nullopt,
+             .message = fmt::format(
+                 "The format of a `printf`{} does not fit its arguments: {}. Each conversion takes as many "
+                 "bytes as it names, so that value and those after it may come out wrong.",
+                 isInSource ? "" : fmt::format(" at line {} of {}", diagnostic.line, diagnostic.file),
+                 diagnostic.message)});
+    }
+}
+
+bool hasRun(const Diagnostic &diagnostic, const Compilation &compilation, const Profile &profile)
+{
+    return diagnostic.file == compilation.image.sourceName
+           && std::ranges::count(profile.lines, diagnostic.line, &LineCounts::line) > 0;
+}
+
 /// Where no path sets a variable, even a `-G` build folds `sum + x` to a constant, which leaves nothing to
 /// follow. Just there the compiler warns. That is a finding if the line ran.
 void addUnsetVariables(std::vector<Finding> &findings, const Compilation &compilation, const Profile &profile)
 {
     for (const Diagnostic &diagnostic : compilation.diagnostics) {
         const auto name = unsetVariableIn(diagnostic);
-        if (!name || diagnostic.file != compilation.image.sourceName
-            || std::ranges::count(profile.lines, diagnostic.line, &LineCounts::line) == 0) {
+        if (!name || !hasRun(diagnostic, compilation, profile)) {
             continue;
         }
         const auto isSame = [&](const Finding &finding) {
@@ -62,12 +99,30 @@ void addUnsetVariables(std::vector<Finding> &findings, const Compilation &compil
     }
 }
 
-} // namespace
+/// An index that is a constant leaves no address to check, but the compiler warns of it. That is a finding if
+/// the line ran.
+void addConstantOverruns(std::vector<Finding> &findings, const Compilation &compilation,
+                         const Profile &profile)
+{
+    for (const Diagnostic &diagnostic : compilation.diagnostics) {
+        const auto isKnown = [&](const Finding &finding) {
+            return finding.kind == FindingKind::OutOfBounds && finding.line == diagnostic.line;
+        };
+        if (diagnostic.message.starts_with("subscript out of range")
+            && hasRun(diagnostic, compilation, profile) && std::ranges::none_of(findings, isKnown)) {
+            findings.push_back({.kind = FindingKind::OutOfBounds,
+                                .line = diagnostic.line,
+                                .message = "A constant index lies outside its array. An array of n elements "
+                                           "has the indices 0 to n - 1."});
+        }
+    }
+}
 
 void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Result<JobResult> debugRun)
 {
+    addFormatNotes(outcome.notes, compilation);
     if (!debugRun) {
-        outcome.notes.push_back(uncheckedNote(debugRun.error().cause));
+        outcome.notes.push_back(uncheckedNote(debugRun.error().message()));
         return;
     }
     std::vector<Finding> &findings = debugRun->outcome.findings;
@@ -80,13 +135,57 @@ void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Re
                && std::ranges::any_of(outcome.findings, std::bind_front(isSameDefect, *limit))) {
         findings.erase(limit); // Only the real code tells how much stack is enough.
     }
-    addUnsetVariables(findings, compilation, debugRun->outcome.profile.value_or(Profile{}));
+    const Profile profile = debugRun->outcome.profile.value_or(Profile{});
+    addUnsetVariables(findings, compilation, profile);
+    addConstantOverruns(findings, compilation, profile);
     std::erase_if(debugRun->outcome.notes, isAdvice);
+    dropDiscardedReads(outcome.findings, debugRun->outcome.notes);
     merge(outcome.findings, std::move(findings));
     merge(outcome.notes, std::move(debugRun->outcome.notes));
     if (debugRun->timedOut) {
-        outcome.notes.push_back(uncheckedNote("That one ran out of time. Check a smaller launch."));
+        outcome.notes.push_back(
+            uncheckedNote("That one ran out of time. Check a smaller launch, or allow more time."));
     }
+}
+
+} // namespace
+
+Result<> checkDebugBuild(Job job, const Compilation &compilation, LaunchOutcome &outcome,
+                         client::Client &client, std::optional<std::chrono::milliseconds> timeout,
+                         const Progress &progress)
+{
+    if (!job.analyses.check || outcome.end == LaunchEnd::Halted) {
+        return {};
+    }
+    if (!compilation.debugImage) {
+        addDebugFindings(outcome, compilation,
+                         fail(ErrorCode::Unsupported, "This source only compiles optimised.",
+                              "Compile it with -G to see why."));
+        return {};
+    }
+    WARPGLASS_TRY(progress.reach("Checking", 0, 1));
+    job.image = *compilation.debugImage;
+    // The profile only tells which lines ran.
+    job.analyses = {.check = true, .profile = true, .followRacyReads = true};
+    addDebugFindings(outcome, compilation, client.run(std::move(job), timeout, progress.stop).result());
+    return progress.stop.stop_requested() ? fail(ErrorCode::Stopped, "Stopped before all checks were made.")
+                                          : Result<>();
+}
+
+Finding tooSlowToCheckNote()
+{
+    return {.kind = FindingKind::Unchecked,
+            .message = "The checks ran out of time, so the results are from a run without them. Check a "
+                       "smaller launch, or allow more time."};
+}
+
+Result<> checkComplete(const LaunchOutcome &outcome)
+{
+    const auto note = std::ranges::find(outcome.notes, FindingKind::Unchecked, &Finding::kind);
+    if (note == outcome.notes.end()) {
+        return {};
+    }
+    return fail(ErrorCode::Unchecked, "The kernel ran, but the checks could not finish.", note->message);
 }
 
 } // namespace warpglass::experiment

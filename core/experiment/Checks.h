@@ -1,17 +1,22 @@
 #pragma once
 
-#include "core/model/Compilation.h"
-#include "core/model/Job.h"
+#include "core/client/Client.h"
+#include "core/experiment/Progress.h"
 
 namespace warpglass::experiment {
 
-/// What to ask of the `-G` run. Its profile only tells which lines ran.
-constexpr Analyses debugAnalyses{.check = true, .profile = true};
-
-/// Adds to the outcome of a checked run what the same job's `-G` build found. That build keeps the bugs
-/// that the optimiser deletes, and its lines are exact, so its word on a defect replaces the other's.
+/// Adds to the outcome of a checked run what the same job's `-G` build finds. That build keeps the bugs that
+/// the optimiser deletes, and its lines are exact, so its word on a defect replaces the other's.
 ///
-/// Where it could not be run to its end, a note says so.
-void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Result<JobResult> debugRun);
+/// Where it cannot be run to its end, a note says so. Fails only if it is stopped.
+Result<> checkDebugBuild(Job job, const Compilation &compilation, LaunchOutcome &outcome,
+                         client::Client &client, std::optional<std::chrono::milliseconds> timeout,
+                         const Progress &progress);
+
+/// The note for a run that finished in time only without the checks.
+Finding tooSlowToCheckNote();
+
+/// Fails with ErrorCode::Unchecked if a note says that a check was not made to its end.
+Result<> checkComplete(const LaunchOutcome &outcome);
 
 } // namespace warpglass::experiment

@@ -18,7 +18,7 @@ std::string explain(const Comparison &comparison, std::size_t element, const Col
     const double allowed = tolerance.absolute + tolerance.relative * std::abs(wanted);
     return fmt::format("{} is {}, but {}{} was expected ({} of {} {} wrong).",
                        cellText(comparison.actual.name, {element, column.path}, comparison.actual.shape),
-                       column.format(comparison.actual.at(element)),
+                       formatCell(comparison.actual, element, column),
                        column.format(comparison.expected.at(element)),
                        allowed > 0 && std::isfinite(allowed) ? fmt::format(" ± {:.3g}", allowed) : "",
                        groupedText(comparison.wrongCount), countText(comparison.cellCount, "value"),
@@ -29,6 +29,9 @@ std::string explain(const Comparison &comparison, std::size_t element, const Col
 
 bool Comparison::isWrong(std::size_t element, const Column &column) const
 {
+    if (isUnset(actual, element, column)) {
+        return !isUnset(expected, element, column);
+    }
     const long double value = exactNumber(column.scalar, actual.at(element) + column.offset);
     const long double wanted = exactNumber(column.scalar, expected.at(element) + column.offset);
     if (!std::isfinite(value) || !std::isfinite(wanted)) {
@@ -63,7 +66,8 @@ Result<Comparison> compareBuffers(const Buffer &actual, const Buffer &expected, 
     for (std::size_t start = 0; start < count; start += stride) {
         WARPGLASS_TRY(progress.reach("Checking " + actual.name, start, count));
         const std::size_t end = std::min(start + stride, count);
-        if (std::memcmp(actual.at(start), expected.at(start), (end - start) * actual.element.size) == 0) {
+        if (!actual.written
+            && std::memcmp(actual.at(start), expected.at(start), (end - start) * actual.element.size) == 0) {
             continue;
         }
         for (std::size_t cell = start * columns.size(); cell < end * columns.size(); ++cell) {

@@ -78,6 +78,12 @@ Result<Buffer> makeVariable(const Value &value, const Type &type, const ValueCon
     }
     const auto given = makeBuffer(value, element, context);
     WARPGLASS_TRY(given);
+    if (given->written) {
+        return fail(
+            ErrorCode::BadArgument,
+            fmt::format("{}: A variable cannot be empty(), because it always has a value.", context.name),
+            "Write zeros(N), or give it no value.");
+    }
     if (given->bytes().size() > type.size) {
         return fail(ErrorCode::BadArgument,
                     fmt::format("{}: The variable holds {}, not {}.", context.name,
@@ -100,6 +106,7 @@ Result<Buffer> applyEdits(const Buffer &buffer, const CellEdits &edits, const st
     for (const Column &column : columnsOf(buffer.element)) {
         columns.emplace(column.path, column);
     }
+    std::optional<WrittenBytes> written = buffer.written ? std::optional(*buffer.written) : std::nullopt;
     for (const auto &[cell, text] : edits) {
         const auto column = columns.find(cell.column);
         if (cell.element >= buffer.count() || column == columns.end()) {
@@ -108,6 +115,13 @@ Result<Buffer> applyEdits(const Buffer &buffer, const CellEdits &edits, const st
         if (const auto parsed = column->second.parse(trimmed(text), builder->at(cell.element)); !parsed) {
             return fail(located(cellText(name, cell, {}), parsed.error()));
         }
+        if (written) {
+            written->add(cell.element * buffer.element.size + column->second.offset,
+                         sizeOf(column->second.scalar));
+        }
+    }
+    if (written) {
+        builder->setWritten(std::move(*written));
     }
     return std::move(*builder).finish();
 }

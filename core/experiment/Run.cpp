@@ -46,6 +46,18 @@ Result<> checkEnd(const JobResult &result, const RunOptions &options)
                                              : Result<>();
 }
 
+/// Whether a time-out may be the checks' doing, which are slow and use one core: the job had got past its
+/// first block.
+bool wasSlowedByChecks(const Job &job, const JobResult &result)
+{
+    const std::vector<RunningThreads> &running = result.outcome.running;
+    const bool isPastFirstBlock = std::ranges::none_of(
+        running, [](const RunningThreads &threads) { return threads.block == Index3(); });
+    const bool hasSeveralLaunches = job.launches.size() > 1 || !job.repeats.empty();
+    return job.analyses.check && result.timedOut && result.outcome.findings.empty()
+           && (isPastFirstBlock || hasSeveralLaunches);
+}
+
 Result<std::size_t> placeOfExpected(const std::string &name, const std::vector<Buffer> &buffers)
 {
     std::vector<std::string> names;
@@ -132,7 +144,10 @@ public:
         WARPGLASS_TRY(makeExpectedValues());
         auto result = execute(*job);
         WARPGLASS_TRY(result);
-        const Result<> checked = checkDebugBuild(std::move(*job), result->outcome);
+        const Result<> checked = wasSlowedByChecks(*job, *result)
+                                     ? runUnchecked(std::move(*job), *result)
+                                     : checkDebugBuild(std::move(*job), *report.compilation, result->outcome,
+                                                       m_client, m_options.timeout, m_progress);
         const Result<> ended = checked.and_then([&] { return checkEnd(*result, m_options); });
         report.outcome = std::move(result->outcome);
         report.times.job = result->times;
@@ -141,6 +156,7 @@ public:
         const Result<> met =
             checked && report.outcome->end == LaunchEnd::Finished ? checkExpectations() : ended;
         WARPGLASS_TRY(ended ? met : ended);
+        WARPGLASS_TRY(checkComplete(*report.outcome));
         return m_options.timing && !report.device->id.isSimulator() ? time(*m_options.timing) : Result<>();
     }
 
@@ -158,6 +174,7 @@ private:
             m_options.analyses.any() && !namesSimulator ? DeviceId::simulator() : m_options.device);
         WARPGLASS_TRY(device);
         report.device = *device;
+        m_options.analyses.check |= m_options.checksWhereSimulated && device->id.isSimulator();
         const CompileTarget target = CompileTarget::forDevice(*device, machine->driver);
         CompileRequest request = compileRequestFor(experiment, target);
         request.withDebugImage = m_options.analyses.check;
@@ -206,25 +223,17 @@ private:
         return {};
     }
 
-    /// Fails only if it is stopped.
-    Result<> checkDebugBuild(Job job, LaunchOutcome &outcome)
+    /// Replaces the result with that of a run without the checks.
+    Result<> runUnchecked(Job job, JobResult &result)
     {
-        if (!m_options.analyses.check || outcome.end == LaunchEnd::Halted) {
-            return {};
+        job.analyses = {};
+        auto plain = execute(std::move(job));
+        WARPGLASS_TRY(plain);
+        if (plain->outcome.end != LaunchEnd::Halted) {
+            plain->outcome.notes.push_back(tooSlowToCheckNote());
         }
-        if (!report.compilation->debugImage) {
-            addDebugFindings(outcome, *report.compilation,
-                             fail(ErrorCode::Unsupported, "This source only compiles optimised."));
-            return {};
-        }
-        WARPGLASS_TRY(m_progress.reach("Checking", 0, 1));
-        job.image = *report.compilation->debugImage;
-        job.analyses = debugAnalyses;
-        addDebugFindings(outcome, *report.compilation,
-                         m_client.run(std::move(job), m_options.timeout, m_progress.stop).result());
-        return m_progress.stop.stop_requested()
-                   ? fail(ErrorCode::Stopped, "Stopped before all checks were made.")
-                   : Result<>();
+        result = std::move(*plain);
+        return {};
     }
 
     Result<> makeExpectedValues()
@@ -315,7 +324,7 @@ private:
                                                   : fail(ErrorCode::UnmetExpectation, unmet->message);
     }
 
-    const RunOptions &m_options;
+    RunOptions m_options;
     client::Client &m_client;
     FillCache &m_fills;
     const Progress &m_progress;

@@ -1,11 +1,19 @@
 #include "core/experiment/RunReport.h"
 
+#include "core/experiment/Checks.h"
 #include "core/model/DeviceProperties.h"
 #include "core/model/Wording.h"
 
 #include <fmt/format.h>
 
 namespace warpglass::experiment {
+
+bool RunReport::isChecked() const
+{
+    const bool wasStopped = error && error->code == ErrorCode::Stopped;
+    return job && job->analyses.check && outcome && outcome->end != LaunchEnd::Halted && !wasStopped
+           && checkComplete(*outcome);
+}
 
 std::string RunReport::verdict() const
 {

@@ -33,6 +33,9 @@ struct RunReport
     RunTimes times;
     std::vector<TableReading> tables; ///< How each table among the values and the expectations was read.
 
+    /// Whether the checks were made, and to their end.
+    bool isChecked() const;
+
     /// One line for a person: where it ran and how long it took, or what went wrong.
     /// The simulator's time is called what it is, and never shown as a GPU's.
     std::string verdict() const;

@@ -20,7 +20,8 @@ struct RunOptions
     unsigned hostThreads = 0;                         ///< For the simulator. 0 takes one for each core.
     std::optional<std::chrono::milliseconds> timeout; ///< For the kernels alone.
     Defaults defaults = Defaults::LaunchSite;
-    Analyses analyses; ///< These need the simulator, which an empty `device` then stands for.
+    Analyses analyses;                 ///< These need the simulator, which an empty `device` then stands for.
+    bool checksWhereSimulated = false; ///< Adds the check if the device turns out to be the simulator.
     std::optional<TimingPlan>
         timing; ///< Once a GPU's run has come out right, times it. See LaunchOutcome::timing.
 };

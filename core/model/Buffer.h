@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Type.h"
+#include "core/model/WrittenBytes.h"
 #include "core/model/platform/SharedMemory.h"
 
 #include <memory>
@@ -16,12 +17,23 @@ struct Buffer
     std::shared_ptr<const platform::SharedMemory> memory;
     std::vector<std::size_t> shape; ///< Outermost extent first. Empty means flat.
 
+    /// Null unless the buffer began as memory that nothing had written. The other bytes hold garbage.
+    std::shared_ptr<const WrittenBytes> written;
+
     std::span<const std::byte> bytes() const
     {
         return memory ? memory->bytes() : std::span<const std::byte>();
     }
     std::size_t count() const { return element.size == 0 ? 0 : bytes().size() / element.size; }
     const std::byte *at(std::size_t index) const { return bytes().data() + index * element.size; }
+
+    bool isAllUnset() const { return written && written->bits.empty(); }
+
+    /// Whether nothing has written the `size` bytes at `offset` in an element.
+    bool isUnset(std::size_t index, std::size_t offset, std::size_t size) const
+    {
+        return written && !written->containsAny(index * element.size + offset, size);
+    }
 };
 
 /// A Buffer while it is being filled.
@@ -35,6 +47,10 @@ public:
     std::span<std::byte> bytes() { return m_memory->bytes(); }
     std::byte *at(std::size_t index) { return bytes().data() + index * m_buffer.element.size; }
     void setShape(std::vector<std::size_t> shape) { m_buffer.shape = std::move(shape); }
+    void setWritten(WrittenBytes written)
+    {
+        m_buffer.written = std::make_shared<const WrittenBytes>(std::move(written));
+    }
 
     /// The buffer, still without a name.
     Buffer finish() &&;

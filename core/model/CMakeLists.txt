@@ -14,6 +14,7 @@ warpglass_add_library(model
         Dim3.cpp
         Error.cpp
         Finding.cpp
+        Garbage.cpp
         GpuProfiles.cpp
         GpuReadings.cpp
         GpuStatus.cpp
@@ -29,6 +30,7 @@ warpglass_add_library(model
         Timing.cpp
         Type.cpp
         Wording.cpp
+        WrittenBytes.cpp
         platform/Cgroups.cpp
         platform/ChildProcess.cpp
         platform/Descriptor.cpp

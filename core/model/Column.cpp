@@ -1,8 +1,11 @@
 #include "core/model/Column.h"
 
+#include "core/model/Buffer.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace warpglass {
 namespace {
@@ -64,6 +67,22 @@ std::vector<Column> columnsOf(const Type &type)
         columns.clear();
     }
     return columns;
+}
+
+bool isUnset(const Buffer &buffer, std::size_t element, const Column &column)
+{
+    return buffer.written && buffer.isUnset(element, column.offset, sizeOf(column.scalar));
+}
+
+double numberAt(const Buffer &buffer, std::size_t element, const Column &column)
+{
+    return isUnset(buffer, element, column) ? std::numeric_limits<double>::quiet_NaN()
+                                            : loadNumber(column.scalar, buffer.at(element) + column.offset);
+}
+
+std::string formatCell(const Buffer &buffer, std::size_t element, const Column &column)
+{
+    return isUnset(buffer, element, column) ? std::string(unsetText) : column.format(buffer.at(element));
 }
 
 std::string formatValue(const Type &type, const std::byte *bytes)

@@ -4,6 +4,8 @@
 
 namespace warpglass {
 
+struct Buffer;
+
 /// One scalar inside an element, which a table shows as a column.
 struct Column
 {
@@ -19,12 +21,23 @@ struct Column
     Result<> parse(std::string_view text, std::byte *element) const;
 };
 
+/// What stands for a value that nothing has written.
+constexpr std::string_view unsetText = "unset";
+
 /// No type with more scalars than this can be shown or filled value by value.
 constexpr std::size_t maxColumns = 65'536;
 
 /// The scalars of a type, by offset. Pointers and opaque parts have no column.
 /// Empty if there are more than maxColumns.
 std::vector<Column> columnsOf(const Type &type);
+
+bool isUnset(const Buffer &buffer, std::size_t element, const Column &column);
+
+/// A NaN if it is unset.
+double numberAt(const Buffer &buffer, std::size_t element, const Column &column);
+
+/// A column's value in one of a buffer's elements, or unsetText.
+std::string formatCell(const Buffer &buffer, std::size_t element, const Column &column);
 
 /// One value as `--arg` would take it: "1.5", "{x=1, y=2}", "[1, 2, 3]".
 std::string formatValue(const Type &type, const std::byte *bytes);

@@ -55,14 +55,23 @@ struct LocalDeclaration
     ArrayLayout layout;
 };
 
-/// What DWARF says about the variables of one function.
+/// A kernel's pointer parameter.
+struct PointerDeclaration
+{
+    std::string name;
+    std::uint32_t parameter = 0; ///< Its place among all the parameters.
+    bool isRestrict = false;
+};
+
+/// What the source says about the variables of one function.
 struct FunctionVariables
 {
     std::string symbol;
     std::vector<LocalDeclaration> locals; ///< Only a `-G` build has them all in memory.
     std::vector<LocalDeclaration> shared; ///< These have no offset.
     std::vector<std::pair<std::string, std::string>>
-        registers; ///< PTX's name, and the variable that it holds.
+        registers;                            ///< PTX's name, and the variable that it holds.
+    std::vector<PointerDeclaration> pointers; ///< Only if one of them is `__restrict__`.
 };
 
 /// What a GPU gives each thread, unless the host asks for more.

@@ -34,6 +34,8 @@ std::string_view statusWord(ErrorCode code)
         return "no-compiler";
     case ErrorCode::Unsupported:
         return "unsupported";
+    case ErrorCode::Unchecked:
+        return "unchecked";
     case ErrorCode::DriverFailure:
         return "driver-failure";
     case ErrorCode::WorkerLost:

@@ -23,6 +23,7 @@ enum class ErrorCode {
     NoDevice,
     NoCompiler,
     Unsupported,
+    Unchecked, ///< The kernel ran, but a check could not be made to its end.
     DriverFailure,
     WorkerLost,
 };

@@ -19,6 +19,14 @@ std::string_view kindWord(FindingKind kind)
         return "assert";
     case FindingKind::Deadlock:
         return "deadlock";
+    case FindingKind::Aliasing:
+        return "aliasing";
+    case FindingKind::Overflow:
+        return "overflow";
+    case FindingKind::Format:
+        return "format";
+    case FindingKind::DiscardedRead:
+        return "discarded-read";
     case FindingKind::Unwritten:
         return "unwritten";
     case FindingKind::DivisionByZero:

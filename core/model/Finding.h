@@ -16,13 +16,17 @@ enum class FindingKind {
     Barrier,
     Assert,
     Deadlock,
+    Aliasing,
     Fault,
 
     // These are only ever notes.
     Unwritten,
     DivisionByZero,
     NotANumber,
-    Unchecked, ///< A check could not be made, or not to the end.
+    Overflow,
+    Format,
+    DiscardedRead, ///< A race on a value that reaches no result.
+    Unchecked,     ///< A check could not be made, or not to the end.
 
     // And these are advice on speed.
     Uncoalesced,

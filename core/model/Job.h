@@ -63,6 +63,10 @@ struct Analyses
     bool profile = false; ///< A Profile, and advice among the notes.
     bool trace = false;
 
+    /// With `check`: if all that races are reads, runs the job again to see whether their values matter.
+    /// The job's results are then meaningless.
+    bool followRacyReads = false;
+
     bool any() const { return check || profile || trace; }
     bool operator==(const Analyses &) const = default;
 };

@@ -5,6 +5,7 @@
 #include "core/model/Finding.h"
 #include "core/model/Timing.h"
 #include "core/model/Trace.h"
+#include "core/model/WrittenBytes.h"
 
 #include <cstddef>
 #include <string>
@@ -62,6 +63,7 @@ struct LaunchOutcome
     std::vector<Finding> notes;
     std::optional<Profile> profile;
     std::optional<Trace> trace;
+    std::vector<WrittenBytes> written; ///< From a check, for each of the job's buffers before any swap.
 
     std::optional<Timing> timing; ///< What Job::timing asks for.
 };

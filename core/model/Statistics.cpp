@@ -15,9 +15,14 @@ Statistics statisticsOf(const Buffer &buffer, const std::stop_token &stop)
     double maximum = -minimum;
     long double sum = 0;
     std::uint64_t nans = 0;
+    std::uint64_t unset = 0;
     const std::size_t count = buffer.count();
     for (std::size_t index = 0; index < count && !stop.stop_requested(); ++index) {
         for (const Column &column : columns) {
+            if (buffer.written && isUnset(buffer, index, column)) {
+                ++unset;
+                continue;
+            }
             const double value = loadNumber(column.scalar, buffer.at(index) + column.offset);
             if (std::isnan(value)) {
                 ++nans;
@@ -28,11 +33,11 @@ Statistics statisticsOf(const Buffer &buffer, const std::stop_token &stop)
             sum += value;
         }
     }
-    const std::uint64_t numbers = count * columns.size() - nans;
+    const std::uint64_t numbers = count * columns.size() - nans - unset;
     if (numbers == 0) {
-        return {.nanCount = nans};
+        return {.nanCount = nans, .unsetCount = unset};
     }
-    return {minimum, maximum, static_cast<double>(sum / numbers), nans};
+    return {minimum, maximum, static_cast<double>(sum / numbers), nans, unset};
 }
 
 } // namespace warpglass

@@ -32,6 +32,9 @@ using protocol::fieldsOf;
 template <class T>
 concept Record = requires(T &value) { fieldsOf(value); };
 
+template <class T>
+concept SharedRecord = isA<T, std::shared_ptr> && Record<typename T::element_type>;
+
 /// A message with no fields, or a buffer's memory, which travels apart.
 template <class T>
 concept Blank = std::is_empty_v<T> || isA<T, std::shared_ptr>;
@@ -53,7 +56,7 @@ Node pack(const T &value)
         for (const auto &element : value) {
             node.push_back(pack(element));
         }
-    } else if constexpr (isA<T, std::optional>) {
+    } else if constexpr (isA<T, std::optional> || SharedRecord<T>) {
         node = value ? pack(*value) : Node();
     } else if constexpr (isA<T, std::variant>) {
         node.push_back(value.index());
@@ -91,6 +94,10 @@ void unpack(const Node &node, T &value)
         if (!node.is_null()) {
             unpack(node, value.emplace());
         }
+    } else if constexpr (SharedRecord<T>) {
+        std::optional<std::remove_const_t<typename T::element_type>> record;
+        unpack(node, record);
+        value = record ? std::make_shared<typename T::element_type>(std::move(*record)) : nullptr;
     } else if constexpr (isA<T, std::variant>) {
         chooseAlternative(value, node.at(0).get_to(index));
         std::visit([&](auto &alternative) { unpack(node.at(1), alternative); }, value);

@@ -43,7 +43,8 @@ WARPGLASS_FIELDS(CompileRequest, source, options, target, kernelNames, disassemb
 WARPGLASS_FIELDS(Diagnostic, severity, file, line, column, message)
 WARPGLASS_FIELDS(ArrayLayout, elementBytes, extents)
 WARPGLASS_FIELDS(LocalDeclaration, name, offset, bytes, layout)
-WARPGLASS_FIELDS(FunctionVariables, symbol, locals, shared, registers)
+WARPGLASS_FIELDS(PointerDeclaration, name, parameter, isRestrict)
+WARPGLASS_FIELDS(FunctionVariables, symbol, locals, shared, registers, pointers)
 WARPGLASS_FIELDS(KernelResources, symbol, registers, frameBytes, staticStackBytes, calleeFrameBytes)
 WARPGLASS_FIELDS(ModuleImage, ptx, cubin, sourceName, maxRegisters, variables, stackBytes, resources)
 WARPGLASS_FIELDS(TextRange, begin, end)
@@ -56,7 +57,8 @@ WARPGLASS_FIELDS(Compilation, succeeded, diagnostics, image, debugImage, kernels
 WARPGLASS_FIELDS(CompilerInfo, compilerVersion, path)
 
 // Running
-WARPGLASS_FIELDS(Buffer, name, element, memory, shape)
+WARPGLASS_FIELDS(WrittenBytes, bits)
+WARPGLASS_FIELDS(Buffer, name, element, memory, shape, written)
 WARPGLASS_FIELDS(PointerSlot, at, buffer, offset)
 WARPGLASS_FIELDS(JobBuffer, input, pointers, variableSymbol, keepsInitialValue)
 WARPGLASS_FIELDS(JobArgument, bytes, pointers)
@@ -64,7 +66,7 @@ WARPGLASS_FIELDS(LaunchShape, grid, block, sharedBytes)
 WARPGLASS_FIELDS(JobLaunch, symbol, shape, arguments, cooperative)
 WARPGLASS_FIELDS(BufferSwap, first, second)
 WARPGLASS_FIELDS(JobRepeat, firstLaunch, launchCount, rounds, swaps)
-WARPGLASS_FIELDS(Analyses, check, profile, trace)
+WARPGLASS_FIELDS(Analyses, check, profile, trace, followRacyReads)
 WARPGLASS_FIELDS(Job, device, image, buffers, launches, hostThreads, repeats, analyses, timing)
 WARPGLASS_FIELDS(Finding, kind, line, otherLine, block, thread, buffer, index, count, message)
 WARPGLASS_FIELDS(RunningThreads, line, count, block, thread)
@@ -77,6 +79,6 @@ WARPGLASS_FIELDS(BufferTouches, buffer, readers, writers, reads, writes)
 WARPGLASS_FIELDS(Trace, symbol, grid, block, started, idle, diverged, faulting, accesses, worstAccesses,
                  buffers, warpsAreCut, accessesAreCut, elementsAreCut)
 WARPGLASS_FIELDS(LaunchOutcome, end, milliseconds, output, outputCut, findings, running, notes, profile,
-                 trace, timing)
+                 trace, written, timing)
 
 } // namespace warpglass::protocol

@@ -103,6 +103,7 @@ struct Function
     std::vector<Label> labels;
     std::vector<Instruction> instructions;
     std::vector<LocalDeclaration> locals; ///< The parts of its local array, where those are known.
+    std::vector<PointerDeclaration> pointers;
 };
 
 struct Program

@@ -3,6 +3,7 @@ file(GLOB families CONFIGURE_DEPENDS ops/*.cpp)
 warpglass_add_library(sim
     PRECOMPILE Standard
     SOURCES
+        Kernel.cpp
         LoadedModule.cpp
         Observer.cpp
         Simulator.cpp
@@ -17,10 +18,12 @@ warpglass_add_library(sim
         decode/RoutineBuilder.cpp
         decode/Syntax.cpp
         decode/UnsetRegisters.cpp
+        decode/WaitLoops.cpp
         memory/Access.cpp
         memory/BadAccess.cpp
         memory/Heap.cpp
         memory/Memory.cpp
+        memory/OverrunCause.cpp
         memory/PendingSums.cpp
         memory/Touch.cpp
         run/CallStack.cpp
@@ -30,6 +33,7 @@ warpglass_add_library(sim
         run/Grid.cpp
         run/Journal.cpp
         run/Launch.cpp
+        run/PendingCopies.cpp
         run/Recurrence.cpp
         run/Scheduler.cpp
         run/Turn.cpp

@@ -4,6 +4,7 @@
 #include "core/sim/Op.h"
 
 #include <memory>
+#include <set>
 
 namespace warpglass::sim {
 
@@ -112,8 +113,18 @@ struct Kernel
     bool communicates = false;      ///< It has the means for one block to wait for another.
     std::uint32_t gpuRegisters = 0; ///< Of each thread in a GPU's machine code. 0 if unknown.
     std::uint32_t gpuStackBytes = defaultStackBytes; ///< What a GPU would give each thread.
+    bool isLiteral = false; ///< Each register has rows of its own, and so keeps its value.
+    /// Of the loops that isPlainWaitLoop(). Known only if accesses are announced.
+    std::set<int> plainWaitLines;
 
     const ptx::Function &function() const { return program->functions[routines.back().function]; }
 };
+
+const ptx::Function &functionOf(const Kernel &kernel, std::uint32_t routine);
+const ptx::Function &functionAt(const Kernel &kernel, std::uint32_t pc);
+
+/// The instruction that the op came from. For a function's prologue that is the first, or an empty one if
+/// it has none.
+const ptx::Instruction &instructionAt(const Kernel &kernel, std::uint32_t pc);
 
 } // namespace warpglass::sim

@@ -42,6 +42,7 @@ void nameVariables(ptx::Program &program, const std::vector<FunctionVariables> &
     for (ptx::Function &function : program.functions) {
         if (const auto found = bySymbol.find(function.name); found != bySymbol.end()) {
             function.locals = found->second->locals;
+            function.pointers = found->second->pointers;
             std::map<std::string, std::string> names(found->second->registers.begin(),
                                                      found->second->registers.end());
             for (ptx::Register &reg : function.registers) {
@@ -85,10 +86,26 @@ Result<std::unique_ptr<LoadedModule>> LoadedModule::load(Memory &memory, const M
     module->m_resources = image.resources;
     module->m_stackBytes = image.stackBytes.value_or(defaultStackBytes);
     WARPGLASS_TRY(module->allocateVariables());
-    for (std::size_t index = 0; index < module->m_variables.size(); ++index) {
-        WARPGLASS_TRY(module->initialise(index));
-    }
+    WARPGLASS_TRY(module->initialiseVariables());
     return module;
+}
+
+Result<> LoadedModule::initialiseVariables()
+{
+    for (std::size_t index = 0; index < m_variables.size(); ++index) {
+        WARPGLASS_TRY(initialise(index));
+    }
+    return {};
+}
+
+Result<> LoadedModule::resetVariables()
+{
+    for (const std::unique_ptr<Allocation> &variable : m_variables) {
+        if (variable) {
+            WARPGLASS_TRY(variable->write(std::vector<std::byte>(variable->size())));
+        }
+    }
+    return initialiseVariables();
 }
 
 Result<> LoadedModule::allocateVariables()

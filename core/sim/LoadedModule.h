@@ -24,10 +24,14 @@ public:
     const ptx::Program &program() const { return *m_program; }
     Memory &memory() { return m_memory; }
 
+    /// Gives the variables the values that they had when the module was loaded.
+    Result<> resetVariables();
+
 private:
     LoadedModule(Memory &memory, ptx::Program program);
 
     Result<> allocateVariables();
+    Result<> initialiseVariables();
     Result<> initialise(std::size_t index);
     Result<const Kernel *> kernel(const std::string &symbol);
 

@@ -7,6 +7,8 @@
 
 namespace warpglass::sim {
 
+struct PendingCopy;
+
 /// The events that an Observer wants. A kernel is decoded with ops that announce just these.
 struct Subscriptions
 {
@@ -50,8 +52,17 @@ public:
     virtual void faulting(const Context & /*context*/, LaneMask /*lanes*/) {}
     virtual void freeing(std::uint64_t /*heapAddress*/) {}
 
+    /// A lane's `printf` has a conversion, such as "%zu", that C has and a GPU does not.
+    virtual void printingUnsupported(const Context & /*context*/, const Op & /*op*/, unsigned /*lane*/,
+                                     std::string_view /*conversion*/)
+    {}
+
     /// Lanes that may not make their access are left out, and are announced as faulting instead.
     virtual void accessing(const Context & /*context*/, const Op & /*op*/, const Touch & /*touch*/) {}
+
+    /// The write of an asynchronous copy is announced when the copy starts. This is when it arrives.
+    virtual void completingCopy(const Context & /*context*/, const PendingCopy & /*copy*/) {}
+
     virtual void synchronising(const Context & /*context*/, const Op & /*op*/, const SyncEvent & /*event*/) {}
 
     /// The active lanes are about to run `instructions` instructions in a row, from that of `op`.
@@ -66,7 +77,7 @@ public:
     /// The instruction's guard has not been looked at yet.
     virtual void executing(const Context & /*context*/, const Op & /*op*/) {}
 
-    /// Comes after an instruction that names the type f32 or f64, and has written a register.
+    /// Comes after an instruction that names the type f16, f32 or f64, and has written a register.
     virtual void computedFloats(const Context & /*context*/, const Op & /*op*/) {}
 };
 

@@ -10,6 +10,25 @@ sim::LoadedModule &moduleOf(const Execution &execution)
     return dynamic_cast<sim::LoadedModule &>(execution.module());
 }
 
+/// Runs the job again from its start, and says whether all launches finished without a finding.
+bool repeatsCleanly(Execution &execution, analysis::Inspection &inspection, const sim::Heap &heap,
+                    const std::stop_token &halt)
+{
+    moduleOf(execution).memory().heap() = heap;
+    if (!moduleOf(execution).resetVariables() || !execution.rewind()) {
+        return false;
+    }
+    const auto launch = [&](const KernelCall &call) {
+        Result<LaunchOutcome> outcome = inspection.launch(call, halt);
+        if (outcome && inspection.findings().hasFindings()) {
+            outcome->end = LaunchEnd::Faulted;
+        }
+        return outcome;
+    };
+    const Result<LaunchOutcome> outcome = execution.launchAll(launch, 0, halt);
+    return outcome && outcome->end == LaunchEnd::Finished;
+}
+
 } // namespace
 
 std::vector<analysis::WatchedBuffer> watchedBuffers(const Execution &execution)
@@ -18,7 +37,7 @@ std::vector<analysis::WatchedBuffer> watchedBuffers(const Execution &execution)
     for (std::uint32_t index = 0; index < execution.buffers().size(); ++index) {
         const Buffer &input = execution.job().buffers[index].input;
         watched.push_back({input.name, execution.allocationOf(BufferIndex{index}).address(),
-                           execution.buffers()[index].result->bytes().size(), input.element});
+                           execution.buffers()[index].result->bytes().size(), input.element, input.written});
     }
     return watched;
 }
@@ -44,10 +63,17 @@ Result<LaunchOutcome> launchSimulated(Execution &execution, std::size_t maxOutpu
         nameAsSwapped(execution);
         return inspection ? inspection->launch(call, halt) : execution.module().launch(call, halt);
     };
+    const sim::Heap heap =
+        execution.job().analyses.followRacyReads ? moduleOf(execution).memory().heap() : sim::Heap();
     Result<LaunchOutcome> outcome = execution.launchAll(launch, maxOutputBytes, halt);
-    if (outcome && inspection) {
-        inspection->conclude(*outcome);
+    if (!outcome || !inspection) {
+        return outcome;
     }
+    const auto second = outcome->end == LaunchEnd::Finished ? inspection->followRacyReads() : nullptr;
+    if (second && repeatsCleanly(execution, *second, heap, halt)) {
+        inspection->excuseRacyReads();
+    }
+    inspection->conclude(*outcome);
     return outcome;
 }
 

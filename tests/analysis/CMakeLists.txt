@@ -3,8 +3,11 @@ warpglass_add_test_program(analysis-tests
         AnalysisCommandTest.cpp
         CheckTest.cpp
         CounterTest.cpp
+        CureTest.cpp
         RacePropertyTest.cpp
         TraceTest.cpp
+    GPU_SUITES
+        EmptyBufferTest.cpp
     SOURCES
         Inspecting.cpp
         ../experiment/Workbench.cpp

@@ -85,7 +85,8 @@ class CheckTest : public QObject
 
     RunReport check(const Experiment &experiment)
     {
-        return m_runner.run(experiment, {.analyses = {.check = true}}).result();
+        return m_runner.run(experiment, {.timeout = std::chrono::minutes(1), .analyses = {.check = true}})
+            .result();
     }
 
     std::string mismatchesIn(Experiment experiment, bool isFixed)
@@ -109,7 +110,7 @@ private slots:
     {
         QTest::addColumn<QString>("name");
         QTest::addColumn<bool>("isFixed");
-        for (const char *name : {"bounds", "races", "unset", "barriers"}) {
+        for (const char *name : {"bounds", "races", "flags", "copies", "halves", "unset", "barriers"}) {
             QTest::addRow("%s", name) << name << false;
             QTest::addRow("%s, fixed", name) << name << true;
         }

@@ -226,6 +226,7 @@ void ValueRow::addFills(QMenu &menu)
         offer(menu, title + '\t' + text, text);
     };
     offerFill(tr("Zeros"), "zeros(" + size + ")");
+    offerFill(tr("Unset, as from cudaMalloc"), "empty(" + size + ")");
     offerFill(tr("A Constant"), "fill(" + size + ", 1)");
     offerFill(tr("Counting Up"), "iota(" + size + ")");
     offerFill(tr("Random"), "random(" + size + ", seed=1)");

@@ -60,7 +60,7 @@ TableSource resultSource(const Workspace &workspace, const Buffer &result)
              comparison = comparisonOf(workspace, result)](std::size_t element,
                                                            const Column &column) -> CellNote {
                 const auto valueIn = [&](const Buffer &buffer) {
-                    return qtText(column.format(buffer.at(element)));
+                    return qtText(formatCell(buffer, element, column));
                 };
                 if (comparison && comparison->isWrong(element, column)) {
                     return {CellMark::Wrong, QObject::tr("Expected %1.").arg(valueIn(comparison->expected))};

@@ -47,6 +47,9 @@ QString summaryOf(const QString &side, Buffer buffer, const std::string &path, c
     if (statistics.nanCount > 0) {
         figures.append(qtText(countText(statistics.nanCount, "NaN")));
     }
+    if (statistics.unsetCount > 0) {
+        figures.append(StatisticsLine::tr("%1 unset").arg(qtText(groupedText(statistics.unsetCount))));
+    }
     return "  ·  " + side + ": " + figures.join(", ");
 }
 

@@ -26,6 +26,8 @@ QString nounOf(FindingKind kind)
         return VerdictBar::tr("an uninitialised value");
     case FindingKind::Barrier:
         return VerdictBar::tr("a misused barrier");
+    case FindingKind::Aliasing:
+        return VerdictBar::tr("an alias of a restricted pointer");
     case FindingKind::Assert:
         return VerdictBar::tr("a failed assertion");
     case FindingKind::Deadlock:
@@ -133,7 +135,7 @@ void VerdictBar::showReport()
     if (!report.error) {
         showSentences(Tone::Success,
                       qtText(report.verdict()) + (isChecked ? ' ' + cleanText(report) : QString()));
-    } else if (report.error->code == ErrorCode::Stopped) {
+    } else if (report.error->code == ErrorCode::Stopped || report.error->code == ErrorCode::Unchecked) {
         showSentences(Tone::Warning, qtText(report.error->message()));
     } else if (isChecked && report.outcome && report.outcome->end == LaunchEnd::Finished
                && !report.outcome->findings.empty()) {

@@ -36,7 +36,8 @@ experiment::RunOptions Errand::runOptions() const
     const std::optional<DeviceInfo> &device = m_workspace.session.device();
     return {.device = device ? std::optional(device->id) : std::nullopt,
             .timeout = std::chrono::seconds(60),
-            .defaults = experiment::Defaults::Working};
+            .defaults = experiment::Defaults::Working,
+            .checksWhereSimulated = m_workspace.session.analyses().check};
 }
 
 void Errand::showAsBusy(const QFuture<void> &future)

@@ -31,6 +31,9 @@ bool GridRange::contains(GridPosition position) const
 
 QString TableCell::text(NumberStyle style) const
 {
+    if (isUnset(source->buffer, element, *column)) {
+        return qtText(unsetText);
+    }
     const std::byte *bytes = source->buffer.at(element);
     if (style == NumberStyle::Rounded && isFloating(column->scalar)) {
         const double number = loadNumber(column->scalar, bytes + column->offset);

@@ -98,8 +98,7 @@ Result<QImage> imageFromBuffer(const Buffer &buffer, std::size_t longestSide)
         for (std::size_t place = 0; place < image.width() * channels; ++place) {
             const std::size_t scalar = (row * width + place / channels) * step * perPixel + place % channels;
             const Column &column = columns[scalar % columns.size()];
-            line[place] = brightnessOf(
-                loadNumber(column.scalar, buffer.at(scalar / columns.size()) + column.offset), range);
+            line[place] = brightnessOf(numberAt(buffer, scalar / columns.size(), column), range);
         }
     }
     return image;

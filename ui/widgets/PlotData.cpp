@@ -19,10 +19,7 @@ struct Values
     const Column &column;
 
     std::size_t size() const { return buffer.count(); }
-    double operator[](std::size_t index) const
-    {
-        return loadNumber(column.scalar, buffer.at(index) + column.offset);
-    }
+    double operator[](std::size_t index) const { return numberAt(buffer, index, column); }
 };
 
 PlotSeries lineOf(const Values &values, const std::stop_token &stop)

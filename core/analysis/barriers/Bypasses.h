@@ -4,20 +4,6 @@
 
 namespace warpglass::analysis {
 
-/// An instruction of one of a kernel's routines.
-struct Site
-{
-    std::uint32_t routine = 0;
-    std::uint32_t instruction = 0;
-
-    static Site at(const sim::Kernel &kernel, std::uint32_t pc)
-    {
-        return {kernel.origins[pc].routine, kernel.origins[pc].instruction};
-    }
-
-    auto operator<=>(const Site &) const = default;
-};
-
 /// One way out of a conditional branch.
 struct Turn
 {

@@ -1,7 +1,8 @@
 #include "core/analysis/notes/ArithmeticWatch.h"
 
-#include "core/sim/decode/Syntax.h"
+#include "core/analysis/notes/Operands.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace warpglass::analysis {
@@ -13,23 +14,6 @@ bool dividesIntegers(const ptx::Instruction &instruction)
            && !hasModifier(instruction, "f32") && !hasModifier(instruction, "f64");
 }
 
-/// The active lanes for which `holds(type, slot, lane)`, if the operand is a register.
-template <class Test>
-LaneMask lanesWhere(const Context &context, const Op &op, const ptx::Operand &operand, const Test &holds)
-{
-    const std::uint32_t pc = context.pcOf(op);
-    const sim::Routine &routine = context.kernel->routines[context.kernel->origins[pc].routine];
-    if (operand.kind != ptx::Operand::Kind::Register || !routine.registers[operand.index]) {
-        return 0;
-    }
-    const ptx::Type type = functionAt(*context.kernel, pc).registers[operand.index].type;
-    LaneMask lanes = 0;
-    for (const unsigned lane : LanesOf(context.active)) {
-        lanes |= holds(type, *routine.registers[operand.index], lane) ? laneBit(lane) : 0;
-    }
-    return lanes;
-}
-
 LaneMask lanesWithZero(const Context &context, const Op &op, const ptx::Operand &operand)
 {
     return lanesWhere(context, op, operand, [&](ptx::Type type, sim::Slot slot, unsigned lane) {
@@ -38,30 +22,61 @@ LaneMask lanesWithZero(const Context &context, const Op &op, const ptx::Operand 
     });
 }
 
-/// Arithmetic does, and so does a library's function. A NaN in the input, or a constant, was there before.
-bool canMakeNan(const Context &context, const ptx::Instruction &instruction)
+LaneMask lanesWithNan(const Context &context, const Op &op, const ptx::Operand &operand)
 {
-    if (instruction.opcode() == "ld") {
-        const ptx::Operand &place = instruction.operands[1];
-        return place.kind == ptx::Operand::Kind::Variable
-               && context.kernel->program->variables[place.index].name.starts_with("retval");
+    return lanesWhere(context, op, operand, [&](ptx::Type type, sim::Slot slot, unsigned lane) {
+        return (type == ptx::Type::F32 && std::isnan(context.get<float>(slot, lane)))
+               || (type == ptx::Type::F64 && std::isnan(context.get<double>(slot, lane)));
+    });
+}
+
+/// What the call before an op was given, if it is a library's function.
+std::vector<ptx::Operand> argumentsOfLibraryCall(const sim::Kernel &kernel, std::uint32_t pc)
+{
+    const std::vector<ptx::Instruction> &instructions = functionAt(kernel, pc).instructions;
+    std::uint32_t at = kernel.origins[pc].instruction;
+    const auto call = at > 0 ? sim::callPartsOf(instructions[--at]) : std::nullopt;
+    if (!call || call->target->kind != ptx::Operand::Kind::Function) {
+        return {};
     }
-    return instruction.opcode() != "mov" && instruction.opcode() != "selp";
+    const auto isUsers = [](const ptx::Instruction &instruction) { return instruction.line != 0; };
+    if (std::ranges::any_of(kernel.program->functions[call->target->index].instructions, isUsers)) {
+        return {};
+    }
+    std::vector<ptx::Operand> arguments;
+    while (at > 0 && instructions[--at].spelling.starts_with("st.param")) {
+        arguments.push_back(instructions[at].operands[1]);
+    }
+    return arguments;
+}
+
+/// Of the lanes with a NaN, those that computed it from floats that were none. A NaN in the input, in a
+/// constant, in a half or in another lane was there before.
+LaneMask lanesThatMadeNan(const Context &context, const Op &op, LaneMask lanes)
+{
+    const std::uint32_t pc = context.pcOf(op);
+    const ptx::Instruction &instruction = instructionAt(*context.kernel, pc);
+    const std::string_view opcode = instruction.opcode();
+    std::vector<ptx::Operand> sources;
+    if (opcode == "ld") {
+        sources = argumentsOfLibraryCall(*context.kernel, pc);
+    } else if (opcode != "mov" && opcode != "selp" && !opcode.ends_with("mma")) {
+        sources.assign(instruction.operands.begin() + 1, instruction.operands.end());
+    }
+    for (const ptx::Operand &source : sources) {
+        const auto isNoFloat = [](ptx::Type type, sim::Slot, unsigned) {
+            return type != ptx::Type::F32 && type != ptx::Type::F64;
+        };
+        lanes &= ~(lanesWithNan(context, op, source) | lanesWhere(context, op, source, isNoFloat));
+    }
+    return sources.empty() ? 0 : lanes;
 }
 
 } // namespace
 
 LaneMask lanesThatGotNan(const Context &context, const Op &op)
 {
-    const ptx::Operand &operand = instructionAt(*context.kernel, context.pcOf(op)).operands.front();
-    LaneMask lanes = 0;
-    sim::forEachTerm(operand, [&](const ptx::Operand &term) {
-        lanes |= lanesWhere(context, op, term, [&](ptx::Type type, sim::Slot slot, unsigned lane) {
-            return (type == ptx::Type::F32 && std::isnan(context.get<float>(slot, lane)))
-                   || (type == ptx::Type::F64 && std::isnan(context.get<double>(slot, lane)));
-        });
-    });
-    return lanes;
+    return lanesWithNan(context, op, instructionAt(*context.kernel, context.pcOf(op)).operands.front());
 }
 
 void ArithmeticWatch::launchStarted(const sim::Launch &launch)
@@ -98,10 +113,10 @@ void ArithmeticWatch::computedFloats(const Context &context, const Op &op)
     if (m_hasSeenNan || line == 0) {
         return;
     }
-    const ptx::Instruction &instruction = instructionAt(*context.kernel, context.pcOf(op));
-    const LaneMask lanes = lanesThatGotNan(context, op);
-    m_hasSeenNan = lanes != 0;
-    if (m_hasSeenNan && canMakeNan(context, instruction)) {
+    const LaneMask holding = lanesThatGotNan(context, op);
+    const LaneMask lanes = holding != 0 ? lanesThatMadeNan(context, op, holding) : 0;
+    if (lanes != 0) {
+        m_hasSeenNan = true;
         const unsigned lane = firstLane(lanes);
         m_findings.add({Weight::Note, FindingKind::NotANumber, line},
                        {*context.block, context.warp->index, laneBit(lane)}, [&] {

@@ -19,6 +19,10 @@ CoverageWatch::CoverageWatch(std::span<const WatchedBuffer> buffers)
         const std::uint64_t elementBytes = std::max<std::uint64_t>(buffer.element.size, 1);
         m_buffers.resize(std::max<std::size_t>(m_buffers.size(), allocationOf(buffer) + 1));
         m_buffers[allocationOf(buffer)] = {buffer.name, buffer.bytes / elementBytes, elementBytes};
+        if (buffer.written) {
+            m_buffers[allocationOf(buffer)].writtenBytes = *buffer.written;
+        }
+        m_allocations.push_back(allocationOf(buffer));
     }
 }
 
@@ -44,6 +48,9 @@ void CoverageWatch::accessing(const Context &context, const Op &op, const Touch 
         return;
     }
     Coverage &buffer = m_buffers[allocation];
+    for (const unsigned lane : LanesOf(buffer.writtenBytes ? touch.lanes : 0)) {
+        buffer.writtenBytes->add(touch.offsetOf(lane), touch.bytes);
+    }
     buffer.hasAtomics = buffer.hasAtomics || touch.kind == AccessKind::Atomic;
     if (buffer.hasAtomics) {
         return;
@@ -59,6 +66,16 @@ void CoverageWatch::accessing(const Context &context, const Op &op, const Touch 
     for (const unsigned lane : LanesOf(touch.lanes)) {
         buffer.mark(touch.offsetOf(lane), touch.bytes);
     }
+}
+
+std::vector<WrittenBytes> CoverageWatch::writtenBytes() const
+{
+    std::vector<WrittenBytes> all;
+    all.reserve(m_allocations.size());
+    for (const std::uint32_t allocation : m_allocations) {
+        all.push_back(m_buffers[allocation].writtenBytes.value_or(WrittenBytes()));
+    }
+    return all;
 }
 
 std::vector<Finding> CoverageWatch::notes() const

@@ -16,6 +16,9 @@ public:
     /// To be asked after the last launch.
     std::vector<Finding> notes() const;
 
+    /// For each buffer in order. It says nothing of those that were filled.
+    std::vector<WrittenBytes> writtenBytes() const;
+
 private:
     struct Coverage
     {
@@ -25,11 +28,13 @@ private:
         std::vector<std::uint64_t> written; ///< One bit for each element. Empty until the first write.
         int line = 0;                       ///< Of the first write.
         bool hasAtomics = false;            ///< Then it is a table of sums, of which some may well stay 0.
+        std::optional<WrittenBytes> writtenBytes; ///< If it began unset.
 
         void mark(std::uint64_t offset, std::uint64_t bytes);
     };
 
-    std::vector<Coverage> m_buffers; ///< By allocation.
+    std::vector<Coverage> m_buffers;          ///< By allocation.
+    std::vector<std::uint32_t> m_allocations; ///< By buffer.
 };
 
 } // namespace warpglass::analysis

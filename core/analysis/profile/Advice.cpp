@@ -24,10 +24,26 @@ double ratio(std::uint64_t part, std::uint64_t whole)
 std::string opening(const Traffic &traffic)
 {
     const Traffic::Example &example = traffic.example;
-    const std::string manner =
-        example.stride ? fmt::format("with a stride of {}", *example.stride) : "in scattered places";
+    std::string manner = example.isMatrix ? "as a matrix" : "in scattered places";
+    if (example.stride) {
+        manner = fmt::format("with a stride of {}", *example.stride);
+    }
     return fmt::format("This line {} {} {}", traffic.kind == AccessKind::Read ? "reads" : "writes",
                        example.buffer, manner);
+}
+
+/// Padding must leave each row as aligned as its accesses need, and be enough to reach another bank.
+std::string cureOfConflicts(const Traffic::Example &example)
+{
+    constexpr std::uint32_t bankBytes = 4;
+    if (example.isMatrix) {
+        return "Pad each row to an odd multiple of 16 bytes, such as 72 halves for 64: a matrix's stride "
+               "must stay a multiple of 16 bytes.";
+    }
+    const std::uint32_t bytes = std::max(example.alignment, bankBytes);
+    const std::string padding = bytes > example.elementBytes ? countText(bytes, "byte") : "one element";
+    return fmt::format("Pad each row by {}, or let neighbouring threads take neighbouring elements.",
+                       padding);
 }
 
 std::optional<Finding> adviceOn(const Traffic &traffic)
@@ -50,9 +66,10 @@ std::optional<Finding> adviceOn(const Traffic &traffic)
         note.kind = FindingKind::BankConflict;
         note.message =
             fmt::format("{}, so lanes meet in the same banks: {:.3g} passes per request where {:.3g} would "
-                        "do. Pad each row by one element, or let neighbouring threads take neighbouring "
-                        "elements.",
-                        opening(traffic), cost, least);
+                        "do. {}",
+                        opening(traffic), cost, least, cureOfConflicts(traffic.example));
+    } else if (traffic.example.isMatrix) {
+        return std::nullopt; // The hardware decides which lane moves what.
     } else {
         note.kind = FindingKind::Uncoalesced;
         note.message =

@@ -13,6 +13,9 @@ struct Traffic
         std::uint32_t waste = 0;
         std::string buffer;
         std::optional<std::int64_t> stride; ///< In elements, if the first lanes are evenly spaced.
+        bool isMatrix = false;
+        std::uint32_t alignment = 0; ///< In bytes, that each row has to keep.
+        std::uint32_t elementBytes = 0;
     };
 
     int line = 0;

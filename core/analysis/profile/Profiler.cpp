@@ -72,11 +72,19 @@ std::optional<std::int64_t> strideOf(const Touch &touch, std::int64_t elementByt
                                                                      : std::nullopt;
 }
 
-[[gnu::noinline]] void keepExample(const Context &context, const Touch &touch, const Cost &cost,
+[[gnu::noinline]] void keepExample(const Context &context, const Op &op, const Touch &touch, const Cost &cost,
                                    Traffic &traffic)
 {
-    traffic.example = {cost.actual - cost.least, elementAt(context, touch, touch.first).name,
-                       strideOf(touch, touch.bytes)};
+    constexpr std::uint32_t matrixAlignment = 16;
+    const std::string_view opcode = instructionAt(*context.kernel, context.pcOf(op)).opcode();
+    const bool isMatrix = opcode == "wmma" || opcode.ends_with("matrix");
+    const std::size_t declaredBytes = labelOf(context, touch.region.start).elementBytes;
+    traffic.example = {cost.actual - cost.least,
+                       elementAt(context, touch, touch.first).name,
+                       isMatrix ? std::nullopt : strideOf(touch, touch.bytes),
+                       isMatrix,
+                       isMatrix ? matrixAlignment : touch.bytes,
+                       static_cast<std::uint32_t>(declaredBytes != 0 ? declaredBytes : touch.elementBytes)};
 }
 
 } // namespace
@@ -133,7 +141,7 @@ void Profiler::accessing(const Context &context, const Op &op, const Touch &touc
     traffic.isShared = touch.isShared();
     accesses->bytes[place] += cost.lanes * touch.bytes;
     if (cost.actual - cost.least > traffic.example.waste) [[unlikely]] {
-        keepExample(context, touch, cost, traffic);
+        keepExample(context, op, touch, cost, traffic);
     }
 }
 

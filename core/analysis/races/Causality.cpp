@@ -13,10 +13,23 @@ Flag flagAt(const sim::Block &block, const Touch &touch, unsigned lane)
     return {touch.isShared() ? std::optional(block.number) : std::nullopt, touch.addressOf(lane)};
 }
 
+FenceScope scopeOf(const AccessTraits &traits)
+{
+    return traits.isForBlock ? FenceScope::Block : FenceScope::Device;
+}
+
 } // namespace
+
+void Causality::View::add(const View &other)
+{
+    observed.add(other.observed);
+    acquired.add(other.acquired);
+    fenced = std::max(fenced, other.fenced);
+}
 
 void Causality::startLaunch()
 {
+    m_launchStart = ++m_now;
     m_blocks.clear();
     m_channels = {};
 }
@@ -24,12 +37,14 @@ void Causality::startLaunch()
 void Causality::startBlock(const sim::Block &block)
 {
     BlockClocks &clocks = m_blocks.take(block);
-    // The times that the seat's last block left are earlier than all of this one's deeds, and so order
+    // The times that the seat's last block left are earlier than all of this one's deeds, so they order
     // nothing.
     clocks.warps.resize(block.warps.size());
     clocks.fences.clear();
-    clocks.knowledge.clear();
-    clocks.commonKnowledge = {};
+    clocks.views.clear();
+    clocks.commonView = {};
+    clocks.flagTest.reset();
+    clocks.barrier = ++m_now;
 }
 
 void Causality::finishBlock(const sim::Block &block)
@@ -60,7 +75,7 @@ bool Causality::passBarrier(const sim::Block &block, const sim::SyncEvent &event
     if (!isWhole) {
         for (const unsigned warp : LanesOf(event.lanes)) {
             for (const unsigned lane : LanesOf(block.warps[warp].live)) {
-                acquire(block, warp * warpSize + lane, {block.number, event.barrier});
+                observe(block, warp * warpSize + lane, {block.number, event.barrier}, FenceScope::Block);
             }
         }
         return false;
@@ -71,9 +86,13 @@ bool Causality::passBarrier(const sim::Block &block, const sim::SyncEvent &event
         std::iota(threads.begin(), threads.end(), 0);
         shareFences(clocks, threads, before, m_now);
     }
-    for (Knowledge &own : clocks.knowledge) {
-        clocks.commonKnowledge.add(std::exchange(own, {}));
+    View pooled;
+    for (View &own : clocks.views) {
+        pooled.add(std::exchange(own, {}));
     }
+    View &common = clocks.commonView;
+    common.acquired.add(common.observed, std::exchange(pooled.fenced, FenceScope::None));
+    common.add(pooled);
     return true;
 }
 
@@ -87,7 +106,7 @@ void Causality::meet(const Context &context, LaneMask lanes)
     } else {
         meetInPart(warp, lanes, ++m_now);
     }
-    if (clocks.fences.empty() && clocks.knowledge.empty()) {
+    if (clocks.fences.empty() && clocks.views.empty()) {
         return;
     }
     std::vector<unsigned> threads;
@@ -97,10 +116,10 @@ void Causality::meet(const Context &context, LaneMask lanes)
     if (!clocks.fences.empty()) {
         shareFences(clocks, threads, before, m_now);
     }
-    if (!clocks.knowledge.empty()) {
-        Knowledge pooled;
-        std::ranges::for_each(threads, [&](unsigned thread) { pooled.add(clocks.knowledge[thread]); });
-        std::ranges::for_each(threads, [&](unsigned thread) { clocks.knowledge[thread] = pooled; });
+    if (!clocks.views.empty()) {
+        View pooled;
+        std::ranges::for_each(threads, [&](unsigned thread) { pooled.add(clocks.views[thread]); });
+        std::ranges::for_each(threads, [&](unsigned thread) { clocks.views[thread] = pooled; });
     }
 }
 
@@ -141,38 +160,67 @@ void Causality::shareFences(BlockClocks &clocks, const std::vector<unsigned> &th
     }
 }
 
-void Causality::fence(const Context &context, LaneMask lanes, bool isForBlock)
+void Causality::fence(const Context &context, LaneMask lanes, const Traits &traits)
 {
     BlockClocks &clocks = m_blocks[*context.block];
+    const FenceScope scope = scopeOf(traits.access);
     clocks.fences.resize(clocks.warps.size() * warpSize);
     ++m_now;
     for (const unsigned lane : LanesOf(lanes)) {
         const unsigned thread = threadOf(context, lane).thread;
-        Fences &fences = clocks.fences[thread];
-        fences.near = {m_now, horizonOf(clocks, thread, m_now)};
-        fences.far = isForBlock ? fences.far : fences.near;
+        if (traits.releases) {
+            Fences &fences = clocks.fences[thread];
+            fences.near = {m_now, horizonOf(clocks, thread, m_now)};
+            fences.far = scope == FenceScope::Device ? fences.near : fences.far;
+        }
+        if (traits.acquires && !clocks.views.empty()) {
+            View &view = clocks.views[thread];
+            view.acquired.add(view.observed, scope);
+            view.fenced = std::max(view.fenced, scope);
+        }
     }
 }
 
-/// Any strong load acquires, with or without a fence after it, as in the CUDA guide's own examples.
 void Causality::communicate(const Context &context, const Touch &touch, const Deed &deed)
 {
+    using enum sim::Ordering;
     const sim::Block &block = *context.block;
-    if (deed.ordering == sim::Ordering::Release || deed.ordering == sim::Ordering::AcquireRelease) {
-        fence(context, touch.lanes, deed.isForBlock || touch.isShared());
+    if (deed.writes()) {
+        releaseByStore(context, touch, deed);
     }
-    const std::vector<Fences> &fences = m_blocks[block].fences;
-    if (deed.writes() && !fences.empty()) {
-        ++m_now;
-        for (const unsigned lane : LanesOf(touch.lanes)) {
-            if (const unsigned thread = threadOf(context, lane).thread; fences[thread].near.made != 0) {
-                release(block, thread, flagAt(block, touch, lane), fences[thread]);
-            }
+    // A thread that ignores what it loads goes on whether it saw the store or not.
+    if (!deed.traits.isTested && !deed.traits.isData) {
+        return;
+    }
+    if (deed.traits.isTested) {
+        m_blocks[block].flagTest = {m_now, deed.line, touch.isShared(), deed.traits.isPolled};
+    }
+    const bool acquires = deed.ordering == Acquire || deed.ordering == AcquireRelease;
+    for (const unsigned lane : LanesOf(m_channels.isEmpty() ? 0 : touch.lanes)) {
+        observe(block, threadOf(context, lane).thread, flagAt(block, touch, lane),
+                acquires ? scopeOf(deed.traits) : FenceScope::None);
+    }
+}
+
+/// A store that is itself a release is a fence for its own address alone.
+void Causality::releaseByStore(const Context &context, const Touch &touch, const Deed &deed)
+{
+    const BlockClocks &clocks = m_blocks[*context.block];
+    const bool releases =
+        deed.ordering == sim::Ordering::Release || deed.ordering == sim::Ordering::AcquireRelease;
+    if (!releases && clocks.fences.empty()) {
+        return;
+    }
+    ++m_now;
+    for (const unsigned lane : LanesOf(touch.lanes)) {
+        const unsigned thread = threadOf(context, lane).thread;
+        Fences fences = clocks.fences.empty() ? Fences() : clocks.fences[thread];
+        if (releases) {
+            fences.near = {m_now, horizonOf(clocks, thread, m_now)};
+            fences.far = deed.isForBlock() ? fences.far : fences.near;
         }
-    }
-    if (deed.kind != AccessKind::Write && !m_channels.isEmpty()) {
-        for (const unsigned lane : LanesOf(touch.lanes)) {
-            acquire(block, threadOf(context, lane).thread, flagAt(block, touch, lane));
+        if (fences.near.made != 0) {
+            release(*context.block, thread, flagAt(*context.block, touch, lane), fences);
         }
     }
 }
@@ -183,25 +231,66 @@ void Causality::release(const sim::Block &block, unsigned thread, const Flag &fl
     Knowledge &passedOn = m_channels.release(flag, block.number,
                                              {m_now, m_now, thread / warpSize, laneBit(thread % warpSize),
                                               fences.near.horizon, fences.far.horizon});
-    if (!clocks.knowledge.empty()) {
-        passedOn.add(clocks.commonKnowledge);
-        passedOn.add(clocks.knowledge[thread]);
+    if (!clocks.views.empty()) {
+        passedOn.add(clocks.commonView.acquired);
+        passedOn.add(clocks.commonView.observed, clocks.views[thread].fenced);
+        passedOn.add(clocks.views[thread].acquired);
     }
 }
 
-void Causality::acquire(const sim::Block &block, unsigned thread, const Flag &flag)
+void Causality::observe(const sim::Block &block, unsigned thread, const Flag &flag, FenceScope acquiring)
 {
-    if (const auto channel = m_channels.find(flag)) {
-        BlockClocks &clocks = m_blocks[block];
-        clocks.knowledge.resize(clocks.warps.size() * warpSize);
-        clocks.knowledge[thread].add({*channel, m_now, block.number});
+    const auto channel = m_channels.find(flag);
+    if (!channel) {
+        return;
+    }
+    BlockClocks &clocks = m_blocks[block];
+    clocks.views.resize(clocks.warps.size() * warpSize);
+    View &view = clocks.views[thread];
+    view.observed.add({*channel, FenceScope::Device, m_now, block.number});
+    if (acquiring != FenceScope::None) {
+        view.acquired.add({*channel, acquiring, m_now, block.number});
     }
 }
 
-bool Causality::isKnown(const Witness &earlier, const BlockClocks &clocks, unsigned thread) const
+Order Causality::acquiredOrderOf(const Witness &earlier, const BlockClocks &clocks, unsigned thread) const
 {
-    return m_channels.connect(earlier, clocks.knowledge[thread])
-           || m_channels.connect(earlier, clocks.commonKnowledge);
+    const View &own = clocks.views[thread];
+    Order order = m_channels.connect(earlier, own.acquired);
+    if (order != Order::Ordered) {
+        order = std::max(order, m_channels.connect(earlier, clocks.commonView.acquired));
+    }
+    if (order != Order::Ordered) {
+        order = std::max(order, m_channels.connect(earlier, clocks.commonView.observed, own.fenced));
+    }
+    return order;
+}
+
+Order Causality::observedOrderOf(const Witness &earlier, const sim::Block &block, unsigned thread) const
+{
+    const BlockClocks &clocks = m_blocks[block];
+    if (clocks.views.empty()) {
+        return Order::Unordered;
+    }
+    return std::max(m_channels.connect(earlier, clocks.views[thread].observed),
+                    m_channels.connect(earlier, clocks.commonView.observed));
+}
+
+std::optional<FlagTest> Causality::flagTestAfter(const Witness &earlier, const sim::Block &block) const
+{
+    const std::optional<FlagTest> &test = m_blocks[block].flagTest;
+    const bool reaches = test && (earlier.deed.block == block.number || !test->isShared);
+    return reaches && test->time >= earlier.deed.time ? test : std::nullopt;
+}
+
+Time Causality::horizonTowards(const Witness &earlier, const sim::Block &block, unsigned warp) const
+{
+    if (earlier.deed.block != block.number) {
+        return m_launchStart;
+    }
+    const BlockClocks &clocks = m_blocks[block];
+    return earlier.deed.warp == warp ? std::max(clocks.barrier, clocks.warps[warp].wholeMeeting)
+                                     : clocks.barrier;
 }
 
 } // namespace warpglass::analysis

@@ -5,9 +5,9 @@
 namespace warpglass::analysis {
 namespace {
 
-// Past these, order is taken on trust: a race may be missed, but none is made up.
-constexpr std::size_t maxAcquisitions = 64;
-constexpr std::size_t maxChainLinks = 128;
+// Past these, the order is unknown.
+constexpr std::size_t maxAcquisitions = 2048;
+constexpr std::size_t maxChainLinks = 16384;
 
 bool covers(const Release &release, const Horizon &horizon, const Witness &earlier)
 {
@@ -27,25 +27,30 @@ bool covers(const Release &release, const Horizon &horizon, const Witness &earli
 
 void Knowledge::add(const Acquisition &acquisition)
 {
-    if (acquisition.time <= m_trusted) {
+    const auto keyOf = [](const Acquisition &one) { return std::pair(one.channel, one.scope); };
+    const auto place = std::ranges::lower_bound(m_acquisitions, keyOf(acquisition), {}, keyOf);
+    if (place != m_acquisitions.end() && keyOf(*place) == keyOf(acquisition)) {
+        *place = place->time < acquisition.time ? acquisition : *place;
         return;
     }
-    const auto known = std::ranges::find(m_acquisitions, acquisition.channel, &Acquisition::channel);
-    if (known != m_acquisitions.end()) {
-        *known = known->time < acquisition.time ? acquisition : *known;
-        return;
-    }
-    m_acquisitions.push_back(acquisition);
+    m_acquisitions.insert(place, acquisition);
     if (m_acquisitions.size() > maxAcquisitions) {
-        m_trusted = std::ranges::max(m_acquisitions, {}, &Acquisition::time).time;
-        m_acquisitions.clear();
+        std::vector<Acquisition> byTime = m_acquisitions;
+        const auto middle = byTime.begin() + maxAcquisitions / 2;
+        std::ranges::nth_element(byTime, middle, {}, &Acquisition::time);
+        m_forgotten = std::max(m_forgotten, middle->time);
+        std::erase_if(m_acquisitions, [&](const Acquisition &old) { return old.time <= middle->time; });
     }
 }
 
-void Knowledge::add(const Knowledge &other)
+void Knowledge::add(const Knowledge &other, FenceScope scope)
 {
-    m_trusted = std::max(m_trusted, other.m_trusted);
-    for (const Acquisition &acquisition : other.m_acquisitions) {
+    if (scope == FenceScope::None) {
+        return;
+    }
+    m_forgotten = std::max(m_forgotten, other.m_forgotten);
+    for (Acquisition acquisition : other.m_acquisitions) {
+        acquisition.scope = std::min(acquisition.scope, scope);
         add(acquisition);
     }
 }
@@ -85,14 +90,19 @@ void Channels::dropThoseOf(std::uint64_t block)
     }
 }
 
-bool Channels::carries(const Channel &channel, const Witness &earlier, const Acquisition &acquisition)
+bool Channels::carries(const Acquisition &acquisition, const Witness &earlier) const
 {
-    const auto ofBlock = channel.releases.find(earlier.deed.block);
-    if (ofBlock == channel.releases.end()) {
+    const bool isNear = acquisition.block == earlier.deed.block;
+    const auto channel = m_channels.find(acquisition.channel);
+    if (channel == m_channels.end()) {
+        // It went with its block, and may have carried any of that block's deeds.
+        return isNear;
+    }
+    const auto ofBlock = channel->second.releases.find(earlier.deed.block);
+    if (ofBlock == channel->second.releases.end() || (!isNear && acquisition.scope != FenceScope::Device)) {
         return false;
     }
     const std::vector<Release> &releases = ofBlock->second;
-    const bool isNear = acquisition.block == earlier.deed.block;
     auto release = std::ranges::upper_bound(releases, earlier.deed.time, {}, &Release::latest);
     for (; release != releases.end() && release->time <= acquisition.time; ++release) {
         if (covers(*release, isNear ? release->near : release->far, earlier)) {
@@ -102,42 +112,55 @@ bool Channels::carries(const Channel &channel, const Witness &earlier, const Acq
     return false;
 }
 
-bool Channels::connect(const Witness &earlier, const Knowledge &knowledge) const
+Order Channels::connect(const Witness &earlier, const Knowledge &knowledge, FenceScope scope) const
 {
-    if (earlier.deed.time < knowledge.trusted()) {
-        return true;
+    if (scope == FenceScope::None) {
+        return Order::Unordered;
     }
     std::vector<Acquisition> chain;
-    const auto follow = [&](const Knowledge &next, Time until) {
-        for (Acquisition link : next.acquisitions()) {
-            link.time = std::min(link.time, until);
-            const auto isAsGood = [&](const Acquisition &known) {
-                return known.channel == link.channel && known.time >= link.time;
-            };
-            if (link.time > earlier.deed.time && std::ranges::none_of(chain, isAsGood)) {
-                chain.push_back(link);
-            }
+    for (Acquisition link : knowledge.acquisitions()) {
+        link.scope = std::min(link.scope, scope);
+        if (link.time <= earlier.deed.time) {
+            continue;
         }
-    };
-    follow(knowledge, std::numeric_limits<Time>::max());
+        if (carries(link, earlier)) {
+            return Order::Ordered;
+        }
+        chain.push_back(link);
+    }
+    const Order least = earlier.deed.time < knowledge.forgotten() ? Order::Unknown : Order::Unordered;
+    return std::max(least, connectThroughOthers(earlier, std::move(chain)));
+}
+
+/// Searches what the releasing threads had acquired in their turn. No link of the chain carries the deed.
+Order Channels::connectThroughOthers(const Witness &earlier, std::vector<Acquisition> chain) const
+{
+    Order order = Order::Unordered;
+    std::unordered_map<ChannelId, Time> followedUntil;
     for (std::size_t index = 0; index < chain.size(); ++index) {
         const Acquisition link = chain[index];
         const auto channel = m_channels.find(link.channel);
-        if (channel == m_channels.end()) {
-            // It went with its block, and may have carried any of that block's deeds.
-            if (link.block == earlier.deed.block) {
-                return true;
-            }
+        if (channel == m_channels.end() || followedUntil[link.channel] >= link.time) {
             continue;
         }
-        const Knowledge &passedOn = channel->second.passedOn;
-        if (carries(channel->second, earlier, link) || earlier.deed.time < passedOn.trusted()
-            || chain.size() > maxChainLinks) {
-            return true;
+        if (index > maxChainLinks) {
+            return Order::Unknown;
         }
-        follow(passedOn, link.time);
+        followedUntil[link.channel] = link.time;
+        const Knowledge &passedOn = channel->second.passedOn;
+        order = earlier.deed.time < passedOn.forgotten() ? Order::Unknown : order;
+        for (Acquisition next : passedOn.acquisitions()) {
+            next.time = std::min(next.time, link.time);
+            if (next.time <= earlier.deed.time) {
+                continue;
+            }
+            if (carries(next, earlier)) {
+                return Order::Ordered;
+            }
+            chain.push_back(next);
+        }
     }
-    return false;
+    return order;
 }
 
 } // namespace warpglass::analysis

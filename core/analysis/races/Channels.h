@@ -4,8 +4,9 @@
 
 #include <unordered_map>
 
-/// Order through memory. A thread that stores a flag after a fence *releases* what came before the fence,
-/// and a thread that then loads the flag *acquires* it. Each such flag is a channel.
+/// Order through memory, as in the PTX memory model. A thread that stores a flag after a fence *releases*
+/// what came before the fence. A thread that then loads the flag *observes* that, and *acquires* it with a
+/// fence of its own. Each such flag is a channel.
 namespace warpglass::analysis {
 
 /// The deeds of its own block that a thread could vouch for at a fence: all that came before these times.
@@ -30,28 +31,37 @@ struct Release
 
 enum class ChannelId : std::uint64_t {};
 
+/// How far a fence reaches.
+enum class FenceScope : std::uint8_t { None, Block, Device };
+
+/// Whether one access comes before another. Of several chains, the greatest counts.
+enum class Order : std::uint8_t { Unordered, Unknown, Ordered };
+
 struct Acquisition
 {
     ChannelId channel{};
+    FenceScope scope = FenceScope::Device;
     Time time = 0;
     std::uint64_t block = 0; ///< Of the thread that made it.
 };
 
-/// What a thread has acquired, itself or through others.
+/// The channels that a thread has heard from, itself or through others.
 class Knowledge
 {
 public:
     void add(const Acquisition &acquisition);
-    void add(const Knowledge &other);
+
+    /// As much of `other` as a fence of that scope takes over.
+    void add(const Knowledge &other, FenceScope scope = FenceScope::Device);
 
     const std::vector<Acquisition> &acquisitions() const { return m_acquisitions; }
 
-    /// Where too much is known to keep track of, all deeds before this time count as known.
-    Time trusted() const { return m_trusted; }
+    /// Acquisitions up to this time may have been dropped, because there were too many.
+    Time forgotten() const { return m_forgotten; }
 
 private:
-    std::vector<Acquisition> m_acquisitions; ///< The latest of each channel.
-    Time m_trusted = 0;
+    std::vector<Acquisition> m_acquisitions; ///< The latest of each channel and scope, sorted by those.
+    Time m_forgotten = 0;
 };
 
 /// A flag in global memory, or one that only a block has: in shared memory, or a numbered barrier.
@@ -77,7 +87,8 @@ public:
     void dropThoseOf(std::uint64_t block);
 
     /// Whether a chain of releases and acquisitions leads from a deed to one who has this knowledge.
-    bool connect(const Witness &earlier, const Knowledge &knowledge) const;
+    Order connect(const Witness &earlier, const Knowledge &knowledge,
+                  FenceScope scope = FenceScope::Device) const;
 
 private:
     struct Channel
@@ -86,7 +97,8 @@ private:
         Knowledge passedOn;
     };
 
-    static bool carries(const Channel &channel, const Witness &earlier, const Acquisition &acquisition);
+    bool carries(const Acquisition &acquisition, const Witness &earlier) const;
+    Order connectThroughOthers(const Witness &earlier, std::vector<Acquisition> chain) const;
 
     std::map<Flag, ChannelId> m_ids;
     std::unordered_map<ChannelId, Channel> m_channels;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/Places.h"
+#include "core/analysis/races/Traits.h"
 
 namespace warpglass::analysis {
 
@@ -16,13 +16,16 @@ struct Deed
     std::uint8_t warp = 0;
     AccessKind kind = AccessKind::Read;
     sim::Ordering ordering = sim::Ordering::Plain;
-    bool isForBlock = false; ///< It is atomic only among the threads of its block.
+    AccessTraits traits;
 
     bool writes() const { return kind != AccessKind::Read; }
     bool isVolatile() const { return ordering == sim::Ordering::Volatile; }
 
     /// Volatile or atomic: meant to meet the accesses of other threads.
     bool isStrong() const { return ordering != sim::Ordering::Plain; }
+
+    /// It is atomic only among the threads of its block.
+    bool isForBlock() const { return isStrong() && traits.isForBlock; }
 };
 
 /// One lane's part in a deed.

@@ -15,11 +15,35 @@ Distance distanceOf(const Deed &one, const Deed &other)
     return one.warp != other.warp ? Distance::Warps : Distance::Lanes;
 }
 
-/// Atomics are made to meet each other, and volatile accesses too, within their scope.
+/// Atomics are made to meet each other, within their scope, and a volatile flag to meet its store. Volatile
+/// data is not: nothing says which value it gets.
 bool areMeantToMeet(const Deed &one, const Deed &other)
 {
-    const bool isOutOfScope = (one.isForBlock || other.isForBlock) && one.block != other.block;
-    return one.isStrong() && other.isStrong() && !(one.isVolatile() && other.isVolatile()) && !isOutOfScope;
+    const Deed &reader = one.writes() ? other : one;
+    const Deed &writer = one.writes() ? one : other;
+    if (!reader.writes() && reader.traits.isGuess && writer.kind == AccessKind::Atomic) {
+        return true; // The compare-and-swap will tell whether the guess was stale.
+    }
+    if (one.isVolatile() && other.isVolatile()) {
+        return !reader.writes() && reader.traits.isFlag();
+    }
+    const bool isOutOfScope = (one.isForBlock() || other.isForBlock()) && one.block != other.block;
+    return one.isStrong() && other.isStrong() && !isOutOfScope;
+}
+
+/// A matrix access waits for the whole warp, and what it loads is there before any lane goes on. What it
+/// stores is not.
+bool areOrderedByMatrix(const Deed &earlier, const Deed &deed)
+{
+    return (deed.traits.isMatrix || (earlier.traits.isMatrix && !earlier.writes()))
+           && distanceOf(earlier, deed) == Distance::Lanes;
+}
+
+/// These come after a flag that was loaded without a fence: volatile and atomic accesses, as in the CUDA
+/// guide's last block, and the store that clears the flag.
+bool needsNoFence(const Deed &earlier, const Deed &deed)
+{
+    return deed.isStrong() || (earlier.isStrong() && deed.writes());
 }
 
 /// Whether the cells of a run are all without a witness, or have one deed's lanes as the run has its own.
@@ -65,7 +89,7 @@ Hearing::Hearing(const Causality &causality, Ledger &ledger, const sim::Block &b
     , m_deed(deed)
 {
     m_shadow.fit(touch);
-    if (deed.isVolatile() || deed.isForBlock) {
+    if (deed.isVolatile() || deed.isForBlock()) {
         m_shadow.hasOnlySoundAtomics = false;
     }
     m_rivals = rivalsOf(deed, m_shadow);
@@ -101,7 +125,7 @@ bool Hearing::holdForRun()
          LanesOf(m_shadow.usedPlanes & (m_rivals | Shadow::planesOf(classOf(m_deed))))) {
         const Plane &plane = m_shadow.plane(number);
         if (!areUniform(plane, first, m_touch, m_ledger)
-            || ((m_rivals >> number & 1) != 0 && clashesWith(plane.at(first), lane))) {
+            || ((m_rivals >> number & 1) != 0 && orderOf(plane.at(first), lane) != Order::Ordered)) {
             return false;
         }
     }
@@ -118,30 +142,45 @@ bool Hearing::holdForRun()
 void Hearing::findClashes(std::size_t cell, unsigned lane, std::vector<Clash> &clashes) const
 {
     for (const unsigned plane : LanesOf(m_shadow.usedPlanes & m_rivals)) {
-        if (const Stamp stamp = m_shadow.plane(plane).at(cell); clashesWith(stamp, lane)) [[unlikely]] {
+        const Stamp stamp = m_shadow.plane(plane).at(cell);
+        if (const Order order = orderOf(stamp, lane); order != Order::Ordered) [[unlikely]] {
             clashes.push_back({.earlier = m_ledger.witnessOf(stamp),
                                .lane = lane,
                                .offset = cell << m_shadow.shift(),
                                .bytes = static_cast<std::uint8_t>(1U << m_shadow.shift()),
                                .isSameAccess = stamp / warpSize == m_stamp / warpSize,
-                               .followsRead = wasReadAtLine(cell)});
+                               .followsRead = wasReadAtLine(cell),
+                               .isCertain = order == Order::Unordered});
         }
     }
 }
 
-bool Hearing::clashesWith(Stamp stamp, unsigned lane) const
+/// Two accesses that need no order count as ordered.
+Order Hearing::orderOf(Stamp stamp, unsigned lane) const
 {
     if (!m_ledger.remembers(stamp)) {
-        return false;
+        return Order::Ordered;
+    }
+    if (m_deed.traits.isReadOnly) {
+        return Order::Unordered; // Its rivals are writes, and nothing brings its cache up to date.
     }
     const Witness earlier = m_ledger.witnessOf(stamp);
-    return !areMeantToMeet(earlier.deed, m_deed)
-           && !m_causality.precedes(earlier, m_block, m_deed.warp, lane);
+    if (areMeantToMeet(earlier.deed, m_deed)) {
+        return Order::Ordered;
+    }
+    const Order order = m_causality.orderOf(earlier, m_block, m_deed.warp, lane);
+    if (order == Order::Ordered || areOrderedByMatrix(earlier.deed, m_deed)) {
+        return Order::Ordered;
+    }
+    return needsNoFence(earlier.deed, m_deed)
+               ? std::max(order, m_causality.observedOrderOf(earlier, m_block, m_deed.warp * warpSize + lane))
+               : order;
 }
 
 bool Hearing::wasReadAtLine(std::size_t cell) const
 {
-    for (const unsigned plane : LanesOf(Shadow::planesOf(AccessClass::Read))) {
+    for (const unsigned plane :
+         LanesOf(Shadow::planesOf(AccessClass::Read) | Shadow::planesOf(AccessClass::StrongRead))) {
         const Stamp stamp = stampAt(plane, cell);
         if (m_ledger.remembers(stamp) && m_ledger.witnessOf(stamp).deed.line == m_deed.line) {
             return true;
@@ -155,7 +194,8 @@ std::optional<unsigned> Hearing::planeToTake(std::size_t cell, unsigned lane) co
     const unsigned plane = firstLane(Shadow::planesOf(classOf(m_deed)));
     const auto givesWay = [&](Stamp stamp) {
         return !m_ledger.remembers(stamp)
-               || m_causality.precedes(m_ledger.witnessOf(stamp), m_block, m_deed.warp, lane);
+               || m_causality.orderOf(m_ledger.witnessOf(stamp), m_block, m_deed.warp, lane)
+                      == Order::Ordered;
     };
     const Stamp one = stampAt(plane, cell);
     if (givesWay(one)) {

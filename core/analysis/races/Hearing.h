@@ -14,6 +14,7 @@ struct Clash
     std::uint8_t bytes = 0;
     bool isSameAccess = false; ///< The witness is another lane of the present access.
     bool followsRead = false;  ///< The bytes have also been read at the present line.
+    bool isCertain = true;     ///< Otherwise flags may order the two, but there were too many to follow.
 };
 
 /// Compares one access with the witnesses of its cells, and then makes it one of them.
@@ -32,7 +33,7 @@ public:
 private:
     bool holdForRun();
     void findClashes(std::size_t cell, unsigned lane, std::vector<Clash> &clashes) const;
-    bool clashesWith(Stamp stamp, unsigned lane) const;
+    Order orderOf(Stamp stamp, unsigned lane) const;
     bool wasReadAtLine(std::size_t cell) const;
     std::optional<unsigned> planeToTake(std::size_t cell, unsigned lane) const;
     Stamp stampAt(unsigned plane, std::size_t cell) const;

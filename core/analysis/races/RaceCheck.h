@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/analysis/Findings.h"
-#include "core/analysis/races/Hearing.h"
+#include "core/analysis/races/CopiesInFlight.h"
+#include "core/analysis/races/RaceStory.h"
+#include "core/analysis/races/RacyReads.h"
 
 namespace warpglass::analysis {
 
@@ -9,8 +10,10 @@ namespace warpglass::analysis {
 class RaceCheck : public sim::Observer
 {
 public:
-    explicit RaceCheck(Findings &findings)
+    /// `racyReads` is RacyReads() for one who wants takeRacyReads().
+    explicit RaceCheck(Findings &findings, std::optional<RacyReads> racyReads = {})
         : m_findings(findings)
+        , m_racyReads(std::move(racyReads))
     {}
 
     sim::Subscriptions subscriptions() const override { return {.memory = true, .synchronisation = true}; }
@@ -21,6 +24,12 @@ public:
     void freeing(std::uint64_t heapAddress) override;
     void accessing(const Context &context, const Op &op, const Touch &touch) override;
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
+    void completingCopy(const Context &context, const sim::PendingCopy &copy) override;
+
+    Time now() const { return m_causality.now(); }
+
+    /// Nothing unless there were races, and each was between a read and a write.
+    std::optional<RacyReads> takeRacyReads();
 
 private:
     struct Postponed
@@ -42,24 +51,30 @@ private:
     {
         Ledger ledger;
         std::vector<Backlog> backlogs; ///< By variable.
+        CopiesInFlight copies;
 
         void forget();
     };
 
+    void remember(const sim::Block &block, const Touch &touch, const Deed &deed);
+    void settle(ClashingAccess access);
+    void addRacyReads(const ClashingAccess &access);
     bool postpone(const sim::Block &block, const Touch &touch, const Deed &deed);
     void hear(Ledger &ledger, const sim::Block &block, const Touch &touch, const Deed &deed);
     void giveUp(std::string_view reason);
+    void noteUnchecked(std::string_view reason);
 
     Findings &m_findings;
     Causality m_causality;
     Ledger m_global;
     Seats<SharedMemory> m_shared;
     std::size_t m_sharedVariables = 0;
-    std::map<const sim::Kernel *, std::vector<bool>> m_scopesOfKernels;
-    std::vector<bool> *m_isForBlock =
-        nullptr; ///< By pc, whether the scope of a fence or an atomic is the block.
+    std::map<const sim::Kernel *, std::vector<Traits>> m_traitsOfKernels;
+    const Traits *m_traits = nullptr; ///< By pc.
+    std::optional<RacyReads> m_racyReads;
     std::vector<Clash> m_clashes;
     bool m_hasGivenUp = false;
+    bool m_isIncomplete = false;
 };
 
 } // namespace warpglass::analysis

@@ -109,6 +109,10 @@ void RegisterDoubts::returnFromRoutine(LaneMask lanes)
         lanes &= ~alike;
         if (const sim::CallSite *call = callOf(firstLane(alike))) {
             Parcel result;
+            if (m_sources.isStrict()
+                && savedRows(m_context.kernel->routines[call->caller], routine).count != 0) {
+                m_sources.report(m_context, m_op, firstLane(alike), {}, Use::Transfer);
+            }
             result.pickUp(m_warp.registers, {rowAfter(routine.frame.first), call->result.count}, alike);
             defineAll(m_warp.registers, savedRows(m_context.kernel->routines[call->caller], routine), alike);
             result.putDown(m_warp.registers, call->result.first, alike);
@@ -116,14 +120,14 @@ void RegisterDoubts::returnFromRoutine(LaneMask lanes)
     }
 }
 
-void RegisterDoubts::execute(const Step &step)
+void RegisterDoubts::execute(const Step &step, Selections &selections)
 {
+    if (!m_warp.selections.empty()) {
+        closeSelections();
+    }
     LaneMask lanes = m_context.active;
     if (step.guard) {
-        // Library code branches on values that it later throws away.
-        if (m_context.kernel->origins[m_context.pcOf(m_op)].line != 0) {
-            use({&*step.guard, 1}, lanes, Use::Condition);
-        }
+        useGuard(*step.guard, selections);
         const LaneMask holds = m_context.predicate(rowAfter(sim::Slot::Zero, step.guard->row));
         lanes &= step.guard->isNegated ? ~holds : holds;
     }
@@ -131,14 +135,64 @@ void RegisterDoubts::execute(const Step &step)
     if (step.useOfSources) {
         use(step.sources, lanes, *step.useOfSources);
     }
+    if (step.losesDoubts && m_sources.isStrict()) {
+        use(step.sources, lanes, Use::Transfer);
+    }
     if (step.rule == Rule::Return) {
         returnFromRoutine(lanes);
-    } else if (step.rule == Rule::Shuffle) {
+    } else if (step.isCollective) {
         for (const unsigned lane : LanesOf(lanes)) {
-            m_warp.shuffles[lane] = &step;
+            m_warp.collectives[lane] = &step;
         }
     } else {
         compute(step, lanes);
+    }
+}
+
+void RegisterDoubts::useGuard(const Piece &guard, Selections &selections)
+{
+    const LaneMask lanes = doubtfulIn({&guard, 1}) & m_context.active;
+    if (lanes == 0) {
+        return;
+    }
+    const std::uint32_t pc = m_context.pcOf(m_op);
+    if (const Selection *selection = selections.at(Site::at(*m_context.kernel, pc))) {
+        OpenSelection &open = m_warp.selections.emplace_back(OpenSelection{selection, lanes});
+        for (const unsigned lane : LanesOf(lanes)) {
+            open.conditions[lane] = doubtOf(guard, lane).provenance;
+        }
+    } else if (m_context.kernel->origins[pc].line != 0 || m_sources.isStrict()) {
+        // Library code, which has no line, branches on values that it later throws away.
+        use({&guard, 1}, lanes, Use::Condition);
+    }
+}
+
+void RegisterDoubts::closeSelections()
+{
+    const Site site = Site::at(*m_context.kernel, m_context.pcOf(m_op));
+    for (OpenSelection &open : m_warp.selections) {
+        const LaneMask joining = open.selection->join == site ? open.lanes & m_context.active : 0;
+        for (const unsigned lane : LanesOf(joining)) {
+            spoil(*open.selection, lane, open.conditions[lane]);
+        }
+        open.lanes &= ~joining;
+    }
+    std::erase_if(m_warp.selections, [](const OpenSelection &open) { return open.lanes == 0; });
+}
+
+void RegisterDoubts::spoil(const Selection &selection, unsigned lane, const Provenance &condition)
+{
+    const Doubt doubt{lowBits(64), condition};
+    for (const Piece &target : selection.targets) {
+        write(target, lane, doubt);
+    }
+    for (const Selection::StackPlace &place : selection.stackPlaces) {
+        const std::uint32_t start = sim::address::stackOffsetOf(valueOf(place.pointer, lane) + place.offset);
+        const std::size_t end =
+            std::min<std::size_t>(std::size_t{start} + place.bytes, m_context.warp->stack.size() * 4);
+        for (std::size_t byte = start; byte < end; ++byte) {
+            m_warp.stack.set(byte / 4, lane, doubt, 0xffU << byte % 4 * 8);
+        }
     }
 }
 
@@ -163,17 +217,33 @@ void RegisterDoubts::compute(const Step &step, LaneMask lanes)
 void RegisterDoubts::meet(LaneMask lanes)
 {
     std::array<Doubt, warpSize> results;
+    const Step *first = m_warp.collectives[firstLane(lanes)];
+    if (first != nullptr && first->rule != Rule::Shuffle) {
+        results.fill(pooled(*first, lanes));
+    }
     for (const unsigned lane : LanesOf(lanes)) {
-        if (const Step *step = m_warp.shuffles[lane]) {
+        if (const Step *step = m_warp.collectives[lane]; step != nullptr && step->rule == Rule::Shuffle) {
             results[lane] = shuffled(*step, lane, lanes);
         }
     }
     for (const unsigned lane : LanesOf(lanes)) {
-        if (const Step *step = std::exchange(m_warp.shuffles[lane], nullptr)) {
+        if (const Step *step = std::exchange(m_warp.collectives[lane], nullptr)) {
             define(step->targets.back(), laneBit(lane));
             write(step->targets.front(), lane, results[lane]);
         }
     }
+}
+
+Doubt RegisterDoubts::pooled(const Step &step, LaneMask present)
+{
+    std::vector<Input> inputs;
+    // A ballot has a bit for every lane.
+    for (const unsigned lane : LanesOf(step.rule == Rule::Pack ? allLanes : present)) {
+        const Step *own = (present & laneBit(lane)) != 0 ? m_warp.collectives[lane] : nullptr;
+        inputs.push_back(
+            own != nullptr ? Input{valueOf(own->sources[0], lane), doubtOf(own->sources[0], lane)} : Input());
+    }
+    return doubtAfter(step, inputs, 0);
 }
 
 Doubt RegisterDoubts::shuffled(const Step &step, unsigned lane, LaneMask present)
@@ -184,8 +254,8 @@ Doubt RegisterDoubts::shuffled(const Step &step, unsigned lane, LaneMask present
     const unsigned giver =
         shufflePartner(step.direction, lane, valueOf(step.sources[1], lane), valueOf(step.sources[2], lane))
             .value_or(lane);
-    if ((present & laneBit(giver)) != 0 && m_warp.shuffles[giver]) {
-        return doubtOf(m_warp.shuffles[giver]->sources[0], giver);
+    if ((present & laneBit(giver)) != 0 && m_warp.collectives[giver]) {
+        return doubtOf(m_warp.collectives[giver]->sources[0], giver);
     }
     const SourceId source = m_sources.idOf({Source::Kind::AbsentLane, lineAt(m_context, m_op, lane)});
     return {lowBits(32), {source, threadOf(m_context, lane).thread, giver}};

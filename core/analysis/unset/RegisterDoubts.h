@@ -1,15 +1,25 @@
 #pragma once
 
 #include "core/analysis/unset/Rules.h"
+#include "core/analysis/unset/Selections.h"
 
 namespace warpglass::analysis {
+
+/// Lanes that have branched on an undefined value, and are not yet at the join.
+struct OpenSelection
+{
+    const Selection *selection = nullptr;
+    LaneMask lanes = 0;
+    std::array<Provenance, warpSize> conditions;
+};
 
 /// What is undefined in one warp.
 struct WarpDoubts
 {
     DoubtRows registers; ///< Row for row as in the Block. A predicate has its slot's row.
     DoubtRows stack;
-    std::array<const Step *, warpSize> shuffles{}; ///< The one that each lane waits at, if any.
+    std::array<const Step *, warpSize> collectives{}; ///< The one that each lane waits at, if any.
+    std::vector<OpenSelection> selections;
 };
 
 /// Follows doubts through the running warp's registers, for one event.
@@ -24,7 +34,7 @@ public:
     {}
 
     void beginRoutine();
-    void execute(const Step &step);
+    void execute(const Step &step, Selections &selections);
     void meet(LaneMask lanes);
 
     /// The doubt about one lane's word, which is read at the op's line.
@@ -39,6 +49,10 @@ private:
     void write(const Piece &piece, unsigned lane, const Doubt &doubt);
     void define(const Piece &piece, LaneMask lanes);
     void use(std::span<const Piece> pieces, LaneMask lanes, Use use);
+    void useGuard(const Piece &guard, Selections &selections);
+    void closeSelections();
+    void spoil(const Selection &selection, unsigned lane, const Provenance &condition);
+    Doubt pooled(const Step &step, LaneMask present);
     void compute(const Step &step, LaneMask lanes);
     void returnFromRoutine(LaneMask lanes);
     const sim::CallSite *callOf(unsigned lane) const;

@@ -71,6 +71,28 @@ Doubt inserted(std::span<const Input> inputs)
     return doubt;
 }
 
+Doubt multiplied(std::span<const Input> inputs)
+{
+    const auto isZero = [](const Input &factor) { return factor.value == 0 && !factor.doubt; };
+    return spread(isZero(inputs[0]) || isZero(inputs[1]) ? inputs.subspan(2) : inputs);
+}
+
+constexpr std::uint64_t lowerHalf = lowBits(16);
+constexpr std::uint64_t upperHalf = lowerHalf << 16;
+
+Doubt spreadInHalves(const Doubt &doubt)
+{
+    const auto filled = [&](std::uint64_t half) { return (doubt.bits & half) != 0 ? half : 0; };
+    return doubt.withBits(filled(lowerHalf) | filled(upperHalf));
+}
+
+Doubt intoHalves(std::span<const Input> inputs)
+{
+    Doubt doubt = masked(spread(inputs.first(1)), upperHalf);
+    doubt |= masked(spread(inputs.last(1)), lowerHalf);
+    return doubt;
+}
+
 /// How many operands are data. Those after them steer, and spoil everything if they are in doubt.
 std::size_t dataOperandsOf(Rule rule, std::size_t operands)
 {
@@ -119,6 +141,12 @@ Doubt doubtAfter(const Step &step, std::span<const Input> inputs, std::size_t ta
         return inserted(inputs);
     case Rule::Extract:
         return masked(shiftedRight(inputs[0].doubt, inputs[1].value % 256), lowBits(inputs[2].value % 256));
+    case Rule::Product:
+        return multiplied(inputs);
+    case Rule::Halves:
+        return spreadInHalves(anyOf(inputs));
+    case Rule::IntoHalves:
+        return intoHalves(inputs);
     default:
         return spread(inputs);
     }

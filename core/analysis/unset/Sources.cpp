@@ -7,9 +7,9 @@ namespace {
 
 std::string_view consequenceOf(Use use)
 {
-    constexpr std::array<std::string_view, 5> words{"decides a branch", "goes into an address",
-                                                    "goes into a result", "goes into an atomic",
-                                                    "is printed"};
+    constexpr std::array<std::string_view, 6> words{
+        "decides a branch",    "goes into an address", "goes into a result",
+        "goes into an atomic", "is printed",           "is moved by a matrix load or an asynchronous copy"};
     return words[static_cast<std::size_t>(use)];
 }
 
@@ -21,6 +21,9 @@ std::string_view cureFor(Source::Kind kind)
                "`__syncthreads()` before it is read?";
     case Source::Kind::Heap:
         return "Memory from `malloc` or `new` does not start as zeros.";
+    case Source::Kind::Buffer:
+        return "Memory from `cudaMalloc` does not start as zeros. Write it first, or clear it as "
+               "`cudaMemset` would.";
     case Source::Kind::AbsentLane:
         return "Does every lane that is read from exist, and is it in the mask?";
     default:

@@ -1,6 +1,7 @@
 #include "core/analysis/unset/Step.h"
 
 #include "core/sim/decode/Syntax.h"
+#include "core/sim/ops/FloatFormat.h"
 
 #include <algorithm>
 #include <ranges>
@@ -10,32 +11,16 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-std::vector<ptx::Type> typesOf(const ptx::Instruction &instruction)
-{
-    std::vector<ptx::Type> types;
-    for (const auto modifier : std::views::split(instruction.spelling, '.')) {
-        if (const auto type = ptx::typeNamed({modifier.begin(), modifier.end()})) {
-            types.push_back(*type);
-        }
-    }
-    return types;
-}
-
 std::uint8_t bitsOf(ptx::Type type)
 {
     return type == ptx::Type::Pred ? 1 : std::min(64U, 8 * ptx::sizeOf(type));
 }
 
-bool isStackAddress(const ptx::Function &function, const ptx::Operand &operand)
-{
-    return operand.kind == Kind::Register && function.registers[operand.index].name.starts_with("%SP");
-}
-
 /// `printf` gets its values in a struct on the stack, which the stores just before the call fill.
-bool storesForPrintf(const sim::Kernel &kernel, std::uint32_t pc)
+bool storesForPrintf(const sim::Kernel &kernel, Site site)
 {
-    const ptx::Function &function = functionAt(kernel, pc);
-    const ptx::Operand &place = instructionAt(kernel, pc).operands.front();
+    const ptx::Function &function = functionOf(kernel, site.routine);
+    const ptx::Operand &place = function.instructions[site.instruction].operands.front();
     const auto holdsPlace = [&](const LocalDeclaration &local) {
         return static_cast<std::uint64_t>(place.value - local.offset) < local.bytes;
     };
@@ -43,7 +28,7 @@ bool storesForPrintf(const sim::Kernel &kernel, std::uint32_t pc)
         return false;
     }
     constexpr std::size_t farthest = 128;
-    const auto following = function.instructions | std::views::drop(kernel.origins[pc].instruction);
+    const auto following = function.instructions | std::views::drop(site.instruction);
     for (const ptx::Instruction &next : following | std::views::take(farthest)) {
         if (const auto call = sim::callPartsOf(next); call || next.opcode() == "bra") {
             return call && call->target->kind == Kind::Function
@@ -56,10 +41,10 @@ bool storesForPrintf(const sim::Kernel &kernel, std::uint32_t pc)
 class StepReader
 {
 public:
-    StepReader(const sim::Kernel &kernel, std::uint32_t pc)
-        : m_routine(kernel.routines[kernel.origins[pc].routine])
-        , m_function(functionAt(kernel, pc))
-        , m_instruction(instructionAt(kernel, pc))
+    StepReader(const sim::Kernel &kernel, Site site)
+        : m_routine(kernel.routines[site.routine])
+        , m_function(functionOf(kernel, site.routine))
+        , m_instruction(m_function.instructions.at(site.instruction))
         , m_opcode(m_instruction.opcode())
         , m_types(typesOf(m_instruction))
     {}
@@ -73,12 +58,16 @@ public:
             readMove();
         } else if (m_opcode == "shfl") {
             readShuffle();
+        } else if (m_opcode == "vote" || m_opcode == "redux" || m_opcode == "match") {
+            readPooling();
         } else if (m_opcode == "atom" || m_opcode == "red") {
             m_step.useOfSources = Use::Atomic;
-        } else if (m_opcode == "brx" || m_opcode == "call") {
+        } else if (m_opcode == "brx" || m_opcode == "call" || m_opcode == "bar" || m_opcode == "barrier") {
             m_step.useOfSources = Use::Condition;
         } else {
             m_step.rule = ruleOfOpcode();
+            m_step.losesDoubts = m_opcode.ends_with("mma") || m_opcode.ends_with("matrix") || m_opcode == "cp"
+                                 || hasModifier(m_instruction, "cc");
         }
         return std::move(m_step);
     }
@@ -116,6 +105,7 @@ private:
     {
         const bool loads = m_opcode == "ld";
         const ptx::Operand &place = m_instruction.operands[loads ? 1 : 0];
+        m_step.storedBytes = loads ? 0 : ptx::sizeOf(m_types.front()) * m_step.sources.size();
         const auto parameter = m_routine.parameters.find(place.index);
         if (place.kind != Kind::Variable || parameter == m_routine.parameters.end()) {
             return;
@@ -154,7 +144,19 @@ private:
             m_step.rule = Rule::Copy;
             m_step.sources.front().bits = bitsOf(m_types.back());
             m_step.targets.front().bits = bitsOf(m_types.front());
+        } else if (sources == 2 && sim::isHalfPair(m_types.front())) {
+            m_step.rule = Rule::IntoHalves;
         }
+    }
+
+    void readPooling()
+    {
+        m_step.isCollective = true;
+        if (m_opcode != "vote" || hasModifier(m_instruction, "uni")) {
+            return;
+        }
+        m_step.rule = hasModifier(m_instruction, "any") ? Rule::Or : Rule::And;
+        m_step.rule = hasModifier(m_instruction, "ballot") ? Rule::Pack : m_step.rule;
     }
 
     void readShuffle()
@@ -163,11 +165,19 @@ private:
         const auto *direction = std::ranges::find_if(
             directions, [&](const char *name) { return hasModifier(m_instruction, name); });
         m_step.rule = Rule::Shuffle;
+        m_step.isCollective = true;
         m_step.direction = static_cast<sim::ShuffleDirection>(direction - directions.begin());
     }
 
     Rule ruleOfOpcode() const
     {
+        if (!m_types.empty() && std::ranges::all_of(m_types, sim::isHalfPair) && m_opcode != "setp") {
+            return Rule::Halves;
+        }
+        if ((m_opcode == "mul" || m_opcode == "mad" || m_opcode == "mul24")
+            && std::ranges::all_of(m_types, ptx::isInteger)) {
+            return Rule::Product;
+        }
         static const std::map<std::string_view, Rule> rules{
             {"and", Rule::And},     {"or", Rule::Or},         {"xor", Rule::Xor},
             {"not", Rule::Copy},    {"shl", Rule::ShiftLeft}, {"shr", Rule::ShiftRight},
@@ -188,10 +198,11 @@ private:
 
 } // namespace
 
-Step stepAt(const sim::Kernel &kernel, std::uint32_t pc)
+Step stepAt(const sim::Kernel &kernel, Site site)
 {
-    Step step = StepReader(kernel, pc).read();
-    if (instructionAt(kernel, pc).opcode() == "st" && storesForPrintf(kernel, pc)) {
+    Step step = StepReader(kernel, site).read();
+    if (functionOf(kernel, site.routine).instructions[site.instruction].opcode() == "st"
+        && storesForPrintf(kernel, site)) {
         step.useOfSources = Use::Output;
     }
     return step;

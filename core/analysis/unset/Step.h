@@ -33,7 +33,10 @@ enum class Rule : std::uint8_t {
     Permute,
     Insert,
     Extract,
-    Shuffle, ///< This waits until the lanes have met.
+    Product,    ///< Of integers, where a defined zero settles it.
+    Halves,     ///< Each half of a pair by itself.
+    IntoHalves, ///< Two operands become the upper and the lower half.
+    Shuffle,
     Return,
 };
 
@@ -48,9 +51,13 @@ struct Step
     std::vector<Piece> targets;
     std::optional<Use> useOfSources;
     sim::ShuffleDirection direction{};
+    unsigned storedBytes = 0;
     bool onlyMoves = false; ///< The compiler may have put it there, at a line that names no variable.
+    bool isCollective =
+        false; ///< It waits until the lanes have met, and its rule takes the first source of each.
+    bool losesDoubts = false; ///< Its results cannot be traced to its sources.
 };
 
-Step stepAt(const sim::Kernel &kernel, std::uint32_t pc);
+Step stepAt(const sim::Kernel &kernel, Site site);
 
 } // namespace warpglass::analysis

@@ -64,15 +64,41 @@ Source::Kind sourceKindOf(Space space)
     if (space == Space::Shared) {
         return Source::Kind::Shared;
     }
+    if (space == Space::Allocation) {
+        return Source::Kind::Buffer;
+    }
     return space == Space::Heap ? Source::Kind::Heap : Source::Kind::Local;
+}
+
+DoubtRows doubtsOf(const WatchedBuffer &buffer)
+{
+    DoubtRows memory;
+    memory.reset(buffer.bytes / sizeof(Row) + 1, true);
+    for (std::uint64_t byte = 0; !buffer.written->bits.empty() && byte < buffer.bytes; ++byte) {
+        if (buffer.written->containsAny(byte, 1)) {
+            memory.set(byte / sizeof(Row), byte / 4 % warpSize, {}, 0xffU << byte % 4 * 8);
+        }
+    }
+    return memory;
 }
 
 } // namespace
 
+UnsetCheck::UnsetCheck(Findings &findings, std::span<const WatchedBuffer> buffers, SpoiltLanes spoiltLanes)
+    : m_sources(findings, spoiltLanes != nullptr)
+    , m_padding(buffers)
+    , m_spoiltLanes(std::move(spoiltLanes))
+{
+    for (const WatchedBuffer &buffer : buffers) {
+        if (buffer.written) {
+            m_buffers[static_cast<std::uint64_t>(buffer.address)] = doubtsOf(buffer);
+        }
+    }
+}
+
 void UnsetCheck::launchStarted(const sim::Launch &launch)
 {
-    m_steps = &m_stepsOfKernels[&launch.kernel()];
-    m_steps->resize(launch.kernel().ops.size());
+    m_plan = &m_plans.try_emplace(&launch.kernel(), launch.kernel()).first->second;
     m_kernel = &launch.kernel();
 }
 
@@ -86,7 +112,8 @@ void UnsetCheck::blockStarted(const sim::Block &block)
     doubts.warps.resize(block.warps.size());
     for (WarpDoubts &warp : doubts.warps) {
         warp.registers.reset(m_kernel->rowsPerWarp, false);
-        warp.shuffles = {};
+        warp.collectives = {};
+        warp.selections.clear();
     }
 }
 
@@ -112,11 +139,11 @@ void UnsetCheck::beginningRoutine(const Context &context, const Op &op)
 
 void UnsetCheck::executing(const Context &context, const Op &op)
 {
-    std::unique_ptr<Step> &step = (*m_steps)[context.pcOf(op)];
+    std::unique_ptr<Step> &step = m_plan->steps[context.pcOf(op)];
     if (!step) {
-        step = std::make_unique<Step>(stepAt(*context.kernel, context.pcOf(op)));
+        step = std::make_unique<Step>(stepAt(*context.kernel, Site::at(*context.kernel, context.pcOf(op))));
     }
-    registersAt(context, op).execute(*step);
+    registersAt(context, op).execute(*step, m_plan->selections);
 }
 
 void UnsetCheck::synchronising(const Context &context, const Op &op, const sim::SyncEvent &event)
@@ -128,33 +155,42 @@ void UnsetCheck::synchronising(const Context &context, const Op &op, const sim::
 
 void UnsetCheck::accessing(const Context &context, const Op &op, const Touch &touch)
 {
-    const bool usesRegisters = touch.data == nullptr;
-    if (touch.space == Space::Allocation || touch.space == Space::Argument) {
-        if (touch.kind == AccessKind::Write && usesRegisters) {
-            storeResult(context, op, touch);
+    const bool isResult = touch.space == Space::Allocation && touch.kind == AccessKind::Write;
+    if (isResult && touch.data == nullptr) {
+        storeResult(context, op, touch);
+    }
+    if (DoubtRows *memory = memoryOf(context, touch)) {
+        if (touch.kind == AccessKind::Atomic) {
+            update(context, op, touch, *memory);
+        } else if (touch.kind == AccessKind::Write) {
+            store(context, op, touch, *memory);
+        } else if (touch.data == nullptr || touch.space == Space::Allocation || m_sources.isStrict()) {
+            load(context, op, touch, *memory);
         }
-    } else if (touch.kind == AccessKind::Atomic) {
-        update(context, op, touch);
-    } else if (touch.kind == AccessKind::Write) {
-        store(context, op, touch);
-    } else if (usesRegisters) {
-        load(context, op, touch);
+    }
+    if (m_spoiltLanes && touch.kind == AccessKind::Read && (touch.isShared() || touch.isGlobal())) {
+        spoil(context, op, touch);
     }
 }
 
-DoubtRows &UnsetCheck::memoryOf(const Context &context, const Touch &touch)
+/// Null for memory that is defined throughout.
+DoubtRows *UnsetCheck::memoryOf(const Context &context, const Touch &touch)
 {
     if (touch.isShared()) {
-        return m_blocks[*context.block].shared;
+        return &m_blocks[*context.block].shared;
     }
     if (touch.space == Space::Local) {
-        return warpOf(context).stack;
+        return &warpOf(context).stack;
+    }
+    if (touch.space != Space::Heap) {
+        const auto buffer = m_buffers.find(touch.region.start);
+        return buffer == m_buffers.end() ? nullptr : &buffer->second;
     }
     const auto [chunk, isNew] = m_heap.try_emplace(touch.region.start);
     if (isNew) {
         chunk->second.reset(touch.region.bytes / sizeof(Row) + 1, true);
     }
-    return chunk->second;
+    return &chunk->second;
 }
 
 Provenance UnsetCheck::firstReading(const Context &context, const Op &op, const Touch &touch, unsigned lane,
@@ -167,29 +203,52 @@ Provenance UnsetCheck::firstReading(const Context &context, const Op &op, const 
             static_cast<std::uint32_t>(element.index)};
 }
 
-void UnsetCheck::load(const Context &context, const Op &op, const Touch &touch)
+void UnsetCheck::load(const Context &context, const Op &op, const Touch &touch, const DoubtRows &memory)
 {
-    const DoubtRows &memory = memoryOf(context, touch);
     DoubtRows &registers = warpOf(context).registers;
     for (unsigned part = 0; part < partCount(touch); ++part) {
         for (const unsigned lane : LanesOf(touch.lanes)) {
-            if (Doubt doubt = Spot(touch, lane, part).read(memory)) {
-                if (doubt.provenance.source == SourceId::Unread) {
-                    doubt.provenance = firstReading(context, op, touch, lane, part);
-                }
+            Doubt doubt = Spot(touch, lane, part).read(memory);
+            if (!doubt) {
+                continue;
+            }
+            if (doubt.provenance.source == SourceId::Unread) {
+                doubt.provenance = firstReading(context, op, touch, lane, part);
+            }
+            if (touch.data == nullptr) {
                 registers.set(rowOfPart(op, part), lane, doubt);
+            } else if (m_padding.valueBitsAt(touch.addressOf(lane) + part * partBytes(touch),
+                                             partBytes(touch))
+                           != 0
+                       || m_sources.isStrict()) {
+                m_sources.report(context, op, lane, doubt.provenance, Use::Transfer);
             }
         }
     }
 }
 
-/// What `cp.async` and the matrix instructions store counts as defined.
-void UnsetCheck::store(const Context &context, const Op &op, const Touch &touch)
+void UnsetCheck::spoil(const Context &context, const Op &op, const Touch &touch)
 {
-    DoubtRows &memory = memoryOf(context, touch);
+    for (const unsigned lane : LanesOf(m_spoiltLanes(context, touch))) {
+        const Provenance provenance = firstReading(context, op, touch, lane, 0);
+        if (touch.data != nullptr) {
+            m_sources.report(context, op, lane, provenance, Use::Transfer);
+            continue;
+        }
+        for (unsigned part = 0; part < partCount(touch); ++part) {
+            warpOf(context).registers.set(rowOfPart(op, part), lane, {lowBits(32), provenance});
+        }
+    }
+}
+
+/// What `cp.async` and the matrix instructions store counts as defined. So does a result, which has been
+/// reported.
+void UnsetCheck::store(const Context &context, const Op &op, const Touch &touch, DoubtRows &memory)
+{
     RegisterDoubts registers = registersAt(context, op);
     for (unsigned part = 0; part < partCount(touch); ++part) {
-        const LaneMask doubtful = touch.data ? 0 : warpOf(context).registers.doubtful(rowOfPart(op, part));
+        const bool isFollowed = touch.data == nullptr && touch.space != Space::Allocation;
+        const LaneMask doubtful = isFollowed ? warpOf(context).registers.doubtful(rowOfPart(op, part)) : 0;
         for (const unsigned lane : LanesOf(touch.lanes)) {
             const Spot spot(touch, lane, part);
             if ((doubtful & laneBit(lane)) != 0) {
@@ -212,16 +271,15 @@ void UnsetCheck::storeResult(const Context &context, const Op &op, const Touch &
             const Doubt doubt = registersAt(context, op).read(row, lane);
             const std::uint64_t address = touch.addressOf(lane) + part * partBytes(touch);
             const std::uint32_t valueBits = m_padding.valueBitsAt(address, partBytes(touch));
-            if (valueBits != 0 && (valueBits & ~doubt.bits) == 0) {
+            if ((valueBits & doubt.bits) != 0 && ((valueBits & ~doubt.bits) == 0 || m_sources.isStrict())) {
                 m_sources.report(context, op, lane, doubt.provenance, Use::Result);
             }
         }
     }
 }
 
-void UnsetCheck::update(const Context &context, const Op &op, const Touch &touch)
+void UnsetCheck::update(const Context &context, const Op &op, const Touch &touch, DoubtRows &memory)
 {
-    DoubtRows &memory = memoryOf(context, touch);
     for (unsigned part = 0; part < partCount(touch); ++part) {
         for (const unsigned lane : LanesOf(touch.lanes)) {
             const Spot spot(touch, lane, part);

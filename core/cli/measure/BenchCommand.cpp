@@ -134,7 +134,7 @@ public:
         if (result.workload) {
             report.sections.push_back(rooflineSection(result));
         }
-        return result.run.error ? fail(*result.run.error) : Result<>();
+        return result.run.error ? fail(withFlagsNamed(*result.run.error, result.run)) : Result<>();
     }
 
 private:

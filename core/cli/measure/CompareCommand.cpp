@@ -81,7 +81,7 @@ public:
         report.printsBuffers = false;
         report.summary = comparison.verdict();
         if (comparison.error) {
-            return fail(*comparison.error);
+            return fail(withFlagsNamed(*comparison.error));
         }
         report.sections.push_back(comparisonSection(comparison));
         if (!comparison.agrees() || !comparison.simulated->findings.empty()) {

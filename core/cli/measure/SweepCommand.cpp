@@ -116,7 +116,7 @@ public:
             WARPGLASS_TRY(sweep.headers.checkOutput(m_output));
             WARPGLASS_TRY(m_output.empty() ? Result<>() : platform::writeFile(m_output, sweepCsv(sweep)));
         }
-        return sweep.error ? fail(*sweep.error) : Result<>();
+        return sweep.error ? fail(withFlagsNamed(*sweep.error)) : Result<>();
     }
 
 private:

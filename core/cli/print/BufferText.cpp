@@ -56,7 +56,9 @@ std::string matrixText(const Buffer &buffer, const Column &scalar)
     const std::size_t width = buffer.shape.back();
     return tableText(
         "row", buffer.count() / width, width, [](std::size_t column) { return std::to_string(column); },
-        [&](std::size_t row, std::size_t column) { return scalar.format(buffer.at(row * width + column)); });
+        [&](std::size_t row, std::size_t column) {
+            return formatCell(buffer, row * width + column, scalar);
+        });
 }
 
 std::string beforeAndAfterText(const Buffer &input, const Buffer &result, const Column &scalar)
@@ -65,7 +67,7 @@ std::string beforeAndAfterText(const Buffer &input, const Buffer &result, const 
         "index", result.count(), 2,
         [](std::size_t column) { return std::string(column == 0 ? "input" : "result"); },
         [&](std::size_t row, std::size_t column) {
-            return scalar.format((column == 0 ? input : result).at(row));
+            return formatCell(column == 0 ? input : result, row, scalar);
         });
 }
 
@@ -73,7 +75,7 @@ std::string fieldsText(const Buffer &buffer, const std::vector<Column> &fields)
 {
     return tableText(
         "index", buffer.count(), fields.size(), [&](std::size_t column) { return fields[column].path; },
-        [&](std::size_t row, std::size_t column) { return fields[column].format(buffer.at(row)); });
+        [&](std::size_t row, std::size_t column) { return formatCell(buffer, row, fields[column]); });
 }
 
 /// One line, for a buffer that holds no news.
@@ -81,7 +83,7 @@ std::string listText(const Buffer &buffer, const Column &scalar)
 {
     std::vector<std::string> values;
     for (const std::optional<std::size_t> index : shownPlaces(buffer.count(), maxShownColumns)) {
-        values.push_back(index ? scalar.format(buffer.at(*index)) : gap);
+        values.push_back(index ? formatCell(buffer, *index, scalar) : gap);
     }
     return fmt::format("  [{}]\n", fmt::join(values, ", "));
 }
@@ -93,6 +95,9 @@ std::string statisticsText(const Buffer &buffer)
     if (statistics.mean) {
         text = fmt::format(", min {:.7g}, max {:.7g}, mean {:.7g}", *statistics.minimum, *statistics.maximum,
                            *statistics.mean);
+    }
+    if (statistics.unsetCount != 0) {
+        text += fmt::format(", {} {}", groupedText(statistics.unsetCount), unsetText);
     }
     return statistics.nanCount == 0 ? text : text + ", " + countText(statistics.nanCount, "NaN");
 }

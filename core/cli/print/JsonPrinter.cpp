@@ -93,19 +93,20 @@ Json scalarJson(ScalarKind kind, const std::byte *bytes)
     return number.is_discarded() ? Json(text) : number;
 }
 
-Json valueJson(const Type &type, const std::byte *bytes)
+/// The part of an element that begins at `offset`. What is unset is null.
+Json valueJson(const Buffer &buffer, std::size_t element, const Type &type, std::size_t offset)
 {
     Json json;
-    if (type.kind == TypeKind::Scalar) {
-        json = scalarJson(type.scalar, bytes);
+    if (type.kind == TypeKind::Scalar && !buffer.isUnset(element, offset, type.size)) {
+        json = scalarJson(type.scalar, buffer.at(element) + offset);
     } else if (type.kind == TypeKind::Array) {
-        json = listOf(std::views::iota(std::size_t{0}, std::min(type.length, maxValues)),
-                      [&](std::size_t index) {
-                          return valueJson(type.element(), bytes + index * type.element().size);
-                      });
+        json = listOf(
+            std::views::iota(std::size_t{0}, std::min(type.length, maxValues)), [&](std::size_t index) {
+                return valueJson(buffer, element, type.element(), offset + index * type.element().size);
+            });
     }
     for (const Field &field : type.fields) {
-        json[field.name] = valueJson(field.type, bytes + field.offset);
+        json[field.name] = valueJson(buffer, element, field.type, offset + field.offset);
     }
     return json;
 }
@@ -126,9 +127,10 @@ Json bufferJson(const Buffer &buffer)
              {{"min", orNull(statistics.minimum, figureJson)},
               {"max", orNull(statistics.maximum, figureJson)},
               {"mean", orNull(statistics.mean, figureJson)},
-              {"nan_count", statistics.nanCount}}},
+              {"nan_count", statistics.nanCount},
+              {"unset_count", statistics.unsetCount}}},
             {"values", listOf(firstIndices, [&](std::size_t index) {
-                 return valueJson(buffer.element, buffer.at(index));
+                 return valueJson(buffer, index, buffer.element, 0);
              })}};
 }
 
@@ -140,7 +142,7 @@ Json expectationJson(const experiment::Comparison &comparison)
         return Json{
             {"index", cell.element},
             {"field", cell.column.empty() ? Json() : Json(cell.column)},
-            {"actual", scalarJson(column.scalar, comparison.actual.at(cell.element) + column.offset)},
+            {"actual", valueJson(comparison.actual, cell.element, Type::of(column.scalar), column.offset)},
             {"expected", scalarJson(column.scalar, comparison.expected.at(cell.element) + column.offset)}};
     };
     return {{"buffer", comparison.actual.name},
@@ -215,6 +217,7 @@ void addRun(Json &json, const experiment::RunReport &run)
         json["kernel_ms"] = run.outcome->milliseconds;
         json["stdout"] = run.outcome->output;
         json["stdout_cut"] = run.outcome->outputCut;
+        json["checked"] = run.isChecked();
         json["findings"] = listOf(run.outcome->findings, findingJson);
         json["notes"] = listOf(run.outcome->notes, findingJson);
         if (run.outcome->profile) {

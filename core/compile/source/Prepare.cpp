@@ -138,6 +138,7 @@ PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &ker
     PreparedSource prepared{.launches = findLaunches(unit, outline)};
     listKernels(outline, prepared);
     listTemplates(unit, outline, prepared);
+    prepared.restrictParameters = findRestrictParameters(outline);
 
     const std::string wanted =
         fmt::format("{} {}", fmt::join(kernelNames, " "), fmt::join(prepared.launchedInstances, " "));

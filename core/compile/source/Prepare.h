@@ -2,6 +2,7 @@
 
 #include "core/compile/source/Headers.h"
 #include "core/compile/source/Launches.h"
+#include "core/compile/source/Restrict.h"
 
 #include <set>
 
@@ -21,6 +22,7 @@ struct PreparedSource
     std::vector<KernelTemplate> templates;
     std::vector<WrittenLaunch> launches;
     std::vector<std::string> launchedInstances; ///< The template-ids that launch sites resolve to.
+    RestrictParameters restrictParameters;
 
     // What helps to explain an error.
     std::set<std::string, std::less<>> hostFunctions;

@@ -112,7 +112,7 @@ void HostData::fill(const HostBuffer &buffer, const std::string &programName)
 {
     const Buffer &input = buffer.buffer->input;
     const bool isPlain = input.element.kind == TypeKind::Scalar;
-    if (isZero(input.bytes())
+    if (input.isAllUnset() || isZero(input.bytes())
         || (isPlain && input.count() > 1 && (fillEvenly(buffer) || fillRandomly(buffer)))) {
         return;
     }

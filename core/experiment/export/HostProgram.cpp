@@ -149,6 +149,9 @@ private:
                 m_data.assignPointer(fmt::format("{}[{}]", buffer.host, slot.at / element.size), element,
                                      slot.at % element.size, slot);
             }
+            if (buffer.buffer->input.isAllUnset()) {
+                continue;
+            }
             if (!isVariable(buffer)) {
                 checked(fmt::format("cudaMemcpy({}, {}, {}, cudaMemcpyHostToDevice)", buffer.device,
                                     buffer.host, buffer.bytes));

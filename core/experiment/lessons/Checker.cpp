@@ -104,13 +104,8 @@ Assessment assessConduct(const RunReport &report)
     }
     if (report.error) {
         const Verdict verdict = verdictOf(report.error->code);
-        return {.verdict = verdict,
-                .message = verdict == Verdict::BadLaunch ? report.error->message() : report.error->cause};
-    }
-    const std::vector<Finding> &notes = report.outcome->notes;
-    if (const auto note = std::ranges::find(notes, FindingKind::Unchecked, &Finding::kind);
-        note != notes.end()) {
-        return {.verdict = Verdict::Unchecked, .message = note->message};
+        const bool needsHint = verdict == Verdict::BadLaunch || report.error->code == ErrorCode::Unchecked;
+        return {.verdict = verdict, .message = needsHint ? report.error->message() : report.error->cause};
     }
     return {};
 }

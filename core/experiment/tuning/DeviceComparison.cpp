@@ -9,6 +9,7 @@
 
 #include <QStringList>
 
+#include "core/experiment/Checks.h"
 #include <algorithm>
 #include <cmath>
 
@@ -72,6 +73,23 @@ Result<DeviceId> gpuFor(const RunOptions &options, client::Client &client, const
     return device->id;
 }
 
+/// The GPU's compilation has no `-G` build to check with.
+Result<> finishChecks(DeviceComparison &result, Job job, const Experiment &experiment,
+                      const RunOptions &options, client::Client &client, const Progress &progress)
+{
+    const auto machine = client.machine(client::Client::Freshness::Remembered, progress.stop).result();
+    WARPGLASS_TRY(machine);
+    CompileRequest request =
+        compileRequestFor(experiment, CompileTarget::forDevice(*result.gpu.device, machine->driver));
+    request.withDebugImage = true;
+    const auto compilation = client.compile(std::move(request), progress.stop).result();
+    WARPGLASS_TRY(compilation);
+    WARPGLASS_TRY(
+        checkDebugBuild(std::move(job), **compilation, *result.simulated, client, options.timeout, progress));
+    result.isChecked = true;
+    return result.simulated->findings.empty() ? checkComplete(*result.simulated) : Result<>();
+}
+
 Result<> compare(DeviceComparison &result, const Experiment &experiment, RunOptions options,
                  client::Client &client, FillCache &fills, const Progress &progress)
 {
@@ -86,8 +104,8 @@ Result<> compare(DeviceComparison &result, const Experiment &experiment, RunOpti
     WARPGLASS_TRY(progress.reach("Simulating", 0, 1));
     Job job = *result.gpu.job;
     job.device = DeviceId::simulator();
-    job.analyses = {.check = true};
-    const auto simulated = client.run(std::move(job), options.timeout, progress.stop).result();
+    job.analyses = {.check = options.checksWhereSimulated};
+    const auto simulated = client.run(job, options.timeout, progress.stop).result();
     WARPGLASS_TRY(simulated);
     if (simulated->outcome.end == LaunchEnd::Halted) {
         return simulated->timedOut ? fail(ErrorCode::TimedOut, "The simulator did not finish in time.",
@@ -95,6 +113,9 @@ Result<> compare(DeviceComparison &result, const Experiment &experiment, RunOpti
                                    : fail(ErrorCode::Stopped, "Stopped.");
     }
     result.simulated = simulated->outcome;
+    if (job.analyses.check) {
+        WARPGLASS_TRY(finishChecks(result, std::move(job), experiment, options, client, progress));
+    }
     if (result.gpu.outcome->end != LaunchEnd::Finished || simulated->outcome.end != LaunchEnd::Finished) {
         return {};
     }
@@ -205,11 +226,11 @@ std::string DeviceComparison::verdict() const
                            "approximate functions. {}",
                            both, listText(names), finding);
     }
-    return fmt::format(
-        "{} differ in {}. {}", both, listText(names),
-        finding.empty()
+    const std::string_view noFinding =
+        isChecked
             ? "The checks found nothing: look for results that depend on the order of threads or blocks."
-            : finding);
+            : "The checks may tell why.";
+    return fmt::format("{} differ in {}. {}", both, listText(names), finding.empty() ? noFinding : finding);
 }
 
 DeviceComparison compareDevices(const Experiment &experiment, const RunOptions &options,

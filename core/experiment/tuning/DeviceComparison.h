@@ -34,7 +34,7 @@ struct BufferDifference
 Result<BufferDifference> differenceBetween(const Buffer &gpu, const Buffer &simulator,
                                            const Progress &progress = {});
 
-/// The same code and inputs on a GPU and on the simulator, which runs with its checks.
+/// The same code and inputs on a GPU and on the simulator.
 struct DeviceComparison
 {
     std::optional<Error> error; ///< Set if there is nothing to compare.
@@ -42,6 +42,7 @@ struct DeviceComparison
     std::optional<LaunchOutcome> simulated;
     std::vector<BufferDifference> buffers; ///< Empty unless both finished.
     bool isOutputSame = true;              ///< They printed the same lines, in any order.
+    bool isChecked = false;
 
     /// Both finished, and nothing differs by more than rounding.
     bool agrees() const;

@@ -4,6 +4,7 @@
 #include "core/experiment/data/DataFiles.h"
 #include "core/experiment/values/Sequences.h"
 #include "core/model/Column.h"
+#include "core/model/Garbage.h"
 #include "core/model/Wording.h"
 
 #include <fmt/format.h>
@@ -26,6 +27,7 @@ struct FillForm
 
 constexpr std::array fillForms{
     FillForm{"zeros", {}, "zeros(N) or zeros(HEIGHT, WIDTH)"},
+    FillForm{"empty", {}, "empty(N) or empty(HEIGHT, WIDTH)"},
     FillForm{"iota", {"start", "step"}, "iota(N) or iota(N, start=1, step=2)"},
     FillForm{"random", {"seed", "min", "max"}, "random(N) or random(N, seed=7, min=-1, max=1)"},
     FillForm{"fill", {"seed"}, "fill(N, VALUE) or fill(HEIGHT, WIDTH, VALUE)"},
@@ -211,7 +213,10 @@ private:
         WARPGLASS_TRY(extents);
         auto builder = allocate(*extents);
         WARPGLASS_TRY(builder);
-        if (fill.head == "iota") {
+        if (fill.head == "empty") {
+            fillWithGarbage(m_element, builder->bytes());
+            builder->setWritten({});
+        } else if (fill.head == "iota") {
             WARPGLASS_TRY(named(fillIota(fill, m_element, builder->bytes(), m_context)));
         } else if (fill.head == "random") {
             WARPGLASS_TRY(named(fillRandom(fill, m_element, builder->bytes(), m_context)));

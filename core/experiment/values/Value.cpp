@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t maxNamedFields = 1024;
 constexpr std::size_t maxKeyLength = 1024;
-constexpr std::array<std::string_view, 4> fillNames{"zeros", "iota", "random", "fill"};
+constexpr std::array<std::string_view, 5> fillNames{"zeros", "empty", "iota", "random", "fill"};
 constexpr std::string_view pathEnders = ",]})";
 
 std::string_view leadingName(std::string_view text)

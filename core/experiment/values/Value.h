@@ -15,7 +15,7 @@ struct Value
         String, ///< "text", for a buffer of chars.
         List,   ///< [1, 2]
         Struct, ///< {x=1, y=2}
-        Fill,   ///< zeros(..), iota(..), random(..) or fill(..)
+        Fill,   ///< zeros(..), empty(..), iota(..), random(..) or fill(..)
         File,   ///< @path, or table(@path, ..) with its options as items
     };
 

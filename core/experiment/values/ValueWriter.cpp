@@ -190,6 +190,9 @@ Result<> ValueWriter::writeArray(const Value &value, const Type &type, std::size
     };
     const auto part = makeBuffer(value, base, inner);
     WARPGLASS_TRY(part);
+    if (part->written) {
+        return refuse(type, at, "Only a whole buffer can be empty(), not an array inside a value.");
+    }
     const std::size_t size = part->bytes().size();
     if (size > type.size || (size < type.size && value.kind != Value::Kind::String)) {
         return refuse(type, at,

@@ -3,6 +3,7 @@
 #include "core/model/Wording.h"
 #include "core/sim/decode/Decoder.h"
 #include "core/sim/decode/UnsetRegisters.h"
+#include "core/sim/decode/WaitLoops.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/Launch.h"
@@ -32,12 +33,33 @@ const Op *breathe(Context & /*context*/, const Op &op)
     return &op + 1;
 }
 
+const Op *pollPlainly(Context &context, const Op &op)
+{
+    poll(context, 1);
+    return &op + 1;
+}
+
+/// Lets others run while lanes wait on a plain variable, so that a check gets to see the write that they race
+/// with.
+void emitPolling(RoutineBuilder &routine, std::uint32_t header)
+{
+    Kernel &kernel = routine.builder.kernel;
+    kernel.communicates = true;
+    for (const std::uint32_t block : loopAt(routine.flow, header)) {
+        for (std::uint32_t at = routine.flow.blocks[block].begin; at < routine.flow.blocks[block].end; ++at) {
+            kernel.plainWaitLines.insert(routine.instructions[at].line);
+        }
+    }
+    kernel.plainWaitLines.erase(0);
+    routine.emit({pollPlainly});
+}
+
 bool computesFloats(const ptx::Instruction &instruction)
 {
     const auto names = [&](std::string_view type) {
         return instruction.spelling.find(type) != std::string::npos;
     };
-    return writesFirstOperand(instruction) && (names(".f32") || names(".f64"));
+    return writesFirstOperand(instruction) && (names(".f16") || names(".f32") || names(".f64"));
 }
 
 Revision revise(const KernelBuilder &builder, const ptx::Function &original)
@@ -72,6 +94,7 @@ void RoutineBuilder::build()
 {
     Routine &routine = builder.kernel.routines[index];
     routine.entry = pc();
+    builder.kernel.isLiteral = builder.options.literal;
     frame.reserve(1); // The return address.
     if (!function.isKernel) {
         for (const auto *variables : {&function.results, &function.parameters}) {
@@ -259,6 +282,10 @@ void RoutineBuilder::buildBlock(std::size_t place)
         const ptx::BasicBlock &whole = original.blocks[original.blockOf[revision.origins[block.begin]]];
         m_origin = {index, whole.begin, instructions[block.begin].line};
         emit({.run = announceBlock, .table = whole.end - whole.begin});
+    }
+    if (builder.options.events.memory && isPlainWaitLoop(builder.program(), function, flow, number)) {
+        m_origin = {index, revision.origins[block.begin], instructions[block.begin].line};
+        emitPolling(*this, number);
     }
     for (std::uint32_t at = block.begin; at < block.end; ++at) {
         buildInstruction(at);

@@ -1,5 +1,8 @@
 #include "core/sim/decode/Syntax.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace warpglass::sim {
 namespace {
 
@@ -15,6 +18,47 @@ bool readVariables(const ptx::Operand &list, std::vector<std::uint32_t> &variabl
 }
 
 } // namespace
+
+bool hasModifier(const ptx::Instruction &instruction, std::string_view modifier)
+{
+    const std::string_view spelling = instruction.spelling;
+    for (std::size_t dot = 0; (dot = spelling.find('.', dot)) != std::string_view::npos;) {
+        ++dot;
+        if (spelling.substr(dot, spelling.find('.', dot) - dot) == modifier) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<ptx::Type> typesOf(const ptx::Instruction &instruction)
+{
+    std::vector<ptx::Type> types;
+    for (const auto modifier : std::views::split(instruction.spelling, '.')) {
+        if (const auto type = ptx::typeNamed({modifier.begin(), modifier.end()})) {
+            types.push_back(*type);
+        }
+    }
+    return types;
+}
+
+const ptx::Operand *addressIn(const ptx::Instruction &instruction)
+{
+    const auto address = std::ranges::find(instruction.operands, true, &ptx::Operand::bracketed);
+    return address == instruction.operands.end() ? nullptr : &*address;
+}
+
+bool isParameter(const ptx::Program &program, const ptx::Operand &address)
+{
+    return address.kind == ptx::Operand::Kind::Variable
+           && program.variables[address.index].space == ptx::Space::Param;
+}
+
+bool isStackAddress(const ptx::Function &function, const ptx::Operand &address)
+{
+    return address.kind == ptx::Operand::Kind::Register
+           && function.registers[address.index].name.starts_with("%SP");
+}
 
 bool writesFirstOperand(const ptx::Instruction &instruction)
 {

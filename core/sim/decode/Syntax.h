@@ -18,6 +18,21 @@ void forEachTerm(Operand &operand, const Visitor &visit)
     }
 }
 
+/// Whether an instruction has a modifier, which is given without its dot.
+bool hasModifier(const ptx::Instruction &instruction, std::string_view modifier);
+
+/// The types that an instruction names, in order.
+std::vector<ptx::Type> typesOf(const ptx::Instruction &instruction);
+
+/// An instruction's first operand in brackets, or null.
+const ptx::Operand *addressIn(const ptx::Instruction &instruction);
+
+/// Whether an address is a `.param` variable's.
+bool isParameter(const ptx::Program &program, const ptx::Operand &address);
+
+/// Whether an address is a constant distance from the function's stack pointer.
+bool isStackAddress(const ptx::Function &function, const ptx::Operand &address);
+
 /// No instruction writes any other operand.
 bool writesFirstOperand(const ptx::Instruction &instruction);
 

@@ -3,6 +3,7 @@
 #include "core/model/Wording.h"
 #include "core/sim/memory/Access.h"
 #include "core/sim/memory/AccessVerb.h"
+#include "core/sim/memory/OverrunCause.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/Launch.h"
 
@@ -31,26 +32,10 @@ Fault wildPointer(const Context &context, std::uint64_t address, std::string_vie
     return fault;
 }
 
-std::string overrunHint(const Context &context, std::uint64_t address, bool isBefore)
+Fault describe(const Context &context, const Op &op, const Access &access, unsigned lane)
 {
-    if (isBefore) {
-        return "Is a check that the index is not negative missing?";
-    }
-    switch (address::kindOf(address)) {
-    case address::Kind::Shared:
-        return address::sharedVariableOf(address) + 1 == context.sharedRangeCount
-                   ? "Does the launch ask for enough dynamic shared memory?"
-                   : "Is the array large enough for this block size?";
-    case address::Kind::Allocation:
-        return "Is a check `i < n` missing?";
-    default:
-        return "Does the index stay below the size?";
-    }
-}
-
-Fault describe(const Context &context, AccessForm form, std::uint64_t address)
-{
-    const std::string_view verb = verbOf(form.kind);
+    const std::uint64_t address = access.addresses[lane];
+    const std::string_view verb = verbOf(access.kind);
     const RegionLabel label = labelOf(context, address);
     if (label.name.empty()) {
         return wildPointer(context, address, verb);
@@ -59,10 +44,10 @@ Fault describe(const Context &context, AccessForm form, std::uint64_t address)
     const auto offset = static_cast<std::int64_t>(address - region.start);
     const auto size = static_cast<std::int64_t>(region.bytes);
     const auto element =
-        static_cast<std::int64_t>(label.elementBytes != 0 ? label.elementBytes : form.elementBytes);
-    const bool isAligned = address % form.bytes == 0;
+        static_cast<std::int64_t>(label.elementBytes != 0 ? label.elementBytes : access.elementBytes);
+    const bool isAligned = address % access.bytes == 0;
     // A vector that starts inside and ends outside is reported at the first element outside.
-    const std::int64_t culprit = isAligned && offset < size && offset + form.bytes > size ? size : offset;
+    const std::int64_t culprit = isAligned && offset < size && offset + access.bytes > size ? size : offset;
     const std::int64_t index = (culprit < 0 ? culprit - element + 1 : culprit) / element;
     const bool isVariable = label.name.find(' ') == std::string::npos;
     const std::string place = isVariable ? label.name + indexText(index, label.extents)
@@ -74,10 +59,10 @@ Fault describe(const Context &context, AccessForm form, std::uint64_t address)
         fault.hint = "Is the pointer still in use after `free` or `delete`?";
     } else if (!isAligned && offset >= 0 && offset < size) {
         fault.kind = FindingKind::Misaligned;
-        fault.deed = fmt::format("{} {} bytes at {}, which is {} past a multiple of {}.", verb, form.bytes,
-                                 place, countText(address % form.bytes, "byte"), form.bytes);
+        fault.deed = fmt::format("{} {} bytes at {}, which is {} past a multiple of {}.", verb, access.bytes,
+                                 place, countText(address % access.bytes, "byte"), access.bytes);
         fault.hint = "Was a pointer cast to a wider type?";
-    } else if (offset >= 0 && offset + form.bytes <= size) {
+    } else if (offset >= 0 && offset + access.bytes <= size) {
         fault.kind = FindingKind::Fault;
         fault.deed = fmt::format("{} {}, which a kernel may only read.", verb, place);
     } else {
@@ -85,7 +70,9 @@ Fault describe(const Context &context, AccessForm form, std::uint64_t address)
             fmt::format("{} {}, but {} has {}.", verb, place, isVariable ? label.name : "it",
                         label.extents.size() > 1 ? fmt::format("{} elements", fmt::join(label.extents, " × "))
                                                  : countText(size / element, "element"));
-        fault.hint = overrunHint(context, address, offset < 0);
+        fault.findHint = [&context, &op, overrun = Overrun{lane, address, index, size / element}] {
+            return overrunHint(context, op, overrun);
+        };
     }
     return fault;
 }
@@ -134,7 +121,7 @@ void refuseAccess(Context &context, const Op &op, const Access &access, LaneMask
         for (const unsigned lane : LanesOf(lanes)) {
             alike |= regionOf(context, access.addresses[lane]).start == start ? laneBit(lane) : 0;
         }
-        failLanes(context, op, alike, describe(context, access, address));
+        failLanes(context, op, alike, describe(context, op, access, firstLane(lanes)));
         lanes &= ~alike;
     }
 }

@@ -1,10 +1,11 @@
-// `cp.async`, and its bulk form without tensors. A copy is done at once, which is one of the timings that a
-// GPU may choose, so there is never anything to wait for.
+// `cp.async`, and its bulk form without tensors. The source is read at once. What goes to shared memory
+// arrives at its wait, and what goes to global memory at once.
 
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/Journal.h"
+#include "core/sim/run/PendingCopies.h"
 
 #include <fmt/format.h>
 
@@ -17,6 +18,7 @@ namespace {
 enum CopySlot : std::uint8_t { SourceLow = FirstData, SourceHigh, Amount };
 
 constexpr std::uint8_t widestPiece = 16;
+constexpr std::uint32_t bulkMode = 0;
 
 Access sourceOf(const Context &context, const Op &op, std::uint8_t bytes)
 {
@@ -35,8 +37,14 @@ Access targetOf(const Context &context, const Op &op, std::uint8_t bytes)
 void move(Context &context, const Op &op, Access &access, LaneMask lanes, LaneData &data)
 {
     access.lanes = lanes & context.active;
-    if (access.lanes != 0) {
-        announce(context, op, access, &data);
+    if (access.lanes == 0) {
+        return;
+    }
+    announce(context, op, access, &data);
+    if (access.kind == AccessKind::Write
+        && address::kindOf(access.addresses[firstLane(access.lanes)]) == address::Kind::Shared) {
+        startCopies(context, op, access, data, op.mode == bulkMode);
+    } else {
         transfer(context, op, access, data);
     }
 }
@@ -105,6 +113,19 @@ const Op *copyInBulk(Context &context, const Op &op)
     return &op + 1;
 }
 
+const Op *commit(Context &context, const Op &op)
+{
+    commitCopies(context);
+    return &op + 1;
+}
+
+/// Op::mode is how many commits a copy must have seen to be waited for.
+const Op *await(Context &context, const Op &op)
+{
+    awaitCopies(context, op.mode);
+    return &op + 1;
+}
+
 const Op *amountUnless(Context &context, const Op &op)
 {
     fillLanes(context.row(op.operands[0]), op.mode, context.active);
@@ -158,13 +179,13 @@ bool decodeBulkCopy(Decoder &decoder)
     if ((to != Space::Shared && from != Space::Shared) || (!signals && !decoder.take("bulk_group"))) {
         return false;
     }
-    Op op{.run = copyInBulk};
+    Op op{.run = copyInBulk, .mode = bulkMode};
     op.operands[Amount] = decoder.source(2, Type::U32);
     if (!emitCopy(decoder, op, to, from)) {
         return false;
     }
     if (signals) {
-        emitCopyCompletion(decoder, decoder.address(3, Space::Shared), op.operands[Amount]);
+        emitBulkCompletion(decoder, decoder.address(3, Space::Shared), op.operands[Amount]);
     }
     return true;
 }
@@ -177,18 +198,22 @@ bool decodeAsyncCopy(Decoder &decoder)
         return false;
     }
     const bool isBulk = decoder.take("bulk");
-    if (decoder.takeOneOf({"commit_group", "wait_all"})) {
-        return true;
+    if (decoder.take("commit_group")) {
+        return isBulk || decoder.emit({commit});
+    }
+    if (decoder.take("wait_all")) {
+        return decoder.emit({await});
     }
     if (decoder.take("wait_group")) {
         decoder.take("read");
-        return decoder.operand(0).kind == ptx::Operand::Kind::Integer;
+        const ptx::Operand &pending = decoder.operand(0);
+        return pending.kind == ptx::Operand::Kind::Integer
+               && (isBulk || decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value) + 1));
     }
     if (decoder.take("mbarrier") && decoder.take("arrive") && decoder.take("b64")) {
         const AddressSlots barrier = decoder.address(0, decoder.takeSpace());
-        if (decoder.take("noinc")) { // Otherwise the arrival comes with one more to wait for.
-            emitCopyCompletion(decoder, barrier, std::nullopt);
-        }
+        // Without `noinc` the arrival comes with one more to wait for, which cancels it.
+        emitCopyArrival(decoder, barrier, decoder.constant(decoder.take("noinc") ? 1 : 0));
         return true;
     }
     return isBulk ? decodeBulkCopy(decoder) : decodeCopy(decoder);

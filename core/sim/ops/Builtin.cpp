@@ -36,6 +36,11 @@ const Op *print(Context &context, const Op &op)
         const Printed printed = formatPrintf(readerFor(context, lane), argument(context, op, 0, lane),
                                              argument(context, op, 1, lane));
         context.set(op.operands[0], lane, printed.arguments);
+        if (!printed.unsupported.empty()) {
+            for (Observer *observer : context.audience->all) {
+                observer->printingUnsupported(context, op, lane, printed.unsupported);
+            }
+        }
         if (printed.problem.empty()) {
             text += printed.text;
             isCut = isCut || printed.isCut;

@@ -30,9 +30,9 @@ bool takeCacheHints(Decoder &decoder);
 
 void emitStoreOfRows(Decoder &decoder, AddressSlots address, Slot rows, std::uint32_t bytes);
 
-/// What a finished copy does to the mbarrier at an address: it counts `bytes` as done, or, without them,
-/// arrives.
-void emitCopyCompletion(Decoder &decoder, AddressSlots barrier, std::optional<Slot> bytes);
+/// These let the mbarrier at an address track the thread's copies, and arrive there or count bytes as done.
+void emitCopyArrival(Decoder &decoder, AddressSlots barrier, Slot count);
+void emitBulkCompletion(Decoder &decoder, AddressSlots barrier, Slot bytes);
 
 /// A call of `printf`, `malloc` or another function that the driver provides. False if it is none.
 bool decodeBuiltinCall(Decoder &decoder, std::string_view name, Slot result, std::span<const Slot> arguments);

@@ -5,6 +5,10 @@
 #include "core/sim/memory/Touch.h"
 #include "core/sim/memory/Window.h"
 #include "core/sim/ops/Fragment.h"
+#include "core/sim/run/Flow.h"
+#include "core/sim/run/Journal.h"
+
+#include <fmt/format.h>
 
 namespace warpglass::sim {
 namespace {
@@ -58,6 +62,47 @@ Access pieceAccess(const Context &context, const Op &op, AccessKind kind, unsign
             (wmma.isColumnMajor ? column * stride + row : row * stride + column) * width / 8;
     }
     return access;
+}
+
+/// CUDA asks for a stride that is a multiple of 16 bytes, and an address that is one of 32. Tiles whose rows
+/// have only 16 bytes cannot all begin at one, and NVIDIA's samples do not try.
+std::optional<Fault> misalignmentOf(const Context &context, const Op &op)
+{
+    constexpr std::uint64_t strideBits = 128;
+    const auto wmma = std::bit_cast<Wmma>(op.mode);
+    const unsigned width = widthOf(wmma.fragment.element);
+    const unsigned lane = firstLane(context.active);
+    const std::uint64_t start = accessFor(context, op, AccessKind::Read, 1, context.active).addresses[lane];
+    const RegionLabel label = labelOf(context, start);
+    if (label.name.empty()) {
+        return std::nullopt;
+    }
+    if (const std::uint64_t stride = context.row(op.operands[strideSlot])[lane];
+        stride * width % strideBits != 0) {
+        return Fault{FindingKind::Misaligned,
+                     fmt::format("moved a fragment of {} with a stride of {} elements.", label.name, stride),
+                     fmt::format("The stride must be a multiple of 16 bytes, which is {} of these elements.",
+                                 strideBits / width),
+                     label.name};
+    }
+    const unsigned rowBytes =
+        (wmma.isColumnMajor ? wmma.fragment.rows() : wmma.fragment.columns()) * width / 8;
+    const std::int64_t alignment = rowBytes > 16 ? 32 : 16;
+    const auto offset = static_cast<std::int64_t>(start - regionOf(context, start).start);
+    if (offset % alignment == 0) {
+        return std::nullopt;
+    }
+    return Fault{FindingKind::Misaligned,
+                 fmt::format("moved a fragment that begins {} bytes into {}.", offset, label.name),
+                 fmt::format("A fragment's address must be aligned to {} bytes.", alignment), label.name};
+}
+
+const Op *checkFragment(Context &context, const Op &op)
+{
+    if (auto fault = misalignmentOf(context, op)) {
+        failLanes(context, op, context.active, std::move(*fault));
+    }
+    return &op + 1;
 }
 
 const Op *loadFragment(Context &context, const Op &op)
@@ -156,12 +201,12 @@ bool emitTransfer(Decoder &decoder, Op &op, bool loads, MatrixElement element, u
     op.offset = address.offset;
     op.table = decoder.addSlotList(std::move(slots));
     decoder.emitWarpMeeting();
-    decoder.emit(op);
-    // The warp moves a matrix as one, so each lane comes after the accesses that the others made for it.
-    if (decoder.routine().builder.options.events.synchronisation) {
-        decoder.emitWarpMeeting();
+    if (decoder.opcode() == "wmma") {
+        Op check = op;
+        check.run = checkFragment;
+        decoder.emit(check);
     }
-    return true;
+    return decoder.emit(op);
 }
 
 bool decodeWmma(Decoder &decoder, bool loads)

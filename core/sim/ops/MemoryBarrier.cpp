@@ -4,6 +4,7 @@
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/Journal.h"
+#include "core/sim/run/PendingCopies.h"
 
 #include <fmt/format.h>
 
@@ -103,11 +104,26 @@ const Op *change(Context &context, const Op &op)
         if (auto fault = apply(action, state, context.get<std::uint32_t>(op.operands[Amount], lane))) {
             failLanes(context, op, laneBit(lane), std::move(*fault));
         }
+        if (action > Action::Invalidate && state.phase != std::bit_cast<State>(token).phase) {
+            endCopyPhase(context, static_cast<std::uint32_t>(access.addresses[lane]));
+        }
         std::memcpy(memory, &state, sizeof state);
         context.set(op.operands[Outcome], lane, token);
     }
     context.block->noteWrite(true);
     return &op + 1;
+}
+
+/// What the thread's copies do to a barrier, which tracks them from here on.
+template <Action action>
+const Op *changeForCopies(Context &context, const Op &op)
+{
+    const Access access = accessOf(context, op, context.active);
+    for (const unsigned lane : LanesOf(access.lanes)) {
+        const auto barrier = static_cast<std::uint32_t>(access.addresses[lane]);
+        trackCopies(context, lane, barrier, action == Action::CompleteBytes);
+    }
+    return change<action>(context, op);
 }
 
 /// Waiting never blocks. A kernel has to ask again, and lets the others run in between.
@@ -125,6 +141,12 @@ const Op *test(Context &context, const Op &op)
                 byParity ? context.get<std::uint32_t>(awaited, lane) % 2
                          : std::bit_cast<State>(context.get<std::uint64_t>(awaited, lane)).phase;
             passed |= state.phase != phase ? laneBit(lane) : 0;
+        }
+    }
+    std::uint64_t barrier = 0;
+    for (const unsigned lane : LanesOf(passed)) {
+        if (std::exchange(barrier, access.addresses[lane]) != access.addresses[lane]) {
+            awaitTrackedCopies(context, static_cast<std::uint32_t>(barrier));
         }
     }
     context.setPredicate(op.operands[Outcome], passed);
@@ -182,10 +204,15 @@ bool decodeWait(Decoder &decoder, Space space)
 
 } // namespace
 
-void emitCopyCompletion(Decoder &decoder, AddressSlots barrier, std::optional<Slot> bytes)
+void emitCopyArrival(Decoder &decoder, AddressSlots barrier, Slot count)
 {
-    emitAt(decoder, bytes ? change<Action::CompleteBytes> : change<Action::Arrive>, barrier,
-           Ordering::Release, bytes.value_or(decoder.constant(1)), decoder.scratch(2));
+    emitAt(decoder, changeForCopies<Action::Arrive>, barrier, Ordering::Release, count, decoder.scratch(2));
+}
+
+void emitBulkCompletion(Decoder &decoder, AddressSlots barrier, Slot bytes)
+{
+    emitAt(decoder, changeForCopies<Action::CompleteBytes>, barrier, Ordering::Release, bytes,
+           decoder.scratch(2));
 }
 
 bool decodeMemoryBarrier(Decoder &decoder)

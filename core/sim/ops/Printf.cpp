@@ -25,6 +25,7 @@ struct Conversion
     char letter = 0;
 
     bool isWide() const { return !length.empty() && length[0] != 'h'; }
+    bool worksOnGpu() const { return length.empty() || length == "h" || length == "l" || length == "ll"; }
 
     template <class T>
     std::string apply(std::string_view ending, T value) const
@@ -52,8 +53,12 @@ public:
             m_printed.text += take(m_rest.find('%'));
             if (!m_rest.empty()) {
                 const std::string_view start = m_rest;
-                const auto text = convert(parseConversion());
-                m_printed.text += text ? *text : start.substr(0, start.size() - m_rest.size());
+                const Conversion conversion = parseConversion();
+                const std::string_view spelling = start.substr(0, start.size() - m_rest.size());
+                m_printed.text += convert(conversion).value_or(std::string(spelling));
+                if (!conversion.worksOnGpu() || spelling.find(".*") != std::string_view::npos) {
+                    m_printed.unsupported = spelling;
+                }
             }
         }
         m_printed.isCut = m_printed.text.size() > limits::printfBytes;

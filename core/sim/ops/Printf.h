@@ -17,8 +17,9 @@ struct Printed
 {
     std::string text;
     bool isCut = false;
-    int arguments = 0;   ///< Which is what printf returns on a GPU.
-    std::string problem; ///< What went wrong, if anything did. Goes on from "called printf with".
+    int arguments = 0;       ///< Which is what printf returns on a GPU.
+    std::string problem;     ///< What went wrong, if anything did. Goes on from "called printf with".
+    std::string unsupported; ///< A conversion that a GPU garbles, if there was one.
 };
 
 /// Formats as a GPU's printf does. The arguments lie one after the other, each aligned to its size.

@@ -51,6 +51,19 @@ struct GpuStack
     LaneMask overflowed = 0;
 };
 
+/// Bytes that one lane's `cp.async` has read, and that arrive in shared memory once they are waited for.
+struct PendingCopy
+{
+    std::array<std::uint32_t, 4> data{};
+    std::uint32_t target = 0;  ///< A shared address.
+    std::uint32_t barrier = 0; ///< The shared address of the mbarrier that tracks it, or 0.
+    std::uint32_t commits = 0; ///< How many groups its lane has committed since.
+    std::uint8_t bytes = 0;
+    std::uint8_t lane = 0;
+    bool isBulk = false; ///< It belongs to no group.
+    bool isDue = false;  ///< The phase of its mbarrier has ended.
+};
+
 struct Warp
 {
     LaneMask live = 0;
@@ -59,8 +72,9 @@ struct Warp
     GroupList ready;            ///< By falling pc, so the last is the next to run.
     GroupList waiting;
     Tally tally;
-    Row stackTop{};         ///< In bytes.
-    std::vector<Row> stack; ///< Local memory: word w of a lane's stack is in row w.
+    Row stackTop{};                  ///< In bytes.
+    std::vector<Row> stack;          ///< Local memory: word w of a lane's stack is in row w.
+    std::vector<PendingCopy> copies; ///< Oldest first.
     GpuStack gpuStack;
 };
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpglass::sim {
 namespace {
@@ -60,6 +61,9 @@ void Journal::record(Fault fault, const Culprits &culprits)
     Entry &entry = m_faults[{fault.kind, culprits.line, fault.buffer}];
     const std::uint64_t count = entry.culprits.count + culprits.count;
     if (entry.culprits.count == 0 || culprits.rank < entry.culprits.rank) {
+        if (fault.findHint) {
+            fault.hint = std::exchange(fault.findHint, {})();
+        }
         entry = {std::move(fault), culprits};
     }
     entry.culprits.count = count;

@@ -2,6 +2,7 @@
 
 #include "core/model/Launch.h"
 
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -15,6 +16,9 @@ struct Fault
     std::string hint;
     std::string buffer;
     std::optional<std::int64_t> index;
+
+    /// For a hint that is costly to find. It is asked while the fault is recorded, if that one is kept.
+    std::function<std::string()> findHint;
 };
 
 /// The threads of one warp that committed a Fault.

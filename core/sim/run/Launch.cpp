@@ -220,6 +220,7 @@ void Launch::start(Block &block, std::uint64_t number) const
         warp.ready.count = 1;
         warp.ready.groups[0] = {routine.entry, warp.live};
         warp.waiting.count = 0;
+        warp.copies.clear();
         threadsLeft -= warpSize;
         if (routine.localBytes != 0 || m_kernel.routines.size() > 1) {
             warp.stackTop.fill(routine.localBytes);

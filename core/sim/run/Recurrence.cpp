@@ -42,6 +42,7 @@ std::size_t fingerprintOf(const Block &block)
         print.add(warp.waiting);
         print.addAll(warp.stackTop);
         print.addAll(warp.stack);
+        print.addAll(warp.copies);
     }
     return print.value;
 }

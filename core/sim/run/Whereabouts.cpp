@@ -1,12 +1,15 @@
 #include "core/sim/run/Whereabouts.h"
 
 #include "core/model/Wording.h"
+#include "core/sim/decode/Syntax.h"
+#include "core/sim/decode/WaitLoops.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpglass::sim {
 namespace {
@@ -16,7 +19,60 @@ struct Party
 {
     RunningThreads threads;
     Wait wait = Wait::Nothing;
+    bool comparesNan = false; ///< In the loop that its first thread is in.
 };
+
+bool holdsNan(const Block &block, LaneOfBlock thread, Slot slot, ptx::Type type)
+{
+    const Row *rows = &block.registers[block.warps[thread.warp].firstRow + rowNumber(slot)];
+    if (type == ptx::Type::F64) {
+        return std::isnan(
+            std::bit_cast<double>(rows[0][thread.lane] | std::uint64_t{rows[1][thread.lane]} << 32));
+    }
+    return type == ptx::Type::F32 && std::isnan(std::bit_cast<float>(rows[0][thread.lane]));
+}
+
+/// The basic blocks of the innermost loop around an instruction. Empty if there is none.
+std::span<const std::uint32_t> loopAround(const ptx::ControlFlow &flow, std::uint32_t instruction)
+{
+    std::span<const std::uint32_t> innermost;
+    for (const std::uint32_t header : flow.order) {
+        if (flow.blocks[header].lastOfLoop
+            && std::ranges::count(loopAt(flow, header), flow.blockOf[instruction]) != 0) {
+            innermost = loopAt(flow, header);
+        }
+    }
+    return innermost;
+}
+
+/// Only literal code still has the operands.
+bool loopComparesNan(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+{
+    const ptx::Function &function = functionAt(kernel, pc);
+    const ptx::ControlFlow flow = ptx::controlFlowOf(function);
+    const Routine &routine = kernel.routines[kernel.origins[pc].routine];
+    bool isFound = false;
+    const auto lookAt = [&](std::uint32_t reg, bool /*isWritten*/) {
+        const std::optional<Slot> slot = routine.registers[reg];
+        isFound = isFound || (slot && holdsNan(block, thread, *slot, function.registers[reg].type));
+    };
+    for (const std::uint32_t number : loopAround(flow, kernel.origins[pc].instruction)) {
+        for (std::uint32_t at = flow.blocks[number].begin; at < flow.blocks[number].end; ++at) {
+            if (function.instructions[at].opcode() == "setp") {
+                forEachRegister(function.instructions[at], lookAt);
+            }
+        }
+    }
+    return isFound;
+}
+
+bool comparesNan(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+{
+    return kernel.isLiteral
+           && std::ranges::any_of(callStack(kernel, block, thread, pc), [&](const Activation &call) {
+                  return loopComparesNan(kernel, block, thread, call.pc);
+              });
+}
 
 /// Lanes that have only their end before them are left out.
 std::vector<Group> groupsOf(const Kernel &kernel, const Block &block, const Warp &warp)
@@ -53,6 +109,7 @@ std::vector<Party> partiesOf(const Launch &launch, std::vector<const Block *> &b
                 if (party == parties.end()) {
                     const Index3 thread = threadAt(launch.call().shape.block, warp.index, lane);
                     party = parties.insert(party, {{line, 0, block->index, thread}, wait});
+                    party->comparesNan = comparesNan(launch.kernel(), *block, {warp.index, lane}, group.pc);
                 }
                 party->threads.count += std::popcount(group.lanes);
             }
@@ -82,6 +139,16 @@ std::string hintFor(const Launch &launch, const std::vector<Party> &parties, std
     const auto anyWaits = [&](Wait wait) {
         return std::ranges::find(parties, wait, &Party::wait) != parties.end();
     };
+    const Party &first = parties.front();
+    if (first.wait == Wait::Turn && first.comparesNan) {
+        return "The loop compares floats, one of which is a NaN, and a NaN is not equal even to itself. "
+               "Compare "
+               "the bits, as integers.";
+    }
+    if (first.wait == Wait::Turn && launch.kernel().plainWaitLines.contains(first.threads.line)) {
+        return "Nothing in the loop changes its condition. If another thread is meant to, the flag must be "
+               "`volatile` or atomic, or the compiler may read it only once.";
+    }
     if (blocks >= launch.residentLimit() && launch.call().shape.grid.volume() > blocks) {
         return fmt::format("Only {} fit on the device at once, and the others start when one ends. Do they "
                            "wait for one of those, or for a lock that is never released?",

@@ -41,8 +41,8 @@ __global__ void warpsApart(int *data) // <<<1, 64>>>
 {
     __shared__ int tile[64];
     tile[T] = data[T];
-    const int next = __shfl_down_sync(ALL, 1, 1);
-    if (T >= 32) data[T] = tile[T ^ (DEFECT(32 +) 1)] + next; // finds race: `__syncthreads()`
+    __syncwarp();
+    if (T >= 32) data[T] = tile[T ^ (DEFECT(32 +) 1)]; // finds race: `__syncthreads()`
 }
 
 __global__ void orderThroughThirdLane(int *data) // <<<1, 32>>>
@@ -134,65 +134,7 @@ __global__ void volatileTail(int *data) // <<<1, 32>>>
     __syncthreads();
     if (T < 16) tile[T] += tile[T + 16];
     CURE(__syncwarp();)
-    if (T < 8) data[T] = tile[T + 8]; // notes race: Both are volatile
-}
-
-__global__ void lockWithoutFence(int *data) // <<<3, 32>>>
-{
-    while (atomicCAS(data, 0, 1) != 0) {}
-    data[1] += 1; // finds race: data[1]
-    CURE(__threadfence();)
-    atomicExch(data, 0);
-}
-
-__global__ void fenceOfWrongScope(int *data) // <<<2, 1>>>
-{
-    if (blockIdx.x == 0) {
-        data[1] = 42;
-        DEFECT(__threadfence_block();) CURE(__threadfence();)
-        atomicExch(data, 1);
-    } else {
-        while (atomicAdd(data, 0) == 0) {}
-        data[2] = data[1]; // finds race: read data[1]
-    }
-}
-
-__global__ void writeAfterFence(int *data) // <<<2, 1>>>
-{
-    if (blockIdx.x == 1) {
-        CURE(data[1] = 42;)
-        __threadfence();
-        DEFECT(data[1] = 42;)
-        atomicExch(data, 1);
-    } else {
-        while (atomicAdd(data, 0) == 0) {}
-        data[2] = data[1]; // finds race: read data[1]
-    }
-}
-
-__global__ void lastBlockSums(int *data) // <<<4, 64>>>
-{
-    __shared__ bool isLast;
-    data[1 + I] = I;
-    CURE(__threadfence();)
-    __syncthreads();
-    if (T == 0) isLast = atomicAdd(data, 1) == gridDim.x - 1;
-    __syncthreads();
-    if (isLast) data[512 + T] = data[1 + T]; // finds race: read data[1]
-    CURE(if (isLast && T == 0) data[0] = 0;)
-}
-
-__global__ void chainOfBlocks(int *data) // <<<6, 32>>>
-{
-    int *flags = data + 512;
-    if (T == 0 && blockIdx.x > 0) while (atomicAdd(&flags[blockIdx.x - 1], 0) != -1) {}
-    CURE(__syncthreads();)
-    data[I] = blockIdx.x > 0 ? data[T] + 1 : 7; // finds race: Blocks run in any order
-    __syncthreads();
-    if (T == 0) {
-        __threadfence();
-        atomicExch(&flags[blockIdx.x], -1);
-    }
+    if (T < 8) data[T] = tile[T + 8]; // finds race: `volatile` does not make them
 }
 
 __global__ void barrierForTwoWarps(int *data) // <<<1, 96>>>
@@ -232,11 +174,93 @@ __global__ void inArrayOfStructs(int *data) // <<<1, 2>>>
     if (T == 0) data[0] = points[1][2].z; // finds race: points[1][2]
 }
 
+__global__ void shuffleBetween(int *data) // <<<1, 32>>>
+{
+    __shared__ int tile[32];
+    tile[T] = data[T];
+    const int next = __shfl_down_sync(ALL, data[T], 1);
+    CURE(__syncwarp();)
+    data[T] = tile[T ^ 1] + next; // finds race: shuffles and votes do not order memory
+}
+
+__global__ void votesBetween(int *data) // <<<1, 32>>>
+{
+    __shared__ int tile[32];
+    tile[T] = data[T];
+    const int agreed = __any_sync(ALL, T > 3) + __match_any_sync(ALL, T / 2) + __reduce_add_sync(ALL, T);
+    CURE(__syncwarp();)
+    data[T] = tile[T ^ 1] + agreed; // finds race: `__syncwarp()`
+}
+
+__global__ void volatileAcrossWarps(int *data) // <<<1, 64>>>
+{
+    __shared__ volatile int tile[64];
+    tile[T] = data[T];
+    CURE(__syncthreads();)
+    if (T >= 32) data[T] = tile[T - 32]; // finds race: Is a `__syncthreads()` missing
+}
+
+__global__ void volatileCounter(int *data) // <<<2, 1>>>
+{
+    DEFECT(*static_cast<volatile int *>(data) += 1;) CURE(atomicAdd(data, 1);) // finds race: Should this be an atomic
+}
+
+__global__ void volatileSignToStop(int *data) // <<<2, 64>>>
+{
+    volatile int *isFound = data;
+    if (*isFound) return;
+    if (data[1 + I] == 7) *isFound = 1;
+}
+
 __global__ void firstGuessOfSwapLoop(int *data) // <<<2, 32>>>
 {
-    int seen = *static_cast<CURE(volatile) int *>(data); // finds race: read through a `volatile` pointer
+    int seen = *data;
     for (int guess = ~seen; guess != seen;) {
         guess = seen;
         seen = atomicCAS(data, guess, guess * 3 + 1);
     }
+}
+
+__global__ void readAndDropped(int *data) // <<<2, 64>>>
+{
+    __shared__ int part[64];
+    part[T] = data[I];
+    __syncthreads();
+    for (int step = 32; step > 0; step /= 2) {
+        const int larger = max(part[T], part[T ^ step]); // finds race: part
+        if (T < step DEFECT(+1)) part[T] = larger;
+        __syncthreads();
+    }
+    if (T < 1 DEFECT(+1)) data[512 + I] = part[T];
+}
+
+__global__ void droppedWithinWarp(int *data) // <<<1, 32>>>
+{
+    __shared__ int part[32];
+    part[T] = data[T];
+    __syncwarp();
+    for (int step = 16; step > 0; step /= 2) {
+        const int other = part[T ^ step];
+        if (T < step) part[T] += other;
+        __syncwarp();
+    }
+    if (T == 0) data[0] = part[0];
+}
+
+// The first reader and the last throw the value away, and the write comes after all of them.
+__global__ void oneOfManyReadersKeepsIt(int *data) // <<<1, 128>>>
+{
+    const int value = data[1000]; // finds race: data[1000]
+    if (T == 127) data[1000] = 5;
+    data[T] = T == DEFECT(40) CURE(127) ? value : 0;
+}
+
+__device__ int runs = 3;
+
+// The second run that follows the read must begin as the first did.
+__global__ void keptInFirstRunOnly(int *data) // <<<1, 64>>>
+{
+    const int value = data[1000]; // finds race: data[1000]
+    if (T == 63) data[1000] = 5;
+    if (T == 0 && runs++ == 3 CURE(+1)) data[0] = value;
 }

@@ -42,8 +42,7 @@ __global__ void decidesBranch(int *data) // <<<1, 1>>>
 {
     int best CURE(= 0);
     for (int k = 0; k < 4; ++k)
-        if (data[k] > best) best = data[k]; // finds uninitialized: decides a branch
-    data[0] = 1;
+        if (data[k] > best) data[8 + k] = 1; // finds uninitialized: decides a branch
 }
 
 __device__ int twice(int value)
@@ -137,4 +136,48 @@ __global__ void throughShuffle(int *data) // <<<1, 32>>>
     int value;
     if (T == 0) value = 5;
     data[T] = __shfl_sync(ALL, value, 0 DEFECT(+1)); // finds uninitialized: Thread 1 of block 0 read value
+}
+
+__global__ void decidesSelection(int *data) // <<<1, 1>>>
+{
+    int limit;
+    if (data[1] == 0 CURE(+1)) limit = 1;
+    int chosen = 5;
+    if (limit > 7) chosen = max(data[2], 6); // finds uninitialized: read limit before anything had written it, and the value goes into a result
+    data[0] = chosen;
+}
+
+__global__ void selectionInIdleLanes(int *data) // <<<1, 32>>>
+{
+    float best;
+    if (T < 16 DEFECT(-1)) best = data[T];
+    for (int step = 8; step > 0; step /= 2) {
+        const float other = __shfl_down_sync(ALL, best, step); // finds uninitialized: read best
+        best = other > best ? other : best;
+    }
+    if (T == 0) data[0] = best;
+}
+
+__global__ void timesZero(int *data) // <<<1, 1>>>
+{
+    __shared__ int tile[2];
+    tile[0] = 1;
+    data[5] = tile[data[1]] * data[0] + 1;
+    data[6] = DEFECT((float))tile[data[1]] * data[0]; // finds uninitialized: read tile[1]
+}
+
+__global__ void throughReduction(int *data) // <<<1, 32>>>
+{
+    int value;
+    if (T < 31 CURE(+1)) value = data[T];
+    const int sum = __reduce_add_sync(ALL, value); // finds uninitialized: Thread 31 of block 0 read value
+    if (T == 0) data[0] = sum;
+}
+
+__global__ void idleBitsOfBallot(int *data) // <<<1, 32>>>
+{
+    int value;
+    if (T < 16) value = data[T];
+    const unsigned votes = __ballot_sync(ALL, value > 3); // finds uninitialized: Thread 16 of block 0 read value
+    if (T == 0 && (votes & (DEFECT(0x10000 |) 0xffff)) == 1) data[0] = 1;
 }

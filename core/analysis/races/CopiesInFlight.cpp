@@ -1,0 +1,72 @@
+#include "core/analysis/races/CopiesInFlight.h"
+
+#include "core/sim/memory/AccessVerb.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpglass::analysis {
+namespace {
+
+constexpr unsigned wordBytes = 4;
+
+template <class Words>
+auto wordsAt(Words &words, std::uint64_t address, unsigned bytes)
+{
+    return std::span(words).subspan((address & sim::address::sharedOffsetMask) / wordBytes,
+                                    std::max(1U, bytes / wordBytes));
+}
+
+} // namespace
+
+void CopiesInFlight::start(const Context &context, const Touch &target, int line)
+{
+    m_words.resize(context.block->shared.size() * warpSize);
+    for (const unsigned lane : LanesOf(target.lanes)) {
+        std::ranges::fill(wordsAt(m_words, target.addressOf(lane), target.bytes),
+                          Copy{line, threadOf(context, lane).thread, true});
+    }
+}
+
+CopiesInFlight::Copy CopiesInFlight::finish(const sim::PendingCopy &copy)
+{
+    const std::span words = wordsAt(m_words, copy.target, copy.bytes);
+    const Copy started = words.front();
+    for (Copy &word : words) {
+        word.isPending = false;
+    }
+    return started;
+}
+
+bool CopiesInFlight::reportEarlyAccess(const Context &context, const Touch &touch, int line,
+                                       Findings &findings) const
+{
+    bool isFound = false;
+    for (const unsigned lane : LanesOf(touch.lanes)) {
+        const std::span words = wordsAt(m_words, touch.addressOf(lane), touch.bytes);
+        const auto copy = std::ranges::find(words, true, &Copy::isPending);
+        if (copy == words.end()) {
+            continue;
+        }
+        const Element element =
+            elementAt(context, touch, touch.offsetOf(lane) + (copy - words.begin()) * wordBytes);
+        const auto tell = [&] {
+            const std::string copier =
+                threadText(context.launch->call().shape, {context.block->number, copy->thread});
+            return Story{
+                threadOf(context, lane),
+                fmt::format("{} {} while the asynchronous copy that {} began at line {} was still pending.",
+                            sim::verbOf(touch.kind), element.text(), copier, copy->line),
+                "A copy arrives only when it is waited for. Is the wait missing, or does it leave this "
+                "group pending?",
+                element.index};
+        };
+        findings.add({Weight::Finding, FindingKind::Race, line, copy->line, element.name},
+                     {*context.block, context.warp->index, laneBit(lane)}, tell, Findings::fullInsight);
+        isFound = true;
+    }
+    return isFound;
+}
+
+} // namespace warpglass::analysis

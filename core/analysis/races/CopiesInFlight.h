@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/analysis/Findings.h"
+
+namespace warpglass::analysis {
+
+/// The words of a block's shared memory that an asynchronous copy is still to write.
+class CopiesInFlight
+{
+public:
+    struct Copy
+    {
+        int line = 0;
+        std::uint32_t thread = 0;
+        bool isPending = false;
+    };
+
+    bool isEmpty() const { return m_words.empty(); }
+    void clear() { m_words.clear(); }
+    void start(const Context &context, const Touch &target, int line);
+    Copy finish(const sim::PendingCopy &copy);
+
+    /// Reports the lanes that touch such a word, and says whether there were any. Not for an empty table.
+    bool reportEarlyAccess(const Context &context, const Touch &touch, int line, Findings &findings) const;
+
+private:
+    std::vector<Copy> m_words; ///< Empty until the block's first copy.
+};
+
+} // namespace warpglass::analysis
