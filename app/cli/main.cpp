@@ -1,5 +1,5 @@
 #include "core/cli/CommandLine.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <QCoreApplication>
 

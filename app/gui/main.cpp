@@ -1,4 +1,4 @@
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 #include "ui/window/MainWindow.h"
 
 #include <QApplication>

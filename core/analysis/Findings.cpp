@@ -1,6 +1,6 @@
 #include "core/analysis/Findings.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/analysis/Places.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/run/CallStack.h"
 
 #include <fmt/format.h>

@@ -1,9 +1,10 @@
 #include "core/api/ImageKernels.h"
 #include "core/api/States.h"
+#include "core/base/Wording.h"
 #include "core/cuda/Driver.h"
+#include "core/hardware/GpuProfiles.h"
 #include "core/model/Buffer.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 #include "core/sim/Simulator.h"
 
 #include <fmt/format.h>
@@ -22,7 +23,7 @@ MachineInfo surveyMachine()
 
 std::shared_ptr<Device::State> openOn(const MachineInfo &machine, std::optional<DeviceId> wanted)
 {
-    const warpglass::DeviceInfo info = valueOrThrow(machine.choose(wanted));
+    const warpglass::DeviceInfo info = valueOrThrow(warpglass::chooseDevice(machine, wanted));
     auto state = std::make_shared<Device::State>();
     state->device = info.id.ordinal ? valueOrThrow(cuda::openGpu(*info.id.ordinal)) : sim::openSimulator();
     state->target = CompileTarget::forDevice(info, machine.driver);

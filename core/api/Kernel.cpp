@@ -1,6 +1,6 @@
 #include "core/api/States.h"
-#include "core/model/LaunchCheck.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/LaunchCheck.h"
 
 #include <fmt/format.h>
 

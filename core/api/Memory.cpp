@@ -1,5 +1,5 @@
 #include "core/api/States.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 
 #include <fmt/format.h>
 

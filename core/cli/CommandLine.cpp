@@ -1,7 +1,7 @@
 #include "core/cli/CommandLine.h"
 
 #include "core/cli/Flags.h"
-#include "core/cli/print/Printers.h"
+#include "core/report/Printers.h"
 
 #include <cstdio>
 

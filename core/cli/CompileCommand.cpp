@@ -1,9 +1,10 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Options.h"
 #include "core/cli/Waiter.h"
 #include "core/experiment/Runner.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/model/Wording.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -41,7 +42,7 @@ Result<CompileTarget> targetOfBestDevice(experiment::Runner &runner)
 {
     const Result<MachineInfo> machine = runner.machine().result();
     WARPGLASS_TRY(machine);
-    const Result<DeviceInfo> device = machine->choose({});
+    const Result<DeviceInfo> device = chooseDevice(*machine, {});
     WARPGLASS_TRY(device);
     return CompileTarget::forDevice(*device, machine->driver);
 }

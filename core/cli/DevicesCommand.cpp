@@ -1,11 +1,11 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Options.h"
 #include "core/cli/Waiter.h"
 #include "core/cli/measure/DeviceSections.h"
 #include "core/experiment/Runner.h"
-#include "core/experiment/tuning/DeviceRequests.h"
-#include "core/model/GpuProfiles.h"
-#include "core/model/Wording.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/tools/tuning/DeviceRequests.h"
 
 #include <fmt/format.h>
 
@@ -50,8 +50,8 @@ private:
     {
         std::vector<DeviceInfo> shown;
         for (const std::string &name : m_devices) {
-            const auto device =
-                deviceNamed(name).and_then([&](std::optional<DeviceId> id) { return machine.choose(id); });
+            const auto device = deviceNamed(name).and_then(
+                [&](std::optional<DeviceId> id) { return chooseDevice(machine, id); });
             WARPGLASS_TRY(device);
             shown.push_back(*device);
         }
@@ -63,13 +63,13 @@ private:
         Waiter waiter;
         for (const DeviceInfo &gpu : report.machine->devices) {
             if (m_readsStatus && !gpu.id.isSimulator()) {
-                const auto status = waiter.resultOf(experiment::readGpuStatus(client, gpu));
+                const auto status = waiter.resultOf(tools::readGpuStatus(client, gpu));
                 WARPGLASS_TRY(status);
                 report.sections.push_back(statusSection(gpu, *status));
             }
             if (m_tests && !gpu.id.isSimulator()) {
-                const auto test = waiter.resultOf(
-                    experiment::testDevice(client, gpu.id, DeviceTestScope::All, waiter.token()));
+                const auto test =
+                    waiter.resultOf(tools::testDevice(client, gpu.id, DeviceTestScope::All, waiter.token()));
                 WARPGLASS_TRY(test);
                 report.sections.push_back(deviceTestSection(gpu, *test));
             }

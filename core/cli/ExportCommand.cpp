@@ -1,6 +1,6 @@
 #include "core/cli/Commands.h"
 #include "core/cli/Overrides.h"
-#include "core/experiment/export/HostProgram.h"
+#include "core/tools/export/HostProgram.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 namespace warpglass::cli {
 namespace {
 
-Result<> print(const experiment::HostProgram &program, Report &report)
+Result<> print(const tools::HostProgram &program, Report &report)
 {
     if (!program.dataFiles.empty()) {
         return fail(ErrorCode::BadArgument,
@@ -24,12 +24,11 @@ Result<> print(const experiment::HostProgram &program, Report &report)
     return {};
 }
 
-Result<> save(const experiment::HostProgram &program, const std::string &output,
+Result<> save(const tools::HostProgram &program, const std::string &output,
               const experiment::InputFiles &inputs, Waiter &waiter, Report &report)
 {
-    WARPGLASS_TRY(waiter.perform([&](const experiment::Progress &progress) {
-        return saveHostProgram(program, output, inputs, progress);
-    }));
+    WARPGLASS_TRY(waiter.perform(
+        [&](const Progress &progress) { return saveHostProgram(program, output, inputs, progress); }));
     report.exportedFiles = {output};
     std::ranges::copy(program.dataFiles | std::views::keys, std::back_inserter(report.exportedFiles));
     report.summary =
@@ -64,7 +63,7 @@ public:
             return fail(binding.problems.front().error);
         }
         const std::string name = m_output.empty() ? "program.cu" : std::filesystem::path(m_output).filename();
-        const auto program = hostProgramFor(complete, *report.compilation, binding.job, name);
+        const auto program = tools::hostProgramFor(complete, *report.compilation, binding.job, name);
         WARPGLASS_TRY(program);
         if (m_output.empty()) {
             return print(*program, report);

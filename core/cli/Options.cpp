@@ -1,7 +1,7 @@
 #include "core/cli/Options.h"
 
 #include "core/client/remote/Remotes.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,9 @@
 #include "core/cli/Overrides.h"
 
+#include "core/base/Wording.h"
+#include "core/data/values/Value.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/experiment/values/Value.h"
-#include "core/model/Wording.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -51,7 +52,7 @@ void overrideArgument(const std::string &name, const std::string &value, std::si
         experiment.scalars[name] = value;
         return;
     }
-    if (experiment.buffers.contains(name) && experiment::makesBuffer(value)) {
+    if (experiment.buffers.contains(name) && makesBuffer(value)) {
         experiment.buffers[name] = value;
         return;
     }
@@ -120,7 +121,7 @@ Result<experiment::ValueTexts> valuesOfFlag(std::string_view flag, const std::ve
     };
     experiment::ValueTexts texts;
     for (const auto &[name, value] : *assignments) {
-        if (!texts.emplace(name, experiment::withFilePaths(value, fromHere)).second) {
+        if (!texts.emplace(name, withFilePaths(value, fromHere)).second) {
             return fail(ErrorCode::BadArgument, fmt::format("{} {} is given more than once.", flag, name));
         }
     }
@@ -167,7 +168,7 @@ Result<DeviceInfo> compileWithFlags(const ExperimentFlags &flags, const Experime
 {
     const auto machine = waiter.resultOf(runner.machine());
     WARPGLASS_TRY(machine);
-    auto chosen = machine->choose(device);
+    auto chosen = chooseDevice(*machine, device);
     WARPGLASS_TRY(chosen);
     const CompileTarget target = CompileTarget::forDevice(*chosen, machine->driver);
     const auto compiled =

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/cli/Options.h"
-#include "core/cli/Report.h"
 #include "core/cli/Waiter.h"
 #include "core/experiment/Runner.h"
 #include "core/experiment/files/InputFiles.h"
+#include "core/report/Report.h"
 
 /// How flags make an experiment, or replace parts of one from a file.
 namespace warpglass::cli {

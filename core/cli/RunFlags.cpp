@@ -1,6 +1,6 @@
 #include "core/cli/RunFlags.h"
 
-#include "core/model/GpuProfiles.h"
+#include "core/hardware/GpuProfiles.h"
 
 namespace warpglass::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/cli/Saves.h"
 
-#include "core/experiment/Text.h"
-#include "core/experiment/data/DataFiles.h"
-#include "core/experiment/files/Files.h"
-#include "core/model/Wording.h"
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/files/DataFiles.h"
+#include "core/data/files/Files.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@ namespace warpglass::cli {
 namespace {
 
 Result<> write(const std::vector<Assignment> &saves, const std::vector<Buffer> &results,
-               const experiment::Progress &progress)
+               const Progress &progress)
 {
     std::vector<platform::PendingFile> files;
     for (const auto &[name, path] : saves) {
@@ -24,9 +24,9 @@ Result<> write(const std::vector<Assignment> &saves, const std::vector<Buffer> &
                         fmt::format("The run has: {}.",
                                     fmt::join(results | std::views::transform(&Buffer::name), ", ")));
         }
-        files.push_back(experiment::pendingDataFile(*buffer, path, progress));
+        files.push_back(pendingDataFile(*buffer, path, progress));
     }
-    return experiment::writeFiles(files, progress);
+    return writeFiles(files, progress);
 }
 
 } // namespace
@@ -36,7 +36,7 @@ Result<std::vector<Assignment>> parseSaves(const std::vector<std::string> &words
     auto saves = splitAssignments("--save", words);
     WARPGLASS_TRY(saves);
     for (const Assignment &save : *saves) {
-        WARPGLASS_TRY(experiment::checkDataPath(save.value));
+        WARPGLASS_TRY(checkDataPath(save.value));
         const auto rival = std::ranges::find_if(*saves, [&save](const Assignment &other) {
             return other.name != save.name && platform::isSameFile(other.value, save.value);
         });
@@ -68,14 +68,13 @@ Result<> saveResults(const std::vector<Assignment> &saves, const experiment::Run
             allowed.push_back(save);
         }
     }
-    WARPGLASS_TRY(waiter.perform(
-        [&](const experiment::Progress &progress) { return write(allowed, run.results, progress); }));
+    WARPGLASS_TRY(
+        waiter.perform([&](const Progress &progress) { return write(allowed, run.results, progress); }));
     if (kept.empty()) {
         return {};
     }
-    return fail(
-        run.error->code, run.error->message(),
-        fmt::format("--save did not replace {}, which this failed run read.", experiment::listText(kept)));
+    return fail(run.error->code, run.error->message(),
+                fmt::format("--save did not replace {}, which this failed run read.", listText(kept)));
 }
 
 } // namespace warpglass::cli

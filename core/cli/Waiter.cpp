@@ -1,6 +1,6 @@
 #include "core/cli/Waiter.h"
 
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/Progress.h"
+#include "core/base/Progress.h"
 
 #include <QFuture>
 #include <QPromise>
@@ -34,7 +34,7 @@ public:
     template <class Work>
     auto perform(const Work &work)
     {
-        QPromise<std::invoke_result_t<Work, const experiment::Progress &>> promise;
+        QPromise<std::invoke_result_t<Work, const Progress &>> promise;
         promise.start();
         // A future shows a new text only with a higher value, so the first step has to count too.
         constexpr int steps = 10'000;
@@ -42,7 +42,7 @@ public:
         const auto report = [&promise](const std::string &what, double share) {
             promise.setProgressValueAndText(qRound(share * steps), QString::fromStdString(what));
         };
-        const experiment::Progress progress{token(), report};
+        const Progress progress{token(), report};
         const std::jthread thread([&] {
             promise.addResult(work(progress));
             promise.finish();

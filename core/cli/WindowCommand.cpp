@@ -1,7 +1,7 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/Host.h"
-#include "core/model/platform/Shell.h"
+#include "core/platform/Host.h"
+#include "core/platform/Shell.h"
 
 namespace warpglass::cli {
 namespace {

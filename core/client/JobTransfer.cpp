@@ -1,8 +1,8 @@
 #include "core/client/JobTransfer.h"
 
+#include "core/base/Wording.h"
 #include "core/model/Garbage.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 

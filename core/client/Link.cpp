@@ -2,7 +2,7 @@
 
 #include "core/client/remote/Route.h"
 #include "core/client/remote/Trouble.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 #include "core/protocol/Channel.h"
 
 namespace warpglass::client {

@@ -2,7 +2,7 @@
 
 #include "core/client/ClientOptions.h"
 #include "core/client/Stopping.h"
-#include "core/model/platform/ChildProcess.h"
+#include "core/platform/ChildProcess.h"
 
 namespace warpglass::client {
 

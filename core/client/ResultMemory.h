@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/platform/SharedMemory.h"
+#include "core/platform/SharedMemory.h"
 
 #include <vector>
 

@@ -1,6 +1,7 @@
 #include "core/client/RunService.h"
 
 #include "core/client/RunExchange.h"
+#include "core/hardware/GpuProfiles.h"
 
 namespace warpglass::client {
 
@@ -38,7 +39,7 @@ Result<MachineInfo> RunService::listDevices(Worker &worker, const std::stop_toke
 /// The worker that is made for other computers has no simulator.
 Result<> RunService::addOwnSimulator(MachineInfo &machine, const std::stop_token &stop)
 {
-    m_hasOwnSimulator = m_options.simulateHere || !machine.choose(DeviceId::simulator());
+    m_hasOwnSimulator = m_options.simulateHere || !chooseDevice(machine, DeviceId::simulator());
     if (!m_hasOwnSimulator) {
         return {};
     }
@@ -60,9 +61,9 @@ Result<> RunService::checkSameGpu(Worker &worker, DeviceId device, const std::st
     const MachineInfo before = *m_machine;
     const Result<MachineInfo> now = listDevices(worker, stop);
     WARPGLASS_TRY(now);
-    const Result<DeviceInfo> gpu = now->choose(device);
+    const Result<DeviceInfo> gpu = chooseDevice(*now, device);
     WARPGLASS_TRY(gpu);
-    if (gpu->computeCapability != before.choose(device).value_or(*gpu).computeCapability
+    if (gpu->computeCapability != chooseDevice(before, device).value_or(*gpu).computeCapability
         || now->driver < before.driver) {
         return fail(ErrorCode::NoDevice, "The link now leads to another kind of GPU: " + gpu->name + '.',
                     "Run again, to compile for it.");
@@ -169,7 +170,7 @@ void RunService::closeLink(LinkState state)
 
 bool RunService::maySpare(DeviceId device) const
 {
-    const Result<DeviceInfo> info = m_machine.value_or(MachineInfo()).choose(device);
+    const Result<DeviceInfo> info = chooseDevice(m_machine.value_or(MachineInfo()), device);
     return m_options.keepSpare && m_options.via.empty() && !device.isSimulator() && info && !info->exclusive;
 }
 

@@ -3,7 +3,7 @@
 #include "core/client/Asides.h"
 #include "core/client/ClientOptions.h"
 #include "core/client/Stopping.h"
-#include "core/model/platform/ChildProcess.h"
+#include "core/platform/ChildProcess.h"
 
 #include <atomic>
 

@@ -16,13 +16,6 @@ std::vector<std::string_view> linesOf(std::string_view text)
     return lines;
 }
 
-std::string_view trimmed(std::string_view text)
-{
-    constexpr std::string_view spaces = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-    return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
-
 bool contains(std::string_view text, std::string_view part)
 {
     return text.find(part) != std::string_view::npos;
@@ -55,16 +48,10 @@ std::optional<int> numberBefore(std::string_view text, std::string_view unit)
     return leadingNumber(before.substr(before.find_last_not_of("0123456789") + 1));
 }
 
-bool isDigit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 bool isWordCharacter(char character)
 {
-    const bool isLetter = (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
     const bool beyondAscii = static_cast<unsigned char>(character) >= 0x80;
-    return isLetter || isDigit(character) || character == '_' || character == '$' || beyondAscii;
+    return isNamePart(character) || character == '$' || beyondAscii;
 }
 
 bool continuesCharacter(char byte)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Text.h"
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -13,8 +15,6 @@ constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 /// The lines of a text, without their line feeds.
 std::vector<std::string_view> linesOf(std::string_view text);
 
-std::string_view trimmed(std::string_view text);
-
 bool contains(std::string_view text, std::string_view part);
 
 /// What lies between the first `open` and the next `close`. Empty if either is missing.
@@ -25,8 +25,6 @@ std::optional<int> leadingNumber(std::string_view text);
 
 /// The decimal number that stands just before `unit`, as in "16 bytes smem".
 std::optional<int> numberBefore(std::string_view text, std::string_view unit);
-
-bool isDigit(char character);
 
 /// Letters, digits, `_`, `$` and every byte of a character beyond ASCII.
 bool isWordCharacter(char character);

@@ -1,6 +1,6 @@
 #include "core/cuda/Api.h"
 
-#include "core/model/platform/DynamicLibrary.h"
+#include "core/platform/DynamicLibrary.h"
 
 #include <fmt/format.h>
 

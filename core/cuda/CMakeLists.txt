@@ -1,19 +1,6 @@
 warpglass_add_library(cuda
     PRECOMPILE Standard
-    SOURCES
-        Api.cpp
-        Attributes.cpp
-        Context.cpp
-        Driver.cpp
-        Faults.cpp
-        Gpu.cpp
-        GpuMemory.cpp
-        GpuModule.cpp
-        Nvml.cpp
-        PrintfGuard.cpp
-        StackLimit.cpp
-        Staging.cpp
-    USES warpglass_model
+    USES warpglass_hardware
     PRIVATE_USES warpglass_cuda_headers)
 
 file(READ ${WARPGLASS_CUDA_ROOT}/include/cuda.h driver_header)

@@ -1,11 +1,11 @@
 #include "core/cuda/GpuModule.h"
 
+#include "core/base/Wording.h"
 #include "core/cuda/Faults.h"
 #include "core/cuda/GpuMemory.h"
 #include "core/cuda/PrintfGuard.h"
 #include "core/cuda/StackLimit.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/OutputCapture.h"
+#include "core/platform/OutputCapture.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/cuda/Nvml.h"
 
-#include "core/model/platform/DynamicLibrary.h"
+#include "core/platform/DynamicLibrary.h"
 
 #include <algorithm>
 #include <array>

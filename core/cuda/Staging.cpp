@@ -1,6 +1,6 @@
 #include "core/cuda/Staging.h"
 
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,7 +1,7 @@
 #include "core/debug/Stops.h"
 
+#include "core/base/Wording.h"
 #include "core/debug/BlockView.h"
-#include "core/model/Wording.h"
 
 #include <fmt/format.h>
 

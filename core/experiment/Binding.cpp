@@ -1,12 +1,12 @@
 #include "core/experiment/Binding.h"
 
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/values/Fill.h"
 #include "core/experiment/BufferPlan.h"
-#include "core/experiment/Text.h"
-#include "core/experiment/values/Fill.h"
-#include "core/experiment/values/Scope.h"
-#include "core/model/LaunchCheck.h"
-#include "core/model/Occupancy.h"
-#include "core/model/Wording.h"
+#include "core/experiment/Scope.h"
+#include "core/hardware/LaunchCheck.h"
+#include "core/hardware/Occupancy.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/Progress.h"
+#include "core/data/tables/TableReading.h"
 #include "core/experiment/Experiment.h"
-#include "core/experiment/Progress.h"
-#include "core/experiment/data/TableReading.h"
 #include "core/model/Job.h"
 
 namespace warpglass::experiment {

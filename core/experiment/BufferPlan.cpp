@@ -1,9 +1,9 @@
 #include "core/experiment/BufferPlan.h"
 
-#include "core/experiment/Text.h"
-#include "core/experiment/values/ElementTypes.h"
-#include "core/experiment/values/Fill.h"
-#include "core/model/Wording.h"
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/values/ElementTypes.h"
+#include "core/data/values/Fill.h"
 
 #include <fmt/format.h>
 

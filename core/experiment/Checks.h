@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Progress.h"
 #include "core/client/Client.h"
-#include "core/experiment/Progress.h"
 
 namespace warpglass::experiment {
 

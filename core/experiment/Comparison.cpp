@@ -1,7 +1,7 @@
 #include "core/experiment/Comparison.h"
 
-#include "core/experiment/values/Numbers.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/data/values/Numbers.h"
 
 #include <fmt/format.h>
 

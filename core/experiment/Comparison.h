@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Progress.h"
 #include "core/experiment/Experiment.h"
-#include "core/experiment/Progress.h"
 #include "core/model/Buffer.h"
 #include "core/model/Column.h"
 

@@ -1,8 +1,8 @@
 #include "core/experiment/Defaults.h"
 
+#include "core/base/Text.h"
 #include "core/experiment/Guesses.h"
-#include "core/experiment/Text.h"
-#include "core/experiment/values/Scope.h"
+#include "core/experiment/Scope.h"
 
 #include <fmt/format.h>
 

@@ -1,17 +1,8 @@
 #include "core/experiment/Experiment.h"
 
-#include "core/model/Wording.h"
-
 #include <fmt/format.h>
 
 namespace warpglass::experiment {
-
-std::string cellText(std::string_view buffer, const Cell &cell, std::span<const std::size_t> shape)
-{
-    const bool isField = !cell.column.empty() && !cell.column.starts_with('[');
-    return fmt::format("{}{}{}{}", buffer, indexText(static_cast<std::int64_t>(cell.element), shape),
-                       isField ? "." : "", cell.column);
-}
 
 std::string dimensionsText(Dim3 extent)
 {

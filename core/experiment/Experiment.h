@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/Cell.h"
 #include "core/model/Compilation.h"
 #include "core/model/Launch.h"
 
@@ -14,20 +15,6 @@ namespace warpglass::experiment {
 /// They stay text, and take their types from the signature each time that they are bound. That is how they
 /// survive an edit to the kernel.
 using ValueTexts = std::map<std::string, std::string>;
-
-struct Cell
-{
-    std::size_t element = 0;
-    std::string column; ///< A Column's path.
-
-    auto operator<=>(const Cell &) const = default;
-};
-
-/// A cell as C writes it: "x[5]", "bodies[2].at.y", or "c[1][2]" in a buffer of two dimensions.
-std::string cellText(std::string_view buffer, const Cell &cell, std::span<const std::size_t> shape);
-
-/// Single values typed over a buffer's fill. One that the buffer has no place for is kept, and has no effect.
-using CellEdits = std::map<Cell, std::string>;
 
 /// What a buffer's fill and the signature leave open. Either text may be empty.
 struct BufferFormat

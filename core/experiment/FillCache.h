@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/data/TableReading.h"
+#include "core/data/tables/TableReading.h"
 #include "core/model/Buffer.h"
 
 #include <functional>

@@ -1,9 +1,9 @@
 #include "core/experiment/Inputs.h"
 
-#include "core/experiment/Text.h"
-#include "core/experiment/values/Fill.h"
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/values/Fill.h"
 #include "core/model/Column.h"
-#include "core/model/Wording.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/data/values/ValueWriter.h"
 #include "core/experiment/Experiment.h"
 #include "core/experiment/FillCache.h"
-#include "core/experiment/values/ValueWriter.h"
 
 namespace warpglass::experiment {
 

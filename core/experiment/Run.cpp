@@ -1,11 +1,12 @@
 #include "core/experiment/Run.h"
 
+#include "core/base/Stopwatch.h"
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/values/Fill.h"
 #include "core/experiment/Checks.h"
-#include "core/experiment/Text.h"
-#include "core/experiment/values/Fill.h"
-#include "core/experiment/values/Scope.h"
-#include "core/model/Stopwatch.h"
-#include "core/model/Wording.h"
+#include "core/experiment/Scope.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -170,8 +171,8 @@ private:
             m_client.machine(client::Client::Freshness::Remembered, m_progress.stop).result();
         WARPGLASS_TRY(machine);
         const bool namesSimulator = m_options.device && m_options.device->isSimulator();
-        const auto device = machine->choose(
-            m_options.analyses.any() && !namesSimulator ? DeviceId::simulator() : m_options.device);
+        const auto device = chooseDevice(
+            *machine, m_options.analyses.any() && !namesSimulator ? DeviceId::simulator() : m_options.device);
         WARPGLASS_TRY(device);
         report.device = *device;
         m_options.analyses.check |= m_options.checksWhereSimulated && device->id.isSimulator();

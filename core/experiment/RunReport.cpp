@@ -1,8 +1,8 @@
 #include "core/experiment/RunReport.h"
 
+#include "core/base/Wording.h"
 #include "core/experiment/Checks.h"
-#include "core/model/DeviceProperties.h"
-#include "core/model/Wording.h"
+#include "core/hardware/DeviceProperties.h"
 
 #include <fmt/format.h>
 

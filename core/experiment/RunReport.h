@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/data/tables/TableReading.h"
 #include "core/experiment/Comparison.h"
-#include "core/experiment/data/TableReading.h"
+#include "core/hardware/Occupancy.h"
 #include "core/model/Compilation.h"
 #include "core/model/Job.h"
-#include "core/model/Occupancy.h"
 
 namespace warpglass::experiment {
 

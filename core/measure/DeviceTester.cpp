@@ -1,9 +1,9 @@
 #include "core/measure/DeviceTester.h"
 
+#include "core/base/Stopwatch.h"
 #include "core/measure/Bench.h"
 #include "core/measure/Sampling.h"
-#include "core/model/Stopwatch.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,10 +1,10 @@
 #include "core/measure/LaunchTimer.h"
 
+#include "core/base/Wording.h"
 #include "core/cuda/Nvml.h"
 #include "core/measure/Bench.h"
 #include "core/measure/Sampling.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/OutputCapture.h"
+#include "core/platform/OutputCapture.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/model/Type.h"
 #include "core/model/WrittenBytes.h"
-#include "core/model/platform/SharedMemory.h"
+#include "core/platform/SharedMemory.h"
 
 #include <memory>
 #include <span>

@@ -1,6 +1,6 @@
 #include "core/model/Compilation.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Error.h"
 #include "core/model/DeviceInfo.h"
-#include "core/model/Error.h"
 #include "core/model/Launch.h"
 
 #include <cstddef>

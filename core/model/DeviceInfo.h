@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Error.h"
 #include "core/model/Dim3.h"
-#include "core/model/Error.h"
 
 #include <compare>
 #include <optional>
@@ -37,9 +37,6 @@ struct DeviceId
     bool isSimulator() const { return !ordinal; }
     bool operator==(const DeviceId &) const = default;
 };
-
-/// "sim", "sim:t4" or the ordinal, as `--device` takes it.
-std::string toText(DeviceId id);
 
 struct DeviceLimits
 {
@@ -114,9 +111,6 @@ struct MachineInfo
     std::vector<DeviceInfo> devices;  ///< The GPUs by ordinal, then the simulator.
     std::optional<Version> driver;    ///< The newest CUDA that the installed driver runs.
     std::optional<Error> cudaProblem; ///< Why no GPU is listed.
-
-    /// The device `wanted`, or without one the GPU of the highest compute capability, else the simulator.
-    Result<DeviceInfo> choose(std::optional<DeviceId> wanted) const;
 };
 
 } // namespace warpglass

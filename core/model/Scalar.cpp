@@ -1,7 +1,7 @@
 #include "core/model/Scalar.h"
 
-#include "core/model/SmallFloat.h"
-#include "core/model/Wording.h"
+#include "core/base/SmallFloat.h"
+#include "core/base/Wording.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/platform/Stream.h"
+#include "core/platform/Stream.h"
 #include "core/protocol/Messages.h"
 
 /// The worker begins with a line of text that names its version. After that, each message is its length in

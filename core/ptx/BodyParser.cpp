@@ -1,6 +1,6 @@
 #include "core/ptx/BodyParser.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 
 #include <charconv>
 #include <ranges>

@@ -1,6 +1,6 @@
 #include "core/ptx/Declarations.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 
 #include <bit>
 #include <cstring>

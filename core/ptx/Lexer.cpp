@@ -1,6 +1,6 @@
 #include "core/ptx/Lexer.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 
 #include <algorithm>
 #include <bit>

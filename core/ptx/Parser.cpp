@@ -1,6 +1,6 @@
 #include "core/ptx/Parser.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/ptx/BodyParser.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/sim/LoadedModule.h"
 
-#include "core/model/Multiples.h"
-#include "core/model/Wording.h"
+#include "core/base/Multiples.h"
+#include "core/base/Wording.h"
 #include "core/ptx/Parser.h"
 #include "core/sim/run/Grid.h"
 

@@ -1,7 +1,7 @@
 #include "core/sim/Simulator.h"
 
-#include "core/model/GpuProfiles.h"
-#include "core/model/platform/Host.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/platform/Host.h"
 #include "core/sim/LoadedModule.h"
 
 namespace warpglass::sim {

@@ -2,7 +2,7 @@
 
 #include "core/compile/Compiler.h"
 #include "core/compile/nvrtc/Nvrtc.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 #include "core/worker/Confinement.h"
 
 namespace warpglass::worker {

@@ -1,7 +1,7 @@
 #include "core/worker/Confinement.h"
 
 #include "core/compile/nvrtc/Toolchains.h"
-#include "core/model/platform/Confinement.h"
+#include "core/platform/Confinement.h"
 
 namespace warpglass::worker {
 

@@ -1,6 +1,6 @@
 #include "core/worker/ExamineDriver.h"
 
-#include "core/model/platform/DynamicLibrary.h"
+#include "core/platform/DynamicLibrary.h"
 #include "core/worker/Server.h"
 
 #include <fstream>

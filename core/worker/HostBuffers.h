@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/platform/Stream.h"
+#include "core/platform/Stream.h"
 #include "core/protocol/RunMessages.h"
 
 namespace warpglass::worker {

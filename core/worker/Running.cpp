@@ -1,6 +1,6 @@
 #include "core/worker/Running.h"
 
-#include "core/model/Stopwatch.h"
+#include "core/base/Stopwatch.h"
 #include "core/worker/Measuring.h"
 
 namespace warpglass::worker {

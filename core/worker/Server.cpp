@@ -1,7 +1,7 @@
 #include "core/worker/Server.h"
 
-#include "core/model/Wording.h"
-#include "core/model/platform/Host.h"
+#include "core/base/Wording.h"
+#include "core/platform/Host.h"
 #include "core/protocol/Channel.h"
 
 #include <csignal>

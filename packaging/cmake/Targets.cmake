@@ -57,11 +57,15 @@ function(warpglass_precompile target set)
     target_precompile_headers(${target} REUSE_FROM ${owner})
 endfunction()
 
-# warpglass_add_library(<name> [PRECOMPILE <set>] SOURCES <file>.. [USES <target>..] [PRIVATE_USES <target>..])
-# makes a folder's static library, warpglass_<name>. Includes are written from the project's root.
+# warpglass_add_library(<name> [PRECOMPILE <set>] [SOURCES <file>..] [USES <target>..] [PRIVATE_USES <target>..])
+# makes a static library, warpglass_<name>, of the given sources or else of all in the folder and below it.
+# Includes are written from the project's root.
 function(warpglass_add_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" PRECOMPILE "SOURCES;USES;PRIVATE_USES")
     set(target warpglass_${name})
+    if(NOT arg_SOURCES)
+        file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cpp)
+    endif()
     add_library(${target} STATIC ${arg_SOURCES})
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE_USES})

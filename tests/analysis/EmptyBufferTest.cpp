@@ -1,3 +1,4 @@
+#include "core/hardware/GpuProfiles.h"
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
 #include "tests/analysis/Inspecting.h"
@@ -39,7 +40,7 @@ class EmptyBufferTest : public QObject
 private slots:
     void initTestCase()
     {
-        if (!m_runner.machine().result().value().choose(deviceUnderTest())) {
+        if (!chooseDevice(m_runner.machine().result().value(), deviceUnderTest())) {
             QSKIP("There is no such device.");
         }
     }

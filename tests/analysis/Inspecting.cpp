@@ -1,6 +1,6 @@
 #include "tests/analysis/Inspecting.h"
 
-#include "core/experiment/files/Files.h"
+#include "core/data/files/Files.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@ namespace warpglass::test {
 experiment::Experiment experimentOn(const std::string &path)
 {
     constexpr std::size_t longest = 1 << 20;
-    return {.source = {sourcePath(path), experiment::readFile(sourcePath(path), longest).value()}};
+    return {.source = {sourcePath(path), readFile(sourcePath(path), longest).value()}};
 }
 
 std::string textOf(const std::vector<Finding> &findings)

@@ -1,7 +1,7 @@
 // Debugs a tiled product of two 256 × 256 matrices in the real window, and times each request until the
 // window has been repainted. docs/performance.md has the figures.
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/document/CellStory.h"
 #include "ui/document/Debugging.h"
 #include "ui/window/MainWindow.h"

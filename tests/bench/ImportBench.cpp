@@ -1,7 +1,7 @@
 // Times the import of large files beside a plain read of the same file. docs/performance.md has the method.
 
-#include "core/experiment/data/DataFiles.h"
-#include "core/experiment/values/Fill.h"
+#include "core/data/files/DataFiles.h"
+#include "core/data/values/Fill.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "core/model/platform/FileWriter.h"
+#include "core/platform/FileWriter.h"
 #include "tests/support/FullDisk.h"
 #include "tests/support/Processes.h"
 #include "tests/support/Suite.h"

@@ -1,3 +1,4 @@
+#include "core/hardware/GpuProfiles.h"
 #include "tests/support/Processes.h"
 #include "tests/support/Suite.h"
 

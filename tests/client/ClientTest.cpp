@@ -1,3 +1,4 @@
+#include "core/hardware/GpuProfiles.h"
 #include "tests/client/Jobs.h"
 #include "tests/support/Processes.h"
 #include "tests/support/Suite.h"
@@ -56,7 +57,8 @@ class ClientTest : public QObject
 private slots:
     void initTestCase()
     {
-        if (!Client({}).machine(Client::Freshness::Latest).result().value().choose(deviceUnderTest())) {
+        if (!chooseDevice(Client({}).machine(Client::Freshness::Latest).result().value(),
+                          deviceUnderTest())) {
             QSKIP("There is no GPU.");
         }
     }

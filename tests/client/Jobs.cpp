@@ -1,5 +1,7 @@
 #include "tests/client/Jobs.h"
 
+#include "core/hardware/GpuProfiles.h"
+
 #include <cstring>
 
 namespace warpglass::test {
@@ -46,7 +48,7 @@ Result<Job> jobFor(client::Client &client, DeviceId device, const Buffer &data, 
 {
     const Result<MachineInfo> machine = client.machine(client::Client::Freshness::Remembered).result();
     WARPGLASS_TRY(machine);
-    const Result<DeviceInfo> info = machine->choose(device);
+    const Result<DeviceInfo> info = chooseDevice(*machine, device);
     WARPGLASS_TRY(info);
     const CompileRequest request{.source = {.text = source},
                                  .target = CompileTarget::forDevice(*info, machine->driver)};

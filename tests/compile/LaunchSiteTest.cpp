@@ -1,3 +1,4 @@
+#include "core/hardware/GpuProfiles.h"
 #include "tests/compile/Compiling.h"
 
 using namespace warpglass;

@@ -1,4 +1,5 @@
 #include "core/cuda/Driver.h"
+#include "core/hardware/GpuProfiles.h"
 #include "tests/client/Jobs.h"
 #include "tests/cuda/FakeDriver.h"
 #include "tests/support/Processes.h"
@@ -54,7 +55,7 @@ private slots:
     {
         const MachineInfo machine = cuda::surveyGpus();
         QCOMPARE(machine.devices.size(), 3);
-        QCOMPARE(machine.choose({})->name, "Fake RTX 4090");
+        QCOMPARE(chooseDevice(machine, {})->name, "Fake RTX 4090");
         QCOMPARE(machine.devices[1].uuid, "GPU-00000000-0000-0000-0000-0000000000a1");
         QVERIFY(!machine.devices[0].features.tensorCores);
         QVERIFY(machine.devices[1].features.tensorCores);

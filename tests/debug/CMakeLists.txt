@@ -8,4 +8,4 @@ warpglass_add_test_program(debug-tests
     SOURCES
         DebugRig.cpp
         ../experiment/Workbench.cpp
-    USES warpglass_experiment_debug warpglass_test_processes warpglass_worker)
+    USES warpglass_experiment warpglass_test_processes warpglass_worker)

@@ -1,3 +1,4 @@
+#include "core/hardware/GpuProfiles.h"
 #include "tests/experiment/Workbench.h"
 
 using namespace warpglass;
@@ -68,7 +69,7 @@ class BindingTest : public QObject
 private slots:
     void initTestCase()
     {
-        m_device = m_runner.machine().result().value().choose(DeviceId::simulator()).value();
+        m_device = chooseDevice(m_runner.machine().result().value(), DeviceId::simulator()).value();
         const auto compiled = m_runner.compile({{.text = source}}).result();
         VERIFY_OK(compiled);
         m_compilation = *compiled;

@@ -11,7 +11,7 @@ warpglass_add_test_program(experiment-tests
         RunnerTest.cpp
     SOURCES
         Workbench.cpp
-    USES warpglass_experiment)
+    USES warpglass_export)
 add_dependencies(experiment-tests warpglass)
 
 add_executable(import-bench EXCLUDE_FROM_ALL ../bench/ImportBench.cpp)

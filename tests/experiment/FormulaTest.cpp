@@ -1,5 +1,5 @@
-#include "core/experiment/values/Fill.h"
-#include "core/experiment/values/Scope.h"
+#include "core/data/values/Fill.h"
+#include "core/experiment/Scope.h"
 #include "tests/experiment/Workbench.h"
 
 #include <QRegularExpression>

@@ -1,3 +1,4 @@
+#include "core/hardware/GpuProfiles.h"
 #include "tests/experiment/Workbench.h"
 
 #include <fmt/format.h>

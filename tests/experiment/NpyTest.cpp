@@ -1,4 +1,4 @@
-#include "core/experiment/data/DataFiles.h"
+#include "core/data/files/DataFiles.h"
 #include "tests/experiment/Workbench.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,5 @@
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/hardware/GpuProfiles.h"
 #include "core/model/Statistics.h"
 #include "tests/experiment/Workbench.h"
 
@@ -51,7 +52,7 @@ class RunnerTest : public QObject
 private slots:
     void initTestCase()
     {
-        if (!m_runner.machine().result().value().choose(deviceUnderTest())) {
+        if (!chooseDevice(m_runner.machine().result().value(), deviceUnderTest())) {
             QSKIP("There is no such device.");
         }
     }

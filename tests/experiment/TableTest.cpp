@@ -1,6 +1,6 @@
-#include "core/experiment/data/Clipboard.h"
-#include "core/experiment/data/DataFiles.h"
-#include "core/experiment/values/Fill.h"
+#include "core/data/files/DataFiles.h"
+#include "core/data/tables/Clipboard.h"
+#include "core/data/values/Fill.h"
 #include "tests/experiment/Workbench.h"
 
 #include <fmt/format.h>

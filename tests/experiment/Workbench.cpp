@@ -1,9 +1,9 @@
 #include "tests/experiment/Workbench.h"
 
+#include "core/data/files/Files.h"
+#include "core/data/values/ElementTypes.h"
+#include "core/data/values/Fill.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/experiment/files/Files.h"
-#include "core/experiment/values/ElementTypes.h"
-#include "core/experiment/values/Fill.h"
 
 #include <fmt/format.h>
 

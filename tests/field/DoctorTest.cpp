@@ -1,12 +1,12 @@
 #include "core/compile/nvrtc/Installation.h"
-#include "core/experiment/setup/Diagnosis.h"
+#include "core/tools/doctor/Diagnosis.h"
 #include "core/worker/ExamineDriver.h"
 #include "tests/field/StandIns.h"
 #include "tests/support/Processes.h"
 
 using namespace warpglass;
 using namespace warpglass::test;
-using experiment::Health;
+using tools::Health;
 
 namespace {
 
@@ -84,12 +84,12 @@ private slots:
         const protocol::NvrtcFacts twelve{.version = {12, 9}, .architectures = {{5, 0}, {9, 0}}};
         const DeviceInfo pascal{.name = "GTX 1080", .computeCapability = {6, 1}};
         const DeviceInfo ampere{.name = "A100", .computeCapability = {8, 0}};
-        const auto dropped = experiment::diagnoseVersions({{thirteen}}, pascal, {13, 0});
-        const auto older = experiment::diagnoseVersions({{thirteen}}, ampere, {12, 4});
+        const auto dropped = tools::diagnoseVersions({{thirteen}}, pascal, {13, 0});
+        const auto older = tools::diagnoseVersions({{thirteen}}, ampere, {12, 4});
         VERIFY_CONTAINS(dropped->finding, "CUDA 13 has dropped GTX 1080");
         VERIFY_CONTAINS(older->finding, "older than the toolkit");
         QVERIFY(dropped->fetchingCures && older->fetchingCures);
-        QCOMPARE(experiment::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->health, Health::Fine);
+        QCOMPARE(tools::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->health, Health::Fine);
     }
 
     void aSystemIsReadFromItsFiles_data()
@@ -127,7 +127,7 @@ private slots:
         if (!library.isEmpty()) {
             facts.initStatus = protocol::InitStatus::Unknown;
         }
-        const experiment::Checkup checkup = experiment::diagnoseDriver(facts, {.cudaProblem = Error()});
+        const tools::Checkup checkup = tools::diagnoseDriver(facts, {.cudaProblem = Error()});
         VERIFY_CONTAINS(checkup.finding + checkup.cure, words.toStdString());
     }
 

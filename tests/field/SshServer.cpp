@@ -1,6 +1,6 @@
 #include "tests/field/SshServer.h"
 
-#include "core/model/platform/Descriptor.h"
+#include "core/platform/Descriptor.h"
 
 #include <QStandardPaths>
 

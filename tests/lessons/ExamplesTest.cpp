@@ -1,5 +1,6 @@
 #include "core/experiment/Runner.h"
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/hardware/GpuProfiles.h"
 #include "tests/support/Suite.h"
 
 #include <algorithm>
@@ -59,7 +60,7 @@ class ExamplesTest : public QObject
 private slots:
     void initTestCase()
     {
-        if (!m_runner.machine().result().value().choose(deviceUnderTest())) {
+        if (!chooseDevice(m_runner.machine().result().value(), deviceUnderTest())) {
             QSKIP("There is no such GPU.");
         }
     }

@@ -1,6 +1,6 @@
 #include "core/experiment/Runner.h"
-#include "core/experiment/grading/Includes.h"
-#include "core/model/platform/Confinement.h"
+#include "core/platform/Confinement.h"
+#include "core/tools/grading/Includes.h"
 #include "tests/lessons/OwnLesson.h"
 #include "tests/support/FullDisk.h"
 #include "tests/support/Processes.h"
@@ -291,12 +291,12 @@ private slots:
               "%:include <a.h>", "#inc\\\nlude \"a\\\r\n.h\"", "int x;\r#include_next <a.h>",
               "\xEF\xBB\xBF#import \"a.h\"", "#if 0\n#embed \"a.h\"\n#endif", "// x \\ \n#include <a.h>",
               "?\?=include <a.h>"}) {
-            const auto mentions = experiment::includesIn(source);
+            const auto mentions = tools::includesIn(source);
             QVERIFY2(mentions.size() == 1 && mentions.front().name == "a.h", source);
         }
-        QVERIFY(experiment::includesIn("// #include <a.h>\nputs(\"#include <a.h>\");\n#define included 1\n#")
-                    .empty());
-        QCOMPARE(experiment::includesIn("\n\r\n#include NAME").at(0).line, 3);
+        QVERIFY(
+            tools::includesIn("// #include <a.h>\nputs(\"#include <a.h>\");\n#define included 1\n#").empty());
+        QCOMPARE(tools::includesIn("\n\r\n#include NAME").at(0).line, 3);
     }
 
     void includesNothingFromOutside()

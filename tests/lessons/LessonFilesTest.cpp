@@ -1,5 +1,5 @@
-#include "core/experiment/lessons/Checker.h"
-#include "core/experiment/lessons/Course.h"
+#include "core/tools/lessons/Checker.h"
+#include "core/tools/lessons/Course.h"
 #include "tests/lessons/OwnLesson.h"
 #include "tests/ui/WindowRig.h"
 
@@ -7,6 +7,7 @@
 
 using namespace warpglass;
 using namespace warpglass::experiment;
+using namespace warpglass::tools;
 using namespace warpglass::test;
 
 /// Lessons as instructors write them.

@@ -1,5 +1,5 @@
-#include "core/experiment/lessons/Checker.h"
-#include "core/experiment/lessons/Course.h"
+#include "core/tools/lessons/Checker.h"
+#include "core/tools/lessons/Course.h"
 #include "tests/support/Suite.h"
 
 #include <QRegularExpression>
@@ -8,6 +8,7 @@
 
 using namespace warpglass;
 using namespace warpglass::experiment;
+using namespace warpglass::tools;
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "core/experiment/tuning/Benchmark.h"
+#include "core/tools/tuning/Benchmark.h"
 #include "tests/measure/Measuring.h"
 
 using namespace warpglass;
@@ -70,11 +70,11 @@ private slots:
     {
         QFETCH(const double, bytes);
         QFETCH(const double, doubleShare);
-        const experiment::Benchmark benchmark{
+        const tools::Benchmark benchmark{
             .run = {.outcome = LaunchOutcome{.timing = Timing{.cold = {{1}}}}},
-            .workload = experiment::Workload{experiment::Amount{1000}, {bytes}, {}, doubleShare},
+            .workload = tools::Workload{tools::Amount{1000}, {bytes}, {}, doubleShare},
             .roofs = DeviceTest{{{CopyRoute::OnDevice, 1 << 30, 200}}, 6400, 100}};
-        const experiment::RooflinePoint point = benchmark.point().value();
+        const tools::RooflinePoint point = benchmark.point().value();
         QTEST(QString::fromStdString(std::string(roofWord(point.lowest))), "roof");
         QTEST(point.roof, "height");
     }

@@ -1,10 +1,10 @@
-#include "core/experiment/tuning/DeviceComparison.h"
-#include "core/model/AttributeGuide.h"
-#include "core/model/DeviceTable.h"
-#include "core/model/GpuProfiles.h"
-#include "core/model/Peaks.h"
+#include "core/hardware/AttributeGuide.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/hardware/Peaks.h"
+#include "core/report/DeviceTable.h"
 #include "core/sim/Limits.h"
 #include "core/sim/Simulator.h"
+#include "core/tools/tuning/DeviceComparison.h"
 #include "tests/support/Suite.h"
 
 using namespace warpglass;
@@ -21,10 +21,9 @@ Buffer bufferOf(ScalarKind kind, const std::vector<Number> &values)
     return buffer;
 }
 
-experiment::BufferDifference differenceOf(const std::vector<float> &gpu, const std::vector<float> &simulator)
+tools::BufferDifference differenceOf(const std::vector<float> &gpu, const std::vector<float> &simulator)
 {
-    return experiment::differenceBetween(bufferOf(ScalarKind::Float, gpu),
-                                         bufferOf(ScalarKind::Float, simulator))
+    return tools::differenceBetween(bufferOf(ScalarKind::Float, gpu), bufferOf(ScalarKind::Float, simulator))
         .value();
 }
 
@@ -63,7 +62,7 @@ private slots:
     void aSimulatorTakesLimitsButNoSpeeds()
     {
         const MachineInfo machine{.devices = {sim::simulatorInfo()}};
-        const DeviceInfo small = machine.choose(deviceNamed("sim:T4").value()).value();
+        const DeviceInfo small = chooseDevice(machine, deviceNamed("sim:T4").value()).value();
         QCOMPARE(toText(small.id), "sim:t4");
         QCOMPARE(small.limits.sharedBytesPerBlockOptIn, 64 * 1024);
         QCOMPARE(small.attribute("MAX_THREADS_PER_MULTIPROCESSOR"), 1024);
@@ -104,7 +103,7 @@ private slots:
         QVERIFY(!differenceOf({1000, 1}, {1000, 2}).isRounding);
         QVERIFY(!differenceOf({1000, 1}, {1000, NAN}).isRounding);
         const Buffer count = bufferOf(ScalarKind::Int32, std::vector{1'000'000'000});
-        QVERIFY(!experiment::differenceBetween(count, bufferOf(ScalarKind::Int32, std::vector{1'000'000'001}))
+        QVERIFY(!tools::differenceBetween(count, bufferOf(ScalarKind::Int32, std::vector{1'000'000'001}))
                      ->isRounding);
     }
 };

@@ -1,8 +1,8 @@
-#include "core/model/Occupancy.h"
+#include "core/hardware/Occupancy.h"
 #include "core/compile/Compiler.h"
 #include "core/cuda/Driver.h"
 #include "core/cuda/GpuModule.h"
-#include "core/model/GpuProfiles.h"
+#include "core/hardware/GpuProfiles.h"
 #include "tests/measure/Measuring.h"
 #include <fmt/format.h>
 

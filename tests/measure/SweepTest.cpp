@@ -1,9 +1,10 @@
-#include "core/experiment/tuning/SweepAxes.h"
+#include "core/tools/tuning/SweepAxes.h"
 #include "tests/measure/Measuring.h"
 #include <fmt/format.h>
 
 using namespace warpglass;
 using namespace warpglass::experiment;
+using namespace warpglass::tools;
 using namespace warpglass::test;
 
 namespace {

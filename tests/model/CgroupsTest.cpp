@@ -1,4 +1,4 @@
-#include "core/model/platform/Cgroups.h"
+#include "core/platform/Cgroups.h"
 
 #include "tests/support/Suite.h"
 

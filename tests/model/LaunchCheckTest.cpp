@@ -1,4 +1,4 @@
-#include "core/model/LaunchCheck.h"
+#include "core/hardware/LaunchCheck.h"
 
 #include "core/sim/Simulator.h"
 #include "tests/support/Suite.h"

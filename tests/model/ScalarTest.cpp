@@ -1,6 +1,6 @@
 #include "core/model/Scalar.h"
 
-#include "core/model/SmallFloat.h"
+#include "core/base/SmallFloat.h"
 #include "tests/support/Suite.h"
 
 #include <fmt/format.h>

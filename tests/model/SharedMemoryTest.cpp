@@ -1,4 +1,4 @@
-#include "core/model/platform/SharedMemory.h"
+#include "core/platform/SharedMemory.h"
 #include "tests/support/Suite.h"
 
 #include <QFile>

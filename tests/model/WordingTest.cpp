@@ -1,4 +1,4 @@
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "tests/support/Suite.h"
 
 using namespace warpglass;

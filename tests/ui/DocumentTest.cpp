@@ -69,14 +69,14 @@ private slots:
         Task task;
         std::vector<int> delivered;
         const auto deliver = [&](int value) { delivered.push_back(value); };
-        const auto endless = [](const experiment::Progress &progress) {
+        const auto endless = [](const Progress &progress) {
             while (!progress.stop.stop_requested()) {
                 std::this_thread::yield();
             }
             return 1;
         };
         task.run(endless, deliver);
-        task.run([](const experiment::Progress &) { return 2; }, deliver);
+        task.run([](const Progress &) { return 2; }, deliver);
         QThreadPool::globalInstance()->waitForDone();
         QTRY_VERIFY(!task.isBusy());
         QCOMPARE(delivered, std::vector{2});

@@ -1,6 +1,6 @@
 #include "ui/counters/CountersModel.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "ui/debugger/DebugPanel.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/debugger/DebugActions.h"
 #include "ui/debugger/TimelineBar.h"
 #include "ui/debugger/VariablesTable.h"

@@ -1,7 +1,7 @@
 #include "ui/devices/DeviceDiagram.h"
 
-#include "core/model/Peaks.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/Peaks.h"
 #include "ui/widgets/Controls.h"
 
 #include <QCoreApplication>

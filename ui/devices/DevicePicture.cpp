@@ -1,6 +1,6 @@
 #include "ui/devices/DevicePicture.h"
 
-#include "core/model/GpuProfiles.h"
+#include "core/hardware/GpuProfiles.h"
 #include "ui/widgets/Controls.h"
 
 #include <QKeyEvent>

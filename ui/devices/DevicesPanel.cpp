@@ -1,7 +1,7 @@
 #include "ui/devices/DevicesPanel.h"
 
-#include "core/model/DeviceProperties.h"
-#include "core/model/GpuProfiles.h"
+#include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 #include "ui/devices/DevicePicture.h"
 #include "ui/devices/LivePage.h"
 #include "ui/devices/PropertiesPage.h"

@@ -1,8 +1,8 @@
 #include "ui/devices/LivePage.h"
 
-#include "core/experiment/tuning/DeviceRequests.h"
-#include "core/model/GpuReadings.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/report/GpuReadings.h"
+#include "core/tools/tuning/DeviceRequests.h"
 #include "ui/document/Session.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Chart.h"
@@ -102,7 +102,7 @@ void LivePage::poll()
     if (!m_asking.isBusy()) {
         m_asking.await(
             [this](const std::stop_token &) {
-                return experiment::readGpuStatus(m_session.runner().client(), *m_device);
+                return tools::readGpuStatus(m_session.runner().client(), *m_device);
             },
             [this](const Result<GpuStatus> &status) { take(status); });
     }

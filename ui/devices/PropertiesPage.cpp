@@ -1,9 +1,9 @@
 #include "ui/devices/PropertiesPage.h"
 
-#include "core/experiment/tuning/DeviceJson.h"
-#include "core/model/DeviceProperties.h"
-#include "core/model/GpuProfiles.h"
-#include "core/model/platform/FileWriter.h"
+#include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/platform/FileWriter.h"
+#include "core/report/DeviceJson.h"
 #include "ui/document/Session.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
@@ -97,9 +97,8 @@ QLayout *PropertiesPage::createHeader()
     auto *menu = new QMenu(exportButton);
     menu->addAction(tr("Copy as Text"), this,
                     [this] { QApplication::clipboard()->setText(qtText(deviceRowsText(rows()))); });
-    menu->addAction(tr("Copy as JSON"), this, [this] {
-        QApplication::clipboard()->setText(qtText(experiment::devicesJsonText(devices())));
-    });
+    menu->addAction(tr("Copy as JSON"), this,
+                    [this] { QApplication::clipboard()->setText(qtText(devicesJsonText(devices()))); });
     menu->addAction(tr("Save Properties…"), this, [this] {
         askWhereToSave(this, tr("Save Properties"), "devices", {tr("Text (*.txt)"), tr("JSON (*.json)")},
                        [this](const QString &path) { exportTo(path); });
@@ -160,14 +159,13 @@ void PropertiesPage::refresh()
 
 void PropertiesPage::exportTo(const QString &path)
 {
-    const std::string text = path.endsWith(".json", Qt::CaseInsensitive)
-                                 ? experiment::devicesJsonText(devices())
-                                 : deviceRowsText(rows());
-    m_exporting.run(
-        [path, text](const experiment::Progress &) { return platform::writeFile(path.toStdString(), text); },
-        [this, path](const Result<> &saved) {
-            m_explanation->setText(saved ? tr("Saved %1.").arg(path) : qtText(saved.error().message()));
-        });
+    const std::string text =
+        path.endsWith(".json", Qt::CaseInsensitive) ? devicesJsonText(devices()) : deviceRowsText(rows());
+    m_exporting.run([path, text](const Progress &) { return platform::writeFile(path.toStdString(), text); },
+                    [this, path](const Result<> &saved) {
+                        m_explanation->setText(saved ? tr("Saved %1.").arg(path)
+                                                     : qtText(saved.error().message()));
+                    });
 }
 
 } // namespace warpglass::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/DeviceTable.h"
+#include "core/report/DeviceTable.h"
 #include "ui/document/Task.h"
 
 #include <QSortFilterProxyModel>

@@ -1,9 +1,9 @@
 #include "ui/devices/TestPage.h"
 
-#include "core/experiment/tuning/DeviceRequests.h"
-#include "core/model/DeviceTestSummary.h"
-#include "core/model/Peaks.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/Peaks.h"
+#include "core/report/DeviceTestSummary.h"
+#include "core/tools/tuning/DeviceRequests.h"
 #include "ui/document/Session.h"
 #include "ui/widgets/Chart.h"
 #include "ui/widgets/Controls.h"
@@ -116,8 +116,8 @@ void TestPage::startOrStop()
     } else {
         m_testing.await(
             [this](const std::stop_token &stop) {
-                return experiment::testDevice(m_session.runner().client(), m_device.id, DeviceTestScope::All,
-                                              stop);
+                return tools::testDevice(m_session.runner().client(), m_device.id, DeviceTestScope::All,
+                                         stop);
             },
             [this, uuid = m_device.uuid](const Result<DeviceTest> &test) {
                 m_tests.insert_or_assign(uuid, test);

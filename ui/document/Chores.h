@@ -13,7 +13,7 @@ class Chores : public QObject
     Q_OBJECT
 
 public:
-    using Work = std::function<Result<>(const experiment::Progress &)>;
+    using Work = std::function<Result<>(const Progress &)>;
 
     /// Runs `work` on another thread. If it succeeds, calls `then` on this one and announces `doneText`.
     void start(const Work &work, const QString &doneText, const std::function<void()> &then = {});

@@ -27,7 +27,7 @@ AllEdits editsMissingFrom(const AllEdits &other, const AllEdits &edits)
         if (const auto found = other.find(buffer); found == other.end()) {
             missing[buffer] = cells;
         } else {
-            experiment::CellEdits &into = missing[buffer];
+            CellEdits &into = missing[buffer];
             std::ranges::set_difference(cells, found->second, std::inserter(into, into.end()));
         }
     }

@@ -1,6 +1,6 @@
 #include "ui/document/Edits.h"
 
-#include "core/experiment/values/Value.h"
+#include "core/data/values/Value.h"
 
 #include <QRegularExpression>
 
@@ -28,8 +28,7 @@ auto &homeOfFill(auto &experiment, const std::string &name)
 void forgetFill(Experiment &experiment, const std::string &name)
 {
     experiment.edits.erase(name);
-    if (experiment::readsFile(textOf(homeOfFill(experiment, name), name))
-        && experiment.formats.contains(name)) {
+    if (readsFile(textOf(homeOfFill(experiment, name), name)) && experiment.formats.contains(name)) {
         experiment.formats[name].shape.clear();
         std::erase_if(experiment.formats,
                       [](const auto &entry) { return entry.second == experiment::BufferFormat(); });
@@ -104,8 +103,7 @@ void setFill(Experiment &experiment, const Compilation &program, const std::stri
     setText(isVariable ? experiment.symbols : homeOfFill(experiment, name), name, text);
 }
 
-std::string fileValue(const Experiment &experiment, const std::string &path,
-                      const experiment::TableOptions &options)
+std::string fileValue(const Experiment &experiment, const std::string &path, const TableOptions &options)
 {
     const std::string relative =
         std::filesystem::path(path).lexically_relative(experiment.dataFolder).string();

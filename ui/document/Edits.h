@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/data/tables/TableOptions.h"
 #include "core/experiment/Experiment.h"
-#include "core/experiment/data/TableOptions.h"
 
 namespace warpglass::ui {
 
@@ -28,6 +28,6 @@ void setFill(experiment::Experiment &experiment, const Compilation &program, con
 
 /// The value that reads a file. Its path is relative if it lies under the experiment's folder.
 std::string fileValue(const experiment::Experiment &experiment, const std::string &path,
-                      const experiment::TableOptions &options);
+                      const TableOptions &options);
 
 } // namespace warpglass::ui

@@ -1,6 +1,6 @@
 #include "ui/document/Problems.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/document/Session.h"
 
 #include <fmt/format.h>

@@ -138,7 +138,7 @@ Recovery::~Recovery()
 
 void Recovery::lookForLostWork()
 {
-    m_looking.run([](const experiment::Progress &) { return latestLostWork(); },
+    m_looking.run([](const Progress &) { return latestLostWork(); },
                   [this](const std::optional<LostWork> &work) {
                       if (work) {
                           emit found(*work);

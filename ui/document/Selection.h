@@ -19,7 +19,7 @@ struct SourcePlace
 struct BufferCell
 {
     std::string buffer;
-    experiment::Cell cell;
+    Cell cell;
 
     bool operator==(const BufferCell &) const = default;
 };

@@ -1,6 +1,7 @@
 #include "ui/document/Session.h"
 
 #include "core/experiment/Defaults.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <set>
 
@@ -77,7 +78,7 @@ Session::Session(Document &document)
 void Session::chooseDevice(DeviceId id)
 {
     if (m_machine && idOf(m_device) != id) {
-        m_device = m_machine->choose(id).value_or(*m_device);
+        m_device = warpglass::chooseDevice(*m_machine, id).value_or(*m_device);
         emit devicesChanged();
         catchUp();
     }
@@ -254,7 +255,7 @@ void Session::takeMachine(Result<MachineInfo> machine)
 {
     if (machine) {
         m_machine = std::move(*machine);
-        const Result<DeviceInfo> same = m_machine->choose(idOf(m_device));
+        const Result<DeviceInfo> same = warpglass::chooseDevice(*m_machine, idOf(m_device));
         m_device = same ? *same : m_machine->devices.back();
     } else if (machine.error().code != ErrorCode::Stopped) {
         m_obstacle = machine.error();

@@ -1,7 +1,7 @@
 #include "ui/document/SettingsFile.h"
 
-#include "core/model/platform/FileWriter.h"
-#include "core/model/platform/FolderLock.h"
+#include "core/platform/FileWriter.h"
+#include "core/platform/FolderLock.h"
 
 #include <QFileInfo>
 #include <QSettings>

@@ -9,7 +9,6 @@
 namespace warpglass::ui {
 
 using experiment::Experiment;
-using experiment::Progress;
 
 namespace {
 

@@ -28,8 +28,7 @@ void Task::abandon()
     m_stop = {};
 }
 
-void Task::runInPool(const std::function<void(const experiment::Progress &)> &work,
-                     const std::function<void()> &done)
+void Task::runInPool(const std::function<void(const Progress &)> &work, const std::function<void()> &done)
 {
     abandon();
     const auto promise = std::make_shared<QPromise<void>>();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/Progress.h"
+#include "core/base/Progress.h"
 
 #include <QFutureWatcher>
 #include <QThreadPool>
@@ -36,9 +36,9 @@ public:
     template <class Work, class Done>
     void run(const Work &work, const Done &done)
     {
-        using Outcome = std::invoke_result_t<Work, const experiment::Progress &>;
+        using Outcome = std::invoke_result_t<Work, const Progress &>;
         const auto outcome = std::make_shared<std::optional<Outcome>>();
-        runInPool([outcome, work](const experiment::Progress &progress) { *outcome = work(progress); },
+        runInPool([outcome, work](const Progress &progress) { *outcome = work(progress); },
                   [outcome, done] { done(std::move(**outcome)); });
     }
 
@@ -52,8 +52,7 @@ signals:
     void progressed(const QString &what, int progress);
 
 private:
-    void runInPool(const std::function<void(const experiment::Progress &)> &work,
-                   const std::function<void()> &done);
+    void runInPool(const std::function<void(const Progress &)> &work, const std::function<void()> &done);
     void watch(const QFuture<void> &future, const std::function<void()> &done);
 
     QThreadPool *m_pool;

@@ -12,7 +12,7 @@
 
 namespace warpglass::ui {
 
-using experiment::HostProgram;
+using tools::HostProgram;
 
 namespace {
 
@@ -65,7 +65,7 @@ void HostCodePanel::exportTo(const QString &path)
     const Session &session = m_workspace.session;
     const auto write = [path, make = programMaker(QFileInfo(path).fileName()),
                         effective = session.effective(),
-                        compilation = session.program()](const experiment::Progress &progress) -> Result<> {
+                        compilation = session.program()](const Progress &progress) -> Result<> {
         const Result<HostProgram> program = make();
         WARPGLASS_TRY(program);
         experiment::InputFiles inputs;
@@ -92,7 +92,7 @@ HostCodePanel::Maker HostCodePanel::programMaker(const QString &fileName) const
     return [ready = checkReady(session), effective = session.effective(), program = session.program(),
             job = session.binding().job, fileName]() -> Result<HostProgram> {
         WARPGLASS_TRY(ready);
-        return hostProgramFor(effective, *program, job, fileName.toStdString());
+        return tools::hostProgramFor(effective, *program, job, fileName.toStdString());
     };
 }
 
@@ -107,7 +107,7 @@ void HostCodePanel::refresh()
         return;
     }
     m_writing.run(
-        [make = programMaker(suggestedName())](const experiment::Progress &) { return make(); },
+        [make = programMaker(suggestedName())](const Progress &) { return make(); },
         [this](const Result<HostProgram> &program) {
             m_obstacle->showMessage(Tone::Warning, program ? QString() : qtText(program.error().message()));
             const bool isFirst = m_code->length() == 0;

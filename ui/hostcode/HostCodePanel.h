@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/export/HostProgram.h"
+#include "core/tools/export/HostProgram.h"
 #include "ui/document/Task.h"
 
 #include <QWidget>
@@ -28,7 +28,7 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
-    using Maker = std::function<Result<experiment::HostProgram>()>;
+    using Maker = std::function<Result<tools::HostProgram>()>;
 
     /// Takes a copy of what it needs, so that any thread may call it.
     void exportTo(const QString &path);

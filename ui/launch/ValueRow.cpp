@@ -1,8 +1,8 @@
 #include "ui/launch/ValueRow.h"
 
-#include "core/experiment/data/DataFiles.h"
-#include "core/experiment/values/ElementTypes.h"
-#include "core/experiment/values/Value.h"
+#include "core/data/files/DataFiles.h"
+#include "core/data/values/ElementTypes.h"
+#include "core/data/values/Value.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
@@ -167,15 +167,14 @@ void ValueRow::showTables()
     const Session &session = m_workspace.session;
     const std::string &name = m_slot.parameter.name;
     QStringList lines;
-    for (const experiment::TableReading &table : session.binding().tables) {
+    for (const TableReading &table : session.binding().tables) {
         if (table.name == name) {
             lines.append(qtText(table.text()));
         } else if (table.name.starts_with(name + '.') || table.name.starts_with(name + '[')) {
             lines.append(qtText(table.name + ": " + table.text()));
         }
     }
-    for (const auto &table :
-         session.report() ? session.report()->tables : std::vector<experiment::TableReading>()) {
+    for (const auto &table : session.report() ? session.report()->tables : std::vector<TableReading>()) {
         if (table.isExpectation && table.name == name) {
             lines.append(tr("Expected in the last run: %1").arg(qtText(table.text())));
         }
@@ -188,11 +187,11 @@ void ValueRow::showTables()
 bool ValueRow::canPreviewTable() const
 {
     const std::string text = m_slot.textIn(m_workspace.session.effective());
-    if (!m_slot.holdsElements() || !experiment::readsFile(text)) {
+    if (!m_slot.holdsElements() || !readsFile(text)) {
         return false;
     }
-    const Result<experiment::Value> file = experiment::parseValue(text);
-    return file && experiment::isTablePath(std::string(file->head));
+    const Result<Value> file = parseValue(text);
+    return file && isTablePath(std::string(file->head));
 }
 
 void ValueRow::requestPreview()
@@ -259,7 +258,7 @@ void ValueRow::addElementTypes(QMenu &menu)
 {
     const std::string &name = m_slot.parameter.name;
     const Buffer *buffer = m_workspace.session.input(name);
-    for (const std::string &type : experiment::elementTypeNames()) {
+    for (const std::string &type : elementTypeNames()) {
         QAction *action = menu.addAction(qtText(type), this, [this, name, type] {
             m_workspace.document.change(tr("Set Element Type"), [&](Experiment &experiment) {
                 experiment.formats[name].type = type;

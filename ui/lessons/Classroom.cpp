@@ -1,8 +1,8 @@
 #include "ui/lessons/Classroom.h"
 
-#include "core/experiment/data/DataFiles.h"
+#include "core/data/files/DataFiles.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/experiment/lessons/Course.h"
+#include "core/tools/lessons/Course.h"
 #include "ui/document/Debugging.h"
 #include "ui/document/Storage.h"
 #include "ui/document/Workspace.h"
@@ -14,6 +14,7 @@
 namespace warpglass::ui {
 
 using namespace experiment;
+using namespace tools;
 
 namespace {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/lessons/Checker.h"
+#include "core/tools/lessons/Checker.h"
 #include "ui/document/Task.h"
 #include "ui/lessons/Notebook.h"
 
@@ -15,7 +15,7 @@ struct Workspace;
 struct Course
 {
     QString folder;
-    Result<std::vector<experiment::Lesson>> lessons;
+    Result<std::vector<tools::Lesson>> lessons;
 };
 
 /// The courses, and the work on the open lesson.
@@ -37,16 +37,16 @@ public:
     Notebook &notebook() { return m_notebook; }
 
     /// The open lesson, and the one after it in its course. Either may be null.
-    const experiment::Lesson *lesson() const { return m_lesson; }
-    const experiment::Lesson *nextLesson() const;
+    const tools::Lesson *lesson() const { return m_lesson; }
+    const tools::Lesson *nextLesson() const;
 
-    void open(const experiment::Lesson &lesson);
+    void open(const tools::Lesson &lesson);
 
     void check();
     bool isChecking() const { return m_checking.isBusy(); }
 
     /// Of the last check, and whether the document is still what was checked.
-    const std::optional<Result<experiment::Assessment>> &assessment() const { return m_assessment; }
+    const std::optional<Result<tools::Assessment>> &assessment() const { return m_assessment; }
     bool isAssessmentCurrent() const;
 
     /// Whether the document, as it stands, has passed the check.
@@ -87,12 +87,12 @@ private:
     Storage &m_storage;
     Notebook m_notebook;
     std::vector<Course> m_courses;
-    const experiment::Lesson *m_lesson = nullptr; ///< In `m_courses`.
+    const tools::Lesson *m_lesson = nullptr; ///< In `m_courses`.
 
     std::shared_ptr<experiment::Runner>
         m_runner; ///< Its own, since checks stay on this computer's simulator.
-    std::shared_ptr<const experiment::Checker> m_checker;
-    std::optional<Result<experiment::Assessment>> m_assessment;
+    std::shared_ptr<const tools::Checker> m_checker;
+    std::optional<Result<tools::Assessment>> m_assessment;
     experiment::Experiment m_assessed;
     bool m_isShowingFailure = false;
 

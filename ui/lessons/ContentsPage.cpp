@@ -12,7 +12,7 @@
 
 namespace warpglass::ui {
 
-using experiment::Lesson;
+using tools::Lesson;
 
 namespace {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/lessons/Lesson.h"
+#include "core/tools/lessons/Lesson.h"
 
 #include <QWidget>
 
@@ -34,7 +34,7 @@ private:
     Classroom &m_classroom;
     QLabel *m_tally;
     QListWidget *m_list;
-    std::vector<const experiment::Lesson *> m_lessons; ///< For each row. Null for a heading or an error.
+    std::vector<const tools::Lesson *> m_lessons; ///< For each row. Null for a heading or an error.
 };
 
 } // namespace warpglass::ui

@@ -18,9 +18,9 @@
 
 namespace warpglass::ui {
 
-using experiment::Assessment;
-using experiment::Lesson;
-using experiment::Verdict;
+using tools::Assessment;
+using tools::Lesson;
+using tools::Verdict;
 
 namespace {
 
@@ -121,7 +121,7 @@ void LessonPage::showLesson()
 void LessonPage::showText()
 {
     const Lesson &lesson = *m_classroom.lesson();
-    const experiment::LessonText &text = lesson.text;
+    const tools::LessonText &text = lesson.text;
     const std::size_t shown = m_classroom.notebook().hintsShown(lesson);
     QString markdown = "# " + qtText(text.title + '\n' + text.body);
     for (std::size_t index = 0; index < shown; ++index) {

@@ -1,8 +1,8 @@
 #include "ui/lessons/Notebook.h"
 
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/experiment/lessons/Course.h"
-#include "core/model/platform/FolderLock.h"
+#include "core/platform/FolderLock.h"
+#include "core/tools/lessons/Course.h"
 #include "ui/widgets/Controls.h"
 
 #include <QStandardPaths>
@@ -11,7 +11,7 @@
 
 namespace warpglass::ui {
 
-using experiment::Lesson;
+using tools::Lesson;
 
 namespace {
 
@@ -20,7 +20,7 @@ constexpr int formatVersion = 1;
 QString keyOf(const Lesson &lesson)
 {
     const QDir course = QFileInfo(qtText(lesson.folder)).dir();
-    const bool isBuiltIn = course == QDir(qtText(experiment::builtInCourseFolder()));
+    const bool isBuiltIn = course == QDir(qtText(tools::builtInCourseFolder()));
     return (isBuiltIn ? "built-in" : course.dirName()) + '/' + qtText(lesson.id);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/lessons/Lesson.h"
+#include "core/tools/lessons/Lesson.h"
 #include "ui/document/SettingsFile.h"
 
 #include <QDir>
@@ -16,11 +16,11 @@ public:
 
     const SettingsFile &file() const { return m_store; }
 
-    bool hasPassed(const experiment::Lesson &lesson) const;
-    void notePassed(const experiment::Lesson &lesson);
+    bool hasPassed(const tools::Lesson &lesson) const;
+    void notePassed(const tools::Lesson &lesson);
 
-    std::size_t hintsShown(const experiment::Lesson &lesson) const;
-    void noteHintsShown(const experiment::Lesson &lesson, std::size_t count);
+    std::size_t hintsShown(const tools::Lesson &lesson) const;
+    void noteHintsShown(const tools::Lesson &lesson, std::size_t count);
 
     /// The folders of lessons that the user has added.
     QStringList courses() const;
@@ -28,10 +28,10 @@ public:
     void removeCourse(const QString &folder);
 
     /// Where the student's code lies, once the lesson is begun. Its experiment lies beside it.
-    QString sourcePathOf(const experiment::Lesson &lesson) const;
+    QString sourcePathOf(const tools::Lesson &lesson) const;
 
     /// Copies the starter there, but replaces nothing.
-    Result<> begin(const experiment::Lesson &lesson) const;
+    Result<> begin(const tools::Lesson &lesson) const;
 
 private:
     QDir m_folder;

@@ -33,7 +33,7 @@ QLayout *dimensionsOf(const std::vector<experiment::Launch> &launches)
 
 } // namespace
 
-SolutionDialog::SolutionDialog(const experiment::Lesson &lesson, QWidget *parent)
+SolutionDialog::SolutionDialog(const tools::Lesson &lesson, QWidget *parent)
     : QDialog(parent)
 {
     setAttribute(Qt::WA_DeleteOnClose);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/lessons/Lesson.h"
+#include "core/tools/lessons/Lesson.h"
 
 #include <QDialog>
 
@@ -12,7 +12,7 @@ class SolutionDialog : public QDialog
     Q_OBJECT
 
 public:
-    SolutionDialog(const experiment::Lesson &lesson, QWidget *parent);
+    SolutionDialog(const tools::Lesson &lesson, QWidget *parent);
 };
 
 } // namespace warpglass::ui

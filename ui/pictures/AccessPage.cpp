@@ -1,6 +1,6 @@
 #include "ui/pictures/AccessPage.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/pictures/AccessPicture.h"
 #include "ui/widgets/Controls.h"
 
@@ -149,7 +149,7 @@ QString AccessPage::laneText(const AccessMap &map, std::uint32_t lane) const
         const auto shape = access.isShared
                                ? std::vector<std::size_t>(access.extents.begin(), access.extents.end())
                                : shapeOf(access.buffer);
-        what = qtText(experiment::cellText(access.buffer, {*element}, shape));
+        what = qtText(cellText(access.buffer, {*element}, shape));
     }
     return tr("%1. It asks for %2, in %3 %4.")
         .arg(who, what, access.isShared ? tr("bank") : tr("sector"),

@@ -1,6 +1,6 @@
 #include "ui/pictures/AccessPicture.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
 #include <QPainter>

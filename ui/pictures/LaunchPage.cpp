@@ -1,6 +1,6 @@
 #include "ui/pictures/LaunchPage.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/document/Workspace.h"
 #include "ui/pictures/LaunchPicture.h"
 #include "ui/widgets/Controls.h"

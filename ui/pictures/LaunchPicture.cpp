@@ -1,6 +1,7 @@
 #include "ui/pictures/LaunchPicture.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/GpuProfiles.h"
 #include "ui/widgets/Controls.h"
 
 #include <QPainter>

@@ -1,6 +1,6 @@
 #include "ui/pictures/Mosaic.h"
 
-#include "core/model/Multiples.h"
+#include "core/base/Multiples.h"
 
 #include <algorithm>
 #include <cmath>

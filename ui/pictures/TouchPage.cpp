@@ -1,6 +1,6 @@
 #include "ui/pictures/TouchPage.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/pictures/TouchPicture.h"
 #include "ui/widgets/Controls.h"
 

@@ -1,6 +1,6 @@
 #include "ui/pictures/TouchPicture.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
 #include <QPainter>
@@ -169,7 +169,7 @@ QString TouchPicture::caption() const
 
 QString TouchPicture::nameOf(std::size_t element) const
 {
-    return qtText(experiment::cellText(m_map->buffer(), {element}, m_shape));
+    return qtText(cellText(m_map->buffer(), {element}, m_shape));
 }
 
 QList<Picture::LegendEntry> TouchPicture::legend() const

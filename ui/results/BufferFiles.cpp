@@ -1,8 +1,8 @@
 #include "ui/results/BufferFiles.h"
 
-#include "core/experiment/data/DataFiles.h"
-#include "core/experiment/values/ElementTypes.h"
-#include "core/experiment/values/Fill.h"
+#include "core/data/files/DataFiles.h"
+#include "core/data/values/ElementTypes.h"
+#include "core/data/values/Fill.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/TableDialog.h"
@@ -18,9 +18,6 @@
 #include <fmt/format.h>
 
 namespace warpglass::ui {
-
-using experiment::Progress;
-using experiment::TableOptions;
 
 namespace {
 
@@ -57,7 +54,7 @@ QString freePathIn(const QDir &folder, const QString &stem)
 Result<> writeBuffer(const Buffer &buffer, const QString &path, const Progress &progress)
 {
     if (!path.endsWith(".png", Qt::CaseInsensitive)) {
-        return experiment::exportBuffer(buffer, path.toStdString(), progress);
+        return exportBuffer(buffer, path.toStdString(), progress);
     }
     const Result<QImage> image = imageFromBuffer(buffer, longestImageSide);
     WARPGLASS_TRY(image);
@@ -74,7 +71,7 @@ BufferFiles::BufferFiles(Workspace &workspace, QWidget *parent)
 
 bool BufferFiles::canImport(const QString &path)
 {
-    return experiment::checkDataPath(path.toStdString()).has_value() || isImagePath(path);
+    return checkDataPath(path.toStdString()).has_value() || isImagePath(path);
 }
 
 void BufferFiles::askToImport(const std::string &buffer)
@@ -101,7 +98,7 @@ void BufferFiles::import(const std::string &buffer, const QString &path)
 void BufferFiles::previewTable(const std::string &buffer, const std::string &value)
 {
     const std::optional<Type> element = elementOf(buffer);
-    const Result<experiment::Value> file = experiment::parseValue(value);
+    const Result<Value> file = parseValue(value);
     if (element && file) {
         const std::string path = pathOfFile(*file, m_workspace.document.experiment().dataFolder);
         askHowToRead(buffer, qtText(path), *element, tableOptionsOf(*file).value_or(TableOptions()));
@@ -112,7 +109,7 @@ void BufferFiles::importData(const std::string &buffer, const QString &path, con
                              const TableOptions &options)
 {
     const auto shape = std::make_shared<QString>();
-    const auto preview = std::make_shared<experiment::TablePreview>();
+    const auto preview = std::make_shared<TablePreview>();
     const auto read = [=](const Progress &progress) {
         const auto elements =
             importBuffer(path.toStdString(), element, progress, maxBufferBytes, {options, preview.get()});
@@ -132,7 +129,7 @@ void BufferFiles::importData(const std::string &buffer, const QString &path, con
 void BufferFiles::askHowToRead(const std::string &buffer, const QString &path, const Type &element,
                                const TableOptions &options)
 {
-    const auto attempt = [path, element](const experiment::TableRequest &request, const Progress &progress) {
+    const auto attempt = [path, element](const TableRequest &request, const Progress &progress) {
         return importBuffer(path.toStdString(), element, progress, maxBufferBytes, request)
             .map([](const Buffer &) {});
     };
@@ -165,14 +162,14 @@ std::optional<Type> BufferFiles::elementOf(const std::string &buffer) const
     // Its present fill is wrong, so only its declaration knows.
     if (const auto format = session.effective().formats.find(buffer);
         format != session.effective().formats.end()) {
-        if (const Result<Type> named = experiment::elementTypeNamed(format->second.type)) {
+        if (const Result<Type> named = elementTypeNamed(format->second.type)) {
             return *named;
         }
     }
     for (const VariableInfo &variable :
          session.program() ? session.program()->variables : std::vector<VariableInfo>()) {
         if (variable.name == buffer) {
-            return experiment::baseOf(variable.type);
+            return baseOf(variable.type);
         }
     }
     for (const experiment::Launch &launch : session.effective().launches) {
@@ -232,7 +229,7 @@ void BufferFiles::storeImage(const std::string &buffer, const QString &path, con
         *shape = shapeText(*pixels);
         QDir().mkpath(folder);
         *stored = freePathIn(folder, QFileInfo(path).completeBaseName());
-        return experiment::exportBuffer(*pixels, stored->toStdString(), progress);
+        return exportBuffer(*pixels, stored->toStdString(), progress);
     };
     m_workspace.chores.start(store,
                              tr("The image is %1 wide and %2 high. Its pixels are kept in %3.")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/data/TableOptions.h"
+#include "core/data/tables/TableOptions.h"
 #include "ui/widgets/Images.h"
 
 #include <QObject>
@@ -35,14 +35,14 @@ public:
 private:
     std::optional<Type> elementOf(const std::string &buffer) const;
     void importData(const std::string &buffer, const QString &path, const Type &element,
-                    const experiment::TableOptions &options);
+                    const TableOptions &options);
     void askHowToRead(const std::string &buffer, const QString &path, const Type &element,
-                      const experiment::TableOptions &options);
+                      const TableOptions &options);
     void importImage(const std::string &buffer, const QString &path, const Type &element);
     void storeImage(const std::string &buffer, const QString &path, const QImage &image, const Type &element,
                     Channels channels);
     void fillFrom(const std::string &buffer, const QString &path, const QString &shape,
-                  const experiment::TableOptions &options = {});
+                  const TableOptions &options = {});
 
     Workspace &m_workspace;
     QWidget *m_parent;

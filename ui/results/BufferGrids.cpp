@@ -1,7 +1,7 @@
 #include "ui/results/BufferGrids.h"
 
-#include "core/experiment/data/Clipboard.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/data/tables/Clipboard.h"
 #include "ui/document/CellStory.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/Sources.h"
@@ -154,8 +154,8 @@ void BufferGrids::copy(const DataGrid &grid)
     }
     const auto text = std::make_shared<QString>();
     m_workspace.chores.start(
-        [text, table = grid.table(), range](const experiment::Progress &) -> Result<> {
-            if (std::cmp_greater(range->cellCount(), experiment::maxClipboardCells)) {
+        [text, table = grid.table(), range](const Progress &) -> Result<> {
+            if (std::cmp_greater(range->cellCount(), maxClipboardCells)) {
                 return fail(ErrorCode::BadArgument, "That is more cells than a spreadsheet takes.",
                             "Export the buffer instead.");
             }
@@ -175,7 +175,7 @@ void BufferGrids::paste()
 {
     const QMimeData *content = QGuiApplication::clipboard()->mimeData();
     if (const std::optional<GridRange> range = m_inputs->selection(); range && content) {
-        experiment::TableOptions options;
+        TableOptions options;
         if (content->hasFormat(ownCellsFormat)) {
             options.header = 0;
         }
@@ -184,14 +184,13 @@ void BufferGrids::paste()
 }
 
 /// Text that is ambiguous is shown to the user first.
-void BufferGrids::pasteText(const GridRange &range, const QString &text,
-                            const experiment::TableOptions &options)
+void BufferGrids::pasteText(const GridRange &range, const QString &text, const TableOptions &options)
 {
     const auto editsFor = std::bind_front(editsForPaste, m_inputs->table(), range, text);
     const auto edits = std::make_shared<Result<EditsByBuffer>>();
-    const auto preview = std::make_shared<experiment::TablePreview>();
-    const auto read = [=](const experiment::Progress &) {
-        *edits = editsFor(experiment::TableRequest{options, preview.get()});
+    const auto preview = std::make_shared<TablePreview>();
+    const auto read = [=](const Progress &) {
+        *edits = editsFor(TableRequest{options, preview.get()});
         return *edits || !preview->choices.empty() ? Result<>() : fail(edits->error());
     };
     m_workspace.chores.start(read, {}, [=, this] {
@@ -200,8 +199,7 @@ void BufferGrids::pasteText(const GridRange &range, const QString &text,
             emit m_workspace.chores.succeeded(tr("Pasted %1").arg(qtText(preview->reading.text())));
             return;
         }
-        const auto attempt = [editsFor](const experiment::TableRequest &request,
-                                        const experiment::Progress &) {
+        const auto attempt = [editsFor](const TableRequest &request, const Progress &) {
             return editsFor(request).map([](const EditsByBuffer &) {});
         };
         auto *dialog = new TableDialog(tr("Paste"), attempt, options, this);

@@ -32,7 +32,7 @@ private:
     void editCell(const TableCell &cell, const QString &text);
     void copy(const DataGrid &grid);
     void paste();
-    void pasteText(const GridRange &range, const QString &text, const experiment::TableOptions &options);
+    void pasteText(const GridRange &range, const QString &text, const TableOptions &options);
     void applyPaste(EditsByBuffer edits);
     void restoreFill();
 

@@ -1,15 +1,14 @@
 #include "ui/results/Pasting.h"
 
-#include "core/experiment/data/Clipboard.h"
-#include "core/experiment/data/Table.h"
+#include "core/data/tables/Clipboard.h"
+#include "core/data/tables/Table.h"
 
 namespace warpglass::ui {
 namespace {
 
 /// The range as it lies in the one buffer that it begins in, unless the paste may reach beyond that buffer
 /// or meets it in a layout that only the table knows.
-std::optional<experiment::CellRange> rangeInBuffer(const BufferTable &table, const GridRange &range,
-                                                   const QString &text)
+std::optional<CellRange> rangeInBuffer(const BufferTable &table, const GridRange &range, const QString &text)
 {
     const TableCell first = *table.cellAt(range.first);
     const Buffer &buffer = first.source->buffer;
@@ -21,10 +20,10 @@ std::optional<experiment::CellRange> rangeInBuffer(const BufferTable &table, con
     if ((hasNeighbours && mayLeave) || (table.isMatrix() && scalars > 1)) {
         return std::nullopt;
     }
-    return experiment::CellRange{static_cast<std::size_t>(range.first.row),
-                                 static_cast<std::size_t>(range.first.column - leftmost),
-                                 static_cast<std::size_t>(range.last.row - range.first.row + 1),
-                                 static_cast<std::size_t>(range.last.column - range.first.column + 1), width};
+    return CellRange{static_cast<std::size_t>(range.first.row),
+                     static_cast<std::size_t>(range.first.column - leftmost),
+                     static_cast<std::size_t>(range.last.row - range.first.row + 1),
+                     static_cast<std::size_t>(range.last.column - range.first.column + 1), width};
 }
 
 void addEdit(EditsByBuffer &edits, const TableCell &cell, std::string value)
@@ -34,7 +33,7 @@ void addEdit(EditsByBuffer &edits, const TableCell &cell, std::string value)
 
 Result<> checkCellCount(qint64 count)
 {
-    if (std::cmp_greater(count, experiment::maxClipboardCells)) {
+    if (std::cmp_greater(count, maxClipboardCells)) {
         return fail(ErrorCode::BadArgument, "That is too many cells to paste.", "Import a file instead.");
     }
     return {};
@@ -52,8 +51,7 @@ std::vector<Column> columnsFrom(const BufferTable &table, GridPosition position,
 }
 
 /// Puts the pasted row's values in the cells that lie where they do.
-Result<> pasteRow(experiment::Table &pasted, const BufferTable &table, GridPosition start,
-                  EditsByBuffer &edits)
+Result<> pasteRow(Table &pasted, const BufferTable &table, GridPosition start, EditsByBuffer &edits)
 {
     std::vector<std::byte> scratch;
     for (std::size_t index = 0; index < pasted.width(); ++index) {
@@ -90,8 +88,7 @@ Result<> spread(const BufferTable &table, const GridRange &range, EditsByBuffer 
     return {};
 }
 
-Result<EditsByBuffer> pasteCellByCell(experiment::Table &pasted, const BufferTable &table,
-                                      const GridRange &range)
+Result<EditsByBuffer> pasteCellByCell(Table &pasted, const BufferTable &table, const GridRange &range)
 {
     EditsByBuffer edits;
     qint64 rows = 0;
@@ -114,7 +111,7 @@ Result<EditsByBuffer> pasteCellByCell(experiment::Table &pasted, const BufferTab
 } // namespace
 
 Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &range, const QString &text,
-                                    const experiment::TableRequest &request)
+                                    const TableRequest &request)
 {
     const std::optional<TableCell> first = table.cellAt(range.first);
     if (!first) {
@@ -124,7 +121,7 @@ Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &r
     const auto inBuffer = rangeInBuffer(table, range, text);
     if (!inBuffer) {
         const std::vector<Column> columns = columnsFrom(table, range.first, text);
-        experiment::Table pasted(bytes, experiment::TableOrigin::Clipboard, columns, request.options);
+        Table pasted(bytes, TableOrigin::Clipboard, columns, request.options);
         auto edits = pasteCellByCell(pasted, table, range);
         if (request.preview) {
             *request.preview = pasted.preview();
@@ -132,7 +129,7 @@ Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &r
         return edits;
     }
     const Buffer &buffer = first->source->buffer;
-    Result<experiment::CellEdits> cells = pasteCells(buffer, *inBuffer, bytes, request);
+    Result<CellEdits> cells = pasteCells(buffer, *inBuffer, bytes, request);
     WARPGLASS_TRY(cells);
     return EditsByBuffer{{buffer.name, std::move(*cells)}};
 }

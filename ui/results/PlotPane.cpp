@@ -87,9 +87,8 @@ void PlotPane::showBuffer(const std::string &name)
         return;
     }
     m_kinds->setCurrentIndex(static_cast<int>(request->kind));
-    m_plotting.run(
-        [request](const experiment::Progress &progress) { return plotDataFor(*request, progress.stop); },
-        [this](PlotData plot) { m_view->setPlot(std::move(plot)); });
+    m_plotting.run([request](const Progress &progress) { return plotDataFor(*request, progress.stop); },
+                   [this](PlotData plot) { m_view->setPlot(std::move(plot)); });
 }
 
 QSize PlotPane::sizeHint() const
@@ -137,7 +136,7 @@ void PlotPane::savePicture()
     askWhereToSave(this, tr("Save Plot"), qtText(m_shown->input.name) + ".png", {tr("PNG image (*.png)")},
                    [this, picture = m_view->picture()](const QString &path) {
                        m_workspace.chores.start(
-                           [picture, path](const experiment::Progress &) { return savePng(picture, path); },
+                           [picture, path](const Progress &) { return savePng(picture, path); },
                            tr("Saved %1.").arg(path));
                    });
 }

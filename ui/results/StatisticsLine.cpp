@@ -1,8 +1,8 @@
 #include "ui/results/StatisticsLine.h"
 
+#include "core/base/Wording.h"
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
-#include "core/model/Wording.h"
 
 #include <cmath>
 
@@ -77,7 +77,7 @@ void StatisticsLine::showBuffers(const Buffer *input, const Buffer *result, cons
     m_result = newResult;
     setText(subject);
     m_summing.run(
-        [newInput, newResult, path](const experiment::Progress &progress) {
+        [newInput, newResult, path](const Progress &progress) {
             return summaryOf(tr("Input"), newInput, path, progress.stop)
                    + summaryOf(tr("Result"), newResult, path, progress.stop);
         },

@@ -13,11 +13,6 @@
 
 namespace warpglass::ui {
 
-using experiment::DecimalSign;
-using experiment::Separator;
-using experiment::TableOptions;
-using experiment::TablePreview;
-
 namespace {
 
 /// What the box for the header holds while that is left to the reader.
@@ -109,7 +104,7 @@ QLayout *TableDialog::createForm()
 {
     m_header->setAccessibleName(tr("Header rows"));
     m_header->setToolTip(tr("The rows above the values, not counting comments and blank lines"));
-    m_header->setRange(automaticHeader, static_cast<int>(experiment::maxHeaderRows));
+    m_header->setRange(automaticHeader, static_cast<int>(maxHeaderRows));
     m_header->setSpecialValueText(tr("Automatic"));
     auto *form = new QFormLayout;
     form->addRow(tr("&Header rows"), m_header);
@@ -134,7 +129,7 @@ void TableDialog::read()
     m_buttons->button(QDialogButtonBox::Ok)->setEnabled(false);
     m_verdict->showMessage(Tone::Neutral, tr("Reading…"));
     m_reading.run(
-        [attempt = m_attempt, wanted = options()](const experiment::Progress &progress) {
+        [attempt = m_attempt, wanted = options()](const Progress &progress) {
             TablePreview preview;
             const Result<> outcome = attempt({wanted, &preview}, progress);
             return std::pair(outcome, preview);
@@ -161,12 +156,12 @@ void TableDialog::showVerdict(const Result<> &outcome, const TablePreview &previ
     m_verdict->showMessage(preview.choices.empty() ? Tone::Error : Tone::Warning, text);
 }
 
-void TableDialog::showChoices(const std::vector<experiment::TableChoice> &choices)
+void TableDialog::showChoices(const std::vector<TableChoice> &choices)
 {
     while (const std::unique_ptr<QLayoutItem> item{m_choices->takeAt(0)}) {
         delete item->widget();
     }
-    for (const experiment::TableChoice &choice : choices) {
+    for (const TableChoice &choice : choices) {
         QString title = qtText(choice.meaning);
         title[0] = title[0].toUpper();
         auto *button = new QPushButton(title);

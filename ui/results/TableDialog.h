@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/data/TableReading.h"
+#include "core/data/tables/TableReading.h"
 #include "ui/document/Task.h"
 
 #include <QDialog>
@@ -23,20 +23,19 @@ class TableDialog : public QDialog
 
 public:
     /// Reads the table and changes nothing. It is called on another thread.
-    using Attempt = std::function<Result<>(const experiment::TableRequest &, const experiment::Progress &)>;
+    using Attempt = std::function<Result<>(const TableRequest &, const Progress &)>;
 
-    TableDialog(const QString &title, Attempt attempt, const experiment::TableOptions &options,
-                QWidget *parent);
+    TableDialog(const QString &title, Attempt attempt, const TableOptions &options, QWidget *parent);
 
-    experiment::TableOptions options() const;
+    TableOptions options() const;
 
 private:
     QLayout *createForm();
-    void setOptions(const experiment::TableOptions &options);
+    void setOptions(const TableOptions &options);
     void read();
-    void showVerdict(const Result<> &outcome, const experiment::TablePreview &preview);
-    void showChoices(const std::vector<experiment::TableChoice> &choices);
-    void showRows(const std::vector<experiment::TablePreview::Row> &rows);
+    void showVerdict(const Result<> &outcome, const TablePreview &preview);
+    void showChoices(const std::vector<TableChoice> &choices);
+    void showRows(const std::vector<TablePreview::Row> &rows);
 
     Attempt m_attempt;
     Task m_reading;

@@ -1,6 +1,6 @@
 #include "ui/results/VerdictBar.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/document/Debugging.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"

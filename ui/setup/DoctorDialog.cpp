@@ -1,6 +1,6 @@
 #include "ui/setup/DoctorDialog.h"
 
-#include "core/experiment/setup/NvrtcFetch.h"
+#include "core/tools/doctor/NvrtcFetch.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/MessageList.h"
@@ -14,9 +14,9 @@
 namespace warpglass::ui {
 namespace {
 
-using experiment::Health;
+using tools::Health;
 
-Message messageOf(const experiment::Checkup &checkup)
+Message messageOf(const tools::Checkup &checkup)
 {
     constexpr std::array tones{Tone::Success, Tone::Info, Tone::Error};
     const QString cure = checkup.cure.empty() ? QString() : '\n' + qtText(checkup.cure);
@@ -24,10 +24,9 @@ Message messageOf(const experiment::Checkup &checkup)
             qtText(checkup.topic) + ": " + qtText(checkup.finding) + cure};
 }
 
-Tone toneOf(const experiment::DoctorReport &report)
+Tone toneOf(const tools::DoctorReport &report)
 {
-    const bool hasProblem =
-        std::ranges::count(report.checkups, Health::Broken, &experiment::Checkup::health) > 0;
+    const bool hasProblem = std::ranges::count(report.checkups, Health::Broken, &tools::Checkup::health) > 0;
     if (report.error) {
         return Tone::Error;
     }
@@ -69,11 +68,11 @@ void DoctorDialog::examine()
     showWork(tr("Checking"));
     m_checkups->setMessages({});
     m_work.run([options = m_options](
-                   const experiment::Progress &progress) { return examineInstallation(options, progress); },
-               [this](const experiment::DoctorReport &report) { showReport(report); });
+                   const Progress &progress) { return tools::examineInstallation(options, progress); },
+               [this](const tools::DoctorReport &report) { showReport(report); });
 }
 
-void DoctorDialog::showReport(const experiment::DoctorReport &report)
+void DoctorDialog::showReport(const tools::DoctorReport &report)
 {
     QList<Message> messages;
     std::ranges::transform(report.checkups, std::back_inserter(messages), messageOf);
@@ -83,7 +82,7 @@ void DoctorDialog::showReport(const experiment::DoctorReport &report)
     m_copy->setEnabled(true);
     m_again->setEnabled(true);
     if (report.wantsNvrtc()) {
-        m_offer->showMessage(Tone::Info, qtText(experiment::fetchQuestion()));
+        m_offer->showMessage(Tone::Info, qtText(tools::fetchQuestion()));
         m_offer->addButton(tr("&Download"), [this] { fetch(); });
     }
 }
@@ -91,7 +90,7 @@ void DoctorDialog::showReport(const experiment::DoctorReport &report)
 void DoctorDialog::fetch()
 {
     showWork(tr("Fetching NVRTC"));
-    m_work.run(&experiment::fetchNvrtc, [this](const Result<> &fetched) {
+    m_work.run(&tools::fetchNvrtc, [this](const Result<> &fetched) {
         if (fetched) {
             emit nvrtcFetched();
             examine();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/setup/Doctor.h"
+#include "core/tools/doctor/Doctor.h"
 #include "ui/document/Task.h"
 
 #include <QDialog>
@@ -24,7 +24,7 @@ signals:
 
 private:
     void examine();
-    void showReport(const experiment::DoctorReport &report);
+    void showReport(const tools::DoctorReport &report);
     void fetch();
     void showWork(const QString &what);
 

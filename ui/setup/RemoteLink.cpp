@@ -57,7 +57,7 @@ void RemoteLink::copyWorkerAndConnect(const Remote &remote)
 {
     useThisComputer();
     m_remote = remote;
-    const auto copy = [remote](const experiment::Progress &progress) {
+    const auto copy = [remote](const Progress &progress) {
         return remote.clientOptions().and_then([&](const client::ClientOptions &options) {
             return client::copyWorker(client::workerToCopy(), options.via, progress.stop);
         });

@@ -11,7 +11,7 @@
 namespace warpglass::ui {
 namespace {
 
-using experiment::DeviceComparison;
+using tools::DeviceComparison;
 
 constexpr int cellRole = Qt::UserRole;
 
@@ -59,9 +59,9 @@ ComparePage::ComparePage(Workspace &workspace)
 void ComparePage::begin()
 {
     clear();
-    m_button->begin(std::bind_front(experiment::compareDevices, m_workspace.document.experiment(),
-                                    m_button->runOptions()),
-                    [this](const DeviceComparison &comparison) { take(comparison); });
+    m_button->begin(
+        std::bind_front(tools::compareDevices, m_workspace.document.experiment(), m_button->runOptions()),
+        [this](const DeviceComparison &comparison) { take(comparison); });
 }
 
 void ComparePage::take(const DeviceComparison &comparison)
@@ -72,17 +72,17 @@ void ComparePage::take(const DeviceComparison &comparison)
     if (!comparison.buffers.empty()) {
         m_differences.setHorizontalHeaderLabels({tr("Value"), tr("GPU"), tr("Simulator")});
     }
-    for (const experiment::BufferDifference &buffer : comparison.buffers) {
+    for (const tools::BufferDifference &buffer : comparison.buffers) {
         list(buffer);
     }
     m_table->expandAll();
 }
 
-void ComparePage::list(const experiment::BufferDifference &buffer)
+void ComparePage::list(const tools::BufferDifference &buffer)
 {
     auto *group = new QStandardItem(icon(buffer.isRounding ? Tone::Success : Tone::Warning),
                                     qtText(buffer.name + ": " + buffer.text()));
-    for (const experiment::CellDifference &cell : buffer.firstCells) {
+    for (const tools::CellDifference &cell : buffer.firstCells) {
         auto *place = new QStandardItem(qtText(cell.place));
         place->setData(static_cast<int>(m_cells.size()), cellRole);
         m_cells.push_back({buffer.name, cell.cell});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/tuning/DeviceComparison.h"
+#include "core/tools/tuning/DeviceComparison.h"
 #include "ui/document/Selection.h"
 
 #include <QStandardItemModel>
@@ -24,8 +24,8 @@ public:
 
 private:
     void begin();
-    void take(const experiment::DeviceComparison &comparison);
-    void list(const experiment::BufferDifference &buffer);
+    void take(const tools::DeviceComparison &comparison);
+    void list(const tools::BufferDifference &buffer);
     void clear();
 
     Workspace &m_workspace;

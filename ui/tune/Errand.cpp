@@ -46,7 +46,7 @@ void Errand::showAsBusy(const QFuture<void> &future)
     setText(tr("Stop"));
     // The chore only waits, so it may outlive the runner.
     m_workspace.chores.start(
-        [future, stop = m_stop](const experiment::Progress &progress) {
+        [future, stop = m_stop](const Progress &progress) {
             const std::stop_callback relay(progress.stop,
                                            [source = stop]() mutable { source.request_stop(); });
             QFuture<void>(future).waitForFinished();

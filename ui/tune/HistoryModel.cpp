@@ -1,13 +1,14 @@
 #include "ui/tune/HistoryModel.h"
 
-#include "core/model/DeviceProperties.h"
+#include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 #include "ui/widgets/Controls.h"
 
 namespace warpglass::ui {
 namespace {
 
-using experiment::Figures;
-using experiment::Metric;
+using tools::Figures;
+using tools::Metric;
 
 /// The metrics come between these and the last two, which are the launch and the device.
 enum LeadingColumn { Number, Change, LeadingColumnCount };

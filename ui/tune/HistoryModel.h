@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/tuning/Metrics.h"
+#include "core/tools/tuning/Metrics.h"
 
 #include <QAbstractTableModel>
 
@@ -38,15 +38,15 @@ private:
         QString device;
         QString change;
         QString problem; ///< Empty if it came out right.
-        experiment::Figures figures;
+        tools::Figures figures;
     };
 
     QString changeSinceLast(const experiment::Experiment &experiment, DeviceId device) const;
     QString textAt(const Entry &entry, int column) const;
-    const experiment::Metric *metricAt(int column) const;
+    const tools::Metric *metricAt(int column) const;
 
     std::deque<Entry> m_entries;
-    std::vector<const experiment::Metric *> m_metrics;
+    std::vector<const tools::Metric *> m_metrics;
     std::optional<int> m_baseline; ///< An entry's number.
     experiment::Experiment m_lastExperiment;
     DeviceId m_lastDevice;

@@ -1,7 +1,7 @@
 #include "ui/tune/OccupancyPage.h"
 
-#include "core/model/LaunchCheck.h"
-#include "core/model/OccupancyText.h"
+#include "core/hardware/LaunchCheck.h"
+#include "core/report/OccupancyText.h"
 #include "ui/document/Workspace.h"
 #include "ui/tune/Parts.h"
 #include "ui/widgets/Chart.h"

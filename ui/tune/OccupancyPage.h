@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/Occupancy.h"
+#include "core/hardware/Occupancy.h"
 
 #include <QWidget>
 

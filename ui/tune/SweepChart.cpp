@@ -1,13 +1,13 @@
 #include "ui/tune/SweepChart.h"
 
-#include "core/model/Peaks.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/Peaks.h"
 #include "ui/widgets/Controls.h"
 
 namespace warpglass::ui {
 namespace {
 
-using namespace experiment;
+using namespace tools;
 
 constexpr int mostLines = 6;
 constexpr std::size_t mostTicks = 6;

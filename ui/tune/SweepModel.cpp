@@ -1,16 +1,17 @@
 #include "ui/tune/SweepModel.h"
 
-#include "core/experiment/tuning/SweepTable.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/tools/tuning/SweepTable.h"
 #include "ui/widgets/Controls.h"
 
 namespace warpglass::ui {
 namespace {
 
-using experiment::SweepRow;
+using tools::SweepRow;
 
 Tone toneOf(const SweepRow &row)
 {
-    using enum experiment::SweepVerdict;
+    using enum tools::SweepVerdict;
     if (!row.ranRight()) {
         return row.verdict == Skipped ? Tone::Warning : Tone::Error;
     }
@@ -22,7 +23,7 @@ Tone toneOf(const SweepRow &row)
 
 } // namespace
 
-void SweepModel::setSweep(experiment::Sweep sweep)
+void SweepModel::setSweep(tools::Sweep sweep)
 {
     beginResetModel();
     m_sweep = std::move(sweep);
@@ -35,7 +36,7 @@ void SweepModel::setSweep(experiment::Sweep sweep)
     if (!m_columns.empty()) {
         m_columns.push_back(
             {tr("Result"), [](const SweepRow &row) { return std::string(verdictWord(row.verdict)); }});
-        for (const experiment::Metric *metric : metricsIn(m_sweep)) {
+        for (const tools::Metric *metric : metricsIn(m_sweep)) {
             if (metric->isMain) {
                 m_columns.push_back({qtText(metric->label),
                                      [metric](const SweepRow &row) { return metric->text(row.figures); }});

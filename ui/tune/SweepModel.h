@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/tuning/Sweep.h"
+#include "core/tools/tuning/Sweep.h"
 
 #include <QAbstractTableModel>
 
@@ -12,8 +12,8 @@ class SweepModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    const experiment::Sweep &sweep() const { return m_sweep; }
-    void setSweep(experiment::Sweep sweep);
+    const tools::Sweep &sweep() const { return m_sweep; }
+    void setSweep(tools::Sweep sweep);
 
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;
@@ -24,12 +24,12 @@ private:
     struct TableColumn
     {
         QString title;
-        std::function<std::string(const experiment::SweepRow &)> textOf;
+        std::function<std::string(const tools::SweepRow &)> textOf;
     };
 
-    experiment::Sweep m_sweep;
+    tools::Sweep m_sweep;
     std::vector<TableColumn> m_columns;
-    const experiment::SweepRow *m_fastest = nullptr;
+    const tools::SweepRow *m_fastest = nullptr;
 };
 
 } // namespace warpglass::ui

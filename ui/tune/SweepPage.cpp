@@ -1,7 +1,7 @@
 #include "ui/tune/SweepPage.h"
 
-#include "core/experiment/tuning/SweepTable.h"
-#include "core/model/platform/FileWriter.h"
+#include "core/platform/FileWriter.h"
+#include "core/tools/tuning/SweepTable.h"
 #include "ui/tune/Errand.h"
 #include "ui/tune/Parts.h"
 #include "ui/tune/SweepChart.h"
@@ -19,6 +19,7 @@ namespace warpglass::ui {
 namespace {
 
 using namespace experiment;
+using namespace tools;
 
 QLineEdit *listField(const QString &name, const QString &example, const QString &toolTip)
 {
@@ -142,7 +143,7 @@ void SweepPage::begin()
                                .launch =
                                    std::min(m_workspace.selection.launch(), current.launches.size() - 1),
                                .run = m_button->runOptions()};
-    m_button->begin(std::bind_front(experiment::sweep, current, options), [this](const Sweep &sweep) {
+    m_button->begin(std::bind_front(tools::sweep, current, options), [this](const Sweep &sweep) {
         setSweep(sweep);
         m_state->setText(qtText(sweep.verdict()));
     });

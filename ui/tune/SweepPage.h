@@ -26,15 +26,15 @@ public:
 
 private:
     QLayout *createHeader();
-    Result<std::vector<experiment::SweepAxis>> axes() const;
+    Result<std::vector<tools::SweepAxis>> axes() const;
     void begin();
-    void setSweep(experiment::Sweep sweep);
+    void setSweep(tools::Sweep sweep);
     void plot();
     void exportTo(const QString &path);
 
     Workspace &m_workspace;
     SweepModel m_model;
-    std::vector<const experiment::Metric *> m_metrics; ///< Those of m_metricChooser.
+    std::vector<const tools::Metric *> m_metrics; ///< Those of m_metricChooser.
     std::string m_chosenMetric;
     QLineEdit *m_blocks;
     QLineEdit *m_scalars;

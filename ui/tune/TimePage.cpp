@@ -1,7 +1,7 @@
 #include "ui/tune/TimePage.h"
 
-#include "core/model/Peaks.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/Peaks.h"
 #include "ui/tune/Errand.h"
 #include "ui/tune/Parts.h"
 #include "ui/tune/Timeline.h"
@@ -14,7 +14,7 @@
 namespace warpglass::ui {
 namespace {
 
-using experiment::Benchmark;
+using tools::Benchmark;
 
 QLineEdit *formulaField(const QString &name, const QString &toolTip)
 {
@@ -119,8 +119,7 @@ TimePage::TimePage(Workspace &workspace)
     connect(m_button, &Errand::progressed, this,
             [this](const QString &text) { setParagraph(*m_state, text); });
     connect(&session, &Session::reported, this, [this, &session] {
-        m_timeline->setPhases(session.report() ? timelineOf(*session.report())
-                                               : std::vector<experiment::Phase>());
+        m_timeline->setPhases(session.report() ? timelineOf(*session.report()) : std::vector<tools::Phase>());
     });
     connect(&session, &Session::stateChanged, this, &TimePage::showState);
     connect(&workspace.document, &Document::replaced, this, [this] {
@@ -145,14 +144,14 @@ QLayout *TimePage::createHeader()
 
 void TimePage::begin()
 {
-    experiment::BenchmarkOptions options{.run = m_button->runOptions(),
-                                         .operations = m_operations->text().toStdString(),
-                                         .bytes = m_bytes->text().toStdString()};
+    tools::BenchmarkOptions options{.run = m_button->runOptions(),
+                                    .operations = m_operations->text().toStdString(),
+                                    .bytes = m_bytes->text().toStdString()};
     if (const auto known = m_roofs.find(m_workspace.session.device()->uuid); known != m_roofs.end()) {
         options.roofs = known->second;
     }
     const experiment::Experiment &current = m_workspace.document.experiment();
-    m_button->begin(std::bind_front(experiment::benchmark, current, options),
+    m_button->begin(std::bind_front(tools::benchmark, current, options),
                     [this, current](const Benchmark &result) { take(result, current); });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/tuning/Benchmark.h"
+#include "core/tools/tuning/Benchmark.h"
 
 #include <QWidget>
 
@@ -29,7 +29,7 @@ signals:
 private:
     QLayout *createHeader();
     void begin();
-    void take(const experiment::Benchmark &result, const experiment::Experiment &experiment);
+    void take(const tools::Benchmark &result, const experiment::Experiment &experiment);
     void clear();
     void showState();
 

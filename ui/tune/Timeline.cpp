@@ -1,6 +1,6 @@
 #include "ui/tune/Timeline.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
 #include <QPainter>
@@ -15,11 +15,11 @@ Timeline::Timeline()
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 }
 
-void Timeline::setPhases(std::vector<experiment::Phase> phases)
+void Timeline::setPhases(std::vector<tools::Phase> phases)
 {
     m_phases = std::move(phases);
     QStringList words;
-    for (const experiment::Phase &phase : m_phases) {
+    for (const tools::Phase &phase : m_phases) {
         words.append(qtText(phase.label) + ' ' + qtText(durationText(phase.milliseconds)));
     }
     setAccessibleDescription(words.join(", "));
@@ -38,7 +38,7 @@ void Timeline::paintEvent(QPaintEvent * /*event*/)
         return;
     }
     double total = 0;
-    for (const experiment::Phase &phase : m_phases) {
+    for (const tools::Phase &phase : m_phases) {
         total += phase.milliseconds;
     }
     const double line =
@@ -50,7 +50,7 @@ void Timeline::paintEvent(QPaintEvent * /*event*/)
     row.setWidth(wordsWidth);
     painter.setPen(palette().text().color());
     double start = barsLeft;
-    for (const experiment::Phase &phase : m_phases) {
+    for (const tools::Phase &phase : m_phases) {
         row.translate(0, line);
         painter.drawText(row, Qt::AlignVCenter, qtText(phase.label));
         painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, qtText(durationText(phase.milliseconds)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/tuning/Benchmark.h"
+#include "core/tools/tuning/Benchmark.h"
 
 #include <QWidget>
 
@@ -14,14 +14,14 @@ class Timeline : public QWidget
 public:
     Timeline();
 
-    void setPhases(std::vector<experiment::Phase> phases);
-    const std::vector<experiment::Phase> &phases() const { return m_phases; }
+    void setPhases(std::vector<tools::Phase> phases);
+    const std::vector<tools::Phase> &phases() const { return m_phases; }
 
 protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
-    std::vector<experiment::Phase> m_phases;
+    std::vector<tools::Phase> m_phases;
 };
 
 } // namespace warpglass::ui

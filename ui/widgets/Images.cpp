@@ -2,7 +2,7 @@
 
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
-#include "core/model/platform/FileWriter.h"
+#include "core/platform/FileWriter.h"
 
 #include <QBuffer>
 

@@ -1,12 +1,5 @@
 warpglass_add_library(ui_window
     PRECOMPILE QtWidgets
-    SOURCES
-        Examples.cpp
-        FileCommands.cpp
-        MainToolBar.cpp
-        MainWindow.cpp
-        Panels.cpp
-        Settings.cpp
     USES warpglass_ui_document warpglass_ui_widgets
     PRIVATE_USES
         warpglass_ui_counters

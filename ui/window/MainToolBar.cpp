@@ -1,7 +1,7 @@
 #include "ui/window/MainToolBar.h"
 
-#include "core/model/DeviceProperties.h"
-#include "core/model/GpuProfiles.h"
+#include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 #include "ui/document/Debugging.h"
 #include "ui/document/Workspace.h"
 #include "ui/setup/SetUp.h"

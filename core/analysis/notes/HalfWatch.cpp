@@ -1,7 +1,7 @@
 #include "core/analysis/notes/HalfWatch.h"
 
 #include "core/analysis/notes/Operands.h"
-#include "core/model/SmallFloat.h"
+#include "core/base/SmallFloat.h"
 
 #include <cmath>
 #include <cstring>

@@ -1,8 +1,8 @@
 #include "core/cli/debug/Explaining.h"
 
-#include "core/cli/print/Json.h"
 #include "core/client/DebugService.h"
 #include "core/experiment/debug/Provenance.h"
+#include "core/report/Json.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cli/Report.h"
 #include "core/cli/Waiter.h"
+#include "core/report/Report.h"
 
 namespace warpglass::cli {
 

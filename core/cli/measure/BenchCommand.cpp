@@ -1,16 +1,16 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
 #include "core/cli/measure/TimingFlags.h"
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
-#include "core/experiment/tuning/Benchmark.h"
-#include "core/model/Peaks.h"
-#include "core/model/Wording.h"
+#include "core/hardware/Peaks.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
+#include "core/tools/tuning/Benchmark.h"
 
 namespace warpglass::cli {
 namespace {
 
-using experiment::Benchmark;
+using tools::Benchmark;
 
 Json samplesJson(const Samples &samples)
 {
@@ -47,11 +47,11 @@ Section timingSection(const Timing &timing)
     return {text, [json](Json &report) { report["timing"] = json; }};
 }
 
-Section timelineSection(const std::vector<experiment::Phase> &phases)
+Section timelineSection(const std::vector<tools::Phase> &phases)
 {
     Table table(Table::Alignment::Right);
     Json json;
-    for (const experiment::Phase &phase : phases) {
+    for (const tools::Phase &phase : phases) {
         table.addRow({std::string(phase.label), durationText(phase.milliseconds)});
         json[fmt::format("{}_ms", phase.key)] = phase.milliseconds;
     }
@@ -61,9 +61,9 @@ Section timelineSection(const std::vector<experiment::Phase> &phases)
 
 Json rooflineJson(const Benchmark &result)
 {
-    const experiment::Workload &workload = *result.workload;
+    const tools::Workload &workload = *result.workload;
     Json json{
-        {"operations", orNull(workload.operations, std::mem_fn(&experiment::Amount::number))},
+        {"operations", orNull(workload.operations, std::mem_fn(&tools::Amount::number))},
         {"operations_source", workload.operations ? Json(sourceWord(workload.operations->source)) : Json()},
         {"bytes", workload.bytes.number},
         {"bytes_source", sourceWord(workload.bytes.source)},
@@ -118,14 +118,14 @@ public:
         Waiter waiter;
         const auto loaded = m_run.load(*run, runner, waiter, report);
         WARPGLASS_TRY(loaded);
-        const experiment::BenchmarkOptions options{*run, m_timing.appliedTo({}), m_operations, m_bytes};
+        const tools::BenchmarkOptions options{*run, m_timing.appliedTo({}), m_operations, m_bytes};
         const Benchmark result = waiter.resultOf(
-            runner.perform(waiter.token(), std::bind_front(experiment::benchmark, *loaded, options)));
+            runner.perform(waiter.token(), std::bind_front(tools::benchmark, *loaded, options)));
 
         addRun(report, result.run);
         report.printsBuffers = false;
         report.summary = result.verdict();
-        if (const auto phases = timelineOf(result.run); !phases.empty()) {
+        if (const auto phases = tools::timelineOf(result.run); !phases.empty()) {
             report.sections.push_back(timelineSection(phases));
         }
         if (result.timing() != nullptr) {

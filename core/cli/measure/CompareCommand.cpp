@@ -1,8 +1,8 @@
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
-#include "core/experiment/tuning/DeviceComparison.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
+#include "core/tools/tuning/DeviceComparison.h"
 
 #include <fmt/format.h>
 
@@ -11,9 +11,9 @@
 namespace warpglass::cli {
 namespace {
 
-using experiment::BufferDifference;
-using experiment::CellDifference;
-using experiment::DeviceComparison;
+using tools::BufferDifference;
+using tools::CellDifference;
+using tools::DeviceComparison;
 
 std::string bufferText(const BufferDifference &buffer)
 {
@@ -76,7 +76,7 @@ public:
         const auto loaded = m_run.load(*options, runner, waiter, report);
         WARPGLASS_TRY(loaded);
         const DeviceComparison comparison = waiter.resultOf(
-            runner.perform(waiter.token(), std::bind_front(experiment::compareDevices, *loaded, *options)));
+            runner.perform(waiter.token(), std::bind_front(tools::compareDevices, *loaded, *options)));
         addRun(report, comparison.gpu);
         report.printsBuffers = false;
         report.summary = comparison.verdict();

@@ -1,12 +1,13 @@
 #include "core/cli/measure/DeviceSections.h"
 
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
-#include "core/model/DeviceProperties.h"
-#include "core/model/DeviceTestSummary.h"
-#include "core/model/GpuReadings.h"
-#include "core/model/Peaks.h"
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
+#include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/hardware/Peaks.h"
+#include "core/report/DeviceTestSummary.h"
+#include "core/report/GpuReadings.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cli/Report.h"
 #include "core/model/DeviceTest.h"
+#include "core/report/Report.h"
 
 namespace warpglass::cli {
 

@@ -1,28 +1,29 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
 #include "core/cli/measure/TimingFlags.h"
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
-#include "core/experiment/tuning/SweepTable.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/FileWriter.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/platform/FileWriter.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
+#include "core/tools/tuning/SweepTable.h"
 
 #include <QFileInfo>
 
 namespace warpglass::cli {
 namespace {
 
-using experiment::AxisKind;
-using experiment::Metric;
-using experiment::Sweep;
-using experiment::SweepRow;
+using tools::AxisKind;
+using tools::Metric;
+using tools::Sweep;
+using tools::SweepRow;
 
 std::string tableText(const Sweep &sweep)
 {
     std::vector<const Metric *> columns = metricsIn(sweep);
     std::erase_if(columns, [](const Metric *metric) { return !metric->isMain; });
     std::vector<std::string> heading;
-    std::ranges::transform(sweep.axes, std::back_inserter(heading), &experiment::SweepAxis::name);
+    std::ranges::transform(sweep.axes, std::back_inserter(heading), &tools::SweepAxis::name);
     heading.insert(heading.end(), {"Grid", "Result"});
     for (const Metric *metric : columns) {
         heading.emplace_back(metric->label);
@@ -54,9 +55,9 @@ Json rowJson(const Sweep &sweep, const SweepRow &row)
               {"note", row.note},
               {"grid", row.shape ? tripleJson(row.shape->grid) : Json()},
               {"block", row.shape ? tripleJson(row.shape->block) : Json()}};
-    for (const Metric &metric : experiment::metrics()) {
+    for (const Metric &metric : tools::metrics()) {
         if (const std::optional<double> value = metric.valueOf(row.figures)) {
-            json[std::string(metric.key)] = metric.unit == experiment::MetricUnit::Count
+            json[std::string(metric.key)] = metric.unit == tools::MetricUnit::Count
                                                 ? Json(static_cast<std::uint64_t>(*value))
                                                 : Json(*value);
         }
@@ -89,7 +90,7 @@ public:
         flags.addList({"--vary-define", "NAME=LIST", "Values for a macro. Formulas can name it too"},
                       m_defines);
         flags.addText({"-o,--output", "FILE.csv", "Also write the table, with every figure"}, m_output);
-        m_timing.declare(flags, experiment::SweepOptions().plan);
+        m_timing.declare(flags, tools::SweepOptions().plan);
     }
 
     Result<> execute(Report &report) const override
@@ -108,8 +109,8 @@ public:
             return fail(ErrorCode::BadArgument, "The experiment has several launches.",
                         "Say whose block to vary with --launch N, counting from 1.");
         }
-        const Sweep sweep = waiter.resultOf(
-            runner.perform(waiter.token(), std::bind_front(experiment::sweep, *loaded, *options)));
+        const Sweep sweep =
+            waiter.resultOf(runner.perform(waiter.token(), std::bind_front(tools::sweep, *loaded, *options)));
         report.summary = sweep.verdict();
         if (!sweep.rows.empty()) {
             report.sections.push_back(sweepSection(sweep));
@@ -121,23 +122,23 @@ public:
 
 private:
     static Result<> addAxes(AxisKind kind, std::string_view flag, const std::vector<std::string> &words,
-                            std::vector<experiment::SweepAxis> &axes)
+                            std::vector<tools::SweepAxis> &axes)
     {
         const auto assignments = splitAssignments(flag, words);
         WARPGLASS_TRY(assignments);
         for (const auto &[name, values] : *assignments) {
-            const auto axis = experiment::parseAxis(kind, name, values);
+            const auto axis = tools::parseAxis(kind, name, values);
             WARPGLASS_TRY(axis);
             axes.push_back(*axis);
         }
         return {};
     }
 
-    Result<experiment::SweepOptions> sweepOptions() const
+    Result<tools::SweepOptions> sweepOptions() const
     {
         const auto run = m_run.runOptions();
         WARPGLASS_TRY(run);
-        experiment::SweepOptions options{.run = *run};
+        tools::SweepOptions options{.run = *run};
         options.plan = m_timing.appliedTo(options.plan);
         if (m_run.experiment.launch > 0) {
             options.launch = m_run.experiment.launch - 1;
@@ -169,10 +170,10 @@ private:
     }
 
     /// Loading may compile, and the source may need the macros for that.
-    RunFlags withFirstDefines(const std::vector<experiment::SweepAxis> &axes) const
+    RunFlags withFirstDefines(const std::vector<tools::SweepAxis> &axes) const
     {
         RunFlags flags = m_run;
-        for (const experiment::SweepAxis &axis : axes) {
+        for (const tools::SweepAxis &axis : axes) {
             if (axis.kind == AxisKind::Define) {
                 flags.experiment.compiler.defines.push_back(axis.name + '=' + axis.values.front());
             }

@@ -1,11 +1,11 @@
 #include "core/cli/Commands.h"
 #include "core/cli/Options.h"
 #include "core/cli/Waiter.h"
-#include "core/cli/print/Json.h"
 #include "core/client/Queue.h"
-#include "core/experiment/setup/Doctor.h"
-#include "core/experiment/setup/NvrtcFetch.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
+#include "core/report/Json.h"
+#include "core/tools/doctor/Doctor.h"
+#include "core/tools/doctor/NvrtcFetch.h"
 
 #include <fmt/format.h>
 
@@ -14,9 +14,9 @@
 namespace warpglass::cli {
 namespace {
 
-using experiment::DoctorReport;
+using tools::DoctorReport;
 
-Json checkupJson(const experiment::Checkup &checkup)
+Json checkupJson(const tools::Checkup &checkup)
 {
     return {{"topic", checkup.topic},
             {"status", healthWord(checkup.health)},
@@ -38,7 +38,7 @@ bool agreesToFetch(const DoctorReport &found)
     if (!platform::inputIsTerminal() || !platform::errorsGoToTerminal()) {
         return false;
     }
-    fmt::print(stderr, "{}\n{} [y/N] ", found.text(), experiment::fetchQuestion());
+    fmt::print(stderr, "{}\n{} [y/N] ", found.text(), tools::fetchQuestion());
     std::string answer;
     std::getline(std::cin, answer);
     return QStringList{"y", "yes"}.contains(QString::fromStdString(answer).trimmed(), Qt::CaseInsensitive);
@@ -50,14 +50,14 @@ auto stoppably(Work work)
 {
     Waiter waiter;
     client::Queue queue;
-    return waiter.resultOf(queue.submit(
-        waiter.token(), [work](const std::stop_token &stop) { return work(experiment::Progress{stop}); }));
+    return waiter.resultOf(
+        queue.submit(waiter.token(), [work](const std::stop_token &stop) { return work(Progress{stop}); }));
 }
 
 Result<> fetch()
 {
-    fmt::print(stderr, "Fetching NVRTC into {}\n", experiment::nvrtcFolder().string());
-    return stoppably(experiment::fetchNvrtc);
+    fmt::print(stderr, "Fetching NVRTC into {}\n", tools::nvrtcFolder().string());
+    return stoppably(tools::fetchNvrtc);
 }
 
 class DoctorCommand : public Command
@@ -75,8 +75,8 @@ public:
         const auto link = m_link.clientOptions();
         WARPGLASS_TRY(link);
         const auto examine = [&link] {
-            return stoppably([&link](const experiment::Progress &progress) {
-                return Result<DoctorReport>(experiment::examineInstallation(*link, progress));
+            return stoppably([&link](const Progress &progress) {
+                return Result<DoctorReport>(tools::examineInstallation(*link, progress));
             });
         };
         WARPGLASS_TRY(m_fetches ? fetch() : Result<>());

@@ -1,11 +1,11 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Waiter.h"
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
 #include "core/client/Queue.h"
 #include "core/client/remote/Remotes.h"
 #include "core/client/remote/WorkerCopy.h"
-#include "core/model/Wording.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
+#include "core/base/Text.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Waiter.h"
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
-#include "core/experiment/Text.h"
-#include "core/experiment/grading/Reports.h"
-#include "core/experiment/lessons/Course.h"
-#include "core/model/platform/FileWriter.h"
+#include "core/platform/FileWriter.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
+#include "core/tools/grading/Reports.h"
+#include "core/tools/lessons/Course.h"
 
 #include <fmt/format.h>
 
@@ -13,6 +13,7 @@ namespace warpglass::cli {
 namespace {
 
 using namespace experiment;
+using namespace tools;
 
 Json gradeJson(const Grade &grade)
 {

@@ -1,15 +1,15 @@
+#include "core/base/Wording.h"
 #include "core/cli/Commands.h"
-#include "core/cli/print/Json.h"
-#include "core/cli/print/Table.h"
-#include "core/experiment/lessons/Course.h"
-#include "core/model/Wording.h"
+#include "core/report/Json.h"
+#include "core/report/Table.h"
+#include "core/tools/lessons/Course.h"
 
 #include <fmt/format.h>
 
 namespace warpglass::cli {
 namespace {
 
-using experiment::Lesson;
+using tools::Lesson;
 
 Json lessonJson(const Lesson &lesson)
 {
@@ -31,8 +31,8 @@ public:
 
     Result<> execute(Report &report) const override
     {
-        const std::string folder = m_folder.value_or(experiment::builtInCourseFolder());
-        const auto course = experiment::loadCourse(folder);
+        const std::string folder = m_folder.value_or(tools::builtInCourseFolder());
+        const auto course = tools::loadCourse(folder);
         WARPGLASS_TRY(course);
         Table table;
         int number = 0;

@@ -1,10 +1,10 @@
 #include "core/client/remote/Remotes.h"
 
-#include "core/model/Wording.h"
-#include "core/model/platform/FileWriter.h"
-#include "core/model/platform/FolderLock.h"
-#include "core/model/platform/Host.h"
-#include "core/model/platform/Shell.h"
+#include "core/base/Wording.h"
+#include "core/platform/FileWriter.h"
+#include "core/platform/FolderLock.h"
+#include "core/platform/Host.h"
+#include "core/platform/Shell.h"
 
 #include <QFile>
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Error.h"
 #include "core/client/ClientOptions.h"
-#include "core/model/Error.h"
 
 #include <filesystem>
 

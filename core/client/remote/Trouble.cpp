@@ -1,8 +1,8 @@
 #include "core/client/remote/Trouble.h"
 
+#include "core/base/Wording.h"
 #include "core/client/remote/Route.h"
 #include "core/client/remote/Vetting.h"
-#include "core/model/Wording.h"
 #include "core/protocol/Messages.h"
 
 #include <QRegularExpression>

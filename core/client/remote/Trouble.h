@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/platform/ChildProcess.h"
+#include "core/platform/ChildProcess.h"
 
 #include <chrono>
 #include <span>

@@ -4,7 +4,7 @@
 #include "core/client/remote/Route.h"
 #include "core/client/remote/Trouble.h"
 #include "core/client/remote/Vetting.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 #include "core/protocol/Messages.h"
 
 #include <QFile>

@@ -1,6 +1,6 @@
 #include "core/compile/nvrtc/HeaderCache.h"
 
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 

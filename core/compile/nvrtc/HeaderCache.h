@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compile/nvrtc/Nvrtc.h"
-#include "core/model/platform/ScratchFolder.h"
+#include "core/platform/ScratchFolder.h"
 
 namespace warpglass::compile {
 

@@ -1,7 +1,7 @@
 #include "core/compile/nvrtc/Installation.h"
 
 #include "core/compile/Text.h"
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 

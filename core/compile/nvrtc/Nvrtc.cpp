@@ -1,6 +1,6 @@
 #include "core/compile/nvrtc/Nvrtc.h"
 
-#include "core/model/platform/DynamicLibrary.h"
+#include "core/platform/DynamicLibrary.h"
 
 #include <fmt/format.h>
 #include <nvrtc.h>

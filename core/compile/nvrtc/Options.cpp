@@ -1,7 +1,7 @@
 #include "core/compile/nvrtc/Options.h"
 
+#include "core/base/Wording.h"
 #include "core/compile/Text.h"
-#include "core/model/Wording.h"
 
 #include <fmt/format.h>
 

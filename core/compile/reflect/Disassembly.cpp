@@ -2,9 +2,9 @@
 
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Installation.h"
-#include "core/model/platform/FileWriter.h"
-#include "core/model/platform/Program.h"
-#include "core/model/platform/ScratchFolder.h"
+#include "core/platform/FileWriter.h"
+#include "core/platform/Program.h"
+#include "core/platform/ScratchFolder.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "core/compile/source/Unit.h"
 
+#include "core/base/Wording.h"
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
 #include "core/compile/source/Headers.h"
-#include "core/model/Wording.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,7 @@
 #include "core/experiment/debug/DebugJob.h"
 
+#include "core/hardware/GpuProfiles.h"
+
 namespace warpglass::experiment {
 
 QFuture<Result<Job>> debugJobFor(Runner &runner, Experiment experiment, std::optional<Job> ran,
@@ -9,7 +11,7 @@ QFuture<Result<Job>> debugJobFor(Runner &runner, Experiment experiment, std::opt
                           client::Client &client, FillCache &fills, const Progress &progress) -> Result<Job> {
         const auto machine = client.machine(client::Client::Freshness::Remembered, progress.stop).result();
         WARPGLASS_TRY(machine);
-        const auto simulator = machine->choose(DeviceId::simulator());
+        const auto simulator = chooseDevice(*machine, DeviceId::simulator());
         WARPGLASS_TRY(simulator);
         CompileRequest request = compileRequestFor(experiment, CompileTarget::forDevice(*simulator, {}));
         request.withDebugImage = true;

@@ -1,7 +1,7 @@
 #include "core/experiment/debug/Provenance.h"
 
-#include "core/experiment/Text.h"
-#include "core/model/Wording.h"
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #include "core/experiment/files/ExperimentFile.h"
 
-#include "core/experiment/Text.h"
+#include "core/base/Text.h"
 
 #include <QFileInfo>
 

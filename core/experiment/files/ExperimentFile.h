@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/data/files/SourceFiles.h"
 #include "core/experiment/Experiment.h"
-#include "core/experiment/files/SourceFiles.h"
 
 namespace warpglass::experiment {
 

@@ -1,6 +1,6 @@
+#include "core/base/Wording.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/experiment/files/TomlReader.h"
-#include "core/model/Wording.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
-#include "core/experiment/Text.h"
+#include "core/base/Text.h"
+#include "core/data/values/Value.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/experiment/files/TomlPatch.h"
-#include "core/experiment/values/Value.h"
 
 #include <QDir>
 #include <QFileInfo>

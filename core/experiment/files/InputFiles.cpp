@@ -1,8 +1,8 @@
 #include "core/experiment/files/InputFiles.h"
 
+#include "core/data/values/Fill.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/experiment/values/Fill.h"
-#include "core/model/platform/FileWriter.h"
+#include "core/platform/FileWriter.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "core/experiment/files/TomlReader.h"
 
-#include "core/experiment/Text.h"
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/values/Value.h"
 #include "core/experiment/files/TomlPatch.h"
-#include "core/experiment/values/Value.h"
-#include "core/model/Wording.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/sim/decode/Decoder.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"

@@ -1,6 +1,6 @@
 #include "core/sim/decode/Frame.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/Limits.h"
 #include "core/sim/decode/Syntax.h"
 

@@ -1,7 +1,7 @@
 #include "core/sim/decode/KernelBuilder.h"
 
-#include "core/model/Multiples.h"
-#include "core/model/Wording.h"
+#include "core/base/Multiples.h"
+#include "core/base/Wording.h"
 #include "core/sim/Limits.h"
 
 #include <fmt/format.h>

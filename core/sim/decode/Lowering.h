@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/Error.h"
+#include "core/base/Error.h"
 #include "core/sim/Kernel.h"
 #include "core/sim/Observer.h"
 #include "core/sim/simd/VectorHandlers.h"

@@ -1,6 +1,6 @@
 #include "core/sim/decode/RoutineBuilder.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/decode/Decoder.h"
 #include "core/sim/decode/UnsetRegisters.h"
 #include "core/sim/decode/WaitLoops.h"

@@ -1,6 +1,6 @@
 // Puts into words why an access was refused.
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/memory/Access.h"
 #include "core/sim/memory/AccessVerb.h"
 #include "core/sim/memory/OverrunCause.h"

@@ -1,6 +1,6 @@
 #include "core/sim/memory/Heap.h"
 
-#include "core/model/Multiples.h"
+#include "core/base/Multiples.h"
 #include "core/sim/Limits.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "core/sim/memory/Memory.h"
 
-#include "core/model/Wording.h"
-#include "core/model/platform/Host.h"
+#include "core/base/Wording.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 

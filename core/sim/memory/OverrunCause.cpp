@@ -1,6 +1,6 @@
 #include "core/sim/memory/OverrunCause.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/decode/Syntax.h"
 #include "core/sim/run/Launch.h"
 

@@ -1,6 +1,6 @@
 // Branches, calls and the end of a thread.
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/CallStack.h"

@@ -1,6 +1,6 @@
 // `mbarrier`: barriers that live in shared memory, and that threads arrive at and wait for separately.
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/Journal.h"

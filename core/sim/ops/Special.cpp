@@ -1,6 +1,6 @@
 // Special registers, clocks, and instructions that only tune a GPU.
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"

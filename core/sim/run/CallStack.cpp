@@ -1,6 +1,6 @@
 #include "core/sim/run/CallStack.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/memory/Address.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/GpuStack.h"

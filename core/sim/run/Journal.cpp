@@ -1,8 +1,8 @@
 #include "core/sim/run/Journal.h"
 
+#include "core/base/Multiples.h"
+#include "core/base/Wording.h"
 #include "core/model/Device.h"
-#include "core/model/Multiples.h"
-#include "core/model/Wording.h"
 #include "core/sim/Limits.h"
 
 #include <fmt/format.h>

@@ -1,10 +1,10 @@
 #include "core/sim/run/Launch.h"
 
-#include "core/model/GpuProfiles.h"
-#include "core/model/Multiples.h"
-#include "core/model/Occupancy.h"
-#include "core/model/Wording.h"
-#include "core/model/platform/Host.h"
+#include "core/base/Multiples.h"
+#include "core/base/Wording.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/hardware/Occupancy.h"
+#include "core/platform/Host.h"
 #include "core/sim/memory/PendingSums.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/sim/run/Whereabouts.h"
 
-#include "core/model/Wording.h"
+#include "core/base/Wording.h"
 #include "core/sim/decode/Syntax.h"
 #include "core/sim/decode/WaitLoops.h"
 #include "core/sim/run/CallStack.h"

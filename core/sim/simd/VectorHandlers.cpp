@@ -1,6 +1,6 @@
 #include "core/sim/simd/VectorHandlers.h"
 
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 namespace warpglass::sim {
 

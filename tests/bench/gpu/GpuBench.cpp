@@ -1,6 +1,6 @@
 // Warpglass's side of tests/bench/gpu/run. Each part prints one JSON object.
 
-#include "core/model/Stopwatch.h"
+#include "core/base/Stopwatch.h"
 #include "ui/widgets/DataGrid.h"
 #include "ui/window/MainWindow.h"
 

@@ -2,8 +2,8 @@
 // method.
 
 #include "core/compile/Compiler.h"
-#include "core/model/platform/Host.h"
-#include "core/model/platform/Program.h"
+#include "core/platform/Host.h"
+#include "core/platform/Program.h"
 #include "core/sim/Simulator.h"
 #include "core/sim/simd/VectorHandlers.h"
 #include "tests/bench/simulator/Workloads.h"

@@ -1,6 +1,6 @@
 #include "tests/bench/simulator/Workloads.h"
 
-#include "core/model/platform/Host.h"
+#include "core/platform/Host.h"
 
 #include <algorithm>
 #include <chrono>

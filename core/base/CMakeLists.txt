@@ -1,0 +1,3 @@
+warpglass_add_library(base
+    PRECOMPILE Standard
+    USES fmt::fmt tl::expected)

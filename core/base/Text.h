@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/base/Error.h"
+
+#include <string>
+#include <vector>
+
+/// Small helpers for reading what users type, and for answering it. They know only ASCII, in any locale.
+namespace warpglass {
+
+constexpr bool isDigit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+constexpr bool isLetter(char letter)
+{
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+constexpr bool isNamePart(char letter)
+{
+    return isLetter(letter) || isDigit(letter) || letter == '_';
+}
+
+constexpr bool isSpace(char letter)
+{
+    return letter == ' ' || letter == '\t' || letter == '\n' || letter == '\r';
+}
+
+constexpr std::string_view trimmed(std::string_view text)
+{
+    while (!text.empty() && isSpace(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && isSpace(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+std::string lowered(std::string_view text);
+
+/// The names that a text mentions, with their fields: "n" and "blockDim.x" in "n / blockDim.x".
+std::vector<std::string_view> namesIn(std::string_view text);
+
+/// "a, b, c", abridged if there are many.
+std::string listText(const std::vector<std::string> &names);
+
+/// The error with the place that it is about before its cause: "x[3]: 'a' is not a number."
+Error located(std::string_view place, Error error);
+
+} // namespace warpglass

@@ -1,2 +1,0 @@
-target_sources(warpglass_cli PRIVATE Explaining.cpp)
-target_link_libraries(warpglass_cli PRIVATE warpglass_experiment_debug)

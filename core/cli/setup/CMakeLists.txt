@@ -1,1 +1,0 @@
-target_sources(warpglass_cli PRIVATE DoctorCommand.cpp RemoteCommand.cpp)

@@ -1,2 +1,0 @@
-target_sources(warpglass_cli PRIVATE GradeCommand.cpp LessonsCommand.cpp)
-target_link_libraries(warpglass_cli PRIVATE warpglass_grading)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/data/tables/TableReading.h"
+#include "core/model/Buffer.h"
+#include "core/platform/FileWriter.h"
+
+namespace warpglass {
+
+/// Whether the extension, in any case, is .bin, .npy, .csv, .tsv or .txt. Fails, listing those, if not.
+Result<> checkDataPath(const std::string &path);
+
+/// Whether it is .csv, .tsv or .txt.
+bool isTablePath(const std::string &path);
+
+/// Fails if `count` elements take more than `maxBytes`.
+Result<> checkFits(std::uint64_t count, const Type &element, std::uint64_t maxBytes);
+
+/// Reads a file as elements of a type, with the file's shape. A file whose elements would take more than
+/// `maxBytes` is refused. In an experiment, import a file by giving "@PATH" as the value.
+Result<Buffer> importBuffer(const std::string &path, const Type &element, const Progress &progress = {},
+                            std::uint64_t maxBytes = maxBufferBytes, const TableRequest &table = {});
+
+/// The buffer in the format that the path names. Importing the file gives the same values.
+platform::PendingFile pendingDataFile(const Buffer &buffer, const std::string &path,
+                                      const Progress &progress);
+
+/// Writes that file, unless it is stopped.
+Result<> exportBuffer(const Buffer &buffer, const std::string &path, const Progress &progress = {});
+
+} // namespace warpglass

@@ -1,0 +1,132 @@
+#include "core/data/tables/TableOptions.h"
+
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/data/values/Value.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace warpglass {
+namespace {
+
+template <class Meaning>
+struct Word
+{
+    std::string_view text;
+    Meaning meaning;
+};
+
+constexpr std::array separatorWords{
+    Word<Separator>{"comma", Separator::Comma}, Word<Separator>{"semicolon", Separator::Semicolon},
+    Word<Separator>{"tab", Separator::Tab},     Word<Separator>{"bar", Separator::Bar},
+    Word<Separator>{"space", Separator::Space}, Word<Separator>{"none", Separator::None}};
+constexpr std::array decimalWords{Word<DecimalSign>{"point", DecimalSign::Point},
+                                  Word<DecimalSign>{"comma", DecimalSign::Comma}};
+constexpr std::array answerWords{Word<bool>{"yes", true}, Word<bool>{"no", false}};
+
+tl::unexpected<Error> refuse(const Value &option, std::string_view allowed)
+{
+    return fail(ErrorCode::BadArgument, fmt::format("{} cannot be {}.", option.key, quotedText(option.text)),
+                fmt::format("Write one of: {}.", allowed));
+}
+
+template <class Meaning, std::size_t Count>
+Result<> readWord(const Value &option, const std::array<Word<Meaning>, Count> &words,
+                  std::optional<Meaning> &setting)
+{
+    std::vector<std::string> allowed;
+    for (const Word<Meaning> &word : words) {
+        if (word.text == option.text) {
+            setting = word.meaning;
+            return {};
+        }
+        allowed.emplace_back(word.text);
+    }
+    return refuse(option, listText(allowed));
+}
+
+Result<> readHeader(const Value &option, std::optional<std::size_t> &header)
+{
+    if (std::optional<bool> answer; readWord(option, answerWords, answer)) {
+        header = *answer ? 1 : 0;
+        return {};
+    }
+    std::size_t rows = 0;
+    const auto [end, error] = std::from_chars(option.text.begin(), option.text.end(), rows);
+    if (error != std::errc() || end != option.text.end() || rows > maxHeaderRows) {
+        return refuse(option,
+                      fmt::format("yes, no, or a number of rows up to {}", groupedText(maxHeaderRows)));
+    }
+    header = rows;
+    return {};
+}
+
+Result<> readOption(const Value &option, TableOptions &options)
+{
+    if (option.key == "header") {
+        return readHeader(option, options.header);
+    }
+    if (option.key == "separator") {
+        return readWord(option, separatorWords, options.separator);
+    }
+    if (option.key == "decimal") {
+        return readWord(option, decimalWords, options.decimal);
+    }
+    if (option.key == "labels") {
+        return readWord(option, answerWords, options.labels);
+    }
+    return fail(
+        ErrorCode::BadArgument,
+        fmt::format("table has no option {}.", quotedText(option.key.empty() ? option.text : option.key)),
+        "Write table(@FILE, header=1, separator=semicolon, decimal=comma, labels=no), or any part of it.");
+}
+
+} // namespace
+
+std::string wordFor(Separator separator)
+{
+    const auto *word = std::ranges::find(separatorWords, separator, &Word<Separator>::meaning);
+    return word == separatorWords.end() ? std::string(1, static_cast<char>(separator))
+                                        : std::string(word->text);
+}
+
+std::string_view wordFor(DecimalSign sign)
+{
+    return std::ranges::find(decimalWords, sign, &Word<DecimalSign>::meaning)->text;
+}
+
+Result<TableOptions> tableOptionsOf(const Value &file)
+{
+    TableOptions options;
+    for (const Value &option : file.items) {
+        WARPGLASS_TRY(readOption(option, options));
+    }
+    return options;
+}
+
+std::string fileValueText(std::string_view path, const TableOptions &options)
+{
+    if (options == TableOptions()) {
+        return fmt::format("@{}", path);
+    }
+    std::string text = "table(@" + nestedPathText(path);
+    if (options.header) {
+        text += fmt::format(", header={}", *options.header);
+    }
+    if (options.separator) {
+        text += ", separator=" + wordFor(*options.separator);
+    }
+    if (options.decimal) {
+        text += fmt::format(", decimal={}", wordFor(*options.decimal));
+    }
+    if (options.labels) {
+        text += *options.labels ? ", labels=yes" : ", labels=no";
+    }
+    return text + ')';
+}
+
+} // namespace warpglass

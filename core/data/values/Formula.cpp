@@ -1,0 +1,248 @@
+#include "core/data/values/Formula.h"
+
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace warpglass {
+namespace {
+
+using Kind = Expression::Kind;
+
+double *coordinateOf(Position &position, std::string_view name)
+{
+    const std::array coordinates{&position.i, &position.x, &position.y, &position.z};
+    const std::size_t place = name.size() == 1 ? std::string_view("ixyz").find(name) : std::string_view::npos;
+    return place < coordinates.size() ? coordinates.at(place) : nullptr;
+}
+
+} // namespace
+
+Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, Position *position)
+{
+    const auto expression = parseFormula(text);
+    WARPGLASS_TRY(expression);
+    Formula formula;
+    formula.m_position = position;
+    WARPGLASS_TRY(formula.bind(*expression, lookup, formula.m_root));
+    return formula;
+}
+
+WideNumber Formula::evaluate() const
+{
+    return valueOf(m_root, Reading::Real);
+}
+
+Readings Formula::readings() const
+{
+    Readings both(evaluate(), m_root.constant.type);
+    // Where C divides by zero, nobody meant its reading.
+    if (const WideNumber inC = valueOf(m_root, Reading::InC); std::isfinite(inC.toDouble())) {
+        both.inC = inC;
+    }
+    if (both.inC != both.real) {
+        both.spellings = spellingsOfNames(m_root);
+    }
+    if (both.inC != both.real && both.spellings.empty()) {
+        both.spellings =
+            fmt::format("Write {} to divide as C does, or {} to keep the fraction.",
+                        spelt(m_root, Reading::InC, dividesBelowZero(m_root) ? "trunc" : "floor"),
+                        spelt(m_root, Reading::Real, {}));
+    }
+    return both;
+}
+
+Result<> Formula::bind(const Expression &expression, const NameLookup &lookup, Node &node)
+{
+    node.kind = expression.kind;
+    node.text = expression.text;
+    node.constant = {expression.number, expression.type};
+    node.operation = expression.operation;
+    if (node.kind == Kind::Name) {
+        return bindName(std::string(expression.name), lookup, node);
+    }
+    if (node.kind == Kind::Random && !m_position) {
+        return fail(ErrorCode::BadArgument, "rand() works only inside fill().");
+    }
+    m_varies = m_varies || node.kind == Kind::Random;
+    for (const Expression &operand : expression.operands) {
+        WARPGLASS_TRY(bind(operand, lookup, node.operands.emplace_back()));
+    }
+    deriveType(node);
+    return {};
+}
+
+Result<> Formula::bindName(const std::string &name, const NameLookup &lookup, Node &node)
+{
+    node.coordinate = m_position ? coordinateOf(*m_position, name) : nullptr;
+    if (node.coordinate) {
+        m_varies = true;
+        return {};
+    }
+    const auto value = lookup(name);
+    if (!value && name != "pi") {
+        return fail(value.error());
+    }
+    node.constant = value.value_or(Readings(std::numbers::pi));
+    if (node.constant.type == CType::WholeDouble) {
+        node.constant.type = CType::Integer;
+    }
+    if (!node.constant.spellings.empty()) {
+        node.constant.spellings = fmt::format("The division is in {}. {}", name, node.constant.spellings);
+    }
+    return {};
+}
+
+void Formula::deriveType(Node &node)
+{
+    CType &type = node.constant.type;
+    for (std::size_t index = node.kind == Kind::Conditional ? 1 : 0; index < node.operands.size(); ++index) {
+        type = std::max(type, node.operands[index].constant.type);
+    }
+    if (!node.operation) {
+        return;
+    }
+    if (node.operation->name == "/") {
+        node.dividesIntegers = type == CType::Integer;
+        type = node.dividesIntegers ? CType::Integer : CType::Double;
+    }
+    type = node.operation->type.value_or(type);
+    // Whoever rounds a quotient wants its fraction.
+    if (node.operation->type == CType::WholeDouble) {
+        makeReal(node);
+    }
+}
+
+void Formula::makeReal(Node &node)
+{
+    node.dividesIntegers = false;
+    node.constant = {node.constant.real, node.constant.type};
+    std::ranges::for_each(node.operands, makeReal);
+}
+
+WideNumber Formula::valueOf(const Node &node, Reading reading) const
+{
+    constexpr int floatBits = 24;
+    switch (node.kind) {
+    case Kind::Number:
+    case Kind::Name:
+        if (node.coordinate) {
+            return *node.coordinate;
+        }
+        return reading == Reading::Real ? node.constant.real : node.constant.inC;
+    case Kind::Random:
+        return m_position->random.fraction(floatBits);
+    case Kind::Conditional:
+        return valueOf(node.operands[valueOf(node.operands[0], reading) != 0 ? 1 : 2], reading);
+    case Kind::Operation:
+        break;
+    }
+    WideNumber value = valueOf(node.operands.front(), reading);
+    if (node.operands.size() == 1) {
+        return node.operation->apply(value, value);
+    }
+    for (std::size_t index = 1; index < node.operands.size(); ++index) {
+        value = node.operation->apply(value, valueOf(node.operands[index], reading));
+    }
+    return node.dividesIntegers && reading == Reading::InC ? value.trunc() : value;
+}
+
+/// The node's text, with each division of integers written so that it has only the one reading.
+std::string Formula::spelt(const Node &node, Reading reading, std::string_view rounding)
+{
+    std::string text;
+    const char *copied = node.text.data();
+    for (const Node &operand : node.operands) {
+        text.append(copied, operand.text.data());
+        copied = operand.text.data() + operand.text.size();
+        if (node.dividesIntegers && reading == Reading::InC && &operand == &node.operands.front()) {
+            text += fmt::format("{}(", rounding);
+        }
+        const bool makesReal =
+            node.dividesIntegers && reading == Reading::Real && &operand == &node.operands.back();
+        const std::string inner = spelt(operand, reading, rounding);
+        if (!makesReal) {
+            text += inner;
+        } else {
+            text += std::ranges::all_of(inner, isDigit) ? inner + ".0" : fmt::format("(1.0 * {})", inner);
+        }
+    }
+    text += node.dividesIntegers && reading == Reading::InC ? ")" : "";
+    return text.append(copied, node.text.data() + node.text.size());
+}
+
+/// Whether floor() would not do for C's division, which rounds towards zero.
+bool Formula::dividesBelowZero(const Node &node) const
+{
+    if (node.dividesIntegers
+        && (valueOf(node.operands[0], Reading::InC) < 0 || valueOf(node.operands[1], Reading::InC) < 0)) {
+        return true;
+    }
+    return std::ranges::any_of(node.operands,
+                               [this](const Node &operand) { return dividesBelowZero(operand); });
+}
+
+/// Those of the first name whose own readings differ.
+std::string Formula::spellingsOfNames(const Node &node)
+{
+    for (const Node &operand : node.operands) {
+        if (std::string spellings = spellingsOfNames(operand); !spellings.empty()) {
+            return spellings;
+        }
+    }
+    return node.constant.spellings;
+}
+
+Result<Readings> evaluateReadings(std::string_view text, const NameLookup &lookup)
+{
+    if (const auto literal = WideNumber::parse(trimmed(text))) {
+        return Readings(*literal, typeOfLiteral(trimmed(text), *literal));
+    }
+    return Formula::compile(text, lookup).map(&Formula::readings);
+}
+
+Result<WideNumber> evaluateNumber(std::string_view text, const NameLookup &lookup)
+{
+    if (const auto literal = WideNumber::parse(trimmed(text))) {
+        return *literal;
+    }
+    return Formula::compile(text, lookup).map(&Formula::evaluate);
+}
+
+Result<WideNumber> integerOf(const Readings &readings, std::string_view text)
+{
+    const WideNumber whole = readings.real.trunc();
+    if (whole.isWhole() && whole != readings.inC.trunc()) {
+        return fail(ErrorCode::BadArgument,
+                    fmt::format("{} is ambiguous: it is {} in C, and {} with real division.",
+                                quotedText(text), readings.inC.trunc().text(), readings.real.text()),
+                    readings.spellings);
+    }
+    return whole;
+}
+
+Result<std::uint64_t> evaluateCount(std::string_view text, const NameLookup &lookup)
+{
+    const auto readings = evaluateReadings(text, lookup);
+    WARPGLASS_TRY(readings);
+    const auto whole = integerOf(*readings, text);
+    WARPGLASS_TRY(whole);
+    const bool isLiteral = WideNumber::parse(trimmed(text)).has_value();
+    const bool isTooLarge = *whole >= 0x1p63 || whole->hasOverflowed();
+    const auto count = whole->toUnsigned();
+    if (count && !isTooLarge && (!isLiteral || readings->real.isWhole())) {
+        return *count;
+    }
+    return fail(ErrorCode::BadArgument,
+                fmt::format("{} is {}{}.", quotedText(text),
+                            isLiteral ? "" : fmt::format("{}, which is ", readings->real.text()),
+                            isTooLarge ? "too large" : "not a whole number from 0 up"));
+}
+
+} // namespace warpglass

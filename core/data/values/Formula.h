@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/data/values/FormulaParser.h"
+#include "core/data/values/Random.h"
+
+#include <functional>
+
+namespace warpglass {
+
+/// What a formula comes to, read in two ways. They differ only where C would divide integers.
+struct Readings
+{
+    /// A number that is the same in both.
+    Readings(WideNumber number = {}, CType typeInC = CType::Double)
+        : real(number)
+        , inC(number)
+        , type(typeInC)
+    {}
+
+    WideNumber real; ///< Division keeps its fraction.
+    WideNumber inC;  ///< Division of integers drops it, but not inside ceil() and its like.
+    CType type;
+    std::string spellings; ///< If they differ: a hint that says how to ask for each.
+};
+
+/// Gives the number that a name stands for.
+using NameLookup = std::function<Result<Readings>(const std::string &name)>;
+
+/// The element that a fill has reached, as its formulas see it.
+struct Position
+{
+    double i = 0;
+    double x = 0;
+    double y = 0;
+    double z = 0;
+    Random random{0}; ///< For rand().
+};
+
+/// Arithmetic written as in C, with `^` for powers. It points into its text.
+class Formula
+{
+public:
+    /// Names are looked up now. With a `position`, which must outlive the formula, it may also use that.
+    static Result<Formula> compile(std::string_view text, const NameLookup &lookup,
+                                   Position *position = nullptr);
+
+    /// The real reading alone, which is quick.
+    WideNumber evaluate() const;
+
+    Readings readings() const;
+
+    /// Whether it depends on the position.
+    bool varies() const { return m_varies; }
+
+private:
+    enum class Reading { Real, InC };
+
+    /// An expression with its names looked up.
+    struct Node
+    {
+        Expression::Kind kind = Expression::Kind::Number;
+        std::string_view text;
+        Readings constant; ///< Of a number or a name. Its type is that of the node.
+        const double *coordinate = nullptr;
+        const Operation *operation = nullptr;
+        bool dividesIntegers = false;
+        std::vector<Node> operands;
+    };
+
+    Formula() = default;
+    Result<> bind(const Expression &expression, const NameLookup &lookup, Node &node);
+    Result<> bindName(const std::string &name, const NameLookup &lookup, Node &node);
+    WideNumber valueOf(const Node &node, Reading reading) const;
+    bool dividesBelowZero(const Node &node) const;
+    static void deriveType(Node &node);
+    static void makeReal(Node &node);
+    static std::string spelt(const Node &node, Reading reading, std::string_view rounding);
+    static std::string spellingsOfNames(const Node &node);
+
+    Node m_root;
+    Position *m_position = nullptr;
+    bool m_varies = false;
+};
+
+/// The readings of a number or a formula.
+Result<Readings> evaluateReadings(std::string_view text, const NameLookup &lookup);
+
+/// The real value of a number or a formula.
+Result<WideNumber> evaluateNumber(std::string_view text, const NameLookup &lookup);
+
+/// The value of `text` where an integer is needed, without its fraction. Fails if C would make another
+/// integer of it: `(n + 255) / 256` is taken, and `(n + 255) / 256 * 256` is not.
+Result<WideNumber> integerOf(const Readings &readings, std::string_view text);
+
+/// A size or a count: such an integer, from 0 up.
+Result<std::uint64_t> evaluateCount(std::string_view text, const NameLookup &lookup);
+
+} // namespace warpglass

@@ -1,6 +1,0 @@
-warpglass_add_library(experiment_debug
-    PRECOMPILE QtCore
-    SOURCES
-        DebugJob.cpp
-        Provenance.cpp
-    USES warpglass_experiment)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/platform/Stream.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace warpglass::platform {
+
+/// A program whose standard input and output are a Stream. It is ended with this object.
+class ChildProcess
+{
+public:
+    /// The first word is a path, or a name on the PATH. No shell sees the words.
+    static Result<std::unique_ptr<ChildProcess>> start(std::vector<std::string> words);
+
+    ChildProcess(int id, Descriptor socket, Descriptor errors);
+    ChildProcess(const ChildProcess &) = delete;
+    ChildProcess &operator=(const ChildProcess &) = delete;
+    ~ChildProcess();
+
+    Stream &stream() { return m_stream; }
+
+    /// Does not wait.
+    bool hasEnded();
+
+    /// False if it is still running after this long.
+    bool waitForEnd(std::chrono::milliseconds limit);
+
+    /// Hangs up, and kills the process unless it soon exits. Says how it ended: "exited with status 1".
+    std::string end();
+
+    /// The last of what it wrote to standard error.
+    std::string lastErrors() const;
+
+private:
+    int m_id;
+    Stream m_stream;
+    Descriptor m_errors;
+    std::optional<int> m_status;
+};
+
+} // namespace warpglass::platform

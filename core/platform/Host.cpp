@@ -1,0 +1,137 @@
+#include "core/platform/Host.h"
+
+#include "core/platform/Cgroups.h"
+
+#include <malloc.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+#include <optional>
+
+namespace warpglass::platform {
+namespace {
+
+/// Reads a line such as "MemAvailable: 123 kB".
+std::optional<std::uint64_t> bytesInTable(const char *path, std::string_view key)
+{
+    std::ifstream table(path);
+    for (std::string word; table >> word;) {
+        if (std::uint64_t kibibytes = 0; word == key && table >> kibibytes) {
+            return kibibytes * 1024;
+        }
+        table.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    }
+    return std::nullopt;
+}
+
+std::filesystem::path userFolder(const char *variable, const char *belowHome)
+{
+    const std::filesystem::path named = environment(variable);
+    return (named.is_absolute() ? named : std::filesystem::path(environment("HOME")) / belowHome)
+           / "warpglass";
+}
+
+} // namespace
+
+std::uint64_t totalHostMemory()
+{
+    const std::uint64_t installed =
+        static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    return std::min(installed, Cgroups().memoryLimit().value_or(installed));
+}
+
+std::uint64_t availableHostMemory()
+{
+    const std::optional<std::uint64_t> reported = bytesInTable("/proc/meminfo", "MemAvailable:");
+    const std::uint64_t available = reported ? *reported : totalHostMemory();
+    return std::min(available, Cgroups().availableMemory().value_or(available));
+}
+
+void limitOwnMemory(std::uint64_t bytes)
+{
+    const rlim_t most = bytesInTable("/proc/self/status", "VmData:").value_or(0) + bytes;
+    const rlimit data{most, most};
+    setrlimit(RLIMIT_DATA, &data);
+    // A process that runs into the limit may abort, and must not then fill the disk.
+    const rlimit noDump{0, 0};
+    setrlimit(RLIMIT_CORE, &noDump);
+}
+
+void keepFreedMemory()
+{
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TOP_PAD, 16 << 20);
+}
+
+unsigned hostCores()
+{
+    // Every simulated launch asks, and reading the files takes longer than a small one.
+    static const std::optional<std::uint64_t> quota = Cgroups().cores();
+    cpu_set_t cores;
+    const unsigned allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return static_cast<unsigned>(std::clamp<std::uint64_t>(quota.value_or(allowed), 1, allowed));
+}
+
+std::uint64_t fileSizeLimit()
+{
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return limit.rlim_cur;
+}
+
+void surviveFileSizeLimit()
+{
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+std::filesystem::path programFolder()
+{
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
+std::filesystem::path helperPath(const std::string &name)
+{
+    return programFolder().parent_path() / "libexec/warpglass" / name;
+}
+
+std::filesystem::path userDataFolder()
+{
+    return userFolder("XDG_DATA_HOME", ".local/share");
+}
+
+std::filesystem::path userSettingsFolder()
+{
+    return userFolder("XDG_CONFIG_HOME", ".config");
+}
+
+std::string environment(const char *name)
+{
+    const char *value = std::getenv(name);
+    return value ? value : "";
+}
+
+bool errorsGoToTerminal()
+{
+    return isatty(STDERR_FILENO) == 1;
+}
+
+bool inputIsTerminal()
+{
+    return isatty(STDIN_FILENO) == 1;
+}
+
+std::string lastSystemError()
+{
+    return std::system_category().message(errno);
+}
+
+} // namespace warpglass::platform

@@ -1,0 +1,70 @@
+#include "core/platform/ScratchFolder.h"
+
+#include "core/platform/Host.h"
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+namespace warpglass::platform {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path parentFolder()
+{
+    const fs::path cache = environment("XDG_CACHE_HOME");
+    return (cache.is_absolute() ? cache : fs::path(environment("HOME") + "/.cache")) / "warpglass/scratch";
+}
+
+/// Not open if the lock cannot be had.
+Descriptor lock(const fs::path &folder, int how)
+{
+    Descriptor descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    return descriptor.isOpen() && flock(descriptor.number(), how) == 0 ? std::move(descriptor) : Descriptor();
+}
+
+} // namespace
+
+Result<ScratchFolder> ScratchFolder::create()
+{
+    const fs::path parent = parentFolder();
+    std::error_code reportedBelow;
+    fs::create_directories(parent, reportedBelow);
+    // Nobody may sweep between the making of the folder and its locking.
+    const Descriptor noSweeping = lock(parent, LOCK_SH);
+    std::string path = parent / "XXXXXX";
+    Descriptor held = mkdtemp(path.data()) != nullptr ? lock(path, LOCK_EX) : Descriptor();
+    if (!held.isOpen()) {
+        return fail(ErrorCode::Unsupported,
+                    fmt::format("No folder can be made in {}: {}.", parent.string(), lastSystemError()),
+                    "XDG_CACHE_HOME names another place.");
+    }
+    return ScratchFolder(path, std::move(held));
+}
+
+void ScratchFolder::removeAbandoned()
+{
+    const fs::path parent = parentFolder();
+    const Descriptor sweeping = lock(parent, LOCK_EX | LOCK_NB);
+    if (!sweeping.isOpen()) {
+        return;
+    }
+    std::error_code ignored;
+    for (const fs::directory_entry &entry : fs::directory_iterator(parent, ignored)) {
+        if (lock(entry.path(), LOCK_EX | LOCK_NB).isOpen()) {
+            fs::remove_all(entry.path(), ignored);
+        }
+    }
+}
+
+ScratchFolder::~ScratchFolder()
+{
+    if (m_lock.isOpen()) {
+        std::error_code ignored;
+        fs::remove_all(m_path, ignored);
+    }
+}
+
+} // namespace warpglass::platform

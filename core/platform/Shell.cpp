@@ -1,0 +1,42 @@
+#include "core/platform/Shell.h"
+
+#include "core/base/Wording.h"
+#include "core/platform/Host.h"
+
+#include <unistd.h>
+#include <wordexp.h>
+
+#include <algorithm>
+#include <array>
+
+namespace warpglass::platform {
+
+Result<std::vector<std::string>> splitCommand(const std::string &command)
+{
+    wordexp_t expansion{};
+    std::vector<std::string> words;
+    if (wordexp(command.c_str(), &expansion, WRDE_NOCMD) == 0) {
+        words.assign(expansion.we_wordv, expansion.we_wordv + expansion.we_wordc);
+        wordfree(&expansion);
+    }
+    if (words.empty()) {
+        return fail(ErrorCode::BadArgument, quotedText(command) + " is not a plain command.",
+                    "Close every quote, and put |, &, ; and the like in quotes.");
+    }
+    return words;
+}
+
+Error becomeProgram(const std::string &path, const std::string &argument)
+{
+    execl(path.c_str(), path.c_str(), argument.empty() ? nullptr : argument.c_str(), nullptr);
+    const std::string reason = lastSystemError();
+    return {ErrorCode::Unsupported, "Could not start " + path + ": " + reason + '.'};
+}
+
+bool hasDisplay()
+{
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char *name) { return !environment(name).empty(); });
+}
+
+} // namespace warpglass::platform

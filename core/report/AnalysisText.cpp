@@ -1,0 +1,74 @@
+#include "core/report/AnalysisText.h"
+
+#include "core/base/Wording.h"
+#include "core/report/Table.h"
+
+#include <fmt/format.h>
+
+namespace warpglass {
+namespace {
+
+using enum Counter;
+
+std::string totalsText(const Counts &total)
+{
+    Table table(Table::Alignment::Right);
+    for (const CounterInfo &info : counterInfos()) {
+        if (total[info.counter] != 0) {
+            table.addRow({std::string(info.label), groupedText(total[info.counter])});
+        }
+    }
+    table.addRow({"Active lanes, of 32", fmt::format("{:.1f}", total.activeLanes())});
+    return table.text("  ");
+}
+
+std::string linesText(const Profile &profile)
+{
+    Table table(Table::Alignment::Right);
+    table.addRow({"line", "instructions", "lanes", "divergent", "requests", "sectors", "wavefronts",
+                  "conflicts", "atomics"});
+    for (const LineCounts &line : profile.lines) {
+        const auto sum = [&](std::initializer_list<Counter> counters) {
+            std::uint64_t count = 0;
+            for (const Counter counter : counters) {
+                count += line.counts[counter];
+            }
+            return count == 0 ? "" : groupedText(count);
+        };
+        table.addRow({line.line == 0 ? "other" : std::to_string(line.line), sum({Instructions}),
+                      fmt::format("{:.1f}", line.counts.activeLanes()), sum({DivergentBranches}),
+                      sum({GlobalLoadRequests, GlobalStoreRequests}),
+                      sum({GlobalLoadSectors, GlobalStoreSectors}),
+                      sum({SharedLoadWavefronts, SharedStoreWavefronts}), sum({SharedBankConflicts}),
+                      sum({GlobalAtomics, SharedAtomics})});
+    }
+    return table.text("  ");
+}
+
+} // namespace
+
+std::string profileText(const Profile &profile)
+{
+    return fmt::format("Counters, of PTX on the simulator:\n{}\n{}", totalsText(profile.total()),
+                       linesText(profile));
+}
+
+std::string findingText(const Finding &finding, const std::string &file, bool isNote)
+{
+    return fmt::format("{}{}{}: {}\n", placeText(file, finding.line.value_or(0), 0), isNote ? "note: " : "",
+                       kindWord(finding.kind), finding.message);
+}
+
+std::string placeText(const std::string &file, int line, int column)
+{
+    std::string place = file;
+    if (line > 0) {
+        place += fmt::format(":{}", line);
+    }
+    if (column > 0) {
+        place += fmt::format(":{}", column);
+    }
+    return place.empty() ? place : place + ": ";
+}
+
+} // namespace warpglass

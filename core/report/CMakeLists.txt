@@ -1,0 +1,3 @@
+warpglass_add_library(report
+    PRECOMPILE QtCore
+    USES warpglass_experiment nlohmann_json::nlohmann_json)

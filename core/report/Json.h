@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/report/DeviceJson.h"
+#include "core/report/Report.h"
+
+#include <nlohmann/json.hpp>
+
+/// What sections of the JSON report have in common.
+namespace warpglass {
+
+template <class Range, class Convert>
+Json listOf(const Range &range, Convert convert)
+{
+    Json list = Json::array();
+    for (const auto &item : range) {
+        list.push_back(convert(item));
+    }
+    return list;
+}
+
+template <class T, class Convert = std::identity>
+Json orNull(const std::optional<T> &value, Convert convert = {})
+{
+    return value ? Json(convert(*value)) : Json();
+}
+
+template <class Triple>
+Json tripleJson(Triple triple)
+{
+    return {triple.x, triple.y, triple.z};
+}
+
+Json findingJson(const Finding &finding);
+Json occupancyJson(const Occupancy &occupancy);
+Json countsJson(const Counts &counts);
+
+} // namespace warpglass

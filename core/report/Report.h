@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/experiment/RunReport.h"
+#include "core/report/DeviceTable.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace warpglass {
+
+using Json = nlohmann::ordered_json;
+
+/// A part of the report that only one command has, and so words for itself.
+struct Section
+{
+    std::string text;                    ///< Whole lines. Shown after the other parts, on failure too.
+    std::function<void(Json &)> addKeys; ///< Given the top-level object. May be empty.
+};
+
+/// All that a command has to say, as data. Both printers show whichever parts are set.
+struct Report
+{
+    std::optional<Error> error;
+    std::string summary; ///< One sentence, for when there is no error.
+
+    std::optional<MachineInfo> machine;
+    DeviceDetail deviceDetail = DeviceDetail::Summary; ///< For people. JSON has it all.
+    std::optional<Result<std::vector<CompilerInfo>>> compilers;
+
+    std::shared_ptr<const Compilation> compilation;
+    std::vector<KernelInfo> kernels; ///< Those of the compilation that were asked about.
+
+    /// Text that was asked for, and is printed alone so that it can be piped: PTX, SASS or help.
+    struct Listing
+    {
+        std::string key; ///< In JSON.
+        std::string text;
+    };
+    std::optional<Listing> listing;
+
+    std::optional<experiment::RunReport> run;
+    bool printsBuffers = true; ///< For people.
+    std::vector<std::string> exportedFiles;
+    std::vector<Section> sections;
+};
+
+} // namespace warpglass

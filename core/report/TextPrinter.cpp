@@ -1,0 +1,221 @@
+#include "core/base/Wording.h"
+#include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
+#include "core/report/AnalysisText.h"
+#include "core/report/BufferText.h"
+#include "core/report/OccupancyText.h"
+#include "core/report/Printers.h"
+#include "core/report/Table.h"
+
+#include <fmt/format.h>
+
+namespace warpglass {
+namespace {
+
+std::string softwareText(const MachineInfo &machine, const Result<std::vector<CompilerInfo>> &compilers)
+{
+    Table table;
+    if (machine.driver) {
+        table.addRow({"Driver:", "for CUDA " + toText(*machine.driver)});
+    }
+    if (machine.cudaProblem) {
+        table.addRow({"No GPU:", machine.cudaProblem->message()});
+    }
+    if (!compilers) {
+        table.addRow({"No NVRTC:", compilers.error().message()});
+    }
+    for (const CompilerInfo &compiler : compilers.value_or(std::vector<CompilerInfo>())) {
+        table.addRow({"NVRTC:", fmt::format("{}, {}", toText(compiler.version), compiler.path)});
+    }
+    return table.text();
+}
+
+/// The members of the struct that a parameter is or points to, since `--arg` has to name them.
+std::string layoutText(const Type &type)
+{
+    const Type &layout = type.kind == TypeKind::Pointer ? type.element() : type;
+    if (layout.kind != TypeKind::Struct) {
+        return {};
+    }
+    std::vector<std::string> members;
+    members.reserve(layout.fields.size());
+    for (const Field &field : layout.fields) {
+        members.push_back(fmt::format("{} at {}", declarationText(field.type, field.name), field.offset));
+    }
+    const std::size_t padding = layout.paddingBytes();
+    return fmt::format("{{{}}}, {}{}", fmt::join(members, "; "), countText(layout.size, "byte"),
+                       padding == 0 ? "" : fmt::format(" with {} of padding", padding));
+}
+
+std::string kernelText(const KernelInfo &kernel)
+{
+    Table parameters;
+    for (const Parameter &parameter : kernel.parameters) {
+        parameters.addRow({parameter.name, parameter.type.name, layoutText(parameter.type)});
+    }
+    return fmt::format("{}: {}, {} shared, {} local\n{}", kernel.name,
+                       countText(kernel.registers, "register"), bytesText(kernel.sharedBytes),
+                       bytesText(kernel.localBytes), parameters.text("  "));
+}
+
+std::string declarationsText(const Compilation &compilation)
+{
+    std::string text;
+    for (const KernelTemplate &kernel : compilation.templates) {
+        text += fmt::format("template <{}> {}\n", kernel.parameters, kernel.name);
+    }
+    for (const VariableInfo &variable : compilation.variables) {
+        text +=
+            fmt::format("{} {}\n", variable.space == VariableSpace::Constant ? "__constant__" : "__device__",
+                        declarationText(variable.type, variable.name));
+    }
+    return text;
+}
+
+std::string outputText(const LaunchOutcome &outcome)
+{
+    std::string text = outcome.output;
+    if (!text.empty() && !text.ends_with('\n')) {
+        text += '\n';
+    }
+    return outcome.outputCut ? text + "[The kernel printed more than this: its output was cut.]\n" : text;
+}
+
+std::string runningText(const std::vector<RunningThreads> &running)
+{
+    if (running.empty()) {
+        return {};
+    }
+    Table table;
+    table.addRow({"line", "threads", "the first"});
+    for (const RunningThreads &group : running) {
+        table.addRow({std::to_string(group.line), groupedText(group.count),
+                      fmt::format("thread {} of block {}", toText(group.thread), toText(group.block))});
+    }
+    return "Still running:\n" + table.text("  ");
+}
+
+std::string expectationsText(const std::vector<experiment::Comparison> &expectations)
+{
+    Table table;
+    for (const experiment::Comparison &comparison : expectations) {
+        table.addRow({comparison.passed() ? "met:" : "NOT MET:", comparison.message});
+    }
+    return table.text();
+}
+
+std::string tablesText(const std::vector<TableReading> &tables)
+{
+    std::string text;
+    for (const TableReading &table : tables) {
+        text += fmt::format("Read {} for {}{}: {}\n", table.path,
+                            table.isExpectation ? "the expectation of " : "", table.name, table.text());
+    }
+    return text;
+}
+
+std::string launchesText(const Job &job, const Compilation &compilation)
+{
+    std::string text;
+    for (const JobLaunch &launch : job.launches) {
+        const auto &[grid, block, sharedBytes] = launch.shape;
+        text +=
+            fmt::format("Launch of {}: grid {}, block {}{}.\n",
+                        compilation.findKernel(launch.symbol).value()->name, toText(grid), toText(block),
+                        sharedBytes > 0 ? fmt::format(", {} shared", countText(sharedBytes, "byte")) : "");
+    }
+    return text;
+}
+
+std::string occupancyText(const std::vector<Occupancy> &occupancies)
+{
+    std::vector<std::string> lines;
+    for (const Occupancy &occupancy : occupancies) {
+        const std::string line = fmt::format("Occupancy of {}: {}. {}.\n", occupancy.kernel.name,
+                                             occupancy.text(), needsText(occupancy));
+        if (std::ranges::count(lines, line) == 0) {
+            lines.push_back(line);
+        }
+    }
+    return fmt::format("{}", fmt::join(lines, ""));
+}
+
+void addRunSections(const experiment::RunReport &run, bool withBuffers, std::vector<std::string> &sections)
+{
+    sections.push_back(tablesText(run.tables));
+    if (run.outcome) {
+        sections.push_back(outputText(*run.outcome));
+    }
+    for (std::size_t index = 0; withBuffers && index < run.results.size(); ++index) {
+        sections.push_back(bufferText(run.inputs[index], run.results[index]));
+    }
+    if (run.outcome) {
+        sections.push_back(runningText(run.outcome->running));
+        sections.push_back(run.outcome->profile ? profileText(*run.outcome->profile) : "");
+        std::string &notes = sections.emplace_back();
+        for (const Finding &note : run.outcome->notes) {
+            notes += findingText(note, run.compilation->image.sourceName, true);
+        }
+    }
+    if (run.job) {
+        sections.push_back(launchesText(*run.job, *run.compilation)
+                           + (run.outcome ? occupancyText(run.occupancies) : ""));
+    }
+    sections.push_back(expectationsText(run.expectations));
+}
+
+} // namespace
+
+std::string diagnosticsTextOf(const Report &report)
+{
+    std::string text;
+    if (report.compilation) {
+        for (const auto &[severity, file, line, column, message] : report.compilation->diagnostics) {
+            text += fmt::format("{}{}: {}\n", placeText(file, line, column), severityWord(severity), message);
+        }
+    }
+    return text;
+}
+
+std::string textOf(const Report &report)
+{
+    if (report.listing) {
+        return report.listing->text;
+    }
+    std::vector<std::string> sections;
+    if (report.machine && report.compilers) {
+        sections.push_back(deviceRowsText(deviceRows(report.machine->devices, report.deviceDetail)));
+        sections.push_back(softwareText(*report.machine, *report.compilers));
+    }
+    if (report.run) {
+        addRunSections(*report.run, report.printsBuffers, sections);
+    } else if (report.compilation && !report.error && report.exportedFiles.empty()
+               && report.sections.empty()) {
+        std::ranges::transform(report.kernels, std::back_inserter(sections), kernelText);
+        sections.push_back(declarationsText(*report.compilation));
+    }
+    std::ranges::transform(report.sections, std::back_inserter(sections), &Section::text);
+    if (!report.error) {
+        sections.push_back(report.summary + '\n');
+    }
+    std::erase(sections, "");
+    return fmt::format("{}", fmt::join(sections, "\n"));
+}
+
+std::string failureTextOf(const Report &report)
+{
+    if (!report.error) {
+        return {};
+    }
+    std::string text;
+    if (report.run && report.run->outcome) {
+        text = fmt::format("Ran on {}.\n", titleOf(*report.run->device));
+        // The first finding is the error itself.
+        for (const Finding &finding : report.run->outcome->findings | std::views::drop(1)) {
+            text += findingText(finding, report.compilation->image.sourceName, false);
+        }
+    }
+    return text + fmt::format("warpglass: {}\n", report.error->message());
+}
+
+} // namespace warpglass

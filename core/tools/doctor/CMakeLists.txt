@@ -1,0 +1,3 @@
+warpglass_add_library(doctor
+    PRECOMPILE QtCore
+    USES warpglass_experiment)

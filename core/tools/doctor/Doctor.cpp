@@ -1,0 +1,172 @@
+#include "core/tools/doctor/Doctor.h"
+
+#include "core/base/Wording.h"
+#include "core/client/RunLane.h"
+#include "core/client/remote/Route.h"
+#include "core/experiment/Run.h"
+#include "core/hardware/DeviceProperties.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpglass::tools {
+namespace {
+
+constexpr std::chrono::seconds kernelLimit(10);
+
+/// It needs a barrier, shared memory and printf, and so NVRTC's builtins.
+experiment::Experiment trialExperiment()
+{
+    return {.source = {"doctor.cu", R"(
+__global__ void reverse(int *data)
+{
+    __shared__ int copy[64];
+    copy[threadIdx.x] = data[threadIdx.x];
+    __syncthreads();
+    data[threadIdx.x] = copy[63 - threadIdx.x];
+    if (threadIdx.x == 0) printf("done\n");
+})"},
+            .launches = {{.block = "64", .arguments = {{"data", "iota(64)"}}}},
+            .expectations = {{"data", {.values = "fill(64, 63 - i)"}}}};
+}
+
+class Doctor
+{
+public:
+    Doctor(const client::ClientOptions &options, const Progress &progress)
+        : m_via(options.via)
+        , m_client(options)
+        , m_progress(progress)
+    {}
+
+    Result<> examine()
+    {
+        WARPGLASS_TRY(m_progress.reach("Looking for NVRTC", 0, 1));
+        const auto compilers = examineCompilers();
+        WARPGLASS_TRY(noting("Worker", compilers));
+        WARPGLASS_TRY(m_progress.reach("Looking for GPUs", 0, 1));
+        const Result<> reached = examineDriver();
+        std::ranges::copy(diagnoseCompilers(*compilers), std::back_inserter(report.checkups));
+        WARPGLASS_TRY(reached);
+        if (compilers->compilers.empty()) {
+            return fail(ErrorCode::NoCompiler, "No kernel can be compiled without NVRTC.");
+        }
+        Result<> last;
+        for (const DeviceInfo &device : report.machine->devices) {
+            last = tryDevice(device, *compilers);
+            WARPGLASS_TRY(m_progress.reach("Running a kernel", 0, 1));
+        }
+        return last || !report.working.empty() ? Result<>()
+                                               : fail(ErrorCode::NoDevice, "No device ran the kernel.");
+    }
+
+    DoctorReport report;
+
+private:
+    template <class T>
+    Result<> noting(const char *topic, const Result<T> &result)
+    {
+        if (result) {
+            return {};
+        }
+        report.checkups.push_back({Health::Broken, topic, result.error().cause, result.error().hint});
+        return fail(result.error());
+    }
+
+    Result<protocol::CompilerFacts> examineCompilers() const
+    {
+        const auto worker = client::Worker::start({}, m_progress.stop);
+        WARPGLASS_TRY(worker);
+        return (*worker)->ask<protocol::CompilerFacts>(protocol::ExamineCompilers{}, m_progress.stop);
+    }
+
+    Result<> examineDriver()
+    {
+        const char *topic = m_via.empty() ? "Worker" : "Link";
+        const auto machine = m_client.machine(client::Client::Freshness::Latest, m_progress.stop).result();
+        WARPGLASS_TRY(noting(topic, machine));
+        report.machine = *machine;
+        if (!m_via.empty()) {
+            report.checkups.push_back(
+                {Health::Fine, topic,
+                 fmt::format("A worker answers behind `{}`.", client::commandText(m_via))});
+        }
+        const auto facts = m_client.runLane()
+                               .ask<protocol::DriverFacts>(protocol::ExamineDriver{}, m_progress.stop)
+                               .result();
+        WARPGLASS_TRY(noting(topic, facts));
+        report.checkups.push_back(diagnoseDriver(*facts, *machine));
+        return {};
+    }
+
+    Result<> tryDevice(const DeviceInfo &device, const protocol::CompilerFacts &compilers)
+    {
+        const std::optional<Version> driver = report.machine->driver;
+        const auto versions =
+            device.id.isSimulator() || !driver ? std::nullopt : diagnoseVersions(compilers, device, *driver);
+        if (versions) {
+            report.checkups.push_back(*versions);
+        }
+        if (versions && versions->health == Health::Broken) {
+            return fail(ErrorCode::NoCompiler, versions->finding);
+        }
+        const experiment::RunReport run = runToEnd(
+            trialExperiment(), {.device = device.id, .timeout = kernelLimit}, m_client, m_fills, m_progress);
+        if (run.error) {
+            report.checkups.push_back({Health::Broken, "Kernel",
+                                       fmt::format("It failed on {}. {}", titleOf(device), run.error->cause),
+                                       run.error->hint});
+            return fail(*run.error);
+        }
+        report.working.push_back(titleOf(device));
+        report.checkups.push_back(
+            {Health::Fine, "Kernel", fmt::format("It gave the right result on {}.", titleOf(device))});
+        return {};
+    }
+
+    std::vector<std::string> m_via;
+    client::Client m_client;
+    experiment::FillCache m_fills;
+    const Progress &m_progress;
+};
+
+} // namespace
+
+bool DoctorReport::wantsNvrtc() const
+{
+    return std::ranges::any_of(checkups, &Checkup::fetchingCures);
+}
+
+std::string DoctorReport::summary() const
+{
+    if (error) {
+        return error->cause;
+    }
+    const auto problems = std::ranges::count(checkups, Health::Broken, &Checkup::health);
+    return fmt::format("Kernels run on: {}.{}", fmt::join(working, ", "),
+                       problems == 0 ? "" : fmt::format(" {} to mend.", countText(problems, "problem")));
+}
+
+std::string DoctorReport::text() const
+{
+    std::string lines;
+    for (const Checkup &checkup : checkups) {
+        lines += fmt::format("{:<9}{:<10}{}\n", healthWord(checkup.health), checkup.topic, checkup.finding);
+        lines += checkup.cure.empty() ? "" : fmt::format("{:<19}{}\n", "", checkup.cure);
+    }
+    return lines;
+}
+
+DoctorReport examineInstallation(const client::ClientOptions &options, const Progress &progress)
+{
+    client::ClientOptions once = options;
+    once.keepSpare = false;
+    Doctor doctor(once, progress);
+    if (const Result<> examined = doctor.examine(); !examined) {
+        doctor.report.error = examined.error();
+    }
+    return std::move(doctor.report);
+}
+
+} // namespace warpglass::tools

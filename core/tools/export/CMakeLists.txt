@@ -1,0 +1,3 @@
+warpglass_add_library(export
+    PRECOMPILE QtCore
+    USES warpglass_experiment)

@@ -1,0 +1,4 @@
+warpglass_add_library(grading
+    PRECOMPILE QtCore
+    USES warpglass_lessons
+    PRIVATE_USES ${WARPGLASS_CSV_LIBRARY})

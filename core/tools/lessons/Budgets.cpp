@@ -1,0 +1,90 @@
+#include "core/tools/lessons/Budgets.h"
+
+#include "core/base/Text.h"
+#include "core/base/Wording.h"
+#include "core/experiment/Scope.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass::tools {
+namespace {
+
+Occupancy lowestOccupancy(const experiment::RunReport &run)
+{
+    return run.occupancies.empty() ? Occupancy() : std::ranges::min(run.occupancies, {}, &Occupancy::share);
+}
+
+double figureOf(const Budget &budget, const experiment::RunReport &run)
+{
+    return budget.counter ? static_cast<double>(run.outcome->profile->total()[*budget.counter])
+                          : lowestOccupancy(run).share();
+}
+
+std::string boundText(const Allowance &allowance, bool isOver)
+{
+    const double bound = std::max(isOver ? allowance.most : allowance.least, 0.0);
+    const std::string number =
+        allowance.budget.counter ? groupedText(static_cast<std::uint64_t>(isOver ? bound : std::ceil(bound)))
+                                 : fmt::format("{:.3g}%", 100 * bound);
+    return isOver && bound == 0 ? "none" : fmt::format("at {} {}", isOver ? "most" : "least", number);
+}
+
+std::string figureText(const Budget &budget, const experiment::RunReport &run)
+{
+    if (!budget.counter) {
+        return "Occupancy is " + lowestOccupancy(run).text();
+    }
+    return fmt::format("{} come to {}", counterInfos().at(static_cast<std::size_t>(*budget.counter)).label,
+                       groupedText(run.outcome->profile->total()[*budget.counter]));
+}
+
+std::optional<int> costliestLine(const Profile &profile, Counter counter)
+{
+    const auto line = std::ranges::max_element(
+        profile.lines, {}, [counter](const LineCounts &each) { return each.counts[counter]; });
+    return line == profile.lines.end() || line->line == 0 ? std::nullopt : std::optional(line->line);
+}
+
+} // namespace
+
+Result<Allowance> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
+                               const experiment::RunReport &solved)
+{
+    experiment::Scope scope(experiment, experiment.launches.front(), nullptr);
+    const NameLookup lookup = [&](const std::string &name) {
+        return name == "solution" ? Readings(figureOf(budget, solved)) : scope.forExperiment()(name);
+    };
+    Allowance allowance{budget};
+    const auto least =
+        budget.atLeast.empty() ? WideNumber(allowance.least) : evaluateNumber(budget.atLeast, lookup);
+    const auto most =
+        budget.atMost.empty() ? WideNumber(allowance.most) : evaluateNumber(budget.atMost, lookup);
+    if (!least || !most) {
+        return fail(located("A budget", least ? most.error() : least.error()));
+    }
+    allowance.least = least->toDouble();
+    allowance.most = most->toDouble();
+    return allowance;
+}
+
+Assessment assessSpending(const Allowance &allowance, const experiment::RunReport &run)
+{
+    const Budget &budget = allowance.budget;
+    const double figure = figureOf(budget, run);
+    if (figure >= allowance.least && figure <= allowance.most) {
+        return {};
+    }
+    const bool isOver = figure > allowance.most;
+    return {.verdict = Verdict::OverBudget,
+            .message =
+                fmt::format("{}, and the goal is {}.{}{}", figureText(budget, run),
+                            boundText(allowance, isOver), budget.advice.empty() ? "" : " ", budget.advice),
+            .line = isOver && budget.counter ? costliestLine(*run.outcome->profile, *budget.counter)
+                                             : std::nullopt,
+            .counter = budget.counter};
+}
+
+} // namespace warpglass::tools

@@ -1,0 +1,129 @@
+#include "core/tools/lessons/CheckReader.h"
+
+#include "core/base/Wording.h"
+#include "core/experiment/files/TomlReader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpglass::tools {
+namespace {
+
+constexpr std::size_t maxTables = 100;
+constexpr int maxKernelSeconds = 600;
+
+class CheckReader : private experiment::TomlReader
+{
+public:
+    CheckReader(const std::string &path, const experiment::Experiment &starter)
+        : experiment::TomlReader(path)
+        , m_starter(starter)
+    {}
+
+    Result<CheckRules> read(const toml::table &root)
+    {
+        checkVersion(root, checkFileVersion);
+        CheckRules rules;
+        readKeys(root,
+                 {
+                     {"version", [](Node) {}},
+                     {"student_launch",
+                      [&](Node node) { rules.takesStudentsLaunch = as<bool>(node, "true or false"); }},
+                     {"absolute", [&](Node node) { rules.tolerance.absolute = toleranceOf(node); }},
+                     {"relative", [&](Node node) { rules.tolerance.relative = toleranceOf(node); }},
+                     {"scratch", [&](Node node) { rules.scratch = stringsOf(node); }},
+                     {"kernel_seconds", [&](Node node) { rules.kernelTime = secondsOf(node); }},
+                     {"buffers",
+                      [&](Node node) { rules.buffers = replacementsOf(node, m_starter.buffers, "buffers"); }},
+                     {"case", eachTable([&](Node node) {
+                          rules.cases.push_back(replacementsOf(node, m_starter.scalars, "scalars"));
+                      })},
+                     {"budget", eachTable([&](Node node) { rules.budgets.push_back(budgetOf(node)); })},
+                 });
+        return unlessMistaken(std::move(rules));
+    }
+
+private:
+    Reader eachTable(const Reader &read)
+    {
+        return [this, read](Node node) {
+            if (!node.is_array()) {
+                read(node);
+            } else if (node.as_array()->size() > maxTables) {
+                expected(node, fmt::format("given at most {} times", maxTables));
+            } else {
+                std::ranges::for_each(*node.as_array(), read);
+            }
+        };
+    }
+
+    std::chrono::seconds secondsOf(Node node)
+    {
+        const int seconds = countOf(node);
+        if (seconds > maxKernelSeconds) {
+            expected(node, fmt::format("at most {}", maxKernelSeconds));
+        }
+        return std::chrono::seconds(seconds);
+    }
+
+    /// A misspelt name would leave the check with one input, and nobody would notice.
+    experiment::ValueTexts replacementsOf(Node table, const experiment::ValueTexts &known,
+                                          std::string_view section)
+    {
+        experiment::ValueTexts values;
+        byName([&](Name name, Node node) {
+            if (!known.contains(name) && name != "seed") {
+                complain(node.source(),
+                         fmt::format("starter.warp.toml has no {} under [{}].", quotedText(name), section),
+                         "Put there whatever the check changes.");
+            }
+            values[name] = valueOf(node);
+        })(table);
+        return values;
+    }
+
+    std::optional<Counter> counterOf(Node node)
+    {
+        const std::string name = stringOf(node);
+        const auto *info = std::ranges::find(counterInfos(), name, &CounterInfo::key);
+        if (info != counterInfos().end()) {
+            return info->counter;
+        }
+        if (name != "occupancy") {
+            complain(
+                node.source(), fmt::format("There is no counter {}.", quotedText(name)),
+                "Give \"occupancy\", or a key of the counters that `warpglass run --profile --json` prints.");
+        }
+        return std::nullopt;
+    }
+
+    Budget budgetOf(Node table)
+    {
+        Budget budget;
+        readKeys(table, {
+                            {"counter", [&](Node node) { budget.counter = counterOf(node); }},
+                            {"at_least", [&](Node node) { budget.atLeast = valueOf(node); }},
+                            {"at_most", [&](Node node) { budget.atMost = valueOf(node); }},
+                            {"advice", [&](Node node) { budget.advice = stringOf(node); }},
+                        });
+        if (!table.is_table() || !table.as_table()->contains("counter")
+            || (budget.atLeast.empty() && budget.atMost.empty())) {
+            complain(table.source(), "A budget needs 'counter', and 'at_least' or 'at_most'.");
+        }
+        return budget;
+    }
+
+    const experiment::Experiment &m_starter;
+};
+
+} // namespace
+
+Result<CheckRules> parseCheckRules(const SourceFile &file, const experiment::Experiment &starter)
+{
+    return experiment::parseToml(file.text, file.path).and_then([&](const toml::table &root) {
+        return CheckReader(file.path, starter).read(root);
+    });
+}
+
+} // namespace warpglass::tools

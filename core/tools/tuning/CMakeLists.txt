@@ -1,0 +1,3 @@
+warpglass_add_library(tuning
+    PRECOMPILE QtCore
+    USES warpglass_experiment)

@@ -1,0 +1,18 @@
+#include "core/tools/tuning/DeviceRequests.h"
+
+#include "core/client/RunLane.h"
+
+namespace warpglass::tools {
+
+QFuture<Result<GpuStatus>> readGpuStatus(client::Client &client, const DeviceInfo &gpu)
+{
+    return client.runLane().askAside<GpuStatus>(protocol::ReadGpuStatus{gpu.uuid});
+}
+
+QFuture<Result<DeviceTest>> testDevice(client::Client &client, DeviceId device, DeviceTestScope scope,
+                                       std::stop_token stop)
+{
+    return client.runLane().ask<DeviceTest>(protocol::TestDevice{device, scope}, std::move(stop));
+}
+
+} // namespace warpglass::tools

@@ -1,0 +1,73 @@
+#include "core/tools/tuning/SweepTable.h"
+
+#include "core/hardware/GpuProfiles.h"
+
+#include <fmt/format.h>
+
+#include <QString>
+
+namespace warpglass::tools {
+namespace {
+
+std::string cellOf(std::string_view text)
+{
+    QString cell = QString::fromStdString(std::string(text));
+    bool isNumber = false;
+    cell.toDouble(&isNumber);
+    if (isNumber || cell.isEmpty()) {
+        return std::string(text);
+    }
+    if (QStringLiteral("=+-@\t\r").contains(cell.front())) {
+        cell.prepend('\'');
+    }
+    return '"' + cell.replace('"', "\"\"").toStdString() + '"';
+}
+
+std::string lineOf(const std::vector<std::string> &texts)
+{
+    std::string line;
+    for (const std::string &text : texts) {
+        line += cellOf(text) + ',';
+    }
+    line.back() = '\n';
+    return line;
+}
+
+} // namespace
+
+std::vector<const Metric *> metricsIn(const Sweep &sweep)
+{
+    std::vector<Figures> runs;
+    std::ranges::transform(sweep.rows, std::back_inserter(runs), &SweepRow::figures);
+    return metricsIn(runs);
+}
+
+std::string sweepCsv(const Sweep &sweep)
+{
+    const std::vector<const Metric *> columns = metricsIn(sweep);
+    std::vector<std::string> header;
+    std::ranges::transform(sweep.axes, std::back_inserter(header), &SweepAxis::name);
+    header.insert(header.end(), {"grid", "verdict"});
+    for (const Metric *metric : columns) {
+        header.emplace_back(metric->key);
+    }
+    header.emplace_back("note");
+
+    std::string text = lineOf(header);
+    for (const SweepRow &row : sweep.rows) {
+        std::vector<std::string> cells = row.values;
+        cells.push_back(
+            row.shape ? QString::fromStdString(toText(row.shape->grid)).replace("×", "x").toStdString() : "");
+        cells.emplace_back(verdictWord(row.verdict));
+        for (const Metric *metric : columns) {
+            const std::optional<double> value = metric->valueOf(row.figures);
+            cells.push_back(value ? fmt::format("{:.{}g}", *value, metric->unit == MetricUnit::Count ? 17 : 6)
+                                  : "");
+        }
+        cells.push_back(row.note);
+        text += lineOf(cells);
+    }
+    return text;
+}
+
+} // namespace warpglass::tools
