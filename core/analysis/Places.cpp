@@ -9,16 +9,17 @@ namespace warpglass::analysis {
 namespace {
 
 /// A function reaches its structs' fields through the array that holds all its variables.
-std::optional<Element> namedLocalAt(const sim::Kernel &kernel, const Touch &touch, std::uint64_t offset)
+std::optional<ArrayElement> namedLocalAt(const sim::Kernel &kernel, const MemoryAccess &access,
+                                         std::uint64_t offset)
 {
-    const std::uint32_t whole = sim::address::localVariableOf(touch.region.start);
+    const std::uint32_t whole = sim::address::localVariableOf(access.region.start);
     const auto parts =
         std::span(kernel.localVariables).subspan(whole + 1, kernel.localVariables[whole].parts);
     for (const sim::LocalVariable &part : parts) {
         if (offset - part.offset < part.bytes) {
-            return Element{part.name,
-                           static_cast<std::int64_t>((offset - part.offset) / part.layout.elementBytes),
-                           part.layout.extents.empty(), part.layout.extents};
+            return ArrayElement{part.name,
+                                static_cast<std::int64_t>((offset - part.offset) / part.layout.elementBytes),
+                                part.layout.extents.empty(), part.layout.extents};
         }
     }
     return std::nullopt;
@@ -44,7 +45,7 @@ int lineAt(const Context &context, const Op &op, unsigned lane)
     return line != 0 ? line : userLine(*context.kernel, *context.block, {context.warp->index, lane}, pc);
 }
 
-std::string Element::text() const
+std::string ArrayElement::text() const
 {
     if (name.find(' ') != std::string::npos) {
         return fmt::format("element {} of {}", index, name);
@@ -52,19 +53,19 @@ std::string Element::text() const
     return isAlone ? name : name + indexText(index, extents);
 }
 
-Element elementAt(const Context &context, const Touch &touch, std::uint64_t offset)
+ArrayElement elementAt(const Context &context, const MemoryAccess &access, std::uint64_t offset)
 {
-    if (touch.space == sim::address::Kind::Local) {
-        if (auto named = namedLocalAt(*context.kernel, touch, offset)) {
+    if (access.space == sim::address::Kind::Local) {
+        if (auto named = namedLocalAt(*context.kernel, access, offset)) {
             return std::move(*named);
         }
     }
-    sim::RegionLabel label = labelOf(context, touch.region.start);
-    const std::uint64_t bytes = label.elementBytes != 0 ? label.elementBytes : touch.elementBytes;
+    sim::RegionLabel label = labelOf(context, access.region.start);
+    const std::uint64_t bytes = label.elementBytes != 0 ? label.elementBytes : access.elementBytes;
     const bool isArray =
-        !label.extents.empty() || (touch.space == sim::address::Kind::Allocation && label.elementBytes != 0);
+        !label.extents.empty() || (access.space == sim::address::Kind::Allocation && label.elementBytes != 0);
     return {std::move(label.name), static_cast<std::int64_t>(offset / bytes),
-            !isArray && touch.region.bytes == bytes, std::move(label.extents)};
+            !isArray && access.region.bytes == bytes, std::move(label.extents)};
 }
 
 } // namespace warpglass::analysis

@@ -2,7 +2,7 @@
 
 #include "core/model/Type.h"
 #include "core/sim/decode/Syntax.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 /// Where an event happened, in the user's terms.
 namespace warpglass::analysis {
@@ -19,9 +19,9 @@ using sim::isStackAddress;
 using sim::laneBit;
 using sim::LaneMask;
 using sim::LanesOf;
+using sim::MemoryAccess;
 using sim::Op;
 using sim::Row;
-using sim::Touch;
 using sim::typesOf;
 using sim::warpSize;
 
@@ -55,24 +55,24 @@ inline ThreadId threadOf(const Context &context, unsigned lane)
 std::string threadText(const LaunchShape &shape, ThreadId id);
 
 /// An instruction of one of a kernel's routines.
-struct Site
+struct InstructionSite
 {
     std::uint32_t routine = 0;
     std::uint32_t instruction = 0;
 
-    static Site at(const sim::Kernel &kernel, std::uint32_t pc)
+    static InstructionSite at(const sim::Kernel &kernel, std::uint32_t pc)
     {
         return {kernel.origins[pc].routine, kernel.origins[pc].instruction};
     }
 
-    auto operator<=>(const Site &) const = default;
+    auto operator<=>(const InstructionSite &) const = default;
 };
 
 /// The user's line that one of the running warp's lanes is at, or that called the function that it is in.
 int lineAt(const Context &context, const Op &op, unsigned lane);
 
 /// An element of a buffer or a variable.
-struct Element
+struct ArrayElement
 {
     std::string name;
     std::int64_t index = 0;
@@ -84,21 +84,21 @@ struct Element
 };
 
 /// `offset` counts from the start of the touch's region.
-Element elementAt(const Context &context, const Touch &touch, std::uint64_t offset);
+ArrayElement elementAt(const Context &context, const MemoryAccess &access, std::uint64_t offset);
 
-/// What an observer keeps for each block in flight. A block finds what its seat's last block left.
+/// What an observer keeps for each block in flight. A block finds what its place's last block left.
 template <class State>
-class Seats
+class PerBlock
 {
 public:
     State &take(const sim::Block &block)
     {
-        m_states.resize(std::max<std::size_t>(m_states.size(), block.seat + 1));
-        return m_states[block.seat];
+        m_states.resize(std::max<std::size_t>(m_states.size(), block.residentIndex + 1));
+        return m_states[block.residentIndex];
     }
 
-    State &operator[](const sim::Block &block) { return m_states[block.seat]; }
-    const State &operator[](const sim::Block &block) const { return m_states[block.seat]; }
+    State &operator[](const sim::Block &block) { return m_states[block.residentIndex]; }
+    const State &operator[](const sim::Block &block) const { return m_states[block.residentIndex]; }
     void clear() { m_states.clear(); }
 
 private:

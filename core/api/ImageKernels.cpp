@@ -1,7 +1,7 @@
 #include "core/api/ImageKernels.h"
 
 #include "core/compile/reflect/Names.h"
-#include "core/compile/reflect/PtxSurvey.h"
+#include "core/compile/reflect/PtxSummary.h"
 
 #include <gelf.h>
 

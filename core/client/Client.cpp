@@ -1,7 +1,7 @@
 #include "core/client/Client.h"
 
 #include "core/client/CompileService.h"
-#include "core/client/RunLane.h"
+#include "core/client/RequestChannel.h"
 
 namespace warpglass::client {
 
@@ -14,8 +14,8 @@ struct Client::Lanes
     {}
 
     CompileService compiler;
-    Queue compileQueue;
-    RunLane running;
+    TaskQueue compileQueue;
+    RequestChannel running;
 };
 
 Client::Client(ClientOptions options)
@@ -68,7 +68,7 @@ QFuture<Result<JobResult>> Client::run(Job job, std::optional<std::chrono::milli
         });
 }
 
-RunLane &Client::runLane()
+RequestChannel &Client::runLane()
 {
     return m_lanes->running;
 }

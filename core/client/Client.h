@@ -12,7 +12,7 @@
 
 namespace warpglass::client {
 
-class RunLane;
+class RequestChannel;
 
 /// Starts, cancels and replaces the workers that compile and run users' code. No call waits, and any
 /// thread may call. Work whose token is stopped ends with ErrorCode::Stopped, or as a halted launch.
@@ -35,7 +35,7 @@ public:
     QFuture<Result<JobResult>> run(Job job, std::optional<std::chrono::milliseconds> timeout,
                                    std::stop_token stop);
 
-    RunLane &runLane();
+    RequestChannel &runLane();
 
 private:
     struct Lanes;

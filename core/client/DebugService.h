@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/client/Queue.h"
+#include "core/client/TaskQueue.h"
 #include "core/model/Job.h"
 #include "core/model/debug/DebugView.h"
 
@@ -49,7 +49,7 @@ private:
 
     std::unique_ptr<Worker> m_worker;
     std::unique_ptr<Debuggee> m_debuggee;
-    Queue m_queue; ///< Last, so that its thread has ended before the rest goes.
+    TaskQueue m_queue; ///< Last, so that its thread has ended before the rest goes.
 };
 
 } // namespace warpglass::client

@@ -1,7 +1,7 @@
 #include "core/client/Link.h"
 
+#include "core/client/remote/LinkError.h"
 #include "core/client/remote/Route.h"
-#include "core/client/remote/Trouble.h"
 #include "core/platform/Host.h"
 #include "core/protocol/Channel.h"
 

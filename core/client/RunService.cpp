@@ -99,14 +99,14 @@ Result<JobResult> RunService::run(const Job &job, std::optional<std::chrono::mil
     return result;
 }
 
-void RunService::finishAsides(const std::stop_token &stop)
+void RunService::finishSideRequests(const std::stop_token &stop)
 {
     Result<> served =
         fail(ErrorCode::NoDevice, "The remote GPU is not in use.", "The next run connects to it.");
     if (m_options.via.empty() || (m_worker && m_worker->isConnected())) {
         served = withWorker(m_worker, m_options, stop, [&](Worker &worker) -> Result<> {
-            worker.takeAsidesFrom(m_asides);
-            worker.finishAsides(stop);
+            worker.takeSideRequestsFrom(m_sideRequests);
+            worker.finishSideRequests(stop);
             return {};
         });
     }
@@ -114,8 +114,8 @@ void RunService::finishAsides(const std::stop_token &stop)
         // Any that came meanwhile have a call of their own behind this one.
         return;
     }
-    while (const std::optional<Aside> aside = m_asides.take()) {
-        aside->deliver(served ? failAsStopped() : fail(served.error()));
+    while (const std::optional<SideRequest> sideRequest = m_sideRequests.take()) {
+        sideRequest->deliver(served ? failAsStopped() : fail(served.error()));
     }
 }
 

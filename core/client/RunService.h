@@ -28,7 +28,7 @@ public:
     {
         using Outcome = std::invoke_result_t<Talk, Worker &>;
         Outcome outcome = withWorker(m_worker, m_options, stop, [&](Worker &worker) {
-            worker.takeAsidesFrom(m_asides);
+            worker.takeSideRequestsFrom(m_sideRequests);
             return worker.settle(stop) ? talk(worker) : Outcome(failAsStopped());
         });
         m_lastUsed = Clock::now();
@@ -38,11 +38,11 @@ public:
         return !outcome && stop.stop_requested() ? Outcome(failAsStopped()) : std::move(outcome);
     }
 
-    /// Any thread may add to these. A conversation sends them as it waits, and finishAsides() the rest.
-    Asides &asides() { return m_asides; }
+    /// Any thread may add to these. A conversation sends them as it waits, and finishSideRequests() the rest.
+    SideRequests &sideRequests() { return m_sideRequests; }
 
-    /// Asides never open a link, because that might take a GPU from someone who has a use for it.
-    void finishAsides(const std::stop_token &stop);
+    /// Side requests never open a link, because that might take a GPU from someone who has a use for it.
+    void finishSideRequests(const std::stop_token &stop);
 
     /// Replaces a lost worker, and warms a spare, once a result has been handed over.
     void prepareForNextRun();
@@ -65,7 +65,7 @@ private:
     std::optional<MachineInfo> m_machine;
     bool m_hasOwnSimulator = false; ///< In m_machine, in place of a remote one.
     Clock::time_point m_lastUsed;
-    Asides m_asides;
+    SideRequests m_sideRequests;
     ResultMemory m_resultMemory;
     std::optional<DeviceId> m_spareDevice; ///< Of the last run that a spare could have served.
     std::unique_ptr<Worker> m_worker;

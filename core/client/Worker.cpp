@@ -1,8 +1,8 @@
 #include "core/client/Worker.h"
 
 #include "core/client/Link.h"
-#include "core/client/remote/Trouble.h"
-#include "core/client/remote/Vetting.h"
+#include "core/client/remote/LinkError.h"
+#include "core/client/remote/ReplyValidation.h"
 #include "core/protocol/Channel.h"
 
 #include <utility>
@@ -47,7 +47,7 @@ Worker::Worker(std::unique_ptr<platform::ChildProcess> process, ClientOptions op
 
 Worker::~Worker()
 {
-    answerAside(failAsStopped());
+    answerSideRequest(failAsStopped());
 }
 
 Result<> Worker::send(const protocol::Request &request)
@@ -71,7 +71,7 @@ Result<> Worker::receiveBytes(std::span<std::byte> bytes)
 bool Worker::waitForReply(const std::stop_token &stop, Clock::time_point deadline)
 {
     while (!m_arrived) {
-        sendNextAside();
+        sendNextSideRequest();
         listen();
         if (!m_arrived && (stop.stop_requested() || Clock::now() >= deadline)) {
             return false;
@@ -104,9 +104,9 @@ bool Worker::settle(const std::stop_token &stop, Clock::time_point deadline)
     return !m_owesReply;
 }
 
-void Worker::finishAsides(const std::stop_token &stop)
+void Worker::finishSideRequests(const std::stop_token &stop)
 {
-    for (sendNextAside(); m_askedAside && !stop.stop_requested(); sendNextAside()) {
+    for (sendNextSideRequest(); m_askedSideRequest && !stop.stop_requested(); sendNextSideRequest()) {
         listen();
     }
 }
@@ -131,51 +131,51 @@ void Worker::listen()
     const Clock::duration silence = Clock::now() - m_lastActive;
     if (m_process->stream().waitForInput(stopLatency)) {
         readOneReply();
-    } else if (isRemote() && m_askedAside && silence > m_options.silenceLimit) {
+    } else if (isRemote() && m_askedSideRequest && silence > m_options.silenceLimit) {
         m_arrived = lose(silentLink(m_options.via, m_options.silenceLimit));
-    } else if (isRemote() && !m_askedAside && silence > m_options.silenceLimit / 6) {
-        m_askedAside = Aside{protocol::Ping{}, [](const Result<protocol::Reply> &) {}};
+    } else if (isRemote() && !m_askedSideRequest && silence > m_options.silenceLimit / 6) {
+        m_askedSideRequest = SideRequest{protocol::Ping{}, [](const Result<protocol::Reply> &) {}};
         std::ignore = send(protocol::Ping{});
     }
 }
 
 void Worker::readOneReply()
 {
-    using enum protocol::Origin;
+    using enum protocol::ReplyOrigin;
     auto received = protocol::receiveReply(m_process->stream(), isRemote() ? Remote : Local);
     m_lastActive = Clock::now();
     if (!received) {
         m_arrived = lose();
         return;
     }
-    if (const Result<> valid = isRemote() ? vet(received->reply) : Result<>(); !valid) {
+    if (const Result<> valid = isRemote() ? validate(received->reply) : Result<>(); !valid) {
         m_arrived = lose(valid.error());
         return;
     }
     const auto *error = std::get_if<Error>(&received->reply);
     Result<protocol::Reply> reply =
         error != nullptr ? fail(*error) : Result<protocol::Reply>(std::move(received->reply));
-    if (received->turn == protocol::Turn::Aside) {
-        answerAside(std::move(reply));
+    if (received->turn == protocol::ReplyOrder::Aside) {
+        answerSideRequest(std::move(reply));
     } else {
         m_arrived = std::move(reply);
     }
 }
 
-void Worker::sendNextAside()
+void Worker::sendNextSideRequest()
 {
-    if (m_asides == nullptr || m_askedAside || !m_connected) {
+    if (m_sideRequests == nullptr || m_askedSideRequest || !m_connected) {
         return;
     }
-    m_askedAside = m_asides->take();
-    if (m_askedAside) {
-        std::ignore = send(m_askedAside->question);
+    m_askedSideRequest = m_sideRequests->take();
+    if (m_askedSideRequest) {
+        std::ignore = send(m_askedSideRequest->question);
     }
 }
 
-void Worker::answerAside(Result<protocol::Reply> answer)
+void Worker::answerSideRequest(Result<protocol::Reply> answer)
 {
-    if (const std::optional<Aside> asked = std::exchange(m_askedAside, std::nullopt)) {
+    if (const std::optional<SideRequest> asked = std::exchange(m_askedSideRequest, std::nullopt)) {
         asked->deliver(std::move(answer));
     }
 }
@@ -188,7 +188,7 @@ tl::unexpected<Error> Worker::lose()
 tl::unexpected<Error> Worker::lose(Error why)
 {
     hangUp();
-    answerAside(fail(why));
+    answerSideRequest(fail(why));
     return fail(std::move(why));
 }
 

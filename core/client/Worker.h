@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/client/Asides.h"
 #include "core/client/ClientOptions.h"
+#include "core/client/SideRequests.h"
 #include "core/client/Stopping.h"
 #include "core/platform/ChildProcess.h"
 
@@ -78,11 +78,11 @@ public:
     /// Drops the reply that is owed, if any. False if stopped or out of time first.
     bool settle(const std::stop_token &stop, Clock::time_point deadline = Clock::time_point::max());
 
-    /// Sends these asides, one at a time, whenever it waits for a reply. They must outlive it.
-    void takeAsidesFrom(Asides &asides) { m_asides = &asides; }
+    /// Sends these side requests, one at a time, whenever it waits for a reply. They must outlive it.
+    void takeSideRequestsFrom(SideRequests &sideRequests) { m_sideRequests = &sideRequests; }
 
-    /// Has all the asides answered that are waiting.
-    void finishAsides(const std::stop_token &stop);
+    /// Has all the side requests answered that are waiting.
+    void finishSideRequests(const std::stop_token &stop);
 
     /// Ends the link, which makes the worker exit and every call fail. Any thread may call it.
     void hangUp();
@@ -110,8 +110,8 @@ private:
     Result<protocol::Reply> receiveAny();
     void readOneReply();
     void listen();
-    void sendNextAside();
-    void answerAside(Result<protocol::Reply> answer);
+    void sendNextSideRequest();
+    void answerSideRequest(Result<protocol::Reply> answer);
 
     /// Ends the process, and explains why the link failed.
     tl::unexpected<Error> lose();
@@ -124,8 +124,8 @@ private:
     std::uint64_t m_repliesReceived = 0;
     std::optional<Result<protocol::Reply>> m_arrived; ///< Read from the link, and not yet received.
     std::optional<MachineInfo> m_machine;
-    Asides *m_asides = nullptr;
-    std::optional<Aside> m_askedAside;
+    SideRequests *m_sideRequests = nullptr;
+    std::optional<SideRequest> m_askedSideRequest;
     Clock::time_point m_lastActive = Clock::now(); ///< When a request last left or a reply last came.
     std::vector<std::weak_ptr<const platform::SharedMemory>> m_keptInputs;
 };

@@ -1,16 +1,16 @@
 #include "core/compile/Compiler.h"
 
 #include "core/compile/DebugBuilds.h"
-#include "core/compile/Omissions.h"
+#include "core/compile/OmittedKernels.h"
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/HeaderCache.h"
 #include "core/compile/nvrtc/Log.h"
 #include "core/compile/nvrtc/Options.h"
 #include "core/compile/reflect/Disassembly.h"
 #include "core/compile/reflect/Reflection.h"
-#include "core/compile/source/Aftermath.h"
 #include "core/compile/source/Headers.h"
 #include "core/compile/source/Lexer.h"
+#include "core/compile/source/Reconcile.h"
 #include "core/compile/source/Rewrite.h"
 
 #include <fmt/format.h>
@@ -59,7 +59,7 @@ bool namesRuntime(const SourceFile &file)
 }
 
 /// What one compile leaves to make the next quicker.
-struct Caches
+struct CompileCaches
 {
     HeaderCache headers;
     std::string signatureKey;
@@ -67,11 +67,11 @@ struct Caches
 };
 
 /// One request, with the NVRTC that suits it.
-class Job
+class CompileJob
 {
 public:
-    Job(const CompileRequest &request, const Toolchain &toolchain, const PreparedSource &prepared,
-        Caches &caches)
+    CompileJob(const CompileRequest &request, const Toolchain &toolchain, const PreparedSource &prepared,
+               CompileCaches &caches)
         : m_request(request)
         , m_toolchain(toolchain)
         , m_prepared(prepared)
@@ -234,7 +234,7 @@ private:
             return failure(product.log, input);
         }
 
-        PtxSurvey survey = surveyPtx(product.ptx, input);
+        PtxSummary survey = surveyPtx(product.ptx, input);
         if (!mayReuse || !m_caches.signatures.describe(survey)) {
             BuildOutput debug = debugBuilds.plain();
             if (!debug.succeeded && isPrepared) {
@@ -273,7 +273,7 @@ private:
     const CompileRequest &m_request;
     const Toolchain &m_toolchain;
     const PreparedSource &m_prepared;
-    Caches &m_caches;
+    CompileCaches &m_caches;
     bool m_failedInAssembler = false;
     bool m_needsLinking = false;
 };
@@ -288,7 +288,7 @@ PreparedSource prepareFor(const CompileRequest &request, const Toolchain &toolch
 }
 
 /// One way of building a request, and what came of it.
-struct Attempt
+struct BuildAttempt
 {
     Toolchain toolchain;
     Compilation compilation;
@@ -298,10 +298,10 @@ struct Attempt
     std::ptrdiff_t errorCount() const { return std::ranges::count_if(compilation.diagnostics, isError); }
 };
 
-Attempt attempt(const CompileRequest &request, const Toolchain &toolchain, const PreparedSource &prepared,
-                Caches &caches)
+BuildAttempt attempt(const CompileRequest &request, const Toolchain &toolchain,
+                     const PreparedSource &prepared, CompileCaches &caches)
 {
-    Job job(request, toolchain, prepared, caches);
+    CompileJob job(request, toolchain, prepared, caches);
     Compilation result = prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics}
                                                 : job.run(job.preparedInput());
     result.image.sourceName = request.source.path;
@@ -320,29 +320,29 @@ bool testsFeatures(const SourceFile &file)
 }
 
 /// Tries a failed build again with all the instructions that the target has, such as sm_90a's.
-Attempt withFullestFeatures(Attempt failed, const CompileRequest &request, Caches &caches)
+BuildAttempt withFullestFeatures(BuildAttempt failed, const CompileRequest &request, CompileCaches &caches)
 {
     Toolchain fullest = failed.toolchain;
     fullest.features = fullestFeatures(fullest, request.target);
     if (fullest.features <= failed.toolchain.features) {
         return failed;
     }
-    Attempt second = attempt(request, fullest, prepareFor(request, fullest), caches);
+    BuildAttempt second = attempt(request, fullest, prepareFor(request, fullest), caches);
     return second.errorCount() < failed.errorCount() ? std::move(second) : std::move(failed);
 }
 
 /// Leaves out the kernels that keep the module from being built or loaded, if that saves any other.
-Attempt withOmissions(Attempt whole, const CompileRequest &request, const PreparedSource &prepared,
-                      Caches &caches)
+BuildAttempt withOmissions(BuildAttempt whole, const CompileRequest &request, const PreparedSource &prepared,
+                           CompileCaches &caches)
 {
-    Omissions omissions = findOmissions(prepared.kernels, [&](const Names &omitted) {
+    OmittedKernels omissions = findOmissions(prepared.kernels, [&](const Names &omitted) {
         const PreparedSource part = prepareFor(request, whole.toolchain, omitted);
-        return part.files.empty() ? "" : Job(request, whole.toolchain, part, caches).firstError();
+        return part.files.empty() ? "" : CompileJob(request, whole.toolchain, part, caches).firstError();
     });
     if (omissions.empty()) {
         return whole;
     }
-    Attempt rest =
+    BuildAttempt rest =
         attempt(request, whole.toolchain, prepareFor(request, whole.toolchain, namesOf(omissions)), caches);
     if (whole.needsLinking) {
         for (auto &[kernel, message] : omissions) {
@@ -355,9 +355,9 @@ Attempt withOmissions(Attempt whole, const CompileRequest &request, const Prepar
 }
 
 Compilation compilePrepared(const CompileRequest &request, const Toolchain &toolchain,
-                            const PreparedSource &prepared, Caches &caches)
+                            const PreparedSource &prepared, CompileCaches &caches)
 {
-    Attempt best = attempt(request, toolchain, prepared, caches);
+    BuildAttempt best = attempt(request, toolchain, prepared, caches);
     if (!best.compilation.succeeded
         && (best.failedInAssembler || std::ranges::any_of(prepared.files, testsFeatures))) {
         best = withFullestFeatures(std::move(best), request, caches);
@@ -383,7 +383,7 @@ Result<std::vector<CompilerInfo>> installedCompilers()
 
 struct Compiler::State
 {
-    Caches caches;
+    CompileCaches caches;
     std::optional<std::pair<CompileTarget, Toolchain>> toolchain; ///< Looking for one takes milliseconds.
     std::optional<CompileRequest> lastRequest;
     std::vector<SourceFile> lastFiles; ///< With the user's headers as they were then.

@@ -15,7 +15,7 @@ namespace {
 class Attributes
 {
 public:
-    Attributes(const Api &api, CUdevice device)
+    Attributes(const DriverApi &api, CUdevice device)
         : m_api(api)
         , m_device(device)
     {}
@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    const Api &m_api;
+    const DriverApi &m_api;
     CUdevice m_device;
 };
 
@@ -93,7 +93,7 @@ DeviceFeatures featuresOf(const Attributes &gpu, const DeviceInfo &info, Version
 }
 
 /// A driver that is newer than the headers of this build has attributes that are known only by their numbers.
-std::vector<DeviceAttribute> everyAttribute(const Api &api, CUdevice device)
+std::vector<DeviceAttribute> everyAttribute(const DriverApi &api, CUdevice device)
 {
     // The most that the enumeration can hold, whether its last name is 130 or 200.
     constexpr int lastAsked = 255;
@@ -109,7 +109,7 @@ std::vector<DeviceAttribute> everyAttribute(const Api &api, CUdevice device)
     return attributes;
 }
 
-std::vector<int> peersOf(const Api &api, CUdevice device)
+std::vector<int> peersOf(const DriverApi &api, CUdevice device)
 {
     int count = 0;
     api.deviceGetCount(&count);
@@ -135,7 +135,7 @@ std::string uuidText(const CUuuid &uuid)
 
 } // namespace
 
-Result<DeviceInfo> readDeviceInfo(const Api &api, int ordinal)
+Result<DeviceInfo> readDeviceInfo(const DriverApi &api, int ordinal)
 {
     const std::string action = fmt::format("query GPU {}", ordinal);
     CUdevice device = 0;

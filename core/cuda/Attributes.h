@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/cuda/Api.h"
+#include "core/cuda/DriverApi.h"
 
 namespace warpglass::cuda {
 
 /// All that the driver says of a GPU without a context, so not its free memory.
-Result<DeviceInfo> readDeviceInfo(const Api &api, int ordinal);
+Result<DeviceInfo> readDeviceInfo(const DriverApi &api, int ordinal);
 
 } // namespace warpglass::cuda

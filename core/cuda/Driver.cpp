@@ -7,14 +7,14 @@
 namespace warpglass::cuda {
 namespace {
 
-Result<> initialize(const Api &api)
+Result<> initialize(const DriverApi &api)
 {
     return api.check(api.init(0), "start CUDA");
 }
 
 Result<> listGpus(MachineInfo &machine)
 {
-    const auto api = Api::load();
+    const auto api = DriverApi::load();
     WARPGLASS_TRY(api);
     machine.driver = api->version;
     WARPGLASS_TRY(initialize(*api));
@@ -54,10 +54,10 @@ MachineInfo surveyGpus()
 
 Result<std::unique_ptr<Device>> openGpu(int ordinal)
 {
-    const auto api = Api::load();
+    const auto api = DriverApi::load();
     WARPGLASS_TRY(api);
     WARPGLASS_TRY(initialize(*api));
-    auto context = Context::retain(*api, ordinal);
+    auto context = PrimaryContext::retain(*api, ordinal);
     WARPGLASS_TRY(context);
     auto info = readDeviceInfo(*api, ordinal);
     WARPGLASS_TRY(info);

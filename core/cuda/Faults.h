@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/Api.h"
+#include "core/cuda/DriverApi.h"
 #include "core/model/Finding.h"
 
 namespace warpglass::cuda {

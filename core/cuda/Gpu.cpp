@@ -5,7 +5,7 @@
 
 namespace warpglass::cuda {
 
-Gpu::Gpu(DeviceInfo info, std::shared_ptr<Context> context)
+Gpu::Gpu(DeviceInfo info, std::shared_ptr<PrimaryContext> context)
     : m_info(std::move(info))
     , m_context(std::move(context))
     , m_staging(std::make_shared<Staging>(m_context))

@@ -9,18 +9,18 @@ namespace warpglass::cuda {
 class Gpu : public Device
 {
 public:
-    Gpu(DeviceInfo info, std::shared_ptr<Context> context);
+    Gpu(DeviceInfo info, std::shared_ptr<PrimaryContext> context);
 
     const DeviceInfo &info() const override { return m_info; }
     Result<std::uint64_t> freeMemory() const override;
     Result<std::unique_ptr<Allocation>> allocate(const AllocationRequest &request) override;
     Result<std::unique_ptr<Module>> load(const ModuleImage &image) override;
 
-    const std::shared_ptr<Context> &context() const { return m_context; }
+    const std::shared_ptr<PrimaryContext> &context() const { return m_context; }
 
 private:
     DeviceInfo m_info;
-    std::shared_ptr<Context> m_context;
+    std::shared_ptr<PrimaryContext> m_context;
     std::shared_ptr<Staging> m_staging;
 };
 

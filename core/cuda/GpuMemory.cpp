@@ -36,20 +36,20 @@ private:
 
 } // namespace
 
-Result<std::uint64_t> freeMemoryOf(const Context &context)
+Result<std::uint64_t> freeMemoryOf(const PrimaryContext &context)
 {
-    const Current driver(context);
+    const CurrentContext driver(context);
     std::size_t free = 0;
     std::size_t total = 0;
     WARPGLASS_TRY(driver->check(driver->memGetInfo(&free, &total), "read the GPU's free memory"));
     return free;
 }
 
-Result<std::unique_ptr<Allocation>> allocateMemory(const std::shared_ptr<Context> &context,
+Result<std::unique_ptr<Allocation>> allocateMemory(const std::shared_ptr<PrimaryContext> &context,
                                                    std::shared_ptr<Staging> staging,
                                                    const AllocationRequest &request)
 {
-    const Current driver(*context);
+    const CurrentContext driver(*context);
     CUdeviceptr start = 0;
     // The driver refuses to allocate nothing, but an empty buffer needs an address too.
     const CUresult status = driver->memAlloc(&start, std::max<std::size_t>(request.bytes, 1));
@@ -63,7 +63,8 @@ Result<std::unique_ptr<Allocation>> allocateMemory(const std::shared_ptr<Context
                                            MemoryHandle(context, start));
 }
 
-std::unique_ptr<Allocation> viewMemory(std::shared_ptr<Context> context, CUdeviceptr start, std::size_t size)
+std::unique_ptr<Allocation> viewMemory(std::shared_ptr<PrimaryContext> context, CUdeviceptr start,
+                                       std::size_t size)
 {
     return std::make_unique<GpuAllocation>(std::make_shared<Staging>(std::move(context)), start, size,
                                            std::nullopt);

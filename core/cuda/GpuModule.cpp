@@ -12,7 +12,7 @@
 namespace warpglass::cuda {
 namespace {
 
-CUresult queueKernel(const Current &driver, CUfunction kernel, const KernelCall &call)
+CUresult queueKernel(const CurrentContext &driver, CUfunction kernel, const KernelCall &call)
 {
     std::vector<void *> arguments;
     arguments.reserve(call.arguments.size());
@@ -28,12 +28,12 @@ CUresult queueKernel(const Current &driver, CUfunction kernel, const KernelCall 
                                 nullptr, arguments.data(), nullptr);
 }
 
-class LoadedModule : public GpuModule
+class DriverModule : public GpuModule
 {
 public:
     struct Parts
     {
-        std::shared_ptr<Context> context;
+        std::shared_ptr<PrimaryContext> context;
         ModuleHandle module;
         EventHandle start;
         EventHandle end;
@@ -43,7 +43,7 @@ public:
         std::optional<std::uint32_t> stackBytes;
     };
 
-    explicit LoadedModule(Parts parts)
+    explicit DriverModule(Parts parts)
         : m_parts(std::move(parts))
     {
         if (m_parts.canPrint) {
@@ -56,7 +56,7 @@ public:
 
     Result<std::vector<std::size_t>> parameterSizes(const std::string &kernelSymbol) override
     {
-        const Current driver(*m_parts.context);
+        const CurrentContext driver(*m_parts.context);
         const auto kernel = findKernel(driver, kernelSymbol);
         WARPGLASS_TRY(kernel);
         if (driver->funcGetParamInfo == nullptr) {
@@ -79,7 +79,7 @@ public:
 
     Result<LaunchOutcome> launch(const KernelCall &call, std::stop_token /*halt*/) override
     {
-        const Current driver(*m_parts.context);
+        const CurrentContext driver(*m_parts.context);
         const auto kernel = kernelFor(driver, call);
         WARPGLASS_TRY(kernel);
         if (!m_parts.canPrint) {
@@ -94,7 +94,7 @@ public:
 
     Result<> queue(const KernelCall &call) override
     {
-        const Current driver(*m_parts.context);
+        const CurrentContext driver(*m_parts.context);
         const auto kernel = kernelFor(driver, call);
         WARPGLASS_TRY(kernel);
         return driver->check(queueKernel(driver, *kernel, call), "launch the kernel");
@@ -102,7 +102,7 @@ public:
 
     Result<std::uint32_t> residentBlocks(const KernelCall &call) override
     {
-        const Current driver(*m_parts.context);
+        const CurrentContext driver(*m_parts.context);
         const auto kernel = kernelFor(driver, call);
         WARPGLASS_TRY(kernel);
         int blocks = 0;
@@ -121,7 +121,7 @@ public:
     }
 
 private:
-    Result<CUfunction> kernelFor(const Current &driver, const KernelCall &call)
+    Result<CUfunction> kernelFor(const CurrentContext &driver, const KernelCall &call)
     {
         auto kernel = findKernel(driver, call.symbol);
         WARPGLASS_TRY(kernel);
@@ -132,7 +132,7 @@ private:
 
     Result<std::unique_ptr<Allocation>> findVariable(const std::string &symbol) const
     {
-        const Current driver(*m_parts.context);
+        const CurrentContext driver(*m_parts.context);
         CUdeviceptr start = 0;
         std::size_t size = 0;
         const CUresult status = driver->moduleGetGlobal(&start, &size, m_parts.module.get(), symbol.c_str());
@@ -140,7 +140,7 @@ private:
         return viewMemory(m_parts.context, start, size);
     }
 
-    Result<CUfunction> findKernel(const Current &driver, const std::string &symbol) const
+    Result<CUfunction> findKernel(const CurrentContext &driver, const std::string &symbol) const
     {
         CUfunction kernel = nullptr;
         const CUresult status = driver->moduleGetFunction(&kernel, m_parts.module.get(), symbol.c_str());
@@ -149,7 +149,7 @@ private:
     }
 
     /// A kernel has to opt in to more than 48 KiB, static and dynamic together.
-    static Result<> allowSharedBytes(const Current &driver, CUfunction kernel, std::uint32_t bytes)
+    static Result<> allowSharedBytes(const CurrentContext &driver, CUfunction kernel, std::uint32_t bytes)
     {
         if (bytes == 0) {
             return {};
@@ -164,7 +164,7 @@ private:
         return driver->check(status, "reserve shared memory");
     }
 
-    CUresult runTimed(const Current &driver, CUfunction kernel, const KernelCall &call) const
+    CUresult runTimed(const CurrentContext &driver, CUfunction kernel, const KernelCall &call) const
     {
         driver->eventRecord(m_parts.start.get(), nullptr);
         const CUresult queued = queueKernel(driver, kernel, call);
@@ -173,7 +173,7 @@ private:
         return ran != CUDA_SUCCESS ? ran : queued;
     }
 
-    Result<LaunchOutcome> outcomeOf(const Current &driver, CUresult status,
+    Result<LaunchOutcome> outcomeOf(const CurrentContext &driver, CUresult status,
                                     platform::OutputCapture::Printed printed) const
     {
         LaunchOutcome outcome{.output = std::move(printed.output)};
@@ -220,9 +220,9 @@ bool canPrint(const ModuleImage &image)
 
 /// Returns the size that the ring then has. The driver refuses once a kernel has printed, or if memory is
 /// short.
-Result<std::size_t> enlargePrintfRing(const Context &context)
+Result<std::size_t> enlargePrintfRing(const PrimaryContext &context)
 {
-    const Current driver(context);
+    const CurrentContext driver(context);
     driver->ctxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, wantedPrintfRingBytes);
     std::size_t bytes = 0;
     WARPGLASS_TRY(driver->check(driver->ctxGetLimit(&bytes, CU_LIMIT_PRINTF_FIFO_SIZE),
@@ -230,7 +230,7 @@ Result<std::size_t> enlargePrintfRing(const Context &context)
     return bytes;
 }
 
-Result<ModuleHandle> loadImage(const std::shared_ptr<Context> &context, const ModuleImage &image,
+Result<ModuleHandle> loadImage(const std::shared_ptr<PrimaryContext> &context, const ModuleImage &image,
                                std::uint64_t printfCalls)
 {
     const PtxOptions options{.debug = image.ptx.find(", debug\n") != std::string::npos,
@@ -247,7 +247,8 @@ Result<ModuleHandle> loadImage(const std::shared_ptr<Context> &context, const Mo
 
 } // namespace
 
-Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<Context> &context, const ModuleImage &image)
+Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<PrimaryContext> &context,
+                                           const ModuleImage &image)
 {
     const bool prints = canPrint(image);
     const Result<std::size_t> ringBytes = prints ? enlargePrintfRing(*context) : 0;
@@ -258,7 +259,7 @@ Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<Context> &conte
     WARPGLASS_TRY(start);
     auto end = createEvent(context);
     WARPGLASS_TRY(end);
-    return std::make_unique<LoadedModule>(LoadedModule::Parts{context, std::move(*module), std::move(*start),
+    return std::make_unique<DriverModule>(DriverModule::Parts{context, std::move(*module), std::move(*start),
                                                               std::move(*end), prints, *ringBytes,
                                                               image.sourceName, image.stackBytes});
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/Context.h"
+#include "core/cuda/PrimaryContext.h"
 #include "core/model/Device.h"
 
 namespace warpglass::cuda {
@@ -22,6 +22,7 @@ public:
     virtual Result<> resetPrinting() = 0;
 };
 
-Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<Context> &context, const ModuleImage &image);
+Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<PrimaryContext> &context,
+                                           const ModuleImage &image);
 
 } // namespace warpglass::cuda

@@ -9,15 +9,15 @@ namespace warpglass::cuda {
 namespace {
 
 // NVML comes with the driver, but nvml.h is a package of its own, so what is used is declared here.
-using Status = int;
-using Handle = struct OpaqueNvmlDevice *;
-constexpr Status success = 0;
+using NvmlStatus = int;
+using NvmlDevice = struct OpaqueNvmlDevice *;
+constexpr NvmlStatus success = 0;
 constexpr int coreSensor = 0;
 constexpr int multiprocessorClock = 1;
 constexpr int memoryClock = 2;
 constexpr unsigned long long unknownBytes = ~0ULL;
 
-struct Memory
+struct NvmlMemory
 {
     unsigned long long total = 0;
     unsigned long long free = 0;
@@ -25,22 +25,22 @@ struct Memory
 };
 
 /// Keeps what the driver reserves out of `used`, as nvidia-smi does.
-struct MemoryInDetail
+struct NvmlMemoryInDetail
 {
-    unsigned version = sizeof(MemoryInDetail) | 2U << 24;
+    unsigned version = sizeof(NvmlMemoryInDetail) | 2U << 24;
     unsigned long long total = 0;
     unsigned long long reserved = 0;
     unsigned long long free = 0;
     unsigned long long used = 0;
 };
 
-struct Load
+struct NvmlUtilization
 {
     unsigned gpu = 0;
     unsigned memory = 0;
 };
 
-struct Process
+struct NvmlProcess
 {
     unsigned id = 0;
     unsigned long long bytes = 0;
@@ -49,13 +49,13 @@ struct Process
 };
 
 template <class T>
-using Getter = Status (*)(Handle, T *);
-using SensorGetter = Status (*)(Handle, int, unsigned *);
-using ProcessGetter = Status (*)(Handle, unsigned *, Process *);
+using Getter = NvmlStatus (*)(NvmlDevice, T *);
+using SensorGetter = NvmlStatus (*)(NvmlDevice, int, unsigned *);
+using ProcessGetter = NvmlStatus (*)(NvmlDevice, unsigned *, NvmlProcess *);
 
 /// Nothing if the library lacks the function, does not know the GPU, or declines.
 template <class T, class Function, class... Choice>
-std::optional<T> ask(Function function, Handle gpu, Choice... choice)
+std::optional<T> ask(Function function, NvmlDevice gpu, Choice... choice)
 {
     T value{};
     const bool isAnswered =
@@ -92,14 +92,14 @@ std::vector<Throttle> throttlingOf(unsigned long long reasons)
 
 struct Nvml::Functions
 {
-    Status (*init)() = nullptr;
-    Status (*shutdown)() = nullptr;
-    Status (*byUuid)(const char *, Handle *) = nullptr;
-    Status (*processName)(unsigned, char *, unsigned) = nullptr;
-    Getter<Handle> parentOfInstance = nullptr;
-    Getter<Memory> memory = nullptr;
-    Getter<MemoryInDetail> memoryInDetail = nullptr;
-    Getter<Load> load = nullptr;
+    NvmlStatus (*init)() = nullptr;
+    NvmlStatus (*shutdown)() = nullptr;
+    NvmlStatus (*byUuid)(const char *, NvmlDevice *) = nullptr;
+    NvmlStatus (*processName)(unsigned, char *, unsigned) = nullptr;
+    Getter<NvmlDevice> parentOfInstance = nullptr;
+    Getter<NvmlMemory> memory = nullptr;
+    Getter<NvmlMemoryInDetail> memoryInDetail = nullptr;
+    Getter<NvmlUtilization> load = nullptr;
     Getter<unsigned> milliwatts = nullptr;
     Getter<unsigned> milliwattLimit = nullptr;
     Getter<unsigned> fan = nullptr;
@@ -132,27 +132,27 @@ struct Nvml::Functions
                && library.resolve("nvmlDeviceGetHandleByUUID", byUuid);
     }
 
-    Handle findExactly(const std::string &uuid) const
+    NvmlDevice findExactly(const std::string &uuid) const
     {
-        Handle gpu = nullptr;
+        NvmlDevice gpu = nullptr;
         return byUuid(uuid.c_str(), &gpu) == success ? gpu : nullptr;
     }
 
     /// Null for a GPU that NVML does not know.
-    Handle find(const std::string &uuid) const
+    NvmlDevice find(const std::string &uuid) const
     {
-        Handle gpu = findExactly(uuid);
+        NvmlDevice gpu = findExactly(uuid);
         return gpu != nullptr ? gpu : findExactly(asMigUuid(uuid));
     }
 
     /// Clocks, sensors and the link belong to the whole card, and NVML declines them for a MIG instance.
-    Handle findCard(const std::string &uuid) const
+    NvmlDevice findCard(const std::string &uuid) const
     {
-        Handle gpu = find(uuid);
-        return ask<Handle>(parentOfInstance, gpu).value_or(gpu);
+        NvmlDevice gpu = find(uuid);
+        return ask<NvmlDevice>(parentOfInstance, gpu).value_or(gpu);
     }
 
-    GpuProcess describe(const Process &process) const
+    GpuProcess describe(const NvmlProcess &process) const
     {
         std::array<char, 256> name{};
         const bool isNamed =
@@ -161,19 +161,19 @@ struct Nvml::Functions
                 process.bytes == unknownBytes ? std::nullopt : std::optional<std::uint64_t>(process.bytes)};
     }
 
-    std::optional<std::vector<GpuProcess>> processes(Handle gpu) const
+    std::optional<std::vector<GpuProcess>> processes(NvmlDevice gpu) const
     {
         constexpr unsigned mostProcesses = 1024;
         std::optional<std::vector<GpuProcess>> all;
         for (const ProcessGetter list : {computeProcesses, graphicsProcesses}) {
-            std::vector<Process> found(mostProcesses);
+            std::vector<NvmlProcess> found(mostProcesses);
             unsigned count = mostProcesses;
             if (list == nullptr || gpu == nullptr || list(gpu, &count, found.data()) != success) {
                 continue;
             }
             found.resize(count);
             std::vector<GpuProcess> &known = all ? *all : all.emplace();
-            for (const Process &process : found) {
+            for (const NvmlProcess &process : found) {
                 if (std::ranges::count(known, process.id, &GpuProcess::id) == 0) {
                     known.push_back(describe(process));
                 }
@@ -212,13 +212,13 @@ std::string Nvml::spellingOf(const std::string &uuid) const
 
 std::optional<std::uint64_t> Nvml::freeMemory(const std::string &uuid) const
 {
-    const auto memory = ask<Memory>(m_functions->memory, m_functions->find(uuid));
+    const auto memory = ask<NvmlMemory>(m_functions->memory, m_functions->find(uuid));
     return memory ? std::optional<std::uint64_t>(memory->free) : std::nullopt;
 }
 
 std::optional<HostLink> Nvml::hostLink(const std::string &uuid) const
 {
-    Handle gpu = m_functions->findCard(uuid);
+    NvmlDevice gpu = m_functions->findCard(uuid);
     const auto generation = ask<unsigned>(m_functions->linkGeneration, gpu);
     const auto lanes = ask<unsigned>(m_functions->linkLanes, gpu);
     return generation && lanes ? std::optional(HostLink{*generation, *lanes}) : std::nullopt;
@@ -226,7 +226,7 @@ std::optional<HostLink> Nvml::hostLink(const std::string &uuid) const
 
 GpuStatus Nvml::clockStatus(const std::string &uuid) const
 {
-    Handle gpu = m_functions->findCard(uuid);
+    NvmlDevice gpu = m_functions->findCard(uuid);
     GpuStatus status{.uuid = uuid};
     status.clockHertz = scaled(ask<unsigned>(m_functions->megahertz, gpu, multiprocessorClock), 1e6);
     if (const auto reasons = ask<unsigned long long>(m_functions->throttleReasons, gpu)) {
@@ -238,14 +238,14 @@ GpuStatus Nvml::clockStatus(const std::string &uuid) const
 GpuStatus Nvml::status(const std::string &uuid) const
 {
     const Functions &nvml = *m_functions;
-    Handle gpu = nvml.find(uuid);
-    Handle card = nvml.findCard(uuid);
+    NvmlDevice gpu = nvml.find(uuid);
+    NvmlDevice card = nvml.findCard(uuid);
     GpuStatus status = clockStatus(uuid);
-    if (const auto load = ask<Load>(nvml.load, gpu)) {
+    if (const auto load = ask<NvmlUtilization>(nvml.load, gpu)) {
         status.loadPercent = load->gpu;
         status.memoryLoadPercent = load->memory;
     }
-    if (const auto memory = ask<MemoryInDetail>(nvml.memoryInDetail, gpu)) {
+    if (const auto memory = ask<NvmlMemoryInDetail>(nvml.memoryInDetail, gpu)) {
         status.usedBytes = static_cast<double>(memory->used);
         status.totalBytes = static_cast<double>(memory->total);
     }

@@ -6,7 +6,7 @@
 
 namespace warpglass::cuda {
 
-StackLimit::StackLimit(std::shared_ptr<Context> context, std::uint32_t bytes)
+StackLimit::StackLimit(std::shared_ptr<PrimaryContext> context, std::uint32_t bytes)
     : m_context(std::move(context))
     , m_bytes(bytes)
 {}
@@ -14,14 +14,14 @@ StackLimit::StackLimit(std::shared_ptr<Context> context, std::uint32_t bytes)
 StackLimit::~StackLimit()
 {
     if (m_earlierBytes) {
-        const Current driver(*m_context);
+        const CurrentContext driver(*m_context);
         driver->ctxSetLimit(CU_LIMIT_STACK_SIZE, *m_earlierBytes);
     }
 }
 
 Result<> StackLimit::raise()
 {
-    const Current driver(*m_context);
+    const CurrentContext driver(*m_context);
     std::size_t current = 0;
     WARPGLASS_TRY(driver->check(driver->ctxGetLimit(&current, CU_LIMIT_STACK_SIZE), "read the stack's size"));
     if (current >= m_bytes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/Context.h"
+#include "core/cuda/PrimaryContext.h"
 
 namespace warpglass::cuda {
 
@@ -9,7 +9,7 @@ namespace warpglass::cuda {
 class StackLimit
 {
 public:
-    StackLimit(std::shared_ptr<Context> context, std::uint32_t bytes);
+    StackLimit(std::shared_ptr<PrimaryContext> context, std::uint32_t bytes);
     StackLimit(const StackLimit &) = delete;
     StackLimit &operator=(const StackLimit &) = delete;
     ~StackLimit();
@@ -18,7 +18,7 @@ public:
     Result<> raise();
 
 private:
-    std::shared_ptr<Context> m_context;
+    std::shared_ptr<PrimaryContext> m_context;
     std::uint32_t m_bytes;
     std::optional<std::size_t> m_earlierBytes;
 };

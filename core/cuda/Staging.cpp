@@ -49,7 +49,7 @@ private:
     std::atomic<std::size_t> m_next = 0;
 };
 
-Staging::Staging(std::shared_ptr<Context> context)
+Staging::Staging(std::shared_ptr<PrimaryContext> context)
     : m_context(std::move(context))
 {}
 
@@ -59,7 +59,7 @@ Result<> Staging::write(CUdeviceptr to, std::span<const std::byte> from)
         return inEveryLane(from.size(),
                            [&](Lane &lane, Chunks &chunks) { return writeChunks(lane, chunks, to, from); });
     }
-    const Current driver(*m_context);
+    const CurrentContext driver(*m_context);
     return driver->check(driver->memcpyHtoD(to, from.data(), from.size()), writing);
 }
 
@@ -69,7 +69,7 @@ Result<> Staging::read(std::span<std::byte> to, CUdeviceptr from)
         return inEveryLane(to.size(),
                            [&](Lane &lane, Chunks &chunks) { return readChunks(lane, chunks, to, from); });
     }
-    const Current driver(*m_context);
+    const CurrentContext driver(*m_context);
     return driver->check(driver->memcpyDtoH(to.data(), from, to.size()), reading);
 }
 
@@ -121,7 +121,7 @@ Result<> Staging::inEveryLane(std::size_t bytes, const LaneWork &work)
 Result<> Staging::writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to,
                               std::span<const std::byte> from) const
 {
-    const Current driver(*m_context);
+    const CurrentContext driver(*m_context);
     while (const std::optional<Chunk> chunk = chunks.take()) {
         std::memcpy(lane.hostBuffer, &from[chunk->offset], chunk->bytes);
         WARPGLASS_TRY(driver->check(driver->streamSynchronize(lane.stream.get()), writing));
@@ -135,7 +135,7 @@ Result<> Staging::writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to,
 
 Result<> Staging::readChunks(Lane &lane, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const
 {
-    const Current driver(*m_context);
+    const CurrentContext driver(*m_context);
     std::optional<Chunk> arrived;
     const auto deliver = [&] {
         if (arrived) {

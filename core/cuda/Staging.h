@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/Context.h"
+#include "core/cuda/PrimaryContext.h"
 
 #include <functional>
 #include <optional>
@@ -17,7 +17,7 @@ namespace warpglass::cuda {
 class Staging
 {
 public:
-    explicit Staging(std::shared_ptr<Context> context);
+    explicit Staging(std::shared_ptr<PrimaryContext> context);
 
     Result<> write(CUdeviceptr to, std::span<const std::byte> from);
     Result<> read(std::span<std::byte> to, CUdeviceptr from);
@@ -43,7 +43,7 @@ private:
     Result<> writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to, std::span<const std::byte> from) const;
     Result<> readChunks(Lane &lane, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const;
 
-    std::shared_ptr<Context> m_context;
+    std::shared_ptr<PrimaryContext> m_context;
     std::optional<PinnedHandle> m_buffers; ///< Of all lanes.
     std::vector<Lane> m_lanes;
     bool m_hasTriedLanes = false;

@@ -42,14 +42,14 @@ void describeAbsentBlock(DebugView &view, bool hasFinished)
     view.lanes.resize(warpSize);
 }
 
-void describeWarp(DebugView &view, const Context &context, const SourceMap &source, Leader leader,
+void describeWarp(DebugView &view, const Context &context, const SourceMap &source, ViewFocus leader,
                   const DebugCommand &command)
 {
     const LanePositions lanes = positionsOf(context);
     for (unsigned lane = 0; lane < warpSize; ++lane) {
         view.lanes.push_back(viewOf(context, lanes, lane));
     }
-    if (leader == Leader::RunningLanes || !lanes[view.leadingLane].isInFlight()) {
+    if (leader == ViewFocus::RunningLanes || !lanes[view.leadingLane].isInFlight()) {
         view.leadingLane = leadingLane(lanes, view.leadingLane);
     }
     const LanePosition &leading = lanes[view.leadingLane];
@@ -69,7 +69,7 @@ void describeWarp(DebugView &view, const Context &context, const SourceMap &sour
 
 } // namespace
 
-std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Launch &launch)
+std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::LaunchState &launch)
 {
     const sim::Kernel &kernel = launch.kernel();
     std::vector<SharedArray> arrays;
@@ -94,7 +94,7 @@ std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Laun
     return arrays;
 }
 
-void describeBlock(DebugView &view, const Machine &machine, const SourceMap &source, Leader leader,
+void describeBlock(DebugView &view, const SteppedJob &machine, const SourceMap &source, ViewFocus leader,
                    const DebugCommand &command)
 {
     const BlockId id{view.launch, view.picked.block};

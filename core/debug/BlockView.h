@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/debug/Machine.h"
 #include "core/debug/SourceMap.h"
+#include "core/debug/SteppedJob.h"
 #include "core/model/debug/DebugView.h"
 
 namespace warpglass::debug {
@@ -15,13 +15,13 @@ struct SharedArray
     std::uint64_t address = 0;
 };
 
-std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Launch &launch);
+std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::LaunchState &launch);
 
 /// Whose line and calls a view gives, where the picked thread is not among the lanes that run next.
-enum class Leader { RunningLanes, PickedThread };
+enum class ViewFocus { RunningLanes, PickedThread };
 
 /// Fills in the warps, lanes, frames, variables and shared arrays for DebugView::picked.
-void describeBlock(DebugView &view, const Machine &machine, const SourceMap &source, Leader leader,
+void describeBlock(DebugView &view, const SteppedJob &machine, const SourceMap &source, ViewFocus leader,
                    const DebugCommand &command);
 
 } // namespace warpglass::debug

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/debug/Stage.h"
+#include "core/debug/PreparedJob.h"
 
 namespace warpglass::debug {
 

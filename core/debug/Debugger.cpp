@@ -8,16 +8,17 @@
 
 namespace warpglass::debug {
 
-Debugger::Debugger(std::unique_ptr<Machine> machine, SourceSymbols symbols, TimelineLimits limits)
+Debugger::Debugger(std::unique_ptr<SteppedJob> machine, SourceSymbols symbols, CheckpointLimits limits)
     : m_machine(std::move(machine))
     , m_source(m_machine->stage().module.program(), std::move(symbols))
     , m_timeline(*m_machine, limits)
     , m_stepper(*m_machine, m_timeline, m_source)
 {}
 
-Result<std::unique_ptr<Debugger>> Debugger::open(Stage stage, SourceSymbols symbols, TimelineLimits limits)
+Result<std::unique_ptr<Debugger>> Debugger::open(PreparedJob stage, SourceSymbols symbols,
+                                                 CheckpointLimits limits)
 {
-    auto machine = std::make_unique<Machine>(std::move(stage), Machine::Detail::Instructions);
+    auto machine = std::make_unique<SteppedJob>(std::move(stage), SteppedJob::Detail::Instructions);
     if (!machine->position().launch) {
         return fail(machine->position().problem.value_or(Error{.cause = "There is no launch to debug."}));
     }
@@ -26,14 +27,14 @@ Result<std::unique_ptr<Debugger>> Debugger::open(Stage stage, SourceSymbols symb
 
 Result<DebugView> Debugger::perform(const DebugCommand &command, const std::stop_token &halt)
 {
-    auto stops = Stops::of(command, *m_machine, m_source, m_block);
+    auto stops = BreakpointSet::of(command, *m_machine, m_source, m_block);
     WARPGLASS_TRY(stops);
     WARPGLASS_TRY(check(command.move));
     m_stops = std::move(*stops);
     if (!std::holds_alternative<moves::Stay>(command.move)) {
         m_reason.clear();
         m_caveat.clear();
-        m_leader = Leader::RunningLanes;
+        m_leader = ViewFocus::RunningLanes;
     }
     m_timeline.setHalt(halt);
     std::visit([this](const auto &move) { make(move); }, command.move);
@@ -74,8 +75,8 @@ bool Debugger::pickedWarpIsLive() const
     return block != nullptr && block->warps[m_thread / warpSize].live != 0;
 }
 
-/// The picked thread stays if it is among those that met the goal.
-void Debugger::pick(const Hit &hit)
+/// The picked thread stays if it is among those that met the condition.
+void Debugger::pick(const StopHit &hit)
 {
     const bool stays = hit.block == m_block && hit.warp == m_thread / warpSize
                        && (hit.lanes & laneBit(m_thread % warpSize)) != 0;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/debug/BlockView.h"
+#include "core/debug/BreakpointSet.h"
 #include "core/debug/Stepper.h"
-#include "core/debug/Stops.h"
 
 namespace warpglass::debug {
 
@@ -12,16 +12,16 @@ class Debugger
 {
 public:
     /// Fails if the first launch cannot begin.
-    static Result<std::unique_ptr<Debugger>> open(Stage stage, SourceSymbols symbols,
-                                                  TimelineLimits limits = {});
+    static Result<std::unique_ptr<Debugger>> open(PreparedJob stage, SourceSymbols symbols,
+                                                  CheckpointLimits limits = {});
 
     /// A command that is refused changes nothing. One that is halted gives the view from where it got to.
     Result<DebugView> perform(const DebugCommand &command, const std::stop_token &halt);
 
-    const Machine &machine() const { return *m_machine; }
+    const SteppedJob &machine() const { return *m_machine; }
 
 private:
-    Debugger(std::unique_ptr<Machine> machine, SourceSymbols symbols, TimelineLimits limits);
+    Debugger(std::unique_ptr<SteppedJob> machine, SourceSymbols symbols, CheckpointLimits limits);
 
     void make(moves::Stay /*move*/) {}
     void make(moves::Begin move);
@@ -41,31 +41,31 @@ private:
     void startAfresh();
     bool survey();
     void open(const DatedFinding &dated);
-    std::optional<Hit> firstArrivalAt(int line, const Finding *byThreadOf);
+    std::optional<StopHit> firstArrivalAt(int line, const Finding *byThreadOf);
     void goToFirstArrival(const Finding &finding);
 
     WarpId pickedWarp() const { return {m_block, m_thread / warpSize}; }
     bool pickedWarpIsLive() const;
-    void pick(const Hit &hit);
+    void pick(const StopHit &hit);
     void pickRunningWarp();
     std::string pickedText() const;
     const LaunchShape &shape() const { return m_machine->position().launch->call().shape; }
-    Goal nextLineIn(std::optional<BlockId> block) const;
+    StopCondition nextLineIn(std::optional<BlockId> block) const;
     std::string endText() const;
     DebugView view(const DebugCommand &command) const;
 
-    std::unique_ptr<Machine> m_machine;
+    std::unique_ptr<SteppedJob> m_machine;
     SourceMap m_source;
-    Timeline m_timeline;
+    ReplayTimeline m_timeline;
     Stepper m_stepper;
     BlockId m_block;
     unsigned m_thread = 0;
-    Leader m_leader = Leader::RunningLanes;
+    ViewFocus m_leader = ViewFocus::RunningLanes;
     std::vector<DatedFinding> m_findings;
     std::optional<std::uint64_t> m_surveyedOrder;
 
     // Of the current command.
-    std::unique_ptr<Stops> m_stops;
+    std::unique_ptr<BreakpointSet> m_stops;
     std::string m_reason;
     std::string m_caveat;
 };

@@ -1,9 +1,9 @@
 // The moves that go to the cause of something: a wrong value, a NaN or a finding.
 
-#include "core/analysis/notes/ArithmeticWatch.h"
+#include "core/analysis/notes/ArithmeticCheck.h"
 #include "core/debug/Debugger.h"
+#include "core/debug/FindingMoments.h"
 #include "core/debug/Lanes.h"
-#include "core/debug/Survey.h"
 
 #include <fmt/format.h>
 
@@ -52,17 +52,17 @@ void Debugger::make(const moves::ToLastWrite &move)
     startAfresh();
     m_timeline.goTo(endOfTime);
     const std::size_t buffer = *findBuffer(m_machine->stage(), move.element);
-    const Target target = targetOf(*m_machine, buffer, move.element.index);
+    const WatchedBytes target = targetOf(*m_machine, buffer, move.element.index);
     const std::string element = elementText(m_machine->stage(), move.element);
     const std::vector<std::byte> value = bytesAt(*m_machine, target);
     if (value != move.seen && value.size() == move.seen.size()) {
         m_caveat = differenceText(element, m_machine->stage().buffers[buffer].element, value, move.seen);
     }
-    const auto lastWriter = [&target](const Context &, const Op &, const Touch &touch) {
-        const LaneMask lanes = target.writersIn(touch);
+    const auto lastWriter = [&target](const Context &, const Op &, const MemoryAccess &access) {
+        const LaneMask lanes = target.writersIn(access);
         return lanes != 0 ? laneBit(sim::lastLane(lanes)) : 0;
     };
-    if (const std::optional<Hit> hit = m_timeline.seekBack({.onAccess = lastWriter})) {
+    if (const std::optional<StopHit> hit = m_timeline.seekBack({.onAccess = lastWriter})) {
         pick(*hit);
         m_reason = fmt::format("{} is about to write {}.", pickedText(), element);
     } else if (!m_timeline.isHalted()) {
@@ -80,7 +80,7 @@ void Debugger::make(moves::ToFirstNan /*move*/)
                                                                    : 0;
     };
     m_timeline.goTo(Moment::Start);
-    if (const std::optional<Hit> hit = m_timeline.seekForward({.onFloats = getsNan}, Moment::Start)) {
+    if (const std::optional<StopHit> hit = m_timeline.seekForward({.onFloats = getsNan}, Moment::Start)) {
         pick(*hit);
         m_reason = fmt::format("{} is about to get the first NaN.", pickedText());
     } else {
@@ -147,7 +147,7 @@ void Debugger::make(const moves::ToFinding &move)
 }
 
 /// Of the finding's own thread, or of any.
-std::optional<Hit> Debugger::firstArrivalAt(int line, const Finding *byThreadOf)
+std::optional<StopHit> Debugger::firstArrivalAt(int line, const Finding *byThreadOf)
 {
     const auto hasArrived = [&](const Context &context, const Op &op) -> LaneMask {
         if (m_source.lineStartedBy(context, op) != line) {
@@ -168,7 +168,7 @@ std::optional<Hit> Debugger::firstArrivalAt(int line, const Finding *byThreadOf)
 void Debugger::goToFirstArrival(const Finding &finding)
 {
     const std::optional<int> line = finding.line ? m_source.lineWithCode(*finding.line) : std::nullopt;
-    std::optional<Hit> hit;
+    std::optional<StopHit> hit;
     if (line && finding.block && finding.thread) {
         hit = firstArrivalAt(*line, &finding);
     }

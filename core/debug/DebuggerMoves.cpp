@@ -7,9 +7,9 @@
 namespace warpglass::debug {
 
 using moves::Direction;
-using moves::Party;
+using moves::StepScope;
 
-Goal Debugger::nextLineIn(std::optional<BlockId> block) const
+StopCondition Debugger::nextLineIn(std::optional<BlockId> block) const
 {
     return {block, [this](const Context &context, const Op &op) {
                 return m_source.lineStartedBy(context, op) ? context.active : 0;
@@ -19,7 +19,7 @@ Goal Debugger::nextLineIn(std::optional<BlockId> block) const
 void Debugger::make(moves::Begin /*move*/)
 {
     startAfresh();
-    if (const std::optional<Hit> hit = m_timeline.seekForward(nextLineIn({}), Moment::Start)) {
+    if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), Moment::Start)) {
         pick(*hit);
     }
 }
@@ -32,17 +32,17 @@ void Debugger::make(moves::Step move)
         return;
     }
     const bool isOver =
-        move.party == Party::Warp ? !pickedWarpIsLive() : m_machine->block(m_block) == nullptr;
+        move.party == StepScope::Warp ? !pickedWarpIsLive() : m_machine->block(m_block) == nullptr;
     if (isOver) {
-        if (const std::optional<Hit> hit = m_timeline.seekForward(nextLineIn({}), m_machine->now())) {
+        if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), m_machine->now())) {
             pick(*hit);
         }
         return;
     }
-    if (move.party == Party::Warp) {
-        m_stepper.stepWarp(pickedWarp(), move.stride, m_stops->goal());
+    if (move.party == StepScope::Warp) {
+        m_stepper.stepWarp(pickedWarp(), move.stride, m_stops->stopCondition());
     } else {
-        m_stepper.stepBlock(m_block, move.stride, m_stops->goal());
+        m_stepper.stepBlock(m_block, move.stride, m_stops->stopCondition());
     }
     if (m_block.launch != m_machine->launchNumber()) {
         m_timeline.seekForward(nextLineIn({}), m_machine->now());
@@ -53,19 +53,20 @@ void Debugger::make(moves::Step move)
 
 void Debugger::stepBack(moves::Step move)
 {
-    const bool moved = (move.party == Party::Block && m_stepper.undoBlockStep())
+    const bool moved = (move.party == StepScope::Block && m_stepper.undoBlockStep())
                        || m_stepper.stepWarpBack(pickedWarp(), move.stride);
     if (!moved) {
-        m_reason = move.stride == moves::Stride::Out ? "Nothing called this function."
-                                                     : "This warp has only just begun.";
+        m_reason = move.stride == moves::StepKind::Out ? "Nothing called this function."
+                                                       : "This warp has only just begun.";
     }
 }
 
 void Debugger::make(moves::Continue move)
 {
     const bool isForward = move.direction == Direction::Forward;
-    const std::optional<Hit> hit = isForward ? m_timeline.seekForward(m_stops->goal(), m_machine->now() + 1)
-                                             : m_timeline.seekBack(m_stops->goal());
+    const std::optional<StopHit> hit =
+        isForward ? m_timeline.seekForward(m_stops->stopCondition(), m_machine->now() + 1)
+                  : m_timeline.seekBack(m_stops->stopCondition());
     if (hit) {
         pick(*hit);
         m_reason = fmt::format("{} is {}.", pickedText(), m_stops->lastReason());
@@ -89,7 +90,7 @@ void Debugger::make(moves::ToLine move)
             context.block == m_machine->block(m_block) && context.warp->index == pickedWarp().index;
         return isPicked || !pickedWarpIsLive() ? context.active : 0;
     };
-    if (const std::optional<Hit> hit =
+    if (const std::optional<StopHit> hit =
             m_timeline.seekForward({.beforeInstruction = hasArrived}, m_machine->now() + 1)) {
         pick(*hit);
     } else {
@@ -109,13 +110,13 @@ void Debugger::make(moves::ToBarrier move)
         const bool isPicked = m_machine->runningBlock()->currentWarp == pickedWarp().index;
         return event.kind == sim::SyncEvent::Kind::BarrierArrival && isPicked ? event.lanes : 0;
     };
-    Goal goal{.within = m_block, .onSync = release};
-    if (move.party == Party::Warp) {
-        goal.onSync = arrival;
+    StopCondition stopCondition{.within = m_block, .onSync = release};
+    if (move.party == StepScope::Warp) {
+        stopCondition.onSync = arrival;
     }
-    if (m_timeline.seekForward(goal, m_machine->now() + 1)) {
-        m_reason = move.party == Party::Warp ? "The warp has come to a barrier."
-                                             : "All warps have come to a barrier.";
+    if (m_timeline.seekForward(stopCondition, m_machine->now() + 1)) {
+        m_reason = move.party == StepScope::Warp ? "The warp has come to a barrier."
+                                                 : "All warps have come to a barrier.";
     } else {
         m_reason = "The block came to no other barrier.";
     }
@@ -133,7 +134,7 @@ void Debugger::make(moves::ToThread move)
     if (m_machine->block(block) == nullptr) {
         if (m_machine->hasStarted(block)) {
             const auto isFirstOfBlock = [](const Context &context, const Op &op) {
-                const sim::Origin &origin = context.kernel->origins[context.pcOf(op)];
+                const sim::OpOrigin &origin = context.kernel->origins[context.pcOf(op)];
                 const bool isEntry =
                     origin.routine + 1 == context.kernel->routines.size() && origin.instruction == 0;
                 return isEntry && context.warp->index == 0 ? context.active : 0;
@@ -144,7 +145,7 @@ void Debugger::make(moves::ToThread move)
     }
     m_block = block;
     m_thread = move.place.thread;
-    m_leader = Leader::PickedThread;
+    m_leader = ViewFocus::PickedThread;
 }
 
 } // namespace warpglass::debug

@@ -8,20 +8,20 @@
 
 namespace warpglass::debug {
 
-LaneMask Target::writersIn(const Touch &touch) const
+LaneMask WatchedBytes::writersIn(const MemoryAccess &access) const
 {
-    if (touch.kind == AccessKind::Read || touch.region.start != region) {
+    if (access.kind == AccessKind::Read || access.region.start != region) {
         return 0;
     }
     LaneMask lanes = 0;
-    for (const unsigned lane : LanesOf(touch.lanes)) {
-        const std::uint64_t begin = touch.offsetOf(lane);
-        lanes |= begin < offset + bytes && offset < begin + touch.bytes ? laneBit(lane) : 0;
+    for (const unsigned lane : LanesOf(access.lanes)) {
+        const std::uint64_t begin = access.offsetOf(lane);
+        lanes |= begin < offset + bytes && offset < begin + access.bytes ? laneBit(lane) : 0;
     }
     return lanes;
 }
 
-Result<std::size_t> findBuffer(const Stage &stage, const NamedElement &element)
+Result<std::size_t> findBuffer(const PreparedJob &stage, const NamedElement &element)
 {
     const auto found = std::ranges::find(stage.buffers, element.buffer, &analysis::WatchedBuffer::name);
     if (found == stage.buffers.end()) {
@@ -37,21 +37,21 @@ Result<std::size_t> findBuffer(const Stage &stage, const NamedElement &element)
     return found - stage.buffers.begin();
 }
 
-Target targetOf(const Machine &machine, std::size_t buffer, std::uint64_t index)
+WatchedBytes targetOf(const SteppedJob &machine, std::size_t buffer, std::uint64_t index)
 {
     const analysis::WatchedBuffer &place = machine.placeOf(buffer);
     const std::uint64_t bytes = machine.stage().buffers[buffer].element.size;
     return {static_cast<std::uint64_t>(place.address), index * bytes, bytes};
 }
 
-std::vector<std::byte> bytesAt(const Machine &machine, const Target &target)
+std::vector<std::byte> bytesAt(const SteppedJob &machine, const WatchedBytes &target)
 {
-    const sim::Extent &extent =
+    const sim::HostExtent &extent =
         machine.stage().module.memory().extents()[sim::address::numberOf(target.region)];
     return {extent.data + target.offset, extent.data + target.offset + target.bytes};
 }
 
-std::string elementText(const Stage &stage, const NamedElement &element)
+std::string elementText(const PreparedJob &stage, const NamedElement &element)
 {
     const Result<std::size_t> buffer = findBuffer(stage, element);
     return element.buffer

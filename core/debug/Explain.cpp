@@ -12,8 +12,8 @@ namespace {
 class Explainer
 {
 public:
-    Explainer(Stage stage, const NamedElement &element, std::size_t buffer, std::stop_token halt)
-        : m_machine(std::move(stage), Machine::Detail::Accesses)
+    Explainer(PreparedJob stage, const NamedElement &element, std::size_t buffer, std::stop_token halt)
+        : m_machine(std::move(stage), SteppedJob::Detail::Accesses)
         , m_buffer(buffer)
         , m_halt(std::move(halt))
         , m_explanation{element}
@@ -39,9 +39,9 @@ public:
     }
 
 private:
-    Result<> run(const Goal &goal)
+    Result<> run(const StopCondition &stopCondition)
     {
-        Search search{&goal};
+        StopSearch search{&stopCondition};
         m_machine.restart();
         m_machine.run(endOfTime, search, m_halt);
         if (m_halt.stop_requested()) {
@@ -52,12 +52,13 @@ private:
 
     Result<> findWrites()
     {
-        WARPGLASS_TRY(run({.onAccess = [this](const Context &context, const Op &op, const Touch &touch) {
-            for (const unsigned lane : LanesOf(m_target.writersIn(touch))) {
-                noteWrite(context, op, lane);
-            }
-            return LaneMask{0};
-        }}));
+        WARPGLASS_TRY(
+            run({.onAccess = [this](const Context &context, const Op &op, const MemoryAccess &access) {
+                for (const unsigned lane : LanesOf(m_target.writersIn(access))) {
+                    noteWrite(context, op, lane);
+                }
+                return LaneMask{0};
+            }}));
         m_explanation.writes.assign(m_writes.begin(), m_writes.end());
         m_explanation.value = bytesAt(m_machine, m_target);
         return {};
@@ -85,31 +86,31 @@ private:
     Result<> findReads()
     {
         std::uint64_t stores = 0;
-        return run({.onAccess = [&](const Context &context, const Op &op, const Touch &touch) {
-            stores += sim::laneCount(m_target.writersIn(touch));
+        return run({.onAccess = [&](const Context &context, const Op &op, const MemoryAccess &access) {
+            stores += sim::laneCount(m_target.writersIn(access));
             const unsigned lane = m_writer.thread % warpSize;
             const bool isWriter = context.block->number == m_writer.block
                                   && context.warp->index == m_writer.thread / warpSize
                                   && m_machine.launchNumber() == m_writes.back().launch;
-            if (stores < m_stores && isWriter && touch.kind != AccessKind::Write
-                && (touch.lanes & laneBit(lane)) != 0) {
-                noteRead(context, op, touch, lane);
+            if (stores < m_stores && isWriter && access.kind != AccessKind::Write
+                && (access.lanes & laneBit(lane)) != 0) {
+                noteRead(context, op, access, lane);
             }
-            return stores >= m_stores ? touch.lanes : 0;
+            return stores >= m_stores ? access.lanes : 0;
         }});
     }
 
     /// A vector's load reads several elements.
-    void noteRead(const Context &context, const Op &op, const Touch &touch, unsigned lane)
+    void noteRead(const Context &context, const Op &op, const MemoryAccess &access, unsigned lane)
     {
-        const auto buffer = m_buffersByAddress.find(touch.region.start);
-        if (buffer == m_buffersByAddress.end() && !touch.isShared()) {
+        const auto buffer = m_buffersByAddress.find(access.region.start);
+        if (buffer == m_buffersByAddress.end() && !access.isShared()) {
             return;
         }
-        for (std::uint64_t offset = touch.offsetOf(lane); offset < touch.offsetOf(lane) + touch.bytes;
+        for (std::uint64_t offset = access.offsetOf(lane); offset < access.offsetOf(lane) + access.bytes;
              ++offset) {
-            if (touch.isShared()) {
-                const analysis::Element shared = analysis::elementAt(context, touch, offset);
+            if (access.isShared()) {
+                const analysis::ArrayElement shared = analysis::elementAt(context, access, offset);
                 add({shared.name, static_cast<std::uint64_t>(shared.index)},
                     analysis::lineAt(context, op, lane), m_explanation.sharedReads);
             } else {
@@ -132,11 +133,11 @@ private:
         reads.push_back({element, line});
     }
 
-    Machine m_machine;
+    SteppedJob m_machine;
     std::size_t m_buffer;
     std::stop_token m_halt;
     Explanation m_explanation;
-    Target m_target;
+    WatchedBytes m_target;
     std::map<std::uint64_t, const analysis::WatchedBuffer *> m_buffersByAddress;
     std::deque<Explanation::Write> m_writes;
     std::uint64_t m_stores = 0; ///< Of single lanes.
@@ -146,7 +147,7 @@ private:
 
 } // namespace
 
-Result<Explanation> explain(Stage stage, const NamedElement &element, const std::stop_token &halt)
+Result<Explanation> explain(PreparedJob stage, const NamedElement &element, const std::stop_token &halt)
 {
     const Result<std::size_t> buffer = findBuffer(stage, element);
     WARPGLASS_TRY(buffer);

@@ -120,7 +120,7 @@ const VariableLocation *FunctionMap::locate(const SourceVariable &variable, std:
     if (isInPrologue(instruction) || instruction >= m_function.instructions.size()) {
         return nullptr;
     }
-    const auto [known, isNew] = m_whereabouts.try_emplace(&variable);
+    const auto [known, isNew] = m_threadPositions.try_emplace(&variable);
     if (isNew) {
         known->second = followLocations(variable, assignmentsTo(variable), m_function, m_flow);
     }

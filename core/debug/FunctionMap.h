@@ -56,7 +56,7 @@ private:
     std::uint32_t m_bodyStart = 0;
     std::vector<Place> m_places; ///< For each instruction, and for the end.
     std::map<std::string, std::uint32_t> m_registers;
-    mutable std::map<const SourceVariable *, std::vector<const VariableLocation *>> m_whereabouts;
+    mutable std::map<const SourceVariable *, std::vector<const VariableLocation *>> m_threadPositions;
 };
 
 } // namespace warpglass::debug

@@ -5,12 +5,12 @@
 namespace warpglass::debug {
 namespace {
 
-LaneState stateOf(sim::Wait wait)
+LaneState stateOf(sim::WaitReason wait)
 {
-    if (wait == sim::Wait::Barrier) {
+    if (wait == sim::WaitReason::Barrier) {
         return LaneState::AtBarrier;
     }
-    return wait == sim::Wait::Lanes ? LaneState::AtCollective : LaneState::Diverged;
+    return wait == sim::WaitReason::Lanes ? LaneState::AtCollective : LaneState::Diverged;
 }
 
 bool isHeld(const sim::Block &block, unsigned warp)
@@ -35,14 +35,14 @@ LanePositions positionsOf(const Context &context)
     };
     std::fill_n(positions.begin(), std::min<std::uint64_t>(threads, warpSize),
                 LanePosition{LaneState::Finished});
-    for (const sim::Group &group : warp.ready.all()) {
+    for (const sim::LaneGroup &group : warp.ready.all()) {
         const bool runsNext = &group == &warp.ready.all().back();
         // A barrier holds a warp at the op after it.
         place(group.lanes, isHeld(*context.block, warp.index)
                                ? LanePosition{LaneState::AtBarrier, group.pc - 1}
                                : LanePosition{runsNext ? LaneState::Active : LaneState::Diverged, group.pc});
     }
-    for (const sim::Group &group : warp.waiting.all()) {
+    for (const sim::LaneGroup &group : warp.waiting.all()) {
         place(group.lanes, {stateOf(group.wait), group.pc});
     }
     return positions;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/debug/Stage.h"
+#include "core/debug/PreparedJob.h"
 #include "core/model/debug/DebugView.h"
 
 namespace warpglass::debug {

@@ -23,7 +23,7 @@ bool needsRegister(Location location)
     return location != nullptr && (location->kind == Register || location->kind == Pointee);
 }
 
-enum class Use { Read, Write };
+enum class RegisterUse { Read, Write };
 
 class LocationFlow
 {
@@ -127,7 +127,7 @@ private:
         for (std::uint32_t at = 0; at < m_function.instructions.size(); ++at) {
             if (writes(at, &location)) {
                 const auto isSource = [&](const VariableLocation &other) {
-                    return touches(at, &other, Use::Read);
+                    return touches(at, &other, RegisterUse::Read);
                 };
                 ++writers;
                 isCopy = m_function.instructions[at].opcode() == "mov"
@@ -165,7 +165,7 @@ private:
                 bool live = std::ranges::any_of(
                     block.successors, [&](std::uint32_t next) { return isLive[m_flow.blocks[next].begin]; });
                 for (std::uint32_t at = block.end; at-- > block.begin;) {
-                    live = touches(at, location, Use::Read) || (live && !writes(at, location));
+                    live = touches(at, location, RegisterUse::Read) || (live && !writes(at, location));
                     changed = changed || live != isLive[at];
                     isLive[at] = live;
                 }
@@ -176,19 +176,19 @@ private:
 
     bool writes(std::uint32_t instruction, Location location) const
     {
-        return touches(instruction, location, Use::Write);
+        return touches(instruction, location, RegisterUse::Write);
     }
 
-    bool touches(std::uint32_t instruction, Location location, Use use) const
+    bool touches(std::uint32_t instruction, Location location, RegisterUse use) const
     {
         bool found = false;
         if (needsRegister(location)) {
-            sim::forEachRegister(m_function.instructions[instruction], [&](std::uint32_t reg,
-                                                                           bool isWritten) {
-                found =
-                    found
-                    || (isWritten == (use == Use::Write) && m_function.registers[reg].name == location->name);
-            });
+            sim::forEachRegister(m_function.instructions[instruction],
+                                 [&](std::uint32_t reg, bool isWritten) {
+                                     found = found
+                                             || (isWritten == (use == RegisterUse::Write)
+                                                 && m_function.registers[reg].name == location->name);
+                                 });
         }
         return found;
     }

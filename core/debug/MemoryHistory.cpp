@@ -38,16 +38,16 @@ MemoryHistory::MemoryHistory(sim::Memory &memory)
 
 MemoryHistory::~MemoryHistory() = default;
 
-void MemoryHistory::noteWrite(const sim::Touch &touch)
+void MemoryHistory::noteWrite(const sim::MemoryAccess &access)
 {
-    const std::uint32_t allocation = sim::address::numberOf(touch.region.start);
+    const std::uint32_t allocation = sim::address::numberOf(access.region.start);
     m_tables.resize(std::max<std::size_t>(m_tables.size(), allocation + 1));
     Table &table = m_tables[allocation];
     table.slotOfPage.resize(
-        std::max<std::size_t>(table.slotOfPage.size(), touch.region.bytes / pageBytes + 1));
+        std::max<std::size_t>(table.slotOfPage.size(), access.region.bytes / pageBytes + 1));
     ++table.revision;
-    for (const unsigned lane : sim::LanesOf(touch.lanes)) {
-        const std::uint64_t page = touch.offsetOf(lane) / pageBytes;
+    for (const unsigned lane : sim::LanesOf(access.lanes)) {
+        const std::uint64_t page = access.offsetOf(lane) / pageBytes;
         if (!table.slotOfPage[page]) {
             table.slotOfPage[page] = m_slots.size();
             Slot &slot = m_slots.emplace_back(Slot{allocation, page});
@@ -62,7 +62,7 @@ void MemoryHistory::noteWrite(const sim::Touch &touch)
 /// Empty if the allocation has gone, as a cooperative launch's workspace does.
 std::span<std::byte> MemoryHistory::bytesOf(const Slot &slot) const
 {
-    const sim::Extent &extent = m_memory.extents()[slot.allocation];
+    const sim::HostExtent &extent = m_memory.extents()[slot.allocation];
     const std::uint64_t begin = std::min(slot.page * pageBytes, extent.bytes);
     return {extent.data + begin, std::min(pageBytes, extent.bytes - begin)};
 }

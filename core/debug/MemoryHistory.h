@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sim/memory/Memory.h"
-#include "core/sim/memory/Touch.h"
+#include "core/sim/memory/MemoryAccess.h"
 
 namespace warpglass::debug {
 
@@ -24,7 +24,7 @@ public:
     ~MemoryHistory();
 
     /// To be called before every write to an allocation.
-    void noteWrite(const sim::Touch &touch);
+    void noteWrite(const sim::MemoryAccess &access);
 
     Snapshot save();
     void restore(const Snapshot &snapshot);

@@ -31,14 +31,14 @@ SourceMap::SourceMap(const ptx::Program &program, SourceSymbols symbols)
 
 std::optional<int> SourceMap::lineStartedBy(const Context &context, const Op &op) const
 {
-    const sim::Origin &origin = context.kernel->origins[context.pcOf(op)];
+    const sim::OpOrigin &origin = context.kernel->origins[context.pcOf(op)];
     const FunctionMap &map = m_functions[context.kernel->routines[origin.routine].function];
     return map.startsLine(origin.instruction) ? std::optional<int>(origin.line) : std::nullopt;
 }
 
 bool SourceMap::isBeforeFirstLine(const sim::Kernel &kernel, std::uint32_t pc) const
 {
-    const sim::Origin &origin = kernel.origins[pc];
+    const sim::OpOrigin &origin = kernel.origins[pc];
     return origin.routine + 1 == kernel.routines.size()
            && m_functions[kernel.routines.back().function].isInPrologue(origin.instruction);
 }
@@ -55,7 +55,7 @@ std::vector<SourceFrame> SourceMap::framesOf(const Context &context, unsigned la
     std::vector<SourceFrame> frames;
     for (const sim::Activation &activation :
          sim::callStack(kernel, *context.block, {context.warp->index, lane}, pc)) {
-        const sim::Origin &origin = kernel.origins[activation.pc];
+        const sim::OpOrigin &origin = kernel.origins[activation.pc];
         const sim::Routine &routine = kernel.routines[origin.routine];
         const FunctionMap &map = m_functions[routine.function];
         if (origin.line == 0) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/debug/FunctionMap.h"
-#include "core/debug/Stage.h"
+#include "core/debug/PreparedJob.h"
 #include "core/sim/run/CallStack.h"
 
 namespace warpglass::debug {

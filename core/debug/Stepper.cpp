@@ -5,21 +5,21 @@
 namespace warpglass::debug {
 namespace {
 
-using moves::Stride;
+using moves::StepKind;
 
 /// A warp that has lost its turn this often in one step is probably polling for what another must do.
 constexpr int mostTurnsOfStep = 64;
 
 } // namespace
 
-Stepper::Stepper(Machine &machine, Timeline &timeline, const SourceMap &source)
+Stepper::Stepper(SteppedJob &machine, ReplayTimeline &timeline, const SourceMap &source)
     : m_machine(machine)
     , m_timeline(timeline)
     , m_source(source)
 {}
 
 /// Met wherever a stride from the warp's present call could end, earlier or later.
-Stepper::Test Stepper::endOfStride(WarpId warp, Stride stride) const
+Stepper::Test Stepper::endOfStride(WarpId warp, StepKind stride) const
 {
     std::size_t depth = 1;
     if (const sim::Block *block = m_machine.block(warp.block)) {
@@ -35,13 +35,13 @@ Stepper::Test Stepper::endOfStride(WarpId warp, Stride stride) const
         };
         const auto endsHere = [&] {
             switch (stride) {
-            case Stride::Into:
+            case StepKind::Into:
                 return m_source.lineStartedBy(context, op).has_value();
-            case Stride::Over:
+            case StepKind::Over:
                 return m_source.lineStartedBy(context, op) && depthHere() <= depth;
-            case Stride::Out:
+            case StepKind::Out:
                 return context.kernel->origins[pc].line != 0 && depthHere() < depth;
-            case Stride::Instruction:
+            case StepKind::Instruction:
                 break;
             }
             return true;
@@ -51,7 +51,7 @@ Stepper::Test Stepper::endOfStride(WarpId warp, Stride stride) const
 }
 
 /// A warp is shown at its next instruction, so a step passes that one, unless a barrier holds the warp.
-Stepper::Test Stepper::endOfStep(WarpId warp, Stride stride, const Goal &breakpoints) const
+Stepper::Test Stepper::endOfStep(WarpId warp, StepKind stride, const StopCondition &breakpoints) const
 {
     return [warp, &breakpoints, endsHere = endOfStride(warp, stride),
             hasSetOut = !isRunnable(*m_machine.block(warp.block), warp.index)](
@@ -70,7 +70,7 @@ bool Stepper::prepare(BlockId block)
 {
     m_timeline.forgetLaterTurns();
     m_blockSteps.erase(m_blockSteps.upper_bound(m_machine.now()), m_blockSteps.end());
-    const Goal anything{block, [](const Context &context, const Op &) { return context.active; }};
+    const StopCondition anything{block, [](const Context &context, const Op &) { return context.active; }};
     return m_timeline.seekForward(anything, m_machine.now()).has_value();
 }
 
@@ -85,7 +85,7 @@ Stepper::Leg Stepper::runAlone(WarpId warp, const Test &hasArrived)
 {
     m_timeline.giveTurnTo(warp.index);
     bool arrived = false;
-    const Goal either{.beforeInstruction = [&](const Context &context, const Op &op) {
+    const StopCondition either{.beforeInstruction = [&](const Context &context, const Op &op) {
         const bool isOwn = BlockId{m_machine.launchNumber(), context.block->number} == warp.block
                            && context.warp->index == warp.index;
         arrived = isOwn && hasArrived(context, op) != 0;
@@ -97,7 +97,7 @@ Stepper::Leg Stepper::runAlone(WarpId warp, const Test &hasArrived)
     return arrived ? Leg::Arrived : Leg::Yielded;
 }
 
-void Stepper::stepWarp(WarpId warp, Stride stride, const Goal &breakpoints)
+void Stepper::stepWarp(WarpId warp, StepKind stride, const StopCondition &breakpoints)
 {
     if (!prepare(warp.block)) {
         return;
@@ -120,12 +120,12 @@ void Stepper::bringToFirstLine(WarpId warp)
     }
     const Context context = m_machine.contextOf(*m_machine.block(warp.block), warp.index);
     if (m_source.isBeforeFirstLine(*context.kernel, context.warp->ready.all().back().pc)) {
-        runAlone(warp, endOfStride(warp, Stride::Into));
+        runAlone(warp, endOfStride(warp, StepKind::Into));
     }
 }
 
 /// A warp that a barrier holds stays on its way, and goes on once the others have freed it.
-void Stepper::stepBlock(BlockId block, Stride stride, const Goal &breakpoints)
+void Stepper::stepBlock(BlockId block, StepKind stride, const StopCondition &breakpoints)
 {
     const Moment origin = m_machine.now();
     if (!prepare(block)) {
@@ -134,7 +134,7 @@ void Stepper::stepBlock(BlockId block, Stride stride, const Goal &breakpoints)
     std::map<unsigned, Test> onTheirWay;
     const std::size_t warps = m_machine.block(block)->warps.size();
     for (unsigned index = 0; index < warps; ++index) {
-        if (stride != Stride::Instruction) {
+        if (stride != StepKind::Instruction) {
             bringToFirstLine({block, index});
         }
         if (m_machine.block(block) != nullptr) {
@@ -152,7 +152,7 @@ void Stepper::stepBlock(BlockId block, Stride stride, const Goal &breakpoints)
     }
 }
 
-bool Stepper::stepWarpBack(WarpId warp, Stride stride)
+bool Stepper::stepWarpBack(WarpId warp, StepKind stride)
 {
     return m_timeline.seekBack({warp.block, endOfStride(warp, stride)}).has_value();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/debug/ReplayTimeline.h"
 #include "core/debug/SourceMap.h"
-#include "core/debug/Timeline.h"
 
 namespace warpglass::debug {
 
@@ -18,14 +18,14 @@ struct WarpId
 class Stepper
 {
 public:
-    Stepper(Machine &machine, Timeline &timeline, const SourceMap &source);
+    Stepper(SteppedJob &machine, ReplayTimeline &timeline, const SourceMap &source);
 
     /// The warp's block is in flight. A step also ends where `breakpoints` is met.
-    void stepWarp(WarpId warp, moves::Stride stride, const Goal &breakpoints);
-    void stepBlock(BlockId block, moves::Stride stride, const Goal &breakpoints);
+    void stepWarp(WarpId warp, moves::StepKind stride, const StopCondition &breakpoints);
+    void stepBlock(BlockId block, moves::StepKind stride, const StopCondition &breakpoints);
 
     /// False if the warp has done nothing before.
-    bool stepWarpBack(WarpId warp, moves::Stride stride);
+    bool stepWarpBack(WarpId warp, moves::StepKind stride);
 
     /// False unless a step of the block has ended at this moment.
     bool undoBlockStep();
@@ -38,15 +38,15 @@ private:
 
     enum class Leg { Arrived, Yielded, Lost };
 
-    Test endOfStride(WarpId warp, moves::Stride stride) const;
-    Test endOfStep(WarpId warp, moves::Stride stride, const Goal &breakpoints) const;
+    Test endOfStride(WarpId warp, moves::StepKind stride) const;
+    Test endOfStep(WarpId warp, moves::StepKind stride, const StopCondition &breakpoints) const;
     bool prepare(BlockId block);
     void bringToFirstLine(WarpId warp);
     bool canRun(WarpId warp);
     Leg runAlone(WarpId warp, const Test &hasArrived);
 
-    Machine &m_machine;
-    Timeline &m_timeline;
+    SteppedJob &m_machine;
+    ReplayTimeline &m_timeline;
     const SourceMap &m_source;
     std::map<Moment, Moment> m_blockSteps; ///< From where each ended to where it began.
 };

@@ -27,15 +27,15 @@ std::vector<std::byte> bytesOfRows(sim::RowSpan rows, const SourceFrame &frame, 
     return {bytes.begin(), bytes.end()};
 }
 
-const Type &typeOfRegister(ptx::Type type)
+const Type &typeOfRegister(ptx::DataType type)
 {
     using enum ScalarKind;
-    static const std::map<ptx::Type, Type> types{
-        {ptx::Type::Pred, Type::of(Bool)},  {ptx::Type::F32, Type::of(Float)},
-        {ptx::Type::F64, Type::of(Double)}, {ptx::Type::B16, Type::of(Int16)},
-        {ptx::Type::B32, Type::of(Int32)},  {ptx::Type::B64, Type::of(Int64)}};
+    static const std::map<ptx::DataType, Type> types{
+        {ptx::DataType::Pred, Type::of(Bool)},  {ptx::DataType::F32, Type::of(Float)},
+        {ptx::DataType::F64, Type::of(Double)}, {ptx::DataType::B16, Type::of(Int16)},
+        {ptx::DataType::B32, Type::of(Int32)},  {ptx::DataType::B64, Type::of(Int64)}};
     const auto found = types.find(type);
-    return found != types.end() ? found->second : types.at(ptx::Type::B32);
+    return found != types.end() ? found->second : types.at(ptx::DataType::B32);
 }
 
 std::string scalarText(const Type &type, std::uint64_t bits)
@@ -53,21 +53,21 @@ bool isReference(const Type &type)
     return type.kind == TypeKind::Pointer && type.name.ends_with('&');
 }
 
-Value::Value(const Type &type, const Context &context, unsigned lane)
+LaneObject::LaneObject(const Type &type, const Context &context, unsigned lane)
     : m_type(&type)
     , m_context(&context)
     , m_lane(lane)
 {}
 
-std::optional<Value> Value::of(const SourceVariable &variable, const SourceFrame &frame,
-                               const Context &context, unsigned lane)
+std::optional<LaneObject> LaneObject::of(const SourceVariable &variable, const SourceFrame &frame,
+                                         const Context &context, unsigned lane)
 {
     const VariableLocation *location = frame.map->locate(variable, frame.instruction);
     const bool isDeclared = variable.isParameter || frame.line > variable.line;
     if (location == nullptr) {
         return std::nullopt;
     }
-    Value value(variable.type, context, lane);
+    LaneObject value(variable.type, context, lane);
     switch (location->kind) {
     case VariableLocation::Kind::Register: {
         const auto index = frame.map->registerNamed(location->name);
@@ -90,21 +90,22 @@ std::optional<Value> Value::of(const SourceVariable &variable, const SourceFrame
     return std::nullopt;
 }
 
-std::optional<Value> Value::ofRegister(std::uint32_t index, const SourceFrame &frame, const Context &context,
-                                       unsigned lane)
+std::optional<LaneObject> LaneObject::ofRegister(std::uint32_t index, const SourceFrame &frame,
+                                                 const Context &context, unsigned lane)
 {
     return inRegister(typeOfRegister(frame.map->function().registers[index].type), index, frame, context,
                       lane);
 }
 
 /// A register that is narrower than the variable does not say how it is to be widened.
-std::optional<Value> Value::inRegister(const Type &type, std::uint32_t index, const SourceFrame &frame,
-                                       const Context &context, unsigned lane)
+std::optional<LaneObject> LaneObject::inRegister(const Type &type, std::uint32_t index,
+                                                 const SourceFrame &frame, const Context &context,
+                                                 unsigned lane)
 {
     const std::optional<sim::Slot> slot = frame.routine->registers[index];
-    const ptx::Type held = frame.map->function().registers[index].type;
-    Value value(type, context, lane);
-    if (slot && held != ptx::Type::Pred) {
+    const ptx::DataType held = frame.map->function().registers[index].type;
+    LaneObject value(type, context, lane);
+    if (slot && held != ptx::DataType::Pred) {
         value.m_bytes = bytesOfRows({*slot, sim::rowsOf(held)}, frame, context, lane);
         value.m_bytes.resize(ptx::sizeOf(held));
     } else if (slot && !frame.activation.savedWords.contains(sim::rowNumber(*slot))) {
@@ -113,18 +114,20 @@ std::optional<Value> Value::inRegister(const Type &type, std::uint32_t index, co
     return value.m_bytes.size() >= type.size ? std::optional(value) : std::nullopt;
 }
 
-std::optional<std::uint64_t> Value::addressIn(const std::string &reg, const SourceFrame &frame) const
+std::optional<std::uint64_t> LaneObject::addressIn(const std::string &reg, const SourceFrame &frame) const
 {
     const auto index = frame.map->registerNamed(reg);
     const auto pointer =
-        index ? inRegister(typeOfRegister(ptx::Type::B64), *index, frame, *m_context, m_lane) : std::nullopt;
+        index ? inRegister(typeOfRegister(ptx::DataType::B64), *index, frame, *m_context, m_lane)
+              : std::nullopt;
     return pointer ? pointer->bits() : std::nullopt;
 }
 
 /// That is the array of a function's local variables, or one of its parameters.
-std::optional<Value> Value::inVariable(const VariableLocation &location, const SourceFrame &frame) const
+std::optional<LaneObject> LaneObject::inVariable(const VariableLocation &location,
+                                                 const SourceFrame &frame) const
 {
-    Value whole = *this;
+    LaneObject whole = *this;
     const ptx::Function &function = frame.map->function();
     const auto parameter =
         std::ranges::find(function.parameters, location.name, [this](std::uint32_t variable) {
@@ -141,9 +144,9 @@ std::optional<Value> Value::inVariable(const VariableLocation &location, const S
     return isFound ? std::optional(whole.part(*m_type, location.number)) : std::nullopt;
 }
 
-Value Value::part(const Type &type, std::size_t offset) const
+LaneObject LaneObject::part(const Type &type, std::size_t offset) const
 {
-    Value inner(type, *m_context, m_lane);
+    LaneObject inner(type, *m_context, m_lane);
     if (m_address) {
         inner.m_address = *m_address + offset;
     } else if (offset <= m_bytes.size() && type.size <= m_bytes.size() - offset) {
@@ -153,15 +156,15 @@ Value Value::part(const Type &type, std::size_t offset) const
     return inner;
 }
 
-std::optional<Value> Value::pointee() const
+std::optional<LaneObject> LaneObject::pointee() const
 {
-    Value target(m_type->element(), *m_context, m_lane);
+    LaneObject target(m_type->element(), *m_context, m_lane);
     target.m_address = bits();
     return target.m_address ? std::optional(target) : std::nullopt;
 }
 
 /// Of a scalar or a pointer. Bytes are read one by one, since a packed struct's fields are not aligned.
-std::optional<std::uint64_t> Value::bits() const
+std::optional<std::uint64_t> LaneObject::bits() const
 {
     std::uint64_t all = 0;
     for (std::size_t at = 0; at < m_type->size; ++at) {
@@ -174,13 +177,13 @@ std::optional<std::uint64_t> Value::bits() const
     return all;
 }
 
-std::optional<std::string> Value::text() const
+std::optional<std::string> LaneObject::text() const
 {
     int budget = numbersInSummary;
     return textWithin(budget);
 }
 
-std::optional<std::string> Value::textWithin(int &budget) const
+std::optional<std::string> LaneObject::textWithin(int &budget) const
 {
     if (m_type->kind == TypeKind::Struct || m_type->kind == TypeKind::Array) {
         return partsText(budget);
@@ -194,7 +197,7 @@ std::optional<std::string> Value::textWithin(int &budget) const
     return m_type->kind == TypeKind::Scalar ? scalarText(*m_type, *number) : pointerText(*number);
 }
 
-std::optional<std::string> Value::partsText(int &budget) const
+std::optional<std::string> LaneObject::partsText(int &budget) const
 {
     const bool isArray = m_type->kind == TypeKind::Array;
     const std::size_t count = isArray ? m_type->length : m_type->fields.size();
@@ -205,8 +208,8 @@ std::optional<std::string> Value::partsText(int &budget) const
             texts.emplace_back("…");
             break;
         }
-        const Value inner = isArray ? part(m_type->element(), index * m_type->element().size)
-                                    : part(m_type->fields[index].type, m_type->fields[index].offset);
+        const LaneObject inner = isArray ? part(m_type->element(), index * m_type->element().size)
+                                         : part(m_type->fields[index].type, m_type->fields[index].offset);
         const std::optional<std::string> innerText = inner.textWithin(budget);
         hasAny = hasAny || innerText;
         texts.push_back(innerText.value_or("?"));
@@ -215,17 +218,17 @@ std::optional<std::string> Value::partsText(int &budget) const
 }
 
 /// The simulator's addresses mean nothing to a reader, but what they point at does.
-std::string Value::pointerText(std::uint64_t address) const
+std::string LaneObject::pointerText(std::uint64_t address) const
 {
     const std::size_t pointeeBytes = std::max<std::size_t>(m_type->element().size, 1);
-    Touch touch;
-    touch.space = sim::address::kindOf(address);
-    touch.region = sim::regionOf(*m_context, address);
-    touch.elementBytes = static_cast<std::uint8_t>(pointeeBytes <= UINT8_MAX ? pointeeBytes : 1);
-    if (sim::labelOf(*m_context, address).name.empty() || address < touch.region.start) {
+    MemoryAccess access;
+    access.space = sim::address::kindOf(address);
+    access.region = sim::regionOf(*m_context, address);
+    access.elementBytes = static_cast<std::uint8_t>(pointeeBytes <= UINT8_MAX ? pointeeBytes : 1);
+    if (sim::labelOf(*m_context, address).name.empty() || address < access.region.start) {
         return address == 0 ? "nullptr" : fmt::format("{:#x}", address);
     }
-    const std::string element = analysis::elementAt(*m_context, touch, address - touch.region.start).text();
+    const std::string element = analysis::elementAt(*m_context, access, address - access.region.start).text();
     return element.find(' ') == std::string::npos ? '&' + element : element;
 }
 

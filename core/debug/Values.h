@@ -5,33 +5,34 @@
 namespace warpglass::debug {
 
 /// One lane's object: a variable, a part of one, or what a pointer leads to.
-class Value
+class LaneObject
 {
 public:
     /// Nothing if the frame's variable is not available. The context is that of the lane's warp, and both it
     /// and the variable must outlive the value.
-    static std::optional<Value> of(const SourceVariable &variable, const SourceFrame &frame,
-                                   const Context &context, unsigned lane);
+    static std::optional<LaneObject> of(const SourceVariable &variable, const SourceFrame &frame,
+                                        const Context &context, unsigned lane);
 
     /// A PTX register, as its type says. Nothing if it has no row.
-    static std::optional<Value> ofRegister(std::uint32_t index, const SourceFrame &frame,
-                                           const Context &context, unsigned lane);
+    static std::optional<LaneObject> ofRegister(std::uint32_t index, const SourceFrame &frame,
+                                                const Context &context, unsigned lane);
 
     /// A field or an element.
-    Value part(const Type &type, std::size_t offset) const;
+    LaneObject part(const Type &type, std::size_t offset) const;
 
     /// What a pointer or a reference leads to.
-    std::optional<Value> pointee() const;
+    std::optional<LaneObject> pointee() const;
 
     /// "1.5", "&out[3]", "{1, 2, …}". Nothing if its memory cannot be read.
     std::optional<std::string> text() const;
 
 private:
-    Value(const Type &type, const Context &context, unsigned lane);
+    LaneObject(const Type &type, const Context &context, unsigned lane);
 
-    static std::optional<Value> inRegister(const Type &type, std::uint32_t index, const SourceFrame &frame,
-                                           const Context &context, unsigned lane);
-    std::optional<Value> inVariable(const VariableLocation &location, const SourceFrame &frame) const;
+    static std::optional<LaneObject> inRegister(const Type &type, std::uint32_t index,
+                                                const SourceFrame &frame, const Context &context,
+                                                unsigned lane);
+    std::optional<LaneObject> inVariable(const VariableLocation &location, const SourceFrame &frame) const;
     std::optional<std::uint64_t> addressIn(const std::string &reg, const SourceFrame &frame) const;
     std::optional<std::uint64_t> bits() const;
     std::optional<std::string> textWithin(int &budget) const;

@@ -11,15 +11,15 @@ namespace warpglass::debug {
 namespace {
 
 /// One object in every lane.
-struct Column
+struct ObjectColumn
 {
     LaneMask inScope = 0;
-    std::array<std::optional<Value>, warpSize> values;
+    std::array<std::optional<LaneObject>, warpSize> values;
 
     template <class Change>
-    Column changed(const Change &change) const
+    ObjectColumn changed(const Change &change) const
     {
-        Column next{inScope};
+        ObjectColumn next{inScope};
         for (const unsigned lane : LanesOf(inScope)) {
             next.values[lane] = values[lane] ? std::optional(change(*values[lane])) : std::nullopt;
         }
@@ -112,11 +112,11 @@ public:
             return one.first->isParameter ? 0 : one.first->line;
         });
         for (const auto &[variable, scope] : visible) {
-            Column column;
+            ObjectColumn column;
             for (const unsigned lane : LanesOf(m_present)) {
                 if (std::ranges::count(scopesOf(m_frames[lane]), scope) != 0) {
                     column.inScope |= laneBit(lane);
-                    column.values[lane] = Value::of(*variable, m_frames[lane], m_context, lane);
+                    column.values[lane] = LaneObject::of(*variable, m_frames[lane], m_context, lane);
                 }
             }
             add({variable->name, variable->name}, variable->type, column);
@@ -132,9 +132,9 @@ public:
             return;
         }
         for (const std::uint32_t index : registersOfLine()) {
-            Column column{m_present};
+            ObjectColumn column{m_present};
             for (const unsigned lane : LanesOf(m_present)) {
-                column.values[lane] = Value::ofRegister(index, m_frames[lane], m_context, lane);
+                column.values[lane] = LaneObject::ofRegister(index, m_frames[lane], m_context, lane);
             }
             const std::string &name = m_leading.map->function().registers[index].name;
             addRow({.path = name, .name = name, .depth = 1}, column);
@@ -166,7 +166,7 @@ private:
         return registers;
     }
 
-    void addRow(VariableView row, const Column &column)
+    void addRow(VariableView row, const ObjectColumn &column)
     {
         row.values.resize(warpSize);
         for (const unsigned lane : LanesOf(column.inScope)) {
@@ -177,12 +177,12 @@ private:
         rows.push_back(std::move(row));
     }
 
-    void add(VariableView row, const Type &type, const Column &column)
+    void add(VariableView row, const Type &type, const ObjectColumn &column)
     {
         row.type = row.type.empty() ? type.name : row.type;
         if (isReference(type)) {
             add(std::move(row), type.element(),
-                column.changed([](const Value &value) { return value.pointee(); }));
+                column.changed([](const LaneObject &value) { return value.pointee(); }));
             return;
         }
         row.hasParts = hasParts(type);
@@ -192,16 +192,16 @@ private:
         }
     }
 
-    void addParts(const VariableView &whole, const Type &type, const Column &column)
+    void addParts(const VariableView &whole, const Type &type, const ObjectColumn &column)
     {
         const auto addPart = [&](const std::string &suffix, const std::string &name, const Type &part,
                                  std::size_t offset) {
             add({.path = whole.path + suffix, .name = name, .depth = whole.depth + 1}, part,
-                column.changed([&](const Value &value) { return value.part(part, offset); }));
+                column.changed([&](const LaneObject &value) { return value.part(part, offset); }));
         };
         if (type.kind == TypeKind::Pointer) {
             add({.path = whole.path + "[0]", .name = '*' + whole.name, .depth = whole.depth + 1},
-                type.element(), column.changed([](const Value &value) { return value.pointee(); }));
+                type.element(), column.changed([](const LaneObject &value) { return value.pointee(); }));
         }
         for (const Field &field : type.fields) {
             addPart('.' + field.name, field.name, field.type, field.offset);

@@ -4,7 +4,7 @@
 #include "core/base/Wording.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/BufferPlan.h"
-#include "core/experiment/Scope.h"
+#include "core/experiment/FormulaScope.h"
 #include "core/hardware/LaunchCheck.h"
 #include "core/hardware/Occupancy.h"
 
@@ -105,7 +105,7 @@ private:
     void bindLaunch(const Launch &launch)
     {
         const auto found = m_compilation.findKernel(launch.kernel);
-        Scope &scope = m_scopes.emplace_back(m_experiment, launch, found.value_or(nullptr));
+        FormulaScope &scope = m_scopes.emplace_back(m_experiment, launch, found.value_or(nullptr));
         JobLaunch &bound = m_binding.job.launches.emplace_back();
         if (!found) {
             note({}, fail(found.error()));
@@ -134,12 +134,12 @@ private:
         m_plan.adoptShared(m_current, scope.forExperiment());
     }
 
-    Result<> bindArgument(const Launch &launch, const Parameter &parameter, Scope &scope,
+    Result<> bindArgument(const Launch &launch, const Parameter &parameter, FormulaScope &scope,
                           JobArgument &argument)
     {
         const std::string &name = parameter.name;
         argument.bytes.resize(parameter.type.size);
-        Origin origin{name, m_current, scope.forArgument(name)};
+        ValueOrigin origin{name, m_current, scope.forArgument(name)};
         std::string_view text = name;
         if (const auto given = launch.arguments.find(name); given != launch.arguments.end()) {
             text = given->second;
@@ -158,7 +158,7 @@ private:
                              argument.bytes);
     }
 
-    Result<> bindRepeat(const Launch &launch, Scope &scope)
+    Result<> bindRepeat(const Launch &launch, FormulaScope &scope)
     {
         if (launch.repeat.empty() && launch.swaps.empty()) {
             return {};
@@ -215,7 +215,7 @@ private:
     const Compilation &m_compilation;
     const DeviceInfo &m_device;
     Binding m_binding;
-    std::deque<Scope> m_scopes; ///< One for each launch. The plan's lookups point into them.
+    std::deque<FormulaScope> m_scopes; ///< One for each launch. The plan's lookups point into them.
     BufferPlan m_plan;
     std::size_t m_current = 0;
 };
@@ -231,7 +231,7 @@ Binding bindExperiment(const Experiment &experiment, const Compilation &compilat
 Result<LaunchShape> evaluateShape(const Experiment &experiment, const Launch &launch,
                                   const KernelInfo *kernel)
 {
-    return Scope(experiment, launch, kernel).shape();
+    return FormulaScope(experiment, launch, kernel).shape();
 }
 
 } // namespace warpglass::experiment

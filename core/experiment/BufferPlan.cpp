@@ -40,7 +40,7 @@ BufferPlan::BufferPlan(const Experiment &experiment, FillCache &cache, const Pro
     , m_problems(problems)
 {}
 
-ValueContext BufferPlan::contextFor(const Origin &origin, std::vector<PointerSlot> &pointers)
+ValueContext BufferPlan::contextFor(const ValueOrigin &origin, std::vector<PointerSlot> &pointers)
 {
     const auto onPointer = [this, origin, &pointers](const PointerRequest &request) -> Result<> {
         if (pointers.size() == maxPointersInBuffer) {
@@ -59,7 +59,7 @@ ValueContext BufferPlan::contextFor(const Origin &origin, std::vector<PointerSlo
             .onTable = [this](const TableReading &table) { m_tables.push_back(table); }};
 }
 
-Result<BufferIndex> BufferPlan::draft(const PointerRequest &request, const Origin &origin)
+Result<BufferIndex> BufferPlan::draft(const PointerRequest &request, const ValueOrigin &origin)
 {
     if (!m_drafts.contains(request.buffer)) {
         if (m_drafts.size() == maxBuffers) {
@@ -100,7 +100,7 @@ void BufferPlan::adoptShared(std::size_t launch, const NameLookup &lookup)
 }
 
 Result<BufferSwap> BufferPlan::draftSwap(const std::string &first, const std::string &second,
-                                         const Origin &origin)
+                                         const ValueOrigin &origin)
 {
     const auto one = draft({.buffer = first}, origin);
     WARPGLASS_TRY(one);
@@ -110,7 +110,7 @@ Result<BufferSwap> BufferPlan::draftSwap(const std::string &first, const std::st
     return BufferSwap{*one, *other};
 }
 
-void BufferPlan::addVariable(const VariableInfo &variable, const Origin &origin)
+void BufferPlan::addVariable(const VariableInfo &variable, const ValueOrigin &origin)
 {
     const auto given = m_experiment.symbols.find(variable.name);
     const auto edits = m_experiment.edits.find(variable.name);

@@ -11,7 +11,7 @@ namespace warpglass::experiment {
 constexpr std::size_t maxBuffers = 256;
 
 /// The text that a buffer, a pointer or a problem came from.
-struct Origin
+struct ValueOrigin
 {
     std::string name; ///< Of the parameter, buffer or variable.
     std::size_t launch = 0;
@@ -27,15 +27,16 @@ public:
                std::vector<ArgumentProblem> &problems);
 
     /// A context for the value at `origin`. The slots that it adds to `pointers` are drafts until settle().
-    ValueContext contextFor(const Origin &origin, std::vector<PointerSlot> &pointers);
+    ValueContext contextFor(const ValueOrigin &origin, std::vector<PointerSlot> &pointers);
 
     /// Gives the buffers that the launch has named so far the names that their fills may use.
     void adoptShared(std::size_t launch, const NameLookup &lookup);
 
     /// A draft of a swap. A buffer that no pointer names takes its type from the other.
-    Result<BufferSwap> draftSwap(const std::string &first, const std::string &second, const Origin &origin);
+    Result<BufferSwap> draftSwap(const std::string &first, const std::string &second,
+                                 const ValueOrigin &origin);
 
-    void addVariable(const VariableInfo &variable, const Origin &origin);
+    void addVariable(const VariableInfo &variable, const ValueOrigin &origin);
 
     /// Fills the buffers, unless together they are too big for the device.
     void make(const DeviceInfo &device);
@@ -50,7 +51,7 @@ private:
     struct Entry
     {
         std::string name;
-        Origin origin;
+        ValueOrigin origin;
         std::string fill; ///< Empty while nothing has described it.
         const Type *pointee = nullptr;
         const VariableInfo *variable = nullptr;
@@ -59,7 +60,7 @@ private:
         BufferIndex place{};
     };
 
-    Result<BufferIndex> draft(const PointerRequest &request, const Origin &origin);
+    Result<BufferIndex> draft(const PointerRequest &request, const ValueOrigin &origin);
     Result<Type> elementOf(const Entry &entry) const;
     bool fitsDevice(const DeviceInfo &device);
     Result<Buffer> makeInput(Entry &entry, std::uint64_t maxBytes);

@@ -1,8 +1,8 @@
 #include "core/experiment/Defaults.h"
 
 #include "core/base/Text.h"
+#include "core/experiment/FormulaScope.h"
 #include "core/experiment/Guesses.h"
-#include "core/experiment/Scope.h"
 
 #include <fmt/format.h>
 
@@ -126,7 +126,7 @@ void fillFromSite(Launch &launch, const LaunchSite &site, const KernelInfo &kern
 Result<> checkSizes(const Experiment &experiment, const Launch &launch, const LaunchSite &site,
                     const KernelInfo &kernel)
 {
-    Scope scope(experiment, launch, &kernel);
+    FormulaScope scope(experiment, launch, &kernel);
     const double blockWidth = scope.shape().value_or(LaunchShape()).block.x;
     for (std::size_t place = 0; place < kernel.parameters.size(); ++place) {
         const Parameter &parameter = kernel.parameters[place];

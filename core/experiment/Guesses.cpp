@@ -2,7 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/data/values/Fill.h"
-#include "core/experiment/Scope.h"
+#include "core/experiment/FormulaScope.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ namespace warpglass::experiment {
 namespace {
 
 /// What an integer is for, to judge by its name.
-enum class Role { Other, Count, Width, Height, Depth, Inner, Offset };
+enum class ParameterRole { Other, Count, Width, Height, Depth, Inner, Offset };
 
 bool mentions(const std::string &name, std::initializer_list<std::string_view> parts)
 {
@@ -28,30 +28,31 @@ bool isOneOf(const std::string &name, std::initializer_list<std::string_view> na
     return std::ranges::count(names, name) > 0;
 }
 
-Role roleOf(const std::string &fullName, const Type &type)
+ParameterRole roleOf(const std::string &fullName, const Type &type)
 {
     const std::string name = lowered(fullName);
     if (type.kind != TypeKind::Scalar || isFloating(type.scalar) || type.size < 2 || !type.enumerators.empty()
         || mentions(name, {"iter", "step", "radius", "mask", "filter", "kernel"})) {
-        return Role::Other;
+        return ParameterRole::Other;
     }
     if (isOneOf(name, {"w", "nx", "lda", "ldb", "ldc"}) || mentions(name, {"width", "col"})) {
-        return Role::Width;
+        return ParameterRole::Width;
     }
     if (isOneOf(name, {"h", "ny", "m"}) || mentions(name, {"height", "row"})) {
-        return Role::Height;
+        return ParameterRole::Height;
     }
     if (isOneOf(name, {"d", "nz", "depth"})) {
-        return Role::Depth;
+        return ParameterRole::Depth;
     }
     if (name == "n" || name.starts_with("n_")
         || mentions(name, {"size", "len", "count", "num", "total", "elem", "dim"})) {
-        return Role::Count;
+        return ParameterRole::Count;
     }
     if (name == "k") {
-        return Role::Inner;
+        return ParameterRole::Inner;
     }
-    return mentions(name, {"offset", "start", "first", "shift"}) ? Role::Offset : Role::Other;
+    return mentions(name, {"offset", "start", "first", "shift"}) ? ParameterRole::Offset
+                                                                 : ParameterRole::Other;
 }
 
 bool isOutput(const std::string &fullName)
@@ -111,7 +112,7 @@ public:
         const std::vector<std::size_t> given = givenExtents();
         const std::uint64_t elements = volumeOf(given);
         const std::vector<std::string> extents = sizeNames();
-        if (!m_sizes.contains(Role::Inner)) {
+        if (!m_sizes.contains(ParameterRole::Inner)) {
             adoptSizes(extents, given);
         }
         const bool coversElements =
@@ -169,13 +170,15 @@ private:
         return m_launch.arguments.contains(name) || m_experiment.scalars.contains(name);
     }
 
-    std::string nameFor(Role role) const { return m_sizes.contains(role) ? m_sizes.at(role) : ""; }
+    std::string nameFor(ParameterRole role) const { return m_sizes.contains(role) ? m_sizes.at(role) : ""; }
 
     /// The parameters that give the data's extents, x first. Empty if they cannot be told.
     std::vector<std::string> sizeNames() const
     {
-        const std::string width = nameFor(m_sizes.contains(Role::Width) ? Role::Width : Role::Count);
-        const std::string height = nameFor(m_sizes.contains(Role::Height) ? Role::Height : Role::Count);
+        const std::string width =
+            nameFor(m_sizes.contains(ParameterRole::Width) ? ParameterRole::Width : ParameterRole::Count);
+        const std::string height =
+            nameFor(m_sizes.contains(ParameterRole::Height) ? ParameterRole::Height : ParameterRole::Count);
         if (width.empty()) {
             return {};
         }
@@ -184,7 +187,7 @@ private:
             names.push_back(height.empty() ? width : height);
         }
         if (m_kernel.dimensions > 2) {
-            names.push_back(m_sizes.contains(Role::Depth) ? nameFor(Role::Depth) : width);
+            names.push_back(m_sizes.contains(ParameterRole::Depth) ? nameFor(ParameterRole::Depth) : width);
         }
         return names;
     }
@@ -192,7 +195,7 @@ private:
     /// The extents of the first input whose text or shape tells them, outermost first. Files are not opened.
     std::vector<std::size_t> givenExtents() const
     {
-        Scope scope(m_experiment, m_launch, &m_kernel);
+        FormulaScope scope(m_experiment, m_launch, &m_kernel);
         for (const Parameter &parameter : m_kernel.parameters) {
             const auto given = m_launch.arguments.find(parameter.name);
             if (given == m_launch.arguments.end() || parameter.type.kind != TypeKind::Pointer
@@ -244,11 +247,11 @@ private:
     std::array<std::uint64_t, 3> threadsAlongAxes() const
     {
         const auto shape =
-            Scope(m_experiment, m_launch, &m_kernel)
+            FormulaScope(m_experiment, m_launch, &m_kernel)
                 .shape()
                 .or_else([this](const Error &) -> Result<LaunchShape> {
-                    return Scope(m_experiment, {.block = m_launch.block, .arguments = m_launch.arguments},
-                                 &m_kernel)
+                    return FormulaScope(m_experiment,
+                                        {.block = m_launch.block, .arguments = m_launch.arguments}, &m_kernel)
                         .shape();
                 });
         const auto [grid, block, shared] = shape.value_or(LaunchShape{.block = usualBlock(m_kernel)});
@@ -265,8 +268,8 @@ private:
     std::string bufferExtents(std::size_t place) const
     {
         std::vector<std::string> extents = sizeNames();
-        if (extents.size() == 2 && m_sizes.contains(Role::Inner) && place < 2) {
-            extents[place] = nameFor(Role::Inner);
+        if (extents.size() == 2 && m_sizes.contains(ParameterRole::Inner) && place < 2) {
+            extents[place] = nameFor(ParameterRole::Inner);
         }
         for (std::size_t axis = extents.size(); axis < static_cast<std::size_t>(m_kernel.dimensions);
              ++axis) {
@@ -319,17 +322,17 @@ private:
             return type.enumerators.front().name;
         }
         switch (roleOf(name, type)) {
-        case Role::Count:
-        case Role::Width:
-        case Role::Inner:
+        case ParameterRole::Count:
+        case ParameterRole::Width:
+        case ParameterRole::Inner:
             return std::to_string(m_threads[0]);
-        case Role::Height:
+        case ParameterRole::Height:
             return std::to_string(m_threads[1]);
-        case Role::Depth:
+        case ParameterRole::Depth:
             return std::to_string(m_threads[2]);
-        case Role::Offset:
+        case ParameterRole::Offset:
             return "0";
-        case Role::Other:
+        case ParameterRole::Other:
             break;
         }
         if (type.scalar == ScalarKind::Bool) {
@@ -341,7 +344,7 @@ private:
     Experiment &m_experiment;
     Launch &m_launch;
     const KernelInfo &m_kernel;
-    std::map<Role, std::string> m_sizes; ///< The first parameter in each role.
+    std::map<ParameterRole, std::string> m_sizes; ///< The first parameter in each role.
     std::array<std::uint64_t, 3> m_threads{};
 };
 
@@ -349,8 +352,8 @@ private:
 
 bool isSize(const Parameter &parameter)
 {
-    const Role role = roleOf(parameter.name, parameter.type);
-    return role != Role::Other && role != Role::Offset;
+    const ParameterRole role = roleOf(parameter.name, parameter.type);
+    return role != ParameterRole::Other && role != ParameterRole::Offset;
 }
 
 void guessTheRest(Experiment &experiment, Launch &launch, const KernelInfo &kernel,

@@ -5,7 +5,7 @@
 #include "core/base/Wording.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/Checks.h"
-#include "core/experiment/Scope.h"
+#include "core/experiment/FormulaScope.h"
 #include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
@@ -116,10 +116,11 @@ std::chrono::milliseconds timeLimitFor(const TimingPlan &plan, std::chrono::mill
     return 2 * (planned + (1 + TimingPlan::fewestSamples) * once);
 }
 
-class Run
+class ExperimentRun
 {
 public:
-    Run(const RunOptions &options, client::Client &client, FillCache &fills, const Progress &progress)
+    ExperimentRun(const RunOptions &options, client::Client &client, FillCache &fills,
+                  const Progress &progress)
         : m_options(options)
         , m_client(client)
         , m_fills(fills)
@@ -240,7 +241,8 @@ private:
     Result<> makeExpectedValues()
     {
         const Launch &first = m_experiment.launches.front();
-        Scope scope(m_experiment, first, report.compilation->findKernel(first.kernel).value_or(nullptr));
+        FormulaScope scope(m_experiment, first,
+                           report.compilation->findKernel(first.kernel).value_or(nullptr));
         for (const auto &[name, expectation] : m_experiment.expectations) {
             const auto place = placeOfExpected(name, report.inputs);
             WARPGLASS_TRY(place);
@@ -338,7 +340,7 @@ private:
 RunReport runToEnd(const Experiment &experiment, const RunOptions &options, client::Client &client,
                    FillCache &fills, const Progress &progress)
 {
-    Run run(options, client, fills, progress);
+    ExperimentRun run(options, client, fills, progress);
     if (const Result<> done = run.perform(experiment); !done) {
         run.report.error = done.error();
     }

@@ -18,7 +18,7 @@ constexpr std::string_view other = "Other";
 
 constexpr std::array groups{chip, launches, memory, host, concurrency, textures, sharing, system, other};
 
-struct Rule
+struct GroupRule
 {
     std::string_view part;
     std::string_view group;
@@ -26,7 +26,7 @@ struct Rule
 
 /// The first whose part is in the name counts.
 // clang-format off
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto rules = std::to_array<GroupRule>({
     {"TEX", textures}, {"SURFACE", textures}, {"CUDA_ARRAY", textures},
     {"HANDLE_TYPE", sharing}, {"RDMA", sharing}, {"INTEROP", sharing}, {"IPC", sharing}, {"DMA_BUF", sharing},
     {"CIG", sharing}, {"MULTICAST", sharing}, {"REMOTE", sharing}, {"MPS", sharing},
@@ -44,7 +44,7 @@ constexpr auto rules = std::to_array<Rule>({
 });
 // clang-format on
 
-struct Explanation
+struct AttributeNote
 {
     std::string_view attributeStart;
     std::string_view propertyKey;
@@ -52,7 +52,7 @@ struct Explanation
 };
 
 /// The first that fits counts.
-constexpr auto explanations = std::to_array<Explanation>({
+constexpr auto explanations = std::to_array<AttributeNote>({
     {"MAX_THREADS_PER_BLOCK", "max_threads_per_block",
      "The most threads that a block may have, with x, y and z multiplied."},
     {"MAX_BLOCK_DIM_", "max_block", "The longest that a block may be in one direction."},
@@ -134,13 +134,13 @@ std::span<const std::string_view> attributeGroups()
 std::string_view groupOfAttribute(std::string_view name)
 {
     const auto *rule = std::ranges::find_if(
-        rules, [name](const Rule &each) { return name.find(each.part) != std::string_view::npos; });
+        rules, [name](const GroupRule &each) { return name.find(each.part) != std::string_view::npos; });
     return rule == rules.end() ? other : rule->group;
 }
 
 std::string_view explanationOf(std::string_view name)
 {
-    const auto *found = std::ranges::find_if(explanations, [name](const Explanation &each) {
+    const auto *found = std::ranges::find_if(explanations, [name](const AttributeNote &each) {
         return name == each.propertyKey
                || (!each.attributeStart.empty() && name.starts_with(each.attributeStart));
     });

@@ -14,22 +14,22 @@ Value figure(std::optional<std::uint64_t> number)
     return number ? Value(*number) : Value();
 }
 
-std::string quantityText(std::uint64_t number, Unit unit)
+std::string quantityText(std::uint64_t number, PropertyUnit unit)
 {
     switch (unit) {
-    case Unit::Bytes:
+    case PropertyUnit::Bytes:
         return bytesText(number);
-    case Unit::Hertz:
+    case PropertyUnit::Hertz:
         return groupedText(number / 1'000'000) + " MHz";
-    case Unit::Bits:
+    case PropertyUnit::Bits:
         return countText(number, "bit");
-    case Unit::Threads:
+    case PropertyUnit::Threads:
         return countText(number, "thread");
-    case Unit::Blocks:
+    case PropertyUnit::Blocks:
         return countText(number, "block");
-    case Unit::Registers:
+    case PropertyUnit::Registers:
         return countText(number, "register");
-    case Unit::None:
+    case PropertyUnit::None:
         break;
     }
     return groupedText(number);
@@ -63,28 +63,28 @@ std::vector<DeviceProperty> propertiesOf(const DeviceInfo &device)
         {"General", "simulated", "Simulated", device.id.isSimulator()},
         {"General", "compute_capability", "Compute capability", toText(device.computeCapability)},
         {"General", "multiprocessors", "Multiprocessors", figure(device.multiprocessors)},
-        {"General", "warp_size", "Warp size", figure(device.warpSize), Unit::Threads},
-        {"General", "clock_hertz", "Clock", figure(device.clockHertz), Unit::Hertz},
+        {"General", "warp_size", "Warp size", figure(device.warpSize), PropertyUnit::Threads},
+        {"General", "clock_hertz", "Clock", figure(device.clockHertz), PropertyUnit::Hertz},
         {"General", "uuid", "UUID", device.uuid.empty() ? Value() : Value(device.uuid)},
 
-        {"Memory", "total_memory", "Total memory", figure(device.totalMemory), Unit::Bytes},
-        {"Memory", "free_memory", "Free memory", figure(device.freeMemory), Unit::Bytes},
-        {"Memory", "l2_bytes", "L2 cache", figure(device.l2Bytes), Unit::Bytes},
-        {"Memory", "constant_bytes", "Constant memory", figure(limits.constantBytes), Unit::Bytes},
-        {"Memory", "memory_clock_hertz", "Memory clock", figure(device.memoryClockHertz), Unit::Hertz},
-        {"Memory", "memory_bus_bits", "Memory bus", figure(device.memoryBusBits), Unit::Bits},
+        {"Memory", "total_memory", "Total memory", figure(device.totalMemory), PropertyUnit::Bytes},
+        {"Memory", "free_memory", "Free memory", figure(device.freeMemory), PropertyUnit::Bytes},
+        {"Memory", "l2_bytes", "L2 cache", figure(device.l2Bytes), PropertyUnit::Bytes},
+        {"Memory", "constant_bytes", "Constant memory", figure(limits.constantBytes), PropertyUnit::Bytes},
+        {"Memory", "memory_clock_hertz", "Memory clock", figure(device.memoryClockHertz), PropertyUnit::Hertz},
+        {"Memory", "memory_bus_bits", "Memory bus", figure(device.memoryBusBits), PropertyUnit::Bits},
 
-        {"Launch limits", "max_threads_per_block", "Threads per block", figure(limits.threadsPerBlock), Unit::Threads},
-        {"Launch limits", "max_block", "Largest block", limits.block, Unit::Threads},
-        {"Launch limits", "max_grid", "Largest grid", limits.grid, Unit::Blocks},
-        {"Launch limits", "registers_per_block", "Registers per block", figure(limits.registersPerBlock), Unit::Registers},
-        {"Launch limits", "shared_bytes_per_block", "Shared memory per block", figure(limits.sharedBytesPerBlock), Unit::Bytes},
-        {"Launch limits", "shared_bytes_per_block_opt_in", "Shared memory per block, opt-in", figure(limits.sharedBytesPerBlockOptIn), Unit::Bytes},
+        {"Launch limits", "max_threads_per_block", "Threads per block", figure(limits.threadsPerBlock), PropertyUnit::Threads},
+        {"Launch limits", "max_block", "Largest block", limits.block, PropertyUnit::Threads},
+        {"Launch limits", "max_grid", "Largest grid", limits.grid, PropertyUnit::Blocks},
+        {"Launch limits", "registers_per_block", "Registers per block", figure(limits.registersPerBlock), PropertyUnit::Registers},
+        {"Launch limits", "shared_bytes_per_block", "Shared memory per block", figure(limits.sharedBytesPerBlock), PropertyUnit::Bytes},
+        {"Launch limits", "shared_bytes_per_block_opt_in", "Shared memory per block, opt-in", figure(limits.sharedBytesPerBlockOptIn), PropertyUnit::Bytes},
 
-        {"Each multiprocessor", "threads_per_multiprocessor", "Resident threads", figure(limits.threadsPerMultiprocessor), Unit::Threads},
-        {"Each multiprocessor", "blocks_per_multiprocessor", "Resident blocks", figure(limits.blocksPerMultiprocessor), Unit::Blocks},
-        {"Each multiprocessor", "registers_per_multiprocessor", "Registers", figure(limits.registersPerMultiprocessor), Unit::Registers},
-        {"Each multiprocessor", "shared_bytes_per_multiprocessor", "Shared memory", figure(limits.sharedBytesPerMultiprocessor), Unit::Bytes},
+        {"Each multiprocessor", "threads_per_multiprocessor", "Resident threads", figure(limits.threadsPerMultiprocessor), PropertyUnit::Threads},
+        {"Each multiprocessor", "blocks_per_multiprocessor", "Resident blocks", figure(limits.blocksPerMultiprocessor), PropertyUnit::Blocks},
+        {"Each multiprocessor", "registers_per_multiprocessor", "Registers", figure(limits.registersPerMultiprocessor), PropertyUnit::Registers},
+        {"Each multiprocessor", "shared_bytes_per_multiprocessor", "Shared memory", figure(limits.sharedBytesPerMultiprocessor), PropertyUnit::Bytes},
 
         {"Features", "cuda_12", "CUDA 12 or later", features.cuda12},
         {"Features", "unified_addressing", "Unified addressing", features.unifiedAddressing},

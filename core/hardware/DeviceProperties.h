@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-enum class Unit { None, Bytes, Hertz, Bits, Threads, Blocks, Registers };
+enum class PropertyUnit { None, Bytes, Hertz, Bits, Threads, Blocks, Registers };
 
 /// One fact about a device, with all that a table, a panel or JSON needs to show it.
 struct DeviceProperty
@@ -18,7 +18,7 @@ struct DeviceProperty
     std::string_view key;   ///< "total_memory". Scripts depend on it.
     std::string_view label; ///< "Total memory".
     Value value;
-    Unit unit = Unit::None;
+    PropertyUnit unit = PropertyUnit::None;
 
     /// "79.18 GiB", "1,980 MHz", "yes", "not available".
     std::string text() const;

@@ -17,7 +17,7 @@ constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t megahertz = 1'000'000;
 
 /// What differs between the GPUs.
-struct Figures
+struct ProfileFigures
 {
     Version computeCapability;
     std::uint32_t multiprocessors;
@@ -33,7 +33,7 @@ struct Figures
     std::int32_t singleToDoubleRatio;
 };
 
-DeviceLimits limitsOf(const Figures &figures)
+DeviceLimits limitsOf(const ProfileFigures &figures)
 {
     const std::uint32_t shared = figures.sharedKibibytes * kibibyte;
     const std::uint32_t reserved = figures.computeCapability.major >= 8 ? kibibyte : 0;
@@ -51,7 +51,7 @@ DeviceLimits limitsOf(const Figures &figures)
             .reservedSharedBytesPerBlock = reserved};
 }
 
-DeviceInfo gpuOf(std::string name, const Figures &figures)
+DeviceInfo gpuOf(std::string name, const ProfileFigures &figures)
 {
     return {.name = std::move(name),
             .computeCapability = figures.computeCapability,

@@ -1,7 +1,7 @@
 #include "core/measure/DeviceTester.h"
 
 #include "core/base/Stopwatch.h"
-#include "core/measure/Bench.h"
+#include "core/measure/GpuTimer.h"
 #include "core/measure/Sampling.h"
 #include "core/platform/Host.h"
 
@@ -30,7 +30,7 @@ std::vector<std::size_t> sizesUpTo(std::size_t largest)
 class DeviceTester
 {
 public:
-    DeviceTester(Bench &bench, const std::stop_token &halt)
+    DeviceTester(GpuTimer &bench, const std::stop_token &halt)
         : m_bench(bench)
         , m_gpu(bench.gpu())
         , m_halt(halt)
@@ -39,8 +39,8 @@ public:
     Result<DeviceTest> test(DeviceTestScope scope)
     {
         // This comes first because it also raises the clocks of an idle GPU.
-        WARPGLASS_TRY(testArithmetic(Bench::Precision::Single, m_test.singleOperationsPerSecond));
-        WARPGLASS_TRY(testArithmetic(Bench::Precision::Double, m_test.doubleOperationsPerSecond));
+        WARPGLASS_TRY(testArithmetic(GpuTimer::Precision::Single, m_test.singleOperationsPerSecond));
+        WARPGLASS_TRY(testArithmetic(GpuTimer::Precision::Double, m_test.doubleOperationsPerSecond));
         const auto free = m_gpu.freeMemory();
         WARPGLASS_TRY(free);
         const std::size_t largest =
@@ -59,14 +59,14 @@ public:
 
 private:
     using Copy = std::function<Result<>(std::size_t bytes)>;
-    using Timer = Result<double> (DeviceTester::*)(const Bench::Queue &) const;
+    using Timer = Result<double> (DeviceTester::*)(const GpuTimer::Queue &) const;
 
     Result<double> medianOf(const TakeSample &take) const
     {
         return sampleUntilSettled(eachFigure, take, m_halt).map(&Samples::median);
     }
 
-    Result<double> byGpuClock(const Bench::Queue &queue) const
+    Result<double> byGpuClock(const GpuTimer::Queue &queue) const
     {
         // The driver may have something to load the first time, and cannot while the stream is held.
         WARPGLASS_TRY(queue());
@@ -75,7 +75,7 @@ private:
     }
 
     /// For what the host takes part in.
-    Result<double> byHostClock(const Bench::Queue &queue) const
+    Result<double> byHostClock(const GpuTimer::Queue &queue) const
     {
         return medianOf([&]() -> Result<double> {
             const Stopwatch watch;
@@ -85,7 +85,7 @@ private:
         });
     }
 
-    Result<> testArithmetic(Bench::Precision precision, double &operationsPerSecond)
+    Result<> testArithmetic(GpuTimer::Precision precision, double &operationsPerSecond)
     {
         constexpr std::uint32_t trialRounds = 8;
         constexpr double wantedMilliseconds = 4;
@@ -116,7 +116,7 @@ private:
         const auto memory = m_gpu.allocate({.bytes = sizes.back(), .name = "the device test"});
         WARPGLASS_TRY(memory);
         std::vector<std::byte> pageable(sizes.back(), std::byte{1});
-        const cuda::Current driver(*m_gpu.context());
+        const cuda::CurrentContext driver(*m_gpu.context());
         const auto into = [&](const void *host) -> Copy {
             return [&, host](std::size_t bytes) {
                 return driver->check(driver->memcpyHtoDAsync(pointerTo(**memory), host, bytes, nullptr),
@@ -174,7 +174,7 @@ private:
         return milliseconds > 0 ? amount * 1000 / milliseconds : 0;
     }
 
-    Bench &m_bench;
+    GpuTimer &m_bench;
     cuda::Gpu &m_gpu;
     const std::stop_token &m_halt;
     DeviceTest m_test;
@@ -184,7 +184,7 @@ private:
 
 Result<DeviceTest> testDevice(Device &device, DeviceTestScope scope, const std::stop_token &halt)
 {
-    const auto bench = Bench::create(device);
+    const auto bench = GpuTimer::create(device);
     WARPGLASS_TRY(bench);
     return DeviceTester(**bench, halt).test(scope);
 }

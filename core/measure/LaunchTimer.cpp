@@ -2,7 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/cuda/Nvml.h"
-#include "core/measure/Bench.h"
+#include "core/measure/GpuTimer.h"
 #include "core/measure/Sampling.h"
 #include "core/platform/OutputCapture.h"
 
@@ -16,7 +16,7 @@ namespace {
 /// The driver's queue holds about a thousand launches, and fewer with long arguments.
 constexpr std::size_t mostHeldLaunches = 256;
 
-enum class Cache { Cold, Warm };
+enum class CacheState { Cold, Warm };
 
 /// Looks at the GPU's clock now and then. Without NVML it sees nothing.
 class ThrottleWatch
@@ -54,7 +54,7 @@ private:
 class LaunchTimer
 {
 public:
-    LaunchTimer(const TimedWork &work, Bench &bench)
+    LaunchTimer(const TimedWork &work, GpuTimer &bench)
         : m_work(work)
         , m_module(static_cast<cuda::GpuModule &>(work.module))
         , m_bench(bench)
@@ -67,11 +67,11 @@ public:
         // The driver loads a kernel at its first launch, and cannot while the stream is held.
         WARPGLASS_TRY(
             silently([this] { return queueAll([] {}).and_then([this] { return m_bench.wait(); }); }));
-        auto cold = sampleUntilSettled(plan, [this] { return sample(Cache::Cold); }, halt);
+        auto cold = sampleUntilSettled(plan, [this] { return sample(CacheState::Cold); }, halt);
         WARPGLASS_TRY(cold);
         m_timing.cold = std::move(*cold);
         if (plan.withWarmCache) {
-            auto warm = sampleUntilSettled(plan, [this] { return sample(Cache::Warm); }, halt);
+            auto warm = sampleUntilSettled(plan, [this] { return sample(CacheState::Warm); }, halt);
             WARPGLASS_TRY(warm);
             m_timing.warm = std::move(*warm);
         }
@@ -100,13 +100,13 @@ private:
     }
 
     /// L2 is emptied by reading. Writing would leave lines that the timed kernel has to write back.
-    Result<> prepare(Cache cache)
+    Result<> prepare(CacheState cache)
     {
         for (std::size_t index = 0; index < m_inputs.size(); ++index) {
             WARPGLASS_TRY(m_bench.copy(*m_work.buffers[index], *m_inputs[index], m_inputs[index]->size()));
         }
         WARPGLASS_TRY(m_bench.touch(*m_evictor));
-        if (cache == Cache::Warm) {
+        if (cache == CacheState::Warm) {
             for (const Allocation *buffer : m_work.buffers) {
                 // A variable of single bytes may lie anywhere.
                 if (pointerTo(*buffer) % sizeof(std::uint32_t) == 0) {
@@ -141,7 +141,7 @@ private:
         return work();
     }
 
-    Result<double> sample(Cache cache)
+    Result<double> sample(CacheState cache)
     {
         WARPGLASS_TRY(prepare(cache));
         const auto queue = [this] { return queueAll([this] { m_bench.releaseEarly(); }); };
@@ -152,7 +152,7 @@ private:
 
     const TimedWork &m_work;
     cuda::GpuModule &m_module;
-    Bench &m_bench;
+    GpuTimer &m_bench;
     ThrottleWatch m_watch;
     std::vector<std::unique_ptr<Allocation>> m_inputs;
     std::unique_ptr<Allocation> m_evictor;
@@ -169,7 +169,7 @@ Result<LaunchOutcome> timeLaunches(const TimedWork &work, const TimingPlan &plan
             fmt::format("No more than {} launches can be timed together.", groupedText(mostTimedLaunches)),
             "Repeat them fewer times.");
     }
-    const auto bench = Bench::create(work.device);
+    const auto bench = GpuTimer::create(work.device);
     WARPGLASS_TRY(bench);
     auto timing = LaunchTimer(work, **bench).time(plan, halt);
     WARPGLASS_TRY(timing);

@@ -41,7 +41,7 @@ struct Finding
 {
     FindingKind kind = FindingKind::Fault;
     std::optional<int> line;      ///< In the user's source, from 1.
-    std::optional<int> otherLine; ///< Where the other party was, if two were involved.
+    std::optional<int> otherLine; ///< Where the other thread was, if two were involved.
     std::optional<Index3> block;
     std::optional<Index3> thread;
     std::string buffer;                ///< The buffer or variable by name. May be empty.

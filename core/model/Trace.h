@@ -19,7 +19,7 @@ constexpr std::size_t maxTracedAccesses = 1 << 13;
 constexpr std::size_t maxTracedElements = 1 << 21; ///< Of all buffers together.
 
 /// One instruction of one warp, in one buffer or in shared memory.
-struct WarpAccess
+struct TracedAccess
 {
     int line = 0;
     std::uint32_t site = 0; ///< Tells apart the instructions of a line. Later ones have higher numbers.
@@ -41,7 +41,7 @@ struct WarpAccess
 };
 
 /// Who touched the first elements of a buffer. The four lists have one entry for each of those.
-struct BufferTouches
+struct BufferAccesses
 {
     std::string buffer;
 
@@ -67,9 +67,10 @@ struct Trace
     std::vector<std::uint32_t> faulting; ///< A fault ended them.
 
     /// Each warp's first access at each site, in the order in which they ran, as far as there is room.
-    std::vector<WarpAccess> accesses;
-    std::vector<WarpAccess> worstAccesses; ///< For each site, the one that wasted most. These are never cut.
-    std::vector<BufferTouches> buffers;    ///< Those that were touched.
+    std::vector<TracedAccess> accesses;
+    std::vector<TracedAccess>
+        worstAccesses;                   ///< For each site, the one that wasted most. These are never cut.
+    std::vector<BufferAccesses> buffers; ///< Those that were touched.
 
     bool warpsAreCut = false;
     bool accessesAreCut = false;

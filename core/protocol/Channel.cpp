@@ -17,7 +17,7 @@ static_assert(std::endian::native == std::endian::little,
 constexpr std::string_view greetingStart = "warpglass-worker protocol ";
 /// srun holds a program's output back until the end of a line.
 constexpr std::byte lineEnd{'\n'};
-constexpr std::uint32_t asideBit = 1U << 31;
+constexpr std::uint32_t sideRequestBit = 1U << 31;
 
 template <class Message>
 bool send(platform::Stream &stream, const Message &message, std::uint32_t marks)
@@ -35,14 +35,14 @@ std::optional<std::uint32_t> receiveHeader(platform::Stream &stream)
 }
 
 template <class Message>
-bool receiveBody(platform::Stream &stream, std::uint32_t length, Message &message, Origin origin)
+bool receiveBody(platform::Stream &stream, std::uint32_t length, Message &message, ReplyOrigin origin)
 {
-    if (length > (origin == Origin::Remote ? maxRemoteMessageBytes : maxMessageBytes)) {
+    if (length > (origin == ReplyOrigin::Remote ? maxRemoteMessageBytes : maxMessageBytes)) {
         return false;
     }
     std::vector<std::uint8_t> bytes(length);
     return receiveBlock(stream, std::as_writable_bytes(std::span(bytes)))
-           && (origin == Origin::Local || countItems(bytes) <= maxRemoteItems) && decode(bytes, message);
+           && (origin == ReplyOrigin::Local || countItems(bytes) <= maxRemoteItems) && decode(bytes, message);
 }
 
 } // namespace
@@ -81,29 +81,30 @@ bool sendRequest(platform::Stream &stream, const Request &request)
     return send(stream, request, 0);
 }
 
-bool sendReply(platform::Stream &stream, const Reply &reply, Turn turn)
+bool sendReply(platform::Stream &stream, const Reply &reply, ReplyOrder turn)
 {
-    return send(stream, reply, turn == Turn::Aside ? asideBit : 0);
+    return send(stream, reply, turn == ReplyOrder::Aside ? sideRequestBit : 0);
 }
 
 std::optional<Request> receiveRequest(platform::Stream &stream)
 {
     const std::optional<std::uint32_t> header = receiveHeader(stream);
     Request request;
-    if (!header || !receiveBody(stream, *header, request, Origin::Local)) {
+    if (!header || !receiveBody(stream, *header, request, ReplyOrigin::Local)) {
         return std::nullopt;
     }
     return request;
 }
 
-std::optional<ReceivedReply> receiveReply(platform::Stream &stream, Origin origin)
+std::optional<ReceivedReply> receiveReply(platform::Stream &stream, ReplyOrigin origin)
 {
     const std::optional<std::uint32_t> header = receiveHeader(stream);
     Reply reply;
-    if (!header || !receiveBody(stream, *header & ~asideBit, reply, origin)) {
+    if (!header || !receiveBody(stream, *header & ~sideRequestBit, reply, origin)) {
         return std::nullopt;
     }
-    return ReceivedReply{std::move(reply), (*header & asideBit) != 0 ? Turn::Aside : Turn::InOrder};
+    return ReceivedReply{std::move(reply),
+                         (*header & sideRequestBit) != 0 ? ReplyOrder::Aside : ReplyOrder::InOrder};
 }
 
 } // namespace warpglass::protocol

@@ -73,9 +73,9 @@ WARPGLASS_FIELDS(RunningThreads, line, count, block, thread)
 WARPGLASS_FIELDS(Counts, values)
 WARPGLASS_FIELDS(LineCounts, line, counts)
 WARPGLASS_FIELDS(Profile, lines)
-WARPGLASS_FIELDS(WarpAccess, line, site, kind, isShared, buffer, block, warp, lanes, offsets, bytes,
+WARPGLASS_FIELDS(TracedAccess, line, site, kind, isShared, buffer, block, warp, lanes, offsets, bytes,
                  arrayOffset, elementBytes, extents, cost, leastCost)
-WARPGLASS_FIELDS(BufferTouches, buffer, readers, writers, reads, writes)
+WARPGLASS_FIELDS(BufferAccesses, buffer, readers, writers, reads, writes)
 WARPGLASS_FIELDS(Trace, symbol, grid, block, started, idle, diverged, faulting, accesses, worstAccesses,
                  buffers, warpsAreCut, accessesAreCut, elementsAreCut)
 WARPGLASS_FIELDS(LaunchOutcome, end, milliseconds, output, outputCut, findings, running, notes, profile,

@@ -7,7 +7,7 @@
 
 namespace warpglass::protocol {
 
-/// An aside, which creates no context on any GPU. Answered by GpuStatus.
+/// A side request, which creates no context on any GPU. Answered by GpuStatus.
 struct ReadGpuStatus
 {
     std::string uuid;

@@ -9,7 +9,7 @@
 #include <variant>
 
 /// What a client and its worker say to each other. The client sends one request at a time, and only Halt
-/// and asides while it waits. An Error may stand in for any reply, and ends the request.
+/// and side requests while it waits. An Error may stand in for any reply, and ends the request.
 ///
 /// A family of messages has a header of its own, with its field lists, and is named in Request and Reply.
 namespace warpglass::protocol {
@@ -31,7 +31,7 @@ struct Halt
 {
 };
 
-/// An aside that shows that the link is alive. Answered by Done.
+/// A side request that shows that the link is alive. Answered by Done.
 struct Ping
 {
 };

@@ -6,11 +6,11 @@ namespace warpglass::protocol {
 namespace {
 
 /// RFC 8949's major types.
-enum class Kind : std::uint8_t { Unsigned, Negative, Bytes, Text, Array, Map, Tag, Simple };
+enum class MajorType : std::uint8_t { Unsigned, Negative, Bytes, Text, Array, Map, Tag, Simple };
 
 struct Head
 {
-    Kind kind;
+    MajorType kind;
     std::uint64_t argument; ///< A string's bytes, or an array's elements.
 };
 
@@ -27,7 +27,7 @@ std::optional<Head> takeHead(std::span<const std::uint8_t> &bytes)
     if (low > lastLong || more >= bytes.size()) {
         return std::nullopt;
     }
-    Head head{static_cast<Kind>(bytes.front() >> 5U), more == 0 ? low : 0};
+    Head head{static_cast<MajorType>(bytes.front() >> 5U), more == 0 ? low : 0};
     for (const std::uint8_t byte : bytes.subspan(1, more)) {
         head.argument = head.argument << 8U | byte;
     }
@@ -49,12 +49,13 @@ std::optional<std::uint64_t> countItems(std::span<const std::uint8_t> bytes)
         --awaited.back();
         ++count;
         const std::optional<Head> head = takeHead(bytes);
-        if (!head || head->kind == Kind::Map || head->kind == Kind::Tag || awaited.size() > maxNesting) {
+        if (!head || head->kind == MajorType::Map || head->kind == MajorType::Tag
+            || awaited.size() > maxNesting) {
             return std::nullopt;
         }
-        if (head->kind == Kind::Array) {
+        if (head->kind == MajorType::Array) {
             awaited.push_back(head->argument);
-        } else if (head->kind == Kind::Bytes || head->kind == Kind::Text) {
+        } else if (head->kind == MajorType::Bytes || head->kind == MajorType::Text) {
             if (head->argument > bytes.size()) {
                 return std::nullopt;
             }

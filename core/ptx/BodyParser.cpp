@@ -14,13 +14,13 @@ constexpr int deepestOperand = 4;
 /// `.reg .b32 %r<9>`, or a single register if `count` is empty.
 struct RegisterFamily
 {
-    Type type = Type::B32;
+    DataType type = DataType::B32;
     std::optional<std::uint32_t> count;
 };
 
-struct Scope
+struct BlockScope
 {
-    Symbols symbols;
+    SymbolTable symbols;
     std::unordered_map<std::string_view, RegisterFamily> registers;
     std::unordered_map<std::string_view, std::uint32_t> labels; ///< Used or defined here.
 };
@@ -28,14 +28,14 @@ struct Scope
 class BodyParser
 {
 public:
-    BodyParser(Lexer &lexer, ModuleScope &module, std::uint32_t function)
+    BodyParser(PtxLexer &lexer, ModuleScope &module, std::uint32_t function)
         : m_lexer(lexer)
         , m_module(module)
         , m_index(function)
         , m_function(module.program.functions[function])
     {}
 
-    void parse(Symbols parameters);
+    void parse(SymbolTable parameters);
 
 private:
     void parseStatement();
@@ -46,7 +46,7 @@ private:
     Operand parseOperand(int depth);
     Operand parseList(std::string_view closing, int depth);
     Operand parseTerm();
-    std::optional<Operand> findIn(Scope &scope, std::string_view name);
+    std::optional<Operand> findIn(BlockScope &scope, std::string_view name);
     Operand resolve(std::string_view name);
     std::uint32_t newLabel(std::string_view name);
     void closeScope();
@@ -56,15 +56,15 @@ private:
         return static_cast<std::uint32_t>(m_function.instructions.size());
     }
 
-    Lexer &m_lexer;
+    PtxLexer &m_lexer;
     ModuleScope &m_module;
     std::uint32_t m_index;
     Function &m_function;
-    std::vector<Scope> m_scopes;
+    std::vector<BlockScope> m_scopes;
     std::vector<std::optional<std::uint32_t>> m_definitions; ///< For each label, the one that defines it.
 };
 
-void BodyParser::parse(Symbols parameters)
+void BodyParser::parse(SymbolTable parameters)
 {
     m_lexer.expect("{");
     m_scopes.push_back({.symbols = std::move(parameters)});
@@ -96,7 +96,7 @@ void BodyParser::parseStatement()
         m_scopes.emplace_back();
     } else if (m_lexer.accept("}")) {
         closeScope();
-    } else if (m_lexer.at(Token::Kind::Directive)) {
+    } else if (m_lexer.at(PtxToken::Kind::Directive)) {
         parseDirective();
     } else if (m_lexer.accept("@")) {
         instruction.guard = parseTerm();
@@ -132,7 +132,7 @@ void BodyParser::parseDirective()
 void BodyParser::parseRegisters()
 {
     const auto type =
-        m_lexer.at(Token::Kind::Directive) ? typeNamed(m_lexer.peek().text.substr(1)) : std::nullopt;
+        m_lexer.at(PtxToken::Kind::Directive) ? typeNamed(m_lexer.peek().text.substr(1)) : std::nullopt;
     if (!type) { // Instructions that use these registers will have a problem.
         m_lexer.skipStatement();
         return;
@@ -159,7 +159,7 @@ std::uint32_t BodyParser::newLabel(std::string_view name)
 
 void BodyParser::parseLabel(std::string_view name)
 {
-    Scope &scope = m_scopes.back();
+    BlockScope &scope = m_scopes.back();
     const auto awaited = scope.labels.find(name);
     const std::uint32_t label = awaited != scope.labels.end() ? awaited->second : newLabel(name);
     if (m_definitions[label]) {
@@ -185,7 +185,7 @@ void BodyParser::parseLabel(std::string_view name)
 /// Labels that a scope used and did not define are left to the scope around it.
 void BodyParser::closeScope()
 {
-    const Scope closed = std::move(m_scopes.back());
+    const BlockScope closed = std::move(m_scopes.back());
     m_scopes.pop_back();
     for (const auto &[name, label] : closed.labels) {
         if (!m_definitions[label] && !m_scopes.empty()) {
@@ -221,7 +221,7 @@ void BodyParser::bindLabels(Operand &operand, Instruction &user) const
 
 void BodyParser::parseInstruction(Instruction instruction)
 {
-    while (m_lexer.at(Token::Kind::Directive)) {
+    while (m_lexer.at(PtxToken::Kind::Directive)) {
         instruction.spelling += m_lexer.next().text;
     }
     try {
@@ -274,7 +274,7 @@ Operand BodyParser::parseList(std::string_view closing, int depth)
 Operand BodyParser::parseTerm()
 {
     const bool negated = m_lexer.accept("!");
-    Operand term = m_lexer.at(Token::Kind::Word) ? resolve(m_lexer.next().text) : m_lexer.expectNumber();
+    Operand term = m_lexer.at(PtxToken::Kind::Word) ? resolve(m_lexer.next().text) : m_lexer.expectNumber();
     term.negated = negated;
     const bool isReal = term.kind == Operand::Kind::Float32 || term.kind == Operand::Kind::Float64;
     while (!isReal && (m_lexer.accept("+") || m_lexer.at("-"))) {
@@ -285,7 +285,7 @@ Operand BodyParser::parseTerm()
 }
 
 /// A register comes into being when it is first named, so `%r<1000000>` costs nothing.
-std::optional<Operand> BodyParser::findIn(Scope &scope, std::string_view name)
+std::optional<Operand> BodyParser::findIn(BlockScope &scope, std::string_view name)
 {
     if (const auto known = scope.symbols.find(name); known != scope.symbols.end()) {
         return known->second;
@@ -307,7 +307,7 @@ std::optional<Operand> BodyParser::findIn(Scope &scope, std::string_view name)
 
 Operand BodyParser::resolve(std::string_view name)
 {
-    for (Scope &scope : m_scopes | std::views::reverse) {
+    for (BlockScope &scope : m_scopes | std::views::reverse) {
         if (const auto found = findIn(scope, name)) {
             return *found;
         }
@@ -335,7 +335,7 @@ Operand BodyParser::resolve(std::string_view name)
 
 } // namespace
 
-void parseBody(Lexer &lexer, ModuleScope &module, std::uint32_t function, Symbols parameters)
+void parseBody(PtxLexer &lexer, ModuleScope &module, std::uint32_t function, SymbolTable parameters)
 {
     BodyParser(lexer, module, function).parse(std::move(parameters));
 }

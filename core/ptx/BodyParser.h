@@ -9,11 +9,11 @@ namespace warpglass::ptx {
 struct ModuleScope
 {
     Program program;
-    Symbols symbols;
+    SymbolTable symbols;
     SourceLines lines;
 };
 
 /// Reads `{ .. }` into a function whose head has been read.
-void parseBody(Lexer &lexer, ModuleScope &module, std::uint32_t function, Symbols parameters);
+void parseBody(PtxLexer &lexer, ModuleScope &module, std::uint32_t function, SymbolTable parameters);
 
 } // namespace warpglass::ptx

@@ -11,35 +11,35 @@ namespace {
 constexpr std::uint64_t largestVariable = 1ULL << 38;
 
 /// What the variables of one declaration have in common.
-struct Prefix
+struct DeclarationPrefix
 {
-    Space space = Space::Global;
-    Type type = Type::B8;
+    StateSpace space = StateSpace::Global;
+    DataType type = DataType::B8;
     unsigned vectorLength = 1;
     std::uint32_t alignment = 0;
     bool opaque = false;
 };
 
-void skipParenthesised(Lexer &lexer)
+void skipParenthesised(PtxLexer &lexer)
 {
     lexer.expect("(");
-    while (!lexer.at(Token::Kind::End) && !lexer.accept(")")) {
+    while (!lexer.at(PtxToken::Kind::End) && !lexer.accept(")")) {
         lexer.next();
     }
 }
 
-Prefix parsePrefix(Lexer &lexer)
+DeclarationPrefix parsePrefix(PtxLexer &lexer)
 {
     const auto space = spaceAt(lexer);
     if (!space) {
         lexer.failExpecting("a state space");
     }
     lexer.next();
-    Prefix prefix{.space = *space};
+    DeclarationPrefix prefix{.space = *space};
     bool describesPointee = false;
-    while (lexer.at(Token::Kind::Directive)) {
+    while (lexer.at(PtxToken::Kind::Directive)) {
         const std::string_view word = lexer.next().text.substr(1);
-        if (const auto type = typeNamed(word); type && type != Type::Pred) {
+        if (const auto type = typeNamed(word); type && type != DataType::Pred) {
             prefix.type = *type;
         } else if (word == "align") {
             const std::uint32_t alignment = lexer.expectCount();
@@ -62,7 +62,7 @@ Prefix parsePrefix(Lexer &lexer)
     return prefix;
 }
 
-Variable parseDeclarator(Lexer &lexer, const Prefix &prefix, std::string_view name)
+Variable parseDeclarator(PtxLexer &lexer, const DeclarationPrefix &prefix, std::string_view name)
 {
     const unsigned elementBytes = sizeOf(prefix.type) * prefix.vectorLength;
     Variable variable{.name = std::string(name),
@@ -84,7 +84,7 @@ Variable parseDeclarator(Lexer &lexer, const Prefix &prefix, std::string_view na
 class InitialValueParser
 {
 public:
-    InitialValueParser(Lexer &lexer, const Symbols &scope, const Symbols &module, Type type)
+    InitialValueParser(PtxLexer &lexer, const SymbolTable &scope, const SymbolTable &module, DataType type)
         : m_lexer(lexer)
         , m_scope(scope)
         , m_module(module)
@@ -113,7 +113,7 @@ private:
         const std::size_t offset = variable.initial.size();
         const unsigned bytes = std::min(sizeOf(m_type), 8U);
         variable.initial.resize(offset + sizeOf(m_type));
-        if (m_lexer.at(Token::Kind::Word)) {
+        if (m_lexer.at(PtxToken::Kind::Word)) {
             variable.relocations.push_back({offset, bytes, 0, parseAddress()});
             return;
         }
@@ -134,7 +134,7 @@ private:
             name = m_lexer.expectWord();
             m_lexer.expect(")");
         }
-        const Symbols &symbols = m_scope.contains(name) ? m_scope : m_module;
+        const SymbolTable &symbols = m_scope.contains(name) ? m_scope : m_module;
         if (!symbols.contains(name)) {
             m_lexer.fail(quotedText(name) + " is not declared");
         }
@@ -145,14 +145,14 @@ private:
         return address;
     }
 
-    Lexer &m_lexer;
-    const Symbols &m_scope;
-    const Symbols &m_module;
-    Type m_type;
+    PtxLexer &m_lexer;
+    const SymbolTable &m_scope;
+    const SymbolTable &m_module;
+    DataType m_type;
 };
 
 /// A definition takes the place of an `.extern` declaration of the same name.
-std::uint32_t declare(Program &program, Symbols &scope, std::string_view name, Variable variable)
+std::uint32_t declare(Program &program, SymbolTable &scope, std::string_view name, Variable variable)
 {
     const auto known = scope.find(name);
     if (known != scope.end() && known->second.kind == Operand::Kind::Variable
@@ -168,14 +168,15 @@ std::uint32_t declare(Program &program, Symbols &scope, std::string_view name, V
 
 } // namespace
 
-std::optional<Space> spaceAt(const Lexer &lexer)
+std::optional<StateSpace> spaceAt(const PtxLexer &lexer)
 {
-    return lexer.at(Token::Kind::Directive) ? spaceNamed(lexer.peek().text.substr(1)) : std::nullopt;
+    return lexer.at(PtxToken::Kind::Directive) ? spaceNamed(lexer.peek().text.substr(1)) : std::nullopt;
 }
 
-void parseVariables(Lexer &lexer, Program &program, Symbols &scope, const Symbols &module, bool external)
+void parseVariables(PtxLexer &lexer, Program &program, SymbolTable &scope, const SymbolTable &module,
+                    bool external)
 {
-    const Prefix prefix = parsePrefix(lexer);
+    const DeclarationPrefix prefix = parsePrefix(lexer);
     do {
         const std::string_view name = lexer.expectWord();
         Variable &variable =
@@ -192,17 +193,17 @@ void parseVariables(Lexer &lexer, Program &program, Symbols &scope, const Symbol
     lexer.expect(";");
 }
 
-std::vector<std::uint32_t> parseParameters(Lexer &lexer, Program &program, Symbols &scope)
+std::vector<std::uint32_t> parseParameters(PtxLexer &lexer, Program &program, SymbolTable &scope)
 {
     std::vector<std::uint32_t> parameters;
     if (!lexer.accept("(") || lexer.accept(")")) {
         return parameters;
     }
     do {
-        if (spaceAt(lexer) != Space::Param) {
+        if (spaceAt(lexer) != StateSpace::Param) {
             lexer.failExpecting("'.param'");
         }
-        const Prefix prefix = parsePrefix(lexer);
+        const DeclarationPrefix prefix = parsePrefix(lexer);
         const std::string_view name = lexer.expectWord();
         parameters.push_back(declare(program, scope, name, parseDeclarator(lexer, prefix, name)));
     } while (lexer.accept(","));

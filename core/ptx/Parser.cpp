@@ -8,7 +8,7 @@
 namespace warpglass::ptx {
 namespace {
 
-Dim3 parseExtent(Lexer &lexer)
+Dim3 parseExtent(PtxLexer &lexer)
 {
     Dim3 extent{lexer.expectCount()};
     if (lexer.accept(",")) {
@@ -20,9 +20,9 @@ Dim3 parseExtent(Lexer &lexer)
     return extent;
 }
 
-void parseTuning(Lexer &lexer, Function &function)
+void parseTuning(PtxLexer &lexer, Function &function)
 {
-    while (lexer.at(Token::Kind::Directive)) {
+    while (lexer.at(PtxToken::Kind::Directive)) {
         const std::string_view word = lexer.next().text;
         if (word == ".maxntid") {
             function.maximumBlock = parseExtent(lexer);
@@ -30,17 +30,17 @@ void parseTuning(Lexer &lexer, Function &function)
             function.requiredBlock = parseExtent(lexer);
         } else if (word == ".pragma") {
             lexer.skipStatement();
-        } else if (lexer.at(Token::Kind::Number)) {
+        } else if (lexer.at(PtxToken::Kind::Number)) {
             parseExtent(lexer);
         }
         function.usesClusters |= word == ".explicitcluster" || word == ".reqnctapercluster";
     }
 }
 
-void parseFunction(Lexer &lexer, ModuleScope &module)
+void parseFunction(PtxLexer &lexer, ModuleScope &module)
 {
     Program &program = module.program;
-    Symbols parameters;
+    SymbolTable parameters;
     Function function{.isKernel = lexer.next().text == ".entry"};
     function.results = parseParameters(lexer, program, parameters);
     const std::string_view name = lexer.expectWord();
@@ -67,7 +67,7 @@ void parseFunction(Lexer &lexer, ModuleScope &module)
     }
 }
 
-void parseAlias(Lexer &lexer, ModuleScope &module)
+void parseAlias(PtxLexer &lexer, ModuleScope &module)
 {
     const std::string_view alias = lexer.expectWord();
     lexer.expect(",");
@@ -79,7 +79,7 @@ void parseAlias(Lexer &lexer, ModuleScope &module)
     lexer.expect(";");
 }
 
-void parseDefinition(Lexer &lexer, ModuleScope &module)
+void parseDefinition(PtxLexer &lexer, ModuleScope &module)
 {
     const bool external = lexer.accept(".extern");
     if (lexer.at(".visible") || lexer.at(".weak") || lexer.at(".common")) {
@@ -94,7 +94,7 @@ void parseDefinition(Lexer &lexer, ModuleScope &module)
     }
 }
 
-void parseTopLevel(Lexer &lexer, ModuleScope &module)
+void parseTopLevel(PtxLexer &lexer, ModuleScope &module)
 {
     if (lexer.accept(".target")) {
         do {
@@ -124,11 +124,11 @@ Result<Program> parse(std::string_view text, std::string_view sourceName)
         return fail(ErrorCode::BadFile, fmt::format("The PTX is larger than {}.", bytesText(largestText)));
     }
     try {
-        Lexer lexer(text);
+        PtxLexer lexer(text);
         ModuleScope module;
         lexer.expect(".version");
         lexer.expectNumber();
-        while (!lexer.at(Token::Kind::End)) {
+        while (!lexer.at(PtxToken::Kind::End)) {
             parseTopLevel(lexer, module);
         }
         module.lines.assignTo(module.program, sourceName);

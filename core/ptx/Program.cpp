@@ -13,7 +13,7 @@ std::string_view Instruction::opcode() const
     return std::string_view(spelling).substr(0, spelling.find('.'));
 }
 
-std::uint64_t literalBits(const Operand &number, Type type)
+std::uint64_t literalBits(const Operand &number, DataType type)
 {
     double real = 0;
     if (number.kind == Operand::Kind::Float64) {
@@ -23,11 +23,11 @@ std::uint64_t literalBits(const Operand &number, Type type)
     } else {
         real = static_cast<double>(number.value);
     }
-    if (type == Type::F32 && number.kind != Operand::Kind::Float32) {
+    if (type == DataType::F32 && number.kind != Operand::Kind::Float32) {
         return std::bit_cast<std::uint32_t>(static_cast<float>(real));
     }
-    return type == Type::F64 && number.kind != Operand::Kind::Float64 ? std::bit_cast<std::uint64_t>(real)
-                                                                      : number.value;
+    return type == DataType::F64 && number.kind != Operand::Kind::Float64 ? std::bit_cast<std::uint64_t>(real)
+                                                                          : number.value;
 }
 
 std::string plainName(const std::string &symbol)

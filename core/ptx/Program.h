@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/Device.h"
-#include "core/ptx/Type.h"
+#include "core/ptx/DataType.h"
 
 #include <cstddef>
 #include <map>
@@ -56,7 +56,7 @@ struct Instruction
 struct Register
 {
     std::string name;
-    Type type = Type::B32;
+    DataType type = DataType::B32;
     std::string variable; ///< The user's name for what it holds, where that is known.
 };
 
@@ -79,7 +79,7 @@ struct Relocation
 struct Variable
 {
     std::string name;
-    Space space = Space::Global;
+    StateSpace space = StateSpace::Global;
     std::uint64_t bytes = 0;
     std::uint32_t alignment = 1;
     bool external = false;
@@ -117,7 +117,7 @@ struct Program
 };
 
 /// The bits of a number where a value of `type` is wanted.
-std::uint64_t literalBits(const Operand &number, Type type);
+std::uint64_t literalBits(const Operand &number, DataType type);
 
 /// The name that the user wrote, without scopes or parameters: "tile" for "_ZZ6matmulPfE4tile".
 std::string plainName(const std::string &symbol);

@@ -29,18 +29,18 @@ std::string_view lastPart(std::string_view path)
 
 } // namespace
 
-void SourceLines::parseFile(Lexer &lexer)
+void SourceLines::parseFile(PtxLexer &lexer)
 {
     const std::uint32_t number = lexer.expectCount();
-    if (!lexer.at(Token::Kind::String)) {
+    if (!lexer.at(PtxToken::Kind::String)) {
         lexer.failExpecting("a file name");
     }
-    const Token name = lexer.next();
+    const PtxToken name = lexer.next();
     m_files[number] = unquoted(name.text);
     lexer.skipRestOfLine(name.line);
 }
 
-void SourceLines::parseLocation(Lexer &lexer, std::uint32_t function, std::uint32_t nextInstruction)
+void SourceLines::parseLocation(PtxLexer &lexer, std::uint32_t function, std::uint32_t nextInstruction)
 {
     const auto position = [&lexer] {
         return Position{lexer.expectCount(), lexer.expectCount(), lexer.expectCount()};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ptx/Lexer.h"
+#include "core/ptx/PtxLexer.h"
 
 #include <compare>
 
@@ -11,8 +11,8 @@ class SourceLines
 {
 public:
     /// These read what follows the directive.
-    void parseFile(Lexer &lexer);
-    void parseLocation(Lexer &lexer, std::uint32_t function, std::uint32_t nextInstruction);
+    void parseFile(PtxLexer &lexer);
+    void parseLocation(PtxLexer &lexer, std::uint32_t function, std::uint32_t nextInstruction);
 
     void assignTo(Program &program, std::string_view sourceName) const;
 

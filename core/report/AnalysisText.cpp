@@ -1,7 +1,7 @@
 #include "core/report/AnalysisText.h"
 
 #include "core/base/Wording.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ using enum Counter;
 
 std::string totalsText(const Counts &total)
 {
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     for (const CounterInfo &info : counterInfos()) {
         if (total[info.counter] != 0) {
             table.addRow({std::string(info.label), groupedText(total[info.counter])});
@@ -24,7 +24,7 @@ std::string totalsText(const Counts &total)
 
 std::string linesText(const Profile &profile)
 {
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     table.addRow({"line", "instructions", "lanes", "divergent", "requests", "sectors", "wavefronts",
                   "conflicts", "atomics"});
     for (const LineCounts &line : profile.lines) {

@@ -3,7 +3,7 @@
 #include "core/base/Wording.h"
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -42,7 +42,7 @@ std::string tableText(const std::string &corner, std::size_t rowCount, std::size
         }
         return cells;
     };
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     table.addRow(rowOf(corner, columnLabel));
     for (const std::optional<std::size_t> row : shownPlaces(rowCount, maxRows)) {
         const auto textAt = [&](std::size_t column) { return cellText(*row, column); };

@@ -304,7 +304,7 @@ std::string jsonOf(const Report &report)
     if (report.run) {
         addRun(json, *report.run);
     }
-    for (const Section &section : report.sections) {
+    for (const ReportSection &section : report.sections) {
         if (section.addKeys) {
             section.addKeys(json);
         }

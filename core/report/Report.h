@@ -10,7 +10,7 @@ namespace warpglass {
 using Json = nlohmann::ordered_json;
 
 /// A part of the report that only one command has, and so words for itself.
-struct Section
+struct ReportSection
 {
     std::string text;                    ///< Whole lines. Shown after the other parts, on failure too.
     std::function<void(Json &)> addKeys; ///< Given the top-level object. May be empty.
@@ -40,7 +40,7 @@ struct Report
     std::optional<experiment::RunReport> run;
     bool printsBuffers = true; ///< For people.
     std::vector<std::string> exportedFiles;
-    std::vector<Section> sections;
+    std::vector<ReportSection> sections;
 };
 
 } // namespace warpglass

@@ -5,7 +5,7 @@
 #include "core/report/BufferText.h"
 #include "core/report/OccupancyText.h"
 #include "core/report/Printers.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ namespace {
 
 std::string softwareText(const MachineInfo &machine, const Result<std::vector<CompilerInfo>> &compilers)
 {
-    Table table;
+    TextTable table;
     if (machine.driver) {
         table.addRow({"Driver:", "for CUDA " + toText(*machine.driver)});
     }
@@ -49,7 +49,7 @@ std::string layoutText(const Type &type)
 
 std::string kernelText(const KernelInfo &kernel)
 {
-    Table parameters;
+    TextTable parameters;
     for (const Parameter &parameter : kernel.parameters) {
         parameters.addRow({parameter.name, parameter.type.name, layoutText(parameter.type)});
     }
@@ -86,7 +86,7 @@ std::string runningText(const std::vector<RunningThreads> &running)
     if (running.empty()) {
         return {};
     }
-    Table table;
+    TextTable table;
     table.addRow({"line", "threads", "the first"});
     for (const RunningThreads &group : running) {
         table.addRow({std::to_string(group.line), groupedText(group.count),
@@ -97,7 +97,7 @@ std::string runningText(const std::vector<RunningThreads> &running)
 
 std::string expectationsText(const std::vector<experiment::Comparison> &expectations)
 {
-    Table table;
+    TextTable table;
     for (const experiment::Comparison &comparison : expectations) {
         table.addRow({comparison.passed() ? "met:" : "NOT MET:", comparison.message});
     }
@@ -194,7 +194,7 @@ std::string textOf(const Report &report)
         std::ranges::transform(report.kernels, std::back_inserter(sections), kernelText);
         sections.push_back(declarationsText(*report.compilation));
     }
-    std::ranges::transform(report.sections, std::back_inserter(sections), &Section::text);
+    std::ranges::transform(report.sections, std::back_inserter(sections), &ReportSection::text);
     if (!report.error) {
         sections.push_back(report.summary + '\n');
     }

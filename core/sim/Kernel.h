@@ -70,7 +70,7 @@ struct CallSite
 };
 
 /// The instruction that an op was made from.
-struct Origin
+struct OpOrigin
 {
     std::uint32_t routine = 0;
     std::uint32_t instruction = 0; ///< Into Function::instructions.
@@ -99,7 +99,7 @@ struct Kernel
 {
     std::shared_ptr<const ptx::Program> program;
     std::vector<Op> ops;           ///< Callees come before their callers.
-    std::vector<Origin> origins;   ///< One for each op.
+    std::vector<OpOrigin> origins; ///< One for each op.
     std::vector<Routine> routines; ///< The kernel itself is the last.
     std::vector<CallSite> callSites;
     std::vector<std::vector<std::uint32_t>> jumpTables;

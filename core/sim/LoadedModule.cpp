@@ -23,7 +23,7 @@ void describeShared(ptx::Program &program, const FunctionVariables &function)
         std::string_view(function.symbol).substr(function.symbol.starts_with("_Z") ? 2 : 0);
     for (const LocalDeclaration &declaration : function.shared) {
         for (ptx::Variable &variable : program.variables) {
-            if (variable.space == ptx::Space::Shared && variable.bytes == declaration.bytes
+            if (variable.space == ptx::StateSpace::Shared && variable.bytes == declaration.bytes
                 && variable.name.find(scope) != std::string::npos
                 && ptx::plainName(variable.name) == declaration.name) {
                 variable.layout = declaration.layout;
@@ -112,8 +112,9 @@ Result<> LoadedModule::allocateVariables()
 {
     for (std::size_t index = 0; index < m_variables.size(); ++index) {
         const ptx::Variable &variable = m_program->variables[index];
-        const bool constant = variable.space == ptx::Space::Const;
-        if ((constant || variable.space == ptx::Space::Global) && !variable.external && !variable.opaque) {
+        const bool constant = variable.space == ptx::StateSpace::Const;
+        if ((constant || variable.space == ptx::StateSpace::Global) && !variable.external
+            && !variable.opaque) {
             auto allocation = m_memory.allocate({variable.bytes, ptx::plainName(variable.name), 0}, constant);
             WARPGLASS_TRY(allocation);
             m_addresses[index] = static_cast<std::uint64_t>((*allocation)->address());
@@ -201,9 +202,9 @@ Result<LaunchOutcome> LoadedModule::launch(const KernelCall &call, std::stop_tok
 }
 
 Result<LaunchOutcome> LoadedModule::launch(const Kernel &kernel, const KernelCall &call,
-                                           const std::stop_token &halt, Audience audience)
+                                           const std::stop_token &halt, ObserverList observerList)
 {
-    const auto prepared = Launch::prepare(kernel, m_memory, call, std::move(audience));
+    const auto prepared = LaunchState::prepare(kernel, m_memory, call, std::move(observerList));
     WARPGLASS_TRY(prepared);
     return runGrid(**prepared, halt);
 }

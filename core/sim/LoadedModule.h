@@ -15,11 +15,11 @@ public:
     Result<std::unique_ptr<Allocation>> variable(const std::string &symbol) override;
     Result<LaunchOutcome> launch(const KernelCall &call, std::stop_token halt) override;
 
-    /// Runs a kernel that was decoded for the audience, on one host thread.
+    /// Runs a kernel that was decoded for the observers, on one host thread.
     Result<LaunchOutcome> launch(const Kernel &kernel, const KernelCall &call, const std::stop_token &halt,
-                                 Audience audience);
+                                 ObserverList observerList);
 
-    /// For those who bring an audience, or drive a Launch themselves with a Scheduler.
+    /// For those who bring an observers, or drive a LaunchState themselves with a Scheduler.
     Result<Kernel> decode(const std::string &kernelSymbol, const LoweringOptions &options) const;
     const ptx::Program &program() const { return *m_program; }
     Memory &memory() { return m_memory; }

@@ -4,7 +4,7 @@
 
 namespace warpglass::sim {
 
-Audience::Audience(std::span<Observer *const> observers)
+ObserverList::ObserverList(std::span<Observer *const> observers)
     : all(observers.begin(), observers.end())
 {
     const auto thoseWho = [this](bool Subscriptions::*want) {
@@ -20,7 +20,7 @@ Audience::Audience(std::span<Observer *const> observers)
     ofFloatResults = thoseWho(&Subscriptions::floatResults);
 }
 
-Subscriptions Audience::subscriptions() const
+Subscriptions ObserverList::subscriptions() const
 {
     return {.memory = !ofMemory.empty(),
             .synchronisation = !ofSynchronisation.empty(),
@@ -32,7 +32,7 @@ Subscriptions Audience::subscriptions() const
 
 const Op *announceBlock(Context &context, const Op &op)
 {
-    for (Observer *observer : context.audience->ofBasicBlocks) {
+    for (Observer *observer : context.observerList->ofBasicBlocks) {
         observer->entering(context, op, op.table);
     }
     return proceed(context, &op + 1);
@@ -40,7 +40,7 @@ const Op *announceBlock(Context &context, const Op &op)
 
 const Op *announceRoutine(Context &context, const Op &op)
 {
-    for (Observer *observer : context.audience->ofInstructions) {
+    for (Observer *observer : context.observerList->ofInstructions) {
         observer->beginningRoutine(context, op);
     }
     return &op + 1;
@@ -48,11 +48,11 @@ const Op *announceRoutine(Context &context, const Op &op)
 
 const Op *announceInstruction(Context &context, const Op &op)
 {
-    if (Gate *gate = context.audience->gate; gate != nullptr && !gate->lets(context, op)) {
-        pause(context, Pause::Step);
+    if (InstructionGate *gate = context.observerList->gate; gate != nullptr && !gate->lets(context, op)) {
+        pause(context, YieldReason::Step);
         return &op;
     }
-    for (Observer *observer : context.audience->ofInstructions) {
+    for (Observer *observer : context.observerList->ofInstructions) {
         observer->executing(context, op);
     }
     return proceed(context, &op + 1);
@@ -60,7 +60,7 @@ const Op *announceInstruction(Context &context, const Op &op)
 
 const Op *announceFloats(Context &context, const Op &op)
 {
-    for (Observer *observer : context.audience->ofFloatResults) {
+    for (Observer *observer : context.observerList->ofFloatResults) {
         observer->computedFloats(context, op);
     }
     return proceed(context, &op + 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sim/memory/Touch.h"
+#include "core/sim/memory/MemoryAccess.h"
 
 #include <span>
 #include <vector>
@@ -46,7 +46,7 @@ public:
     virtual Subscriptions subscriptions() const = 0;
 
     // These need no subscription.
-    virtual void launchStarted(const Launch & /*launch*/) {}
+    virtual void launchStarted(const LaunchState & /*launch*/) {}
     virtual void blockStarted(const Block & /*block*/) {}
     virtual void blockFinished(const Block & /*block*/) {}
     virtual void faulting(const Context & /*context*/, LaneMask /*lanes*/) {}
@@ -58,7 +58,7 @@ public:
     {}
 
     /// Lanes that may not make their access are left out, and are announced as faulting instead.
-    virtual void accessing(const Context & /*context*/, const Op & /*op*/, const Touch & /*touch*/) {}
+    virtual void accessing(const Context & /*context*/, const Op & /*op*/, const MemoryAccess & /*access*/) {}
 
     /// The write of an asynchronous copy is announced when the copy starts. This is when it arrives.
     virtual void completingCopy(const Context & /*context*/, const PendingCopy & /*copy*/) {}
@@ -83,32 +83,32 @@ public:
 
 /// Can suspend a launch before any instruction, if the kernel was decoded to announce them. That changes
 /// neither what runs afterwards nor its order.
-class Gate
+class InstructionGate
 {
 public:
-    virtual ~Gate() = default;
+    virtual ~InstructionGate() = default;
 
     /// If not, Scheduler::advance() returns, and the next call asks about the same instruction again.
     virtual bool lets(const Context &context, const Op &op) = 0;
 };
 
 /// The observers of a launch, by what they subscribe to. Each event reaches them in their order.
-struct Audience
+struct ObserverList
 {
-    Audience() = default;
-    explicit Audience(std::span<Observer *const> observers);
+    ObserverList() = default;
+    explicit ObserverList(std::span<Observer *const> observers);
 
     /// All that any of them wants.
     Subscriptions subscriptions() const;
 
-    void tell(const Context &context, const Op &op, const Touch &touch) const
+    void tell(const Context &context, const Op &op, const MemoryAccess &access) const
     {
         for (Observer *observer : ofMemory) {
-            observer->accessing(context, op, touch);
+            observer->accessing(context, op, access);
         }
     }
 
-    Gate *gate = nullptr;
+    InstructionGate *gate = nullptr;
     std::vector<Observer *> all;
     std::vector<Observer *> ofMemory;
     std::vector<Observer *> ofSynchronisation;

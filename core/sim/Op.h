@@ -7,15 +7,15 @@
 
 namespace warpglass::sim {
 
-struct Audience;
+struct ObserverList;
 struct Block;
 struct Context;
-struct Extent;
+struct HostExtent;
 struct Kernel;
 struct Op;
 struct SharedRange;
 struct Warp;
-class Launch;
+class LaunchState;
 class PendingSums;
 
 /// Carries out an op for the active lanes, and returns the op that they run next.
@@ -34,27 +34,27 @@ struct alignas(64) Op
 };
 
 /// Why the running warp gives up its turn.
-enum class Pause : std::uint8_t { None, Step, Barrier, SliceSpent, LaunchEnded };
+enum class YieldReason : std::uint8_t { None, Step, Barrier, SliceSpent, LaunchEnded };
 
-/// What a handler works on. It is a view: all that lasts is in the Block and the Launch.
+/// What a handler works on. It is a view: all that lasts is in the Block and the LaunchState.
 struct Context
 {
     std::byte *registers = nullptr;
     const Op *limit = nullptr; ///< The active lanes run on for as long as they are before this op.
     LaneMask active = 0;       ///< Never empty when a handler is called.
     std::int32_t slice = 0;    ///< What is left of Block::slice.
-    Pause pause = Pause::None;
+    YieldReason pause = YieldReason::None;
 
     const Op *code = nullptr;
     const Op *codeEnd = nullptr;
     Warp *warp = nullptr;
     Block *block = nullptr;
-    Launch *launch = nullptr;
+    LaunchState *launch = nullptr;
     const Kernel *kernel = nullptr;
-    const Audience *audience = nullptr;
+    const ObserverList *observerList = nullptr;
 
     // The tables that every access needs, close at hand.
-    const Extent *allocations = nullptr;
+    const HostExtent *allocations = nullptr;
     std::uint32_t allocationCount = 0;
     const SharedRange *sharedRanges = nullptr;
     std::uint32_t sharedRangeCount = 0;

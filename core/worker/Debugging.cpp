@@ -14,7 +14,7 @@ public:
     Result<> start(const protocol::StartDebugging &order, const std::vector<HostBuffer> &buffers)
     {
         m_debugger.reset();
-        Result<debug::Stage> stage = m_job.emplace(order.job, buffers).prepare();
+        Result<debug::PreparedJob> stage = m_job.emplace(order.job, buffers).prepare();
         WARPGLASS_TRY(stage);
         auto debugger = debug::Debugger::open(std::move(*stage),
                                               compile::readSourceSymbols(order.job.image.ptx, order.source));
@@ -47,7 +47,7 @@ void serveDebugging(Server &server)
                                                 const std::stop_token &halt) -> Result<> {
         StagedJob job(order.job, buffers);
         Result<Explanation> explanation = job.prepare().and_then(
-            [&](debug::Stage stage) { return debug::explain(std::move(stage), order.element, halt); });
+            [&](debug::PreparedJob stage) { return debug::explain(std::move(stage), order.element, halt); });
         WARPGLASS_TRY(explanation);
         server.reply(std::move(*explanation));
         return {};

@@ -24,7 +24,7 @@ void serveMeasuring(Server &server)
 {
     // Starting NVML takes far longer than a reading, so it is kept.
     const auto nvml = std::make_shared<std::unique_ptr<cuda::Nvml>>();
-    server.answerAside<protocol::ReadGpuStatus>(
+    server.answerSideRequest<protocol::ReadGpuStatus>(
         [nvml](const protocol::ReadGpuStatus &question) -> Result<GpuStatus> {
             if (!*nvml) {
                 auto opened = cuda::Nvml::open();

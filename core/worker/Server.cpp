@@ -26,7 +26,7 @@ Server::Server(OpenDevice openDevice)
     : m_openDevice(std::move(openDevice))
 {
     accept<protocol::Halt>([this](protocol::Halt) { m_work.request_stop(); });
-    answerAside<protocol::Ping>([](protocol::Ping) { return Result<protocol::Done>(); });
+    answerSideRequest<protocol::Ping>([](protocol::Ping) { return Result<protocol::Done>(); });
     accept<protocol::SetLimits>([this](const protocol::SetLimits &limits) {
         m_limits = limits;
         if (limits.memoryBytes) {
@@ -41,10 +41,10 @@ void Server::reply(const protocol::Reply &message)
     protocol::sendReply(m_stream, message);
 }
 
-void Server::replyAside(const protocol::Reply &message)
+void Server::replySideRequest(const protocol::Reply &message)
 {
     const std::scoped_lock lock(m_writing);
-    protocol::sendReply(m_stream, message, protocol::Turn::Aside);
+    protocol::sendReply(m_stream, message, protocol::ReplyOrder::Aside);
 }
 
 void Server::replyWithResults(protocol::Results results, std::span<const protocol::Transfer> transfers,

@@ -37,14 +37,15 @@ public:
         });
     }
 
-    /// For an aside: `Result<SomeReply> handler(const Question &)`. It runs on the main thread, beside
+    /// For a side request: `Result<SomeReply> handler(const Question &)`. It runs on the main thread, beside
     /// other work, so it must be quick and must not use device().
     template <class Question, class Handler>
-    void answerAside(Handler handler)
+    void answerSideRequest(Handler handler)
     {
         accept<Question>([this, handler = std::move(handler)](const Question &question) {
             auto answered = handler(question);
-            replyAside(answered ? protocol::Reply(std::move(*answered)) : protocol::Reply(answered.error()));
+            replySideRequest(answered ? protocol::Reply(std::move(*answered))
+                                      : protocol::Reply(answered.error()));
         });
     }
 
@@ -91,7 +92,7 @@ private:
 
     void dispatch(protocol::Request &request);
     void begin(std::function<Result<>(const std::stop_token &)> work);
-    void replyAside(const protocol::Reply &message);
+    void replySideRequest(const protocol::Reply &message);
     bool waitForRequest();
 
     OpenDevice m_openDevice;

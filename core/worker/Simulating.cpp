@@ -1,6 +1,6 @@
 #include "core/worker/Simulating.h"
 
-#include "core/analysis/Inspection.h"
+#include "core/analysis/AnalysisRun.h"
 
 namespace warpglass::worker {
 namespace {
@@ -11,7 +11,7 @@ sim::LoadedModule &moduleOf(const Execution &execution)
 }
 
 /// Runs the job again from its start, and says whether all launches finished without a finding.
-bool repeatsCleanly(Execution &execution, analysis::Inspection &inspection, const sim::Heap &heap,
+bool repeatsCleanly(Execution &execution, analysis::AnalysisRun &inspection, const sim::Heap &heap,
                     const std::stop_token &halt)
 {
     moduleOf(execution).memory().heap() = heap;
@@ -55,7 +55,7 @@ void nameAsSwapped(const Execution &execution)
 Result<LaunchOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBytes,
                                       const std::stop_token &halt)
 {
-    std::optional<analysis::Inspection> inspection;
+    std::optional<analysis::AnalysisRun> inspection;
     if (const Analyses analyses = execution.job().analyses; analyses.any()) {
         inspection.emplace(moduleOf(execution), analyses, watchedBuffers(execution));
     }

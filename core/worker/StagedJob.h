@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/debug/Stage.h"
+#include "core/debug/PreparedJob.h"
 #include "core/sim/Simulator.h"
 #include "core/worker/Simulating.h"
 
@@ -16,7 +16,7 @@ public:
         , m_execution(*m_device, m_job, m_buffers)
     {}
 
-    Result<debug::Stage> prepare()
+    Result<debug::PreparedJob> prepare()
     {
         WARPGLASS_TRY(m_execution.load());
         WARPGLASS_TRY(m_execution.rewind());
@@ -28,8 +28,8 @@ public:
             m_execution.moveTo(cursor);
             nameAsSwapped(m_execution);
         };
-        return debug::Stage{m_job, dynamic_cast<sim::LoadedModule &>(m_execution.module()),
-                            watchedBuffers(m_execution), callFor, rename};
+        return debug::PreparedJob{m_job, dynamic_cast<sim::LoadedModule &>(m_execution.module()),
+                                  watchedBuffers(m_execution), callFor, rename};
     }
 
     /// Allocations lie in the client's memory already, but the module's variables do not.

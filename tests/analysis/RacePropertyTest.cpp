@@ -1,5 +1,5 @@
-// Random programs of accesses and barriers. The race check keeps only a few witnesses, and takes short cuts
-// for whole warps. It must agree with a comparison of every access against every other.
+// Random programs of accesses and barriers. The race check keeps only a few recorded accesses, and takes
+// short cuts for whole warps. It must agree with a comparison of every access against every other.
 
 #include "tests/analysis/Inspecting.h"
 

@@ -53,7 +53,7 @@ private slots:
         const Trace traced = trace(2, 32, 64, 64);
         QCOMPARE(traced.accesses.size(), 4);
         QCOMPARE(traced.accesses.front().cost, 2);
-        const WarpAccess &worst = traced.worstAccesses.at(0);
+        const TracedAccess &worst = traced.worstAccesses.at(0);
         QCOMPARE(worst.buffer, "in");
         QCOMPARE(worst.line, 5);
         QCOMPARE(worst.block, 1);

@@ -2,8 +2,8 @@
 // window has been repainted. docs/performance.md has the figures.
 
 #include "core/base/Wording.h"
-#include "ui/document/CellStory.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/CellExplanation.h"
+#include "ui/document/DebugSession.h"
 #include "ui/window/MainWindow.h"
 
 #include <QApplication>
@@ -42,18 +42,18 @@ public:
 
     void run()
     {
-        Debugging &debugging = m_workspace.debugging();
+        DebugSession &debugging = m_workspace.debugging();
         time("a plain run", 5, [this] { m_workspace.session.run(); });
         time("a cell's explanation", 20,
              [this] { m_workspace.selection.pickCell(BufferCell{"c", {anyElement()}}); });
         time("starting at a cell", 1, [&] { debugging.debugCell({"c", side * side / 2}); });
         for (const auto &[name, party] :
-             {std::pair("warp", moves::Party::Warp), std::pair("block", moves::Party::Block)}) {
-            const moves::ToThread pick{{party == moves::Party::Warp ? 200U : 50U, 100}};
+             {std::pair("warp", moves::StepScope::Warp), std::pair("block", moves::StepScope::Block)}) {
+            const moves::ToThread pick{{party == moves::StepScope::Warp ? 200U : 50U, 100}};
             time("picking another block", 1, [&] { debugging.perform(pick); });
             for (const auto &[way, direction] : {std::pair("forward", moves::Direction::Forward),
                                                  std::pair("back", moves::Direction::Back)}) {
-                const moves::Step step{moves::Stride::Over, direction, party};
+                const moves::Step step{moves::StepKind::Over, direction, party};
                 time(fmt::format("a {}'s step {}", name, way), 200, [&] { debugging.perform(step); });
             }
         }

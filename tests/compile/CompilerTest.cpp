@@ -115,12 +115,12 @@ private slots:
     {
         const std::vector<Version> of12{{5, 0}, {6, 1}, {7, 5}, {8, 0}, {8, 6}, {9, 0}};
         const std::vector<Version> of13{{7, 5}, {8, 0}, {9, 0}, {12, 0}};
-        QCOMPARE(fitOf({13, 0}, of13, {{9, 0}, Version{13, 0}}), (Fit{{9, 0}, true}));
+        QCOMPARE(fitOf({13, 0}, of13, {{9, 0}, Version{13, 0}}), (TargetFit{{9, 0}, true}));
         QCOMPARE(fitOf({13, 0}, of13, {{9, 0}, Version{12, 9}}), std::nullopt);
         QCOMPARE(fitOf({13, 0}, of13, {{6, 1}, Version{13, 0}}), std::nullopt);
-        QCOMPARE(fitOf({12, 4}, of12, {{6, 1}, Version{12, 0}}), (Fit{{6, 1}, true}));
-        QCOMPARE(fitOf({12, 4}, of12, {{8, 9}, Version{12, 0}}), (Fit{{8, 6}, true}));
-        QCOMPARE(fitOf({12, 4}, of12, {{12, 0}, Version{12, 8}}), (Fit{{9, 0}, false}));
+        QCOMPARE(fitOf({12, 4}, of12, {{6, 1}, Version{12, 0}}), (TargetFit{{6, 1}, true}));
+        QCOMPARE(fitOf({12, 4}, of12, {{8, 9}, Version{12, 0}}), (TargetFit{{8, 6}, true}));
+        QCOMPARE(fitOf({12, 4}, of12, {{12, 0}, Version{12, 8}}), (TargetFit{{9, 0}, false}));
         QCOMPARE(fitOf({12, 4}, of12, {{12, 0}, Version{12, 2}}), std::nullopt);
 
         const Compilation future =

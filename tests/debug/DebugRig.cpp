@@ -58,7 +58,7 @@ std::string tiledProductLaunch(int n)
                        n / 8, n);
 }
 
-DebugRig::DebugRig(const std::string &source, const std::string &launch, debug::TimelineLimits limits)
+DebugRig::DebugRig(const std::string &source, const std::string &launch, debug::CheckpointLimits limits)
 {
     experiment::Runner runner;
     const auto experiment = experimentOf(source, "version = 1\nsource = \"k.cu\"\n[[launch]]\n" + launch);
@@ -87,12 +87,12 @@ const DebugView &DebugRig::make(Move move)
     return m_view;
 }
 
-const DebugView &DebugRig::step(Stride stride, Direction direction, Party party)
+const DebugView &DebugRig::step(StepKind stride, Direction direction, StepScope party)
 {
     return make(moves::Step{stride, direction, party});
 }
 
-std::string DebugRig::linesOfSteps(int count, Stride stride, Direction direction)
+std::string DebugRig::linesOfSteps(int count, StepKind stride, Direction direction)
 {
     return sequenceOf(count, [&](int) { return step(stride, direction).line; });
 }

@@ -7,8 +7,8 @@
 namespace warpglass::test {
 
 using moves::Direction;
-using moves::Party;
-using moves::Stride;
+using moves::StepKind;
+using moves::StepScope;
 
 /// A debugger on a kernel that the real NVRTC has compiled. It stands at the first line, and throws if
 /// anything fails, which fails the test.
@@ -16,17 +16,17 @@ class DebugRig
 {
 public:
     /// `launch` is the body of an experiment's first `[[launch]]` table.
-    DebugRig(const std::string &source, const std::string &launch, debug::TimelineLimits limits = {});
+    DebugRig(const std::string &source, const std::string &launch, debug::CheckpointLimits limits = {});
 
     Result<DebugView> tryTo(Move move, const std::stop_token &halt = {});
     const DebugView &make(Move move);
-    const DebugView &step(Stride stride = Stride::Over, Direction direction = Direction::Forward,
-                          Party party = Party::Warp);
+    const DebugView &step(StepKind stride = StepKind::Over, Direction direction = Direction::Forward,
+                          StepScope party = StepScope::Warp);
     const DebugView &view() const { return m_view; }
-    const debug::Machine &machine() const { return m_debugger->machine(); }
+    const debug::SteppedJob &machine() const { return m_debugger->machine(); }
 
     /// The lines at which that many steps stop, apart by spaces.
-    std::string linesOfSteps(int count, Stride stride = Stride::Over,
+    std::string linesOfSteps(int count, StepKind stride = StepKind::Over,
                              Direction direction = Direction::Forward);
 
     /// A variable in the first lanes, apart by spaces: "?" where it is not available, and "-" out of scope.

@@ -54,11 +54,11 @@ QByteArray stateOf(const DebugRig &rig)
         }
     }
     sim::Memory &memory = rig.machine().stage().module.memory();
-    for (const sim::Extent &extent : memory.extents()) {
+    for (const sim::HostExtent &extent : memory.extents()) {
         add(std::span(extent.data, extent.bytes));
     }
     for (std::uint32_t chunk = 0; chunk < 8; ++chunk) {
-        const sim::Extent extent = memory.heap().find(chunk).value_or(sim::Extent());
+        const sim::HostExtent extent = memory.heap().find(chunk).value_or(sim::HostExtent());
         add(std::span(extent.data, extent.bytes));
     }
     add(rig.view().output);
@@ -76,10 +76,10 @@ private slots:
     {
         QTest::addColumn<int>("stride");
         QTest::addColumn<int>("party");
-        QTest::newRow("lines of a warp") << int(Stride::Into) << int(Party::Warp);
-        QTest::newRow("instructions of a warp") << int(Stride::Instruction) << int(Party::Warp);
-        QTest::newRow("lines of a block") << int(Stride::Over) << int(Party::Block);
-        QTest::newRow("instructions of a block") << int(Stride::Instruction) << int(Party::Block);
+        QTest::newRow("lines of a warp") << int(StepKind::Into) << int(StepScope::Warp);
+        QTest::newRow("instructions of a warp") << int(StepKind::Instruction) << int(StepScope::Warp);
+        QTest::newRow("lines of a block") << int(StepKind::Over) << int(StepScope::Block);
+        QTest::newRow("instructions of a block") << int(StepKind::Instruction) << int(StepScope::Block);
     }
 
     /// The expected states come from a debugger that has only ever gone forward.
@@ -90,7 +90,7 @@ private slots:
         DebugRig straight(busySource, busyLaunch, {.scouted = 0});
         DebugRig winding(busySource, busyLaunch, {.checkpointInterval = 97});
         const auto step = [&](DebugRig &rig, Direction direction) {
-            rig.step(Stride(stride), direction, Party(party));
+            rig.step(StepKind(stride), direction, StepScope(party));
         };
         std::vector<QByteArray> states;
         for (; states.size() < 300 && straight.view().line != 0; step(straight, Direction::Forward)) {

@@ -54,7 +54,7 @@ private slots:
         QCOMPARE(rig.values("sum"),
                  sequenceOf(32, [](int lane) { return std::array{0, 10, 21, 33}[lane % 4]; }));
         QCOMPARE(rig.values("j"), "no such variable");
-        QCOMPARE(rig.linesOfSteps(8, Stride::Over, Direction::Back), "4 5 4 5 4 5 4 3");
+        QCOMPARE(rig.linesOfSteps(8, StepKind::Over, Direction::Back), "4 5 4 5 4 5 4 3");
     }
 
     void eachArmOfABranchShowsItsOwnValues()
@@ -101,7 +101,8 @@ private slots:
     void aBlocksWarpsStepTogetherFromTheFirstLine()
     {
         DebugRig rig(tiledProduct, tiledProductLaunch(8));
-        QCOMPARE(DebugRig::states(rig.step(Stride::Over, Direction::Forward, Party::Block).warps), ">5 >5");
+        QCOMPARE(DebugRig::states(rig.step(StepKind::Over, Direction::Forward, StepScope::Block).warps),
+                 ">5 >5");
     }
 
     void aTiledProductIsSteppedByWarpOrByBlock()
@@ -127,7 +128,7 @@ private slots:
         QCOMPARE(rig.values("row", 9), "12 12 12 12 12 12 12 12 13");
         QCOMPARE(DebugRig::states(rig.view().warps), "|10 >8");
         const auto stepBlock = [&](Direction direction) {
-            return DebugRig::states(rig.step(Stride::Over, direction, Party::Block).warps);
+            return DebugRig::states(rig.step(StepKind::Over, direction, StepScope::Block).warps);
         };
         for (const char *expected : {"|10 >9", "|10 >10", ">11 >11", ">12 >12", ">7 >7", ">8 >8"}) {
             QCOMPARE(stepBlock(Direction::Forward), expected);
@@ -161,7 +162,7 @@ private slots:
         std::vector<int> expected(32);
         std::iota(expected.begin(), expected.end(), 0);
         for (int offset = 16; offset > 0; offset /= 2) {
-            QCOMPARE(rig.linesOfSteps(2, Stride::Into), "3 4");
+            QCOMPARE(rig.linesOfSteps(2, StepKind::Into), "3 4");
             QCOMPARE(rig.values("offset", 1), std::to_string(offset));
             QCOMPARE(rig.values("v"), sequenceOf(32, [&](int lane) { return expected[lane]; }));
             for (int lane = 0; lane < 32; ++lane) {
@@ -176,7 +177,7 @@ private slots:
     {
         DebugRig rig(structSource, structLaunch);
         rig.settings.expanded = {"to", "to.tags", "end", "out"};
-        QCOMPARE(rig.linesOfSteps(4, Stride::Into), "9 3 4 5");
+        QCOMPARE(rig.linesOfSteps(4, StepKind::Into), "9 3 4 5");
         QCOMPARE(rig.calls(), "moved:5 shift:9");
         QCOMPARE(rig.values("by", 4), "0 1 2 3");
         QCOMPARE(rig.values("to.x", 4), "1.5 2.5 3.5 4.5");
@@ -188,12 +189,12 @@ private slots:
         QCOMPARE(rig.values("i", 4), "0 1 2 3");
         QCOMPARE(rig.values("out", 1), "&out[0]");
         rig.settings.frame = 0;
-        rig.step(Stride::Out);
+        rig.step(StepKind::Out);
         QCOMPARE(rig.calls(), "shift:9");
         QCOMPARE(rig.linesOfSteps(2), "10 11");
         QCOMPARE(rig.values("end.x", 4), "1.5 2.5 3.5 4.5");
         QCOMPARE(rig.values("out[0]", 1), "1.5");
-        QCOMPARE(rig.linesOfSteps(3, Stride::Over, Direction::Back), "10 9 8");
+        QCOMPARE(rig.linesOfSteps(3, StepKind::Over, Direction::Back), "10 9 8");
     }
 
     void aStructIsNotShownBeforeItsDeclarationHasRun()
@@ -202,7 +203,7 @@ private slots:
         QCOMPARE(rig.values("end"), "no such variable");
         QCOMPARE(rig.step().line, 9);
         QCOMPARE(rig.values("end", 1), "?");
-        QCOMPARE(rig.step(Stride::Into).line, 3);
+        QCOMPARE(rig.step(StepKind::Into).line, 3);
         rig.settings.frame = 1;
         rig.make(moves::Stay());
         QCOMPARE(rig.values("end", 1), "?");
@@ -225,10 +226,10 @@ private slots:
                      "block = 1\nargs.out = \"zeros(1)\"");
         QCOMPARE(rig.linesOfSteps(1), "11");
         rig.make(moves::Begin());
-        rig.step(Stride::Into);
+        rig.step(StepKind::Into);
         QCOMPARE(rig.calls(), "twice:2 calls:10");
         QCOMPARE(rig.values("v", 1), "5");
-        rig.step(Stride::Out);
+        rig.step(StepKind::Out);
         rig.make(moves::ToLine{3});
         QCOMPARE(rig.calls(), "twice:3 factorial:6 factorial:7 factorial:7 calls:11");
         for (const std::uint32_t frame : {1U, 2U, 3U}) {
@@ -295,7 +296,7 @@ private slots:
         };
         const DebugView start = rig.make(moves::Stay());
         QVERIFY(!hasProduct());
-        QCOMPARE(rig.linesOfSteps(2, Stride::Instruction), "2 2");
+        QCOMPARE(rig.linesOfSteps(2, StepKind::Instruction), "2 2");
         QCOMPARE(rig.view().ptxLine, start.ptxLine + 2);
         QVERIFY(hasProduct());
     }

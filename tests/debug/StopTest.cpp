@@ -60,7 +60,7 @@ private slots:
                  "Thread (2, 1) of block (0, 1) is about to write c[9][2].");
         const Moment before = rig.view().now;
         const std::string unwritten = rig.memory("c");
-        rig.step(Stride::Instruction);
+        rig.step(StepKind::Instruction);
         QVERIFY(rig.memory("c") != unwritten);
         QVERIFY(rig.make(moves::Continue()).hasEnded);
         QCOMPARE(rig.make(moves::Continue{Direction::Back}).now, before);
@@ -70,10 +70,10 @@ private slots:
     void theNextBarrierIsWhereAWarpOrTheWholeBlockArrives()
     {
         DebugRig rig(tiledProduct, tiledProductLaunch(8));
-        QCOMPARE(DebugRig::states(rig.make(moves::ToBarrier{Party::Block}).warps), "|10 >10");
+        QCOMPARE(DebugRig::states(rig.make(moves::ToBarrier{StepScope::Block}).warps), "|10 >10");
         QCOMPARE(rig.memory("aTile"), sequenceOf(64, std::identity()));
-        QCOMPARE(DebugRig::states(rig.make(moves::ToBarrier{Party::Warp}).warps), ">12 >11");
-        VERIFY_CONTAINS(rig.make(moves::ToBarrier{Party::Warp}).reason, "no other barrier");
+        QCOMPARE(DebugRig::states(rig.make(moves::ToBarrier{StepScope::Warp}).warps), ">12 >11");
+        VERIFY_CONTAINS(rig.make(moves::ToBarrier{StepScope::Warp}).reason, "no other barrier");
     }
 
     void theFirstNanIsFound()
@@ -89,7 +89,7 @@ private slots:
         VERIFY_CONTAINS(clean.view().reason, "No thread ever");
     }
 
-    void findingsOpenAtTheMomentOfTheirDeed()
+    void findingsOpenAtTheMomentOfTheirWarpAccess()
     {
         DebugRig rig(R"(__global__ void faulty(int *out) {
             __shared__ int unset[64];
@@ -111,7 +111,7 @@ private slots:
         rig.make(moves::ToFinding{findings.back().finding});
         QCOMPARE(placeOf(rig.view()), "8 3 8");
         QCOMPARE(rig.view().lanes[8].state, LaneState::Active);
-        QCOMPARE(rig.step(Stride::Instruction).lanes[8].state, LaneState::Finished);
+        QCOMPARE(rig.step(StepKind::Instruction).lanes[8].state, LaneState::Finished);
         VERIFY_CONTAINS(rig.make(moves::ToNextFinding()).reason, "no later finding");
 
         rig.make(moves::ToFinding{{.kind = FindingKind::Race, .line = 3}});
@@ -146,7 +146,7 @@ private slots:
         QCOMPARE(toStore(1.5F).caveat, "");
         QCOMPARE(rig.view().picked.thread, 37U);
         QCOMPARE(rig.memory("x"), "1");
-        rig.step(Stride::Instruction);
+        rig.step(StepKind::Instruction);
         QCOMPARE(rig.memory("x"), "1.5");
         VERIFY_CONTAINS(toStore(1.25F).caveat, "comes to 1.5 here, and was 1.25 in the run");
     }
@@ -166,7 +166,7 @@ private slots:
         rig.make(moves::ToLine{3});
         rig.make(moves::ToLine{3});
         const int round = std::stoi(rig.values("i", 1));
-        QCOMPARE(rig.linesOfSteps(2, Stride::Over, Direction::Back), "2 3");
+        QCOMPARE(rig.linesOfSteps(2, StepKind::Over, Direction::Back), "2 3");
         QCOMPARE(rig.values("i", 1), std::to_string(round - 1));
     }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/Compilation.h"
-#include "core/ptx/Type.h"
+#include "core/ptx/DataType.h"
 
 #include <filesystem>
 
@@ -30,7 +30,7 @@ struct Case
     bool cooperative = false;
     bool prints = false; ///< The answer is what it prints, not the output.
     std::vector<std::shared_ptr<const Bytes>> inputs;
-    ptx::Type outputType = ptx::Type::B32;
+    ptx::DataType outputType = ptx::DataType::B32;
     std::size_t outputCount = 0;
     Tolerance tolerance;
     double otherNvrtcUlps = 0; ///< The math library changes from one NVRTC to the next.

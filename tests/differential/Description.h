@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ptx/Type.h"
+#include "core/ptx/DataType.h"
 
 #include <map>
 #include <string>
@@ -11,7 +11,7 @@ namespace warpglass::differential {
 /// `f32`, `f16x2[4]` or `u32/small[256]`.
 struct Operand
 {
-    ptx::Type type = ptx::Type::B32;
+    ptx::DataType type = ptx::DataType::B32;
     std::string range; ///< See Values.h.
     unsigned count = 1;
     bool isVector = false; ///< It was written with a count.

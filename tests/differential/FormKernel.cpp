@@ -13,7 +13,7 @@ struct Named : Operand
     char name;
 
     char capital() const { return static_cast<char>(name - 'a' + 'A'); }
-    unsigned bytes() const { return type == ptx::Type::Pred ? 4 : ptx::sizeOf(type); }
+    unsigned bytes() const { return type == ptx::DataType::Pred ? 4 : ptx::sizeOf(type); }
     std::string at(unsigned index) const
     {
         return isVector ? name + std::to_string(index) : std::string{name};
@@ -32,7 +32,7 @@ struct Named : Operand
 std::string declare(const Named &operand)
 {
     const std::string type =
-        operand.type == ptx::Type::Pred ? "pred" : fmt::format("b{}", 8 * operand.bytes());
+        operand.type == ptx::DataType::Pred ? "pred" : fmt::format("b{}", 8 * operand.bytes());
     return fmt::format("  .reg .{0} {1}{2};\n"
                        "  .reg .b64 start{3}, own{3}, warp{3};\n"
                        "  ld.param.u64 start{3}, [array{3}];\n"
@@ -48,7 +48,7 @@ std::string transfer(const Named &operand, bool loads)
     for (unsigned index = 0; index < operand.count; ++index) {
         const std::string place = fmt::format("[own{}+{}]", operand.capital(), index * operand.bytes());
         const std::string value = operand.at(index);
-        if (operand.type != ptx::Type::Pred) {
+        if (operand.type != ptx::DataType::Pred) {
             text += loads ? fmt::format("  ld.global.b{} {}, {};\n", 8 * operand.bytes(), value, place)
                           : fmt::format("  st.global.b{} {}, {};\n", 8 * operand.bytes(), place, value);
         } else if (loads) {

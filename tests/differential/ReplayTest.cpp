@@ -33,7 +33,7 @@ public:
     {
         const auto kernel = m_module.decode(call.symbol, m_options);
         WARPGLASS_TRY(kernel);
-        const auto prepared = sim::Launch::prepare(*kernel, m_module.memory(), call);
+        const auto prepared = sim::LaunchState::prepare(*kernel, m_module.memory(), call);
         WARPGLASS_TRY(prepared);
         return sim::runGrid(**prepared, halt);
     }

@@ -200,11 +200,11 @@ Bytes generate(const Operand &operand, unsigned position, unsigned repeats)
     return bytes;
 }
 
-int fractionBitsOf(ptx::Type type)
+int fractionBitsOf(ptx::DataType type)
 {
-    using enum ptx::Type;
-    const std::map<ptx::Type, int> known{{F16, 10}, {F16x2, 10}, {BF16, 7},   {BF16x2, 7}, {TF32, 23},
-                                         {F32, 23}, {F64, 52},   {E4M3x2, 3}, {E5M2x2, 2}};
+    using enum ptx::DataType;
+    const std::map<ptx::DataType, int> known{{F16, 10}, {F16x2, 10}, {BF16, 7},   {BF16x2, 7}, {TF32, 23},
+                                             {F32, 23}, {F64, 52},   {E4M3x2, 3}, {E5M2x2, 2}};
     return known.contains(type) ? known.at(type) : 0;
 }
 
@@ -220,10 +220,10 @@ std::shared_ptr<const Bytes> Values::of(const Operand &operand, unsigned positio
     return made;
 }
 
-Element::Element(ptx::Type type)
+Element::Element(ptx::DataType type)
     : fractionBits(fractionBitsOf(type))
 {
-    using enum ptx::Type;
+    using enum ptx::DataType;
     constexpr std::array pairs{U16x2, S16x2, F16x2, BF16x2, E4M3x2, E5M2x2};
     perValue = std::ranges::find(pairs, type) == pairs.end() ? 1 : 2;
     bytes = type == Pred ? 4 : ptx::sizeOf(type) / perValue;

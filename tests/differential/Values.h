@@ -24,7 +24,7 @@ private:
 /// A packed type's element, or the type itself. A predicate is stored as a u32.
 struct Element
 {
-    explicit Element(ptx::Type type);
+    explicit Element(ptx::DataType type);
 
     unsigned bytes = 4;
     unsigned perValue = 1;

@@ -35,7 +35,7 @@ struct Trial
     Batch batch{.source = "source"};
     Case test{.name = "name",
               .inputs = {std::make_shared<Bytes>(4000)},
-              .outputType = ptx::Type::F32,
+              .outputType = ptx::DataType::F32,
               .outputCount = 1000};
     Record record{"origin"};
 };

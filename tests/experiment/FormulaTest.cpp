@@ -1,5 +1,5 @@
 #include "core/data/values/Fill.h"
-#include "core/experiment/Scope.h"
+#include "core/experiment/FormulaScope.h"
 #include "tests/experiment/Workbench.h"
 
 #include <QRegularExpression>
@@ -24,7 +24,7 @@ const Experiment withScalars{.scalars = {{"n", "1000"},
 /// A buffer's contents, or the complaint.
 std::string filled(std::string_view type, const std::string &text)
 {
-    Scope scope(withScalars, withScalars.launches.front(), nullptr);
+    FormulaScope scope(withScalars, withScalars.launches.front(), nullptr);
     return contentsOf(parseValue(text).and_then([&](const Value &value) {
         return makeBuffer(value, typeNamed(type), {.name = "x", .lookup = scope.forLaunch()});
     }));
@@ -33,7 +33,7 @@ std::string filled(std::string_view type, const std::string &text)
 /// A size, or the complaint.
 std::string counted(const std::string &text)
 {
-    Scope scope(withScalars, withScalars.launches.front(), nullptr);
+    FormulaScope scope(withScalars, withScalars.launches.front(), nullptr);
     const auto count = evaluateCount(text, scope.forLaunch());
     return count ? std::to_string(*count) : count.error().message();
 }

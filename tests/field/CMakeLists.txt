@@ -19,7 +19,7 @@ warpglass_add_test_program(field-tests WIDGETS
         SetUpTest.cpp
         SshTest.cpp
         ToolkitsTest.cpp
-        VettingTest.cpp
+        ReplyValidationTest.cpp
     SOURCES StandIns.cpp SshServer.cpp ../ui/WindowRig.cpp
     USES warpglass_test_jobs warpglass_test_processes warpglass_ui_window warpglass_worker)
 add_dependencies(field-tests warpglass_odd_driver warpglass-remote-worker)

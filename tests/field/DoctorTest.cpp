@@ -6,7 +6,7 @@
 
 using namespace warpglass;
 using namespace warpglass::test;
-using tools::Health;
+using tools::CheckStatus;
 
 namespace {
 
@@ -89,7 +89,7 @@ private slots:
         VERIFY_CONTAINS(dropped->finding, "CUDA 13 has dropped GTX 1080");
         VERIFY_CONTAINS(older->finding, "older than the toolkit");
         QVERIFY(dropped->fetchingCures && older->fetchingCures);
-        QCOMPARE(tools::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->health, Health::Fine);
+        QCOMPARE(tools::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->health, CheckStatus::Fine);
     }
 
     void aSystemIsReadFromItsFiles_data()
@@ -127,8 +127,8 @@ private slots:
         if (!library.isEmpty()) {
             facts.initStatus = protocol::InitStatus::Unknown;
         }
-        const tools::Checkup checkup = tools::diagnoseDriver(facts, {.cudaProblem = Error()});
-        VERIFY_CONTAINS(checkup.finding + checkup.cure, words.toStdString());
+        const tools::DoctorCheck check = tools::diagnoseDriver(facts, {.cudaProblem = Error()});
+        VERIFY_CONTAINS(check.finding + check.cure, words.toStdString());
     }
 
     void aToolkitIsMendedPieceByPiece()

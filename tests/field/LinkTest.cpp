@@ -1,4 +1,4 @@
-#include "core/client/RunLane.h"
+#include "core/client/RequestChannel.h"
 #include "core/client/remote/WorkerCopy.h"
 #include "tests/client/Jobs.h"
 #include "tests/field/StandIns.h"
@@ -22,7 +22,7 @@ Result<JobResult> runOn(Client &client, DeviceId device, const Buffer &data = bu
 
 Result<protocol::Done> ping(Client &client)
 {
-    return client.runLane().askAside<protocol::Done>(protocol::Ping{}).result();
+    return client.runLane().askSideRequest<protocol::Done>(protocol::Ping{}).result();
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "tests/lessons/OwnLesson.h"
 #include "tests/ui/WindowRig.h"
-#include "ui/lessons/Classroom.h"
+#include "ui/lessons/LessonSession.h"
 #include "ui/lessons/SolutionDialog.h"
 #include "ui/widgets/Banner.h"
 
@@ -193,9 +193,9 @@ private slots:
         }
         {
             Student student;
-            auto *classroom = student.window().findChild<ui::Classroom *>();
-            classroom->addCourse(m_sandbox->path("day two"));
-            QVERIFY(eventually([&] { return classroom->courses().size() == 2; }));
+            auto *lessonSession = student.window().findChild<ui::LessonSession *>();
+            lessonSession->addCourse(m_sandbox->path("day two"));
+            QVERIFY(eventually([&] { return lessonSession->courses().size() == 2; }));
         }
         Student student;
         student.open("Twice <b>as</b> much");

@@ -35,7 +35,7 @@ public:
     struct Checkpoint
     {
         sim::Scheduler scheduler;
-        sim::Journal journal;
+        sim::LaunchLog log;
         sim::Heap heap;
         std::vector<std::byte> data;
     };
@@ -45,14 +45,14 @@ public:
         , m_data(m_memory.allocate({(4 + 3 * 40) * sizeof(int)}).value())
         , m_kernel(m_module->decode("busy", {.literal = true}).value())
         , m_launch(
-              sim::Launch::prepare(m_kernel, m_memory,
-                                   {"busy", {{3}, {40}}, {RigArgument(m_data->address()).bytes}, false, 1})
+              sim::LaunchState::prepare(
+                  m_kernel, m_memory, {"busy", {{3}, {40}}, {RigArgument(m_data->address()).bytes}, false, 1})
                   .value())
         , m_scheduler(*m_launch)
     {}
 
     /// Returns how many steps it took before the end.
-    int advance(int steps, sim::Pace pace)
+    int advance(int steps, sim::StepSize pace)
     {
         int taken = 0;
         while (taken < steps && m_scheduler.advance(pace)) {
@@ -63,7 +63,7 @@ public:
 
     Checkpoint save()
     {
-        Checkpoint checkpoint{m_scheduler, m_launch->journal(), m_memory.heap(),
+        Checkpoint checkpoint{m_scheduler, m_launch->log(), m_memory.heap(),
                               std::vector<std::byte>(m_data->size())};
         std::ranges::copy(bytes(), checkpoint.data.begin());
         return checkpoint;
@@ -72,7 +72,7 @@ public:
     void restore(const Checkpoint &checkpoint)
     {
         m_scheduler = checkpoint.scheduler;
-        m_launch->journal() = checkpoint.journal;
+        m_launch->log() = checkpoint.log;
         m_memory.heap() = checkpoint.heap;
         std::ranges::copy(checkpoint.data, bytes().begin());
     }
@@ -81,7 +81,7 @@ public:
     std::string state()
     {
         LaunchOutcome outcome;
-        m_launch->journal().writeTo(outcome, false);
+        m_launch->log().writeTo(outcome, false);
         const auto append = [&](const auto &values) {
             outcome.output.append(reinterpret_cast<const char *>(values.data()),
                                   std::span(values).size_bytes());
@@ -97,7 +97,7 @@ public:
 private:
     std::span<std::byte> bytes() const
     {
-        const sim::Extent &extent =
+        const sim::HostExtent &extent =
             m_memory.extents()[sim::address::numberOf(static_cast<std::uint64_t>(m_data->address()))];
         return {extent.data, extent.bytes};
     }
@@ -106,7 +106,7 @@ private:
     std::unique_ptr<sim::LoadedModule> m_module;
     std::unique_ptr<Allocation> m_data;
     sim::Kernel m_kernel;
-    std::unique_ptr<sim::Launch> m_launch;
+    std::unique_ptr<sim::LaunchState> m_launch;
     sim::Scheduler m_scheduler;
 };
 
@@ -125,26 +125,27 @@ private slots:
     {
         SteppedLaunch stepped(*m_image);
         SteppedLaunch whole(*m_image);
-        QVERIFY(stepped.advance(toTheEnd, sim::Pace::OneOp) > 50 * whole.advance(toTheEnd, sim::Pace::Slice));
+        QVERIFY(stepped.advance(toTheEnd, sim::StepSize::OneOp)
+                > 50 * whole.advance(toTheEnd, sim::StepSize::Slice));
         QVERIFY(whole.state().starts_with("block 0\nblock 1\nblock 2\n"));
         QVERIFY(stepped.state() == whole.state());
     }
 
     void copiesResumeAsTheOriginalDid()
     {
-        const int steps = SteppedLaunch(*m_image).advance(toTheEnd, sim::Pace::OneOp);
+        const int steps = SteppedLaunch(*m_image).advance(toTheEnd, sim::StepSize::OneOp);
         std::mt19937 random(1);
         for (int trial = 0; trial < 8; ++trial) {
             SteppedLaunch launch(*m_image);
             const int before = std::uniform_int_distribution(0, steps - 1)(random);
             const int after = std::uniform_int_distribution(1, steps - before)(random);
-            launch.advance(before, sim::Pace::OneOp);
+            launch.advance(before, sim::StepSize::OneOp);
             const SteppedLaunch::Checkpoint checkpoint = launch.save();
-            launch.advance(after, sim::Pace::OneOp);
+            launch.advance(after, sim::StepSize::OneOp);
             const std::string original = launch.state();
-            launch.advance(toTheEnd, sim::Pace::Slice);
+            launch.advance(toTheEnd, sim::StepSize::Slice);
             launch.restore(checkpoint);
-            QCOMPARE(launch.advance(after, sim::Pace::OneOp), after);
+            QCOMPARE(launch.advance(after, sim::StepSize::OneOp), after);
             QVERIFY(launch.state() == original);
         }
     }

@@ -1,4 +1,4 @@
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 #include "tests/sim/Rig.h"
 
 #include <fmt/format.h>
@@ -53,11 +53,11 @@ public:
     void blockStarted(const sim::Block &block) override { text += fmt::format("start {}\n", block.number); }
     void blockFinished(const sim::Block &block) override { text += fmt::format("finish {}\n", block.number); }
 
-    void accessing(const sim::Context &context, const sim::Op &op, const sim::Touch &touch) override
+    void accessing(const sim::Context &context, const sim::Op &op, const sim::MemoryAccess &access) override
     {
-        note(context, op, touch.lanes,
-             fmt::format("{} {}+{}", touch.kind == AccessKind::Read ? "read" : "write",
-                         labelOf(context, touch.region.start).name, touch.first));
+        note(context, op, access.lanes,
+             fmt::format("{} {}+{}", access.kind == AccessKind::Read ? "read" : "write",
+                         labelOf(context, access.region.start).name, access.first));
     }
 
     void synchronising(const sim::Context &context, const sim::Op &op, const sim::SyncEvent &event) override

@@ -91,11 +91,11 @@ Result<LaunchOutcome> Rig::run(const std::string &kernel, LaunchShape shape,
 
 Result<LaunchOutcome> Rig::launchAsLowered(const KernelCall &call)
 {
-    const sim::Audience audience(std::span(&observer, observer ? 1 : 0));
-    const sim::LoweringOptions watched{.literal = true, .events = audience.subscriptions()};
+    const sim::ObserverList observerList(std::span(&observer, observer ? 1 : 0));
+    const sim::LoweringOptions watched{.literal = true, .events = observerList.subscriptions()};
     const auto kernel = module().decode(call.symbol, observer ? watched : lowering);
     WARPGLASS_TRY(kernel);
-    return module().launch(*kernel, call, halt, audience);
+    return module().launch(*kernel, call, halt, observerList);
 }
 
 Result<ModuleImage> compiledFor(const DeviceInfo &device, const SourceFile &source,

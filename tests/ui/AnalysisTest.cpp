@@ -2,8 +2,8 @@
 #include "ui/editor/HeatMargin.h"
 #include "ui/editor/SourceEditor.h"
 #include "ui/pictures/AccessPicture.h"
+#include "ui/pictures/BufferPicture.h"
 #include "ui/pictures/LaunchPicture.h"
-#include "ui/pictures/TouchPicture.h"
 #include "ui/widgets/Controls.h"
 
 #include <QtWidgets>
@@ -231,7 +231,7 @@ private slots:
         rig.trigger("Learn");
         rig.run();
         rig.turnTo("Launch and pictures", "Buffer");
-        auto &buffer = rig.find<TouchPicture>("Picture of a buffer");
+        auto &buffer = rig.find<BufferPicture>("Picture of a buffer");
         VERIFY_SAYS(buffer.accessibleDescription(), "y, by the block that last wrote it");
         clickAt(rig, buffer, buffer.elementRect(600));
         QCOMPARE(rig.workspace().selection.cell(), (BufferCell{"y", {600}}));

@@ -2,8 +2,8 @@
 #include "tests/ui/WindowRig.h"
 #include "ui/debugger/TileStrip.h"
 #include "ui/debugger/VariablesTable.h"
-#include "ui/document/CellStory.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/CellExplanation.h"
+#include "ui/document/DebugSession.h"
 #include "ui/editor/DebugMarks.h"
 #include "ui/editor/SourceEditor.h"
 #include "ui/widgets/Banner.h"
@@ -46,8 +46,9 @@ values = "fill(4, 4, 15 - i)"
 
 void waitForDebugger(WindowRig &rig)
 {
-    QVERIFY(eventually(
-        [&] { return !rig.workspace().debugging().isBusy() && !rig.workspace().cellStory().isBusy(); }));
+    QVERIFY(eventually([&] {
+        return !rig.workspace().debugging().isBusy() && !rig.workspace().cellExplanation().isBusy();
+    }));
     rig.settle();
     QCoreApplication::processEvents();
 }
@@ -245,7 +246,7 @@ private slots:
     void anEditAnArgumentOrADeadWorkerEndsDebugging()
     {
         WindowRig rig(writeMirror());
-        const Debugging &debugging = rig.workspace().debugging();
+        const DebugSession &debugging = rig.workspace().debugging();
         const auto hasEnded = [&] {
             QCoreApplication::processEvents();
             return !debugging.isActive() && linesWith(rig, DebugMarks::Arrow).isEmpty()

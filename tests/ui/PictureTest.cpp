@@ -1,8 +1,8 @@
 #include "tests/support/Suite.h"
 #include "ui/counters/CountersModel.h"
 #include "ui/pictures/AccessMap.h"
+#include "ui/pictures/BufferPicture.h"
 #include "ui/pictures/LaunchPicture.h"
-#include "ui/pictures/TouchPicture.h"
 #include "ui/widgets/Controls.h"
 
 #include <QAbstractItemModelTester>
@@ -15,9 +15,9 @@ namespace {
 constexpr std::uint32_t allLanes = ~0U;
 
 /// Every lane reads `bytes` bytes, `stride` bytes after its neighbour.
-WarpAccess stridedAccess(std::uint32_t stride, std::uint32_t bytes)
+TracedAccess stridedAccess(std::uint32_t stride, std::uint32_t bytes)
 {
-    WarpAccess access{.lanes = allLanes, .bytes = bytes, .elementBytes = bytes};
+    TracedAccess access{.lanes = allLanes, .bytes = bytes, .elementBytes = bytes};
     for (std::uint32_t lane = 0; lane < warpLanes; ++lane) {
         access.offsets.push_back(std::uint64_t{lane} * stride);
     }
@@ -69,21 +69,21 @@ private slots:
         QFETCH(quint64, count);
         QFETCH(quint64, columns);
         const QRectF area(10, 20, 480, 200);
-        const Mosaic mosaic(count, columns, area, {4, 60});
-        QVERIFY(area.contains(mosaic.bounds()));
-        QVERIFY(mosaic.tileSize() >= 4 && mosaic.tileSize() <= 60);
+        const TileLayout tileLayout(count, columns, area, {4, 60});
+        QVERIFY(area.contains(tileLayout.bounds()));
+        QVERIFY(tileLayout.tileSize() >= 4 && tileLayout.tileSize() <= 60);
         for (const quint64 item : {0ULL, count / 3, count - 1}) {
-            const std::size_t tile = mosaic.tileOf(item);
-            const std::uint64_t clicked = mosaic.itemAt(mosaic.tileRect(tile).center()).value();
-            QCOMPARE(mosaic.tileOf(clicked), tile);
-            QVERIFY(clicked == item || mosaic.itemsPerTile() > 1);
+            const std::size_t tile = tileLayout.tileOf(item);
+            const std::uint64_t clicked = tileLayout.itemAt(tileLayout.tileRect(tile).center()).value();
+            QCOMPARE(tileLayout.tileOf(clicked), tile);
+            QVERIFY(clicked == item || tileLayout.itemsPerTile() > 1);
         }
-        QVERIFY(!mosaic.itemAt(area.bottomRight() + QPointF(1, 1)));
+        QVERIFY(!tileLayout.itemAt(area.bottomRight() + QPointF(1, 1)));
     }
 
     void groupsLanesBySector()
     {
-        WarpAccess access = stridedAccess(16, 4);
+        TracedAccess access = stridedAccess(16, 4);
         access.lanes = 0xffff0000;
         const AccessMap map(access);
         QCOMPARE(map.rows().size(), 8U);
@@ -115,7 +115,7 @@ private slots:
         QFETCH(int, bytes);
         QFETCH(int, wordsInBank);
         QFETCH(int, leastCost);
-        WarpAccess access = stridedAccess(stride, bytes);
+        TracedAccess access = stridedAccess(stride, bytes);
         access.isShared = true;
         access.cost = wordsInBank;
         access.leastCost = leastCost;
@@ -162,16 +162,16 @@ private slots:
     void coloursTheLongestTracedBuffer()
     {
         Trace trace = hugeLaunch();
-        BufferTouches &touches = trace.buffers.emplace_back(BufferTouches{"data"});
+        BufferAccesses &touches = trace.buffers.emplace_back(BufferAccesses{"data"});
         touches.writes.resize(maxTracedElements);
         touches.writers.resize(maxTracedElements);
         for (std::size_t element = 0; element < maxTracedElements / 2; ++element) {
             touches.writes[element] = 1;
             touches.writers[element] = element + 1;
         }
-        TouchPicture picture;
+        BufferPicture picture;
         picture.resize(500, 560);
-        picture.setTouches({std::make_shared<Trace>(trace), 0, Touch::Write}, {}, Colouring::Times);
+        picture.setTouches({std::make_shared<Trace>(trace), 0, AccessDirection::Write}, {}, Colouring::Times);
         picture.showPicked(1000, std::nullopt);
         VERIFY_CONTAINS(picture.accessibleDescription().toStdString(),
                         "data[1000] was written once, by thread 40 of block 15, in warp 1.");

@@ -87,11 +87,11 @@ private slots:
         QImage image(5, 3, QImage::Format_RGB888);
         image.fill(QColor(1, 128, 254));
         image.setPixelColor(4, 2, Qt::white);
-        const Buffer buffer = bufferFromImage(image, Type::of(ScalarKind::Float), Channels::Rgb).value();
+        const Buffer buffer = bufferFromImage(image, Type::of(ScalarKind::Float), ImageChannels::Rgb).value();
         QCOMPARE(buffer.shape, (std::vector<std::size_t>{3, 5, 3}));
         QCOMPARE(loadNumber(ScalarKind::Float, buffer.at(buffer.count() - 1)), 1);
         QCOMPARE(imageFromBuffer(buffer, 100).value(), image);
-        QVERIFY(!bufferFromImage(image, Type::of(ScalarKind::Int8), Channels::Rgb));
+        QVERIFY(!bufferFromImage(image, Type::of(ScalarKind::Int8), ImageChannels::Rgb));
     }
 };
 

@@ -83,13 +83,13 @@ void WindowRig::settle()
 {
     QCoreApplication::processEvents();
     require(eventually([this] {
-                return m_workspace.session.isSettled() && !m_workspace.chores.isBusy()
+                return m_workspace.session.isSettled() && !m_workspace.tasks.isBusy()
                        && QThreadPool::globalInstance()->activeThreadCount() == 0;
             }),
             "The window did not settle");
     QCoreApplication::processEvents();
     QCoreApplication::processEvents();
-    if (!m_workspace.session.isSettled() || m_workspace.chores.isBusy()) {
+    if (!m_workspace.session.isSettled() || m_workspace.tasks.isBusy()) {
         settle();
     }
 }

@@ -1,6 +1,6 @@
 #include "ui/debugger/DebugActions.h"
 
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/DataGrid.h"
@@ -11,7 +11,7 @@
 namespace warpglass::ui {
 
 using moves::Direction;
-using moves::Stride;
+using moves::StepKind;
 
 DebugActions::DebugActions(Workspace &workspace, QWidget *window)
     : QObject(window)
@@ -33,7 +33,7 @@ DebugActions::DebugActions(Workspace &workspace, QWidget *window)
     addJumps();
     addSeparator();
     addBreakpointActions();
-    connect(&m_debugging, &Debugging::activeChanged, this, &DebugActions::refresh);
+    connect(&m_debugging, &DebugSession::activeChanged, this, &DebugActions::refresh);
     refresh();
 }
 
@@ -57,26 +57,26 @@ QAction *DebugActions::addMove(const QString &text, const QKeySequence &keys,
 
 void DebugActions::addSteps()
 {
-    const auto addStep = [this](const QString &text, const QKeySequence &keys, Stride stride,
+    const auto addStep = [this](const QString &text, const QKeySequence &keys, StepKind stride,
                                 Direction direction) {
         m_whileActive.append(
             addMove(text, keys, [=, this] { return moves::Step{stride, direction, party()}; }));
         return m_whileActive.back();
     };
-    giveButton(addStep(tr("Step &Back"), Qt::SHIFT | Qt::Key_F10, Stride::Over, Direction::Back),
+    giveButton(addStep(tr("Step &Back"), Qt::SHIFT | Qt::Key_F10, StepKind::Over, Direction::Back),
                Glyph::StepBack, tr("Back"));
-    giveButton(addStep(tr("Step &Over"), Qt::Key_F10, Stride::Over, Direction::Forward), Glyph::StepOver,
+    giveButton(addStep(tr("Step &Over"), Qt::Key_F10, StepKind::Over, Direction::Forward), Glyph::StepOver,
                tr("Over"));
-    giveButton(addStep(tr("Step &Into"), Qt::Key_F11, Stride::Into, Direction::Forward), Glyph::StepInto,
+    giveButton(addStep(tr("Step &Into"), Qt::Key_F11, StepKind::Into, Direction::Forward), Glyph::StepInto,
                tr("Into"));
-    giveButton(addStep(tr("Step O&ut"), Qt::SHIFT | Qt::Key_F11, Stride::Out, Direction::Forward),
+    giveButton(addStep(tr("Step O&ut"), Qt::SHIFT | Qt::Key_F11, StepKind::Out, Direction::Forward),
                Glyph::StepOut, tr("Out"));
     m_otherMoves.append(
-        addStep(tr("Step Back In&to"), Qt::CTRL | Qt::SHIFT | Qt::Key_F10, Stride::Into, Direction::Back));
+        addStep(tr("Step Back In&to"), Qt::CTRL | Qt::SHIFT | Qt::Key_F10, StepKind::Into, Direction::Back));
     m_otherMoves.append(
-        addStep(tr("Step One &PTX Instruction"), Qt::Key_F12, Stride::Instruction, Direction::Forward));
+        addStep(tr("Step One &PTX Instruction"), Qt::Key_F12, StepKind::Instruction, Direction::Forward));
     m_otherMoves.append(addStep(tr("Step Back One PT&X Instruction"), Qt::SHIFT | Qt::Key_F12,
-                                Stride::Instruction, Direction::Back));
+                                StepKind::Instruction, Direction::Back));
     m_wholeBlock = add(tr("Step the &Whole Block"), {}, [] {});
     m_wholeBlock->setCheckable(true);
     m_wholeBlock->setToolTip(tr("Each step moves every warp of the block, and not only the picked one"));
@@ -159,9 +159,9 @@ void DebugActions::refresh()
     }
 }
 
-moves::Party DebugActions::party() const
+moves::StepScope DebugActions::party() const
 {
-    return m_wholeBlock->isChecked() ? moves::Party::Block : moves::Party::Warp;
+    return m_wholeBlock->isChecked() ? moves::StepScope::Block : moves::StepScope::Warp;
 }
 
 } // namespace warpglass::ui

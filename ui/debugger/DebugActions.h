@@ -9,7 +9,7 @@ class QAction;
 
 namespace warpglass::ui {
 
-class Debugging;
+class DebugSession;
 struct Workspace;
 
 /// The debugger's commands, for menus and bars.
@@ -44,10 +44,10 @@ private:
     void continueOrBegin();
     void askForCondition();
     void refresh();
-    moves::Party party() const;
+    moves::StepScope party() const;
 
     Workspace &m_workspace;
-    Debugging &m_debugging;
+    DebugSession &m_debugging;
     QWidget *m_window;
     QAction *m_start = nullptr;
     QAction *m_end = nullptr;

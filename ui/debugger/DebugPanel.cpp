@@ -4,7 +4,7 @@
 #include "ui/debugger/DebugActions.h"
 #include "ui/debugger/TimelineBar.h"
 #include "ui/debugger/VariablesTable.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
@@ -70,7 +70,7 @@ DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
     m_patience.setSingleShot(true);
     m_patience.setInterval(std::chrono::milliseconds(250));
     connect(&m_patience, &QTimer::timeout, this, &DebugPanel::showWork);
-    connect(&m_debugging, &Debugging::stateChanged, this, &DebugPanel::refresh);
+    connect(&m_debugging, &DebugSession::stateChanged, this, &DebugPanel::refresh);
 }
 
 QToolBar *DebugPanel::createButtons(const DebugActions &actions)

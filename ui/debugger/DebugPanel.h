@@ -10,7 +10,7 @@ namespace warpglass::ui {
 
 class Banner;
 class DebugActions;
-class Debugging;
+class DebugSession;
 struct Workspace;
 
 /// The debugger's buttons and timeline, why it stopped, and the variables.
@@ -27,7 +27,7 @@ private:
     void showStop();
     void showWork();
 
-    Debugging &m_debugging;
+    DebugSession &m_debugging;
     Banner *m_status;
     QLabel *m_clock;
     QTimer m_patience; ///< A move that ends before this does is not announced.

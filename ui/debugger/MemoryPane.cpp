@@ -1,6 +1,6 @@
 #include "ui/debugger/MemoryPane.h"
 
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/DataGrid.h"
 
@@ -55,7 +55,7 @@ std::optional<Buffer> earlierMemoryAt(const client::DebugStop &stop, const clien
 
 } // namespace
 
-MemoryPane::MemoryPane(Debugging &debugging)
+MemoryPane::MemoryPane(DebugSession &debugging)
     : m_debugging(debugging)
     , m_memories(new QComboBox)
     , m_watch(new QAction(tr("Watch"), this))
@@ -98,8 +98,8 @@ MemoryPane::MemoryPane(Debugging &debugging)
             [this] { m_debugging.breakpoints().toggleWatch(*currentElement()); });
     connect(m_grid, &DataGrid::cellPicked, this, &MemoryPane::showWatch);
     connect(&debugging.breakpoints(), &Breakpoints::changed, this, &MemoryPane::showMemory);
-    connect(&debugging, &Debugging::stopped, this, &MemoryPane::listMemories);
-    connect(&debugging, &Debugging::activeChanged, this, &MemoryPane::listMemories);
+    connect(&debugging, &DebugSession::stopped, this, &MemoryPane::listMemories);
+    connect(&debugging, &DebugSession::activeChanged, this, &MemoryPane::listMemories);
 }
 
 void MemoryPane::listMemories()

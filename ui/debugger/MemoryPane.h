@@ -11,7 +11,7 @@ class QStackedWidget;
 namespace warpglass::ui {
 
 class DataGrid;
-class Debugging;
+class DebugSession;
 
 /// A shared array of the picked block, a buffer, or the printed output, as it is at the debugger's moment.
 class MemoryPane : public QWidget
@@ -19,7 +19,7 @@ class MemoryPane : public QWidget
     Q_OBJECT
 
 public:
-    explicit MemoryPane(Debugging &debugging);
+    explicit MemoryPane(DebugSession &debugging);
 
 private:
     void listMemories();
@@ -27,7 +27,7 @@ private:
     void showWatch();
     std::optional<NamedElement> currentElement() const;
 
-    Debugging &m_debugging;
+    DebugSession &m_debugging;
     QComboBox *m_memories;
     QAction *m_watch;
     QStackedWidget *m_pages;

@@ -2,7 +2,7 @@
 
 #include "ui/debugger/MemoryPane.h"
 #include "ui/debugger/TileStrip.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
 
@@ -62,9 +62,9 @@ ThreadsPane::ThreadsPane(Workspace &workspace)
 
     connect(m_warps, &TileStrip::picked, this, &ThreadsPane::pickWarp);
     connect(m_lanes, &TileStrip::picked, this, &ThreadsPane::pickLane);
-    connect(m_calls, &QListWidget::currentRowChanged, &m_debugging, &Debugging::showFrame);
-    connect(&m_debugging, &Debugging::stopped, this, &ThreadsPane::refresh);
-    connect(&m_debugging, &Debugging::activeChanged, this, &ThreadsPane::refresh);
+    connect(m_calls, &QListWidget::currentRowChanged, &m_debugging, &DebugSession::showFrame);
+    connect(&m_debugging, &DebugSession::stopped, this, &ThreadsPane::refresh);
+    connect(&m_debugging, &DebugSession::activeChanged, this, &ThreadsPane::refresh);
 }
 
 QLayout *ThreadsPane::createBlockPicker()

@@ -10,7 +10,7 @@ class QSpinBox;
 
 namespace warpglass::ui {
 
-class Debugging;
+class DebugSession;
 class TileStrip;
 struct Workspace;
 
@@ -31,7 +31,7 @@ private:
     void pickWarp(int warp);
     void pickLane(int lane);
 
-    Debugging &m_debugging;
+    DebugSession &m_debugging;
     std::array<QSpinBox *, 3> m_block{};
     QLabel *m_thread;
     TileStrip *m_warps;

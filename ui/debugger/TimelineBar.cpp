@@ -1,6 +1,6 @@
 #include "ui/debugger/TimelineBar.h"
 
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/widgets/Theme.h"
 
 #include <QMouseEvent>
@@ -19,13 +19,13 @@ double shareOf(Moment moment, const DebugView &view)
 
 } // namespace
 
-TimelineBar::TimelineBar(Debugging &debugging)
+TimelineBar::TimelineBar(DebugSession &debugging)
     : QSlider(Qt::Horizontal)
     , m_debugging(debugging)
 {
     setAccessibleName(tr("Timeline"));
     setToolTip(tr("Drag to go to any moment, earlier or later"));
-    connect(&debugging, &Debugging::stopped, this, &TimelineBar::refresh);
+    connect(&debugging, &DebugSession::stopped, this, &TimelineBar::refresh);
     connect(this, &QSlider::valueChanged, this, &TimelineBar::goToValue);
 }
 

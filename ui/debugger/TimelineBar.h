@@ -4,7 +4,7 @@
 
 namespace warpglass::ui {
 
-class Debugging;
+class DebugSession;
 
 /// The job from its start to as far as it has been run, with a tick for each finding. Dragging goes there.
 class TimelineBar : public QSlider
@@ -12,7 +12,7 @@ class TimelineBar : public QSlider
     Q_OBJECT
 
 public:
-    explicit TimelineBar(Debugging &debugging);
+    explicit TimelineBar(DebugSession &debugging);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
@@ -23,7 +23,7 @@ private:
     void goToValue(int value);
     int handleWidth() const;
 
-    Debugging &m_debugging;
+    DebugSession &m_debugging;
 };
 
 } // namespace warpglass::ui

@@ -1,6 +1,6 @@
 #include "ui/debugger/VariablesTable.h"
 
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/widgets/Controls.h"
 
 #include <QApplication>
@@ -10,7 +10,7 @@
 
 namespace warpglass::ui {
 
-VariablesTable::VariablesTable(Debugging &debugging)
+VariablesTable::VariablesTable(DebugSession &debugging)
     : m_debugging(debugging)
     , m_title(headingLabel(tr("Variables")))
 {
@@ -33,8 +33,8 @@ VariablesTable::VariablesTable(Debugging &debugging)
     connect(verticalHeader(), &QHeaderView::sectionClicked, this, &VariablesTable::toggleRow);
     connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &VariablesTable::pickLane);
     connect(this, &QTableView::activated, this, [this](const QModelIndex &index) { toggleRow(index.row()); });
-    connect(&debugging, &Debugging::stopped, this, &VariablesTable::refresh);
-    connect(&debugging, &Debugging::activeChanged, this, &VariablesTable::refresh);
+    connect(&debugging, &DebugSession::stopped, this, &VariablesTable::refresh);
+    connect(&debugging, &DebugSession::activeChanged, this, &VariablesTable::refresh);
 }
 
 /// The table keeps its place through a step.

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace warpglass::ui {
 
-class Debugging;
+class DebugSession;
 
 /// The variables of the picked warp. A name, Enter or a double click opens a struct or an array, and a lane's
 /// number picks its thread.
@@ -17,7 +17,7 @@ class VariablesTable : public QTableView
     Q_OBJECT
 
 public:
-    explicit VariablesTable(Debugging &debugging);
+    explicit VariablesTable(DebugSession &debugging);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
@@ -29,7 +29,7 @@ private:
     void toggleRow(int row);
     void pickLane(int lane);
 
-    Debugging &m_debugging;
+    DebugSession &m_debugging;
     QLabel *m_title;
     VariablesModel m_model;
     ThreadPlace m_revealed;

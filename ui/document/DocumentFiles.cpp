@@ -78,7 +78,7 @@ TextEncoding encodingOnDisk(const std::string &path)
 }
 
 /// Writes those of the files that differ from the disk's, unless that has changed in the meantime.
-Result<Location> write(const std::vector<StoredSource> &files, Location location)
+Result<DocumentLocation> write(const std::vector<StoredSource> &files, DocumentLocation location)
 {
     const Digests before = location.digests;
     std::vector<platform::PendingFile> pending;
@@ -101,7 +101,7 @@ bool isMoreThanASource(const Experiment &experiment)
            != Experiment{.source = experiment.source, .launches = {{}}, .dataFolder = experiment.dataFolder};
 }
 
-QStringList filesOf(const std::string &sourcePath, const Location &location)
+QStringList filesOf(const std::string &sourcePath, const DocumentLocation &location)
 {
     const std::string &experimentPath = location.experimentPath;
     return {QString::fromStdString(sourcePath),
@@ -120,7 +120,7 @@ Digests digestsOnDisk(const QStringList &paths)
 Result<LoadedDocument> loadDocument(const std::string &path)
 {
     LoadedDocument loaded{.location = {.isOnDisk = !path.starts_with(':')}};
-    Location &location = loaded.location;
+    DocumentLocation &location = loaded.location;
     Result<StoredExperiment> stored = loadExperiment(path);
     WARPGLASS_TRY(stored);
     QByteArray passedOver;
@@ -148,10 +148,10 @@ Result<LoadedDocument> loadDocument(const std::string &path)
     return loaded;
 }
 
-Result<Location> saveDocument(const Experiment &experiment, const Location &location)
+Result<DocumentLocation> saveDocument(const Experiment &experiment, const DocumentLocation &location)
 {
     const std::string &sourcePath = experiment.source.path;
-    Location saved = location;
+    DocumentLocation saved = location;
     if (saved.experimentPath.empty() && isMoreThanASource(experiment)) {
         WARPGLASS_TRY(checkMayReplaceBeside(sourcePath));
         saved.experimentPath = experimentPathFor(sourcePath);
@@ -165,10 +165,10 @@ Result<Location> saveDocument(const Experiment &experiment, const Location &loca
     return write(files, saved);
 }
 
-Result<Location> saveDocumentAs(const Experiment &experiment, const Location &location,
-                                const std::string &sourcePath)
+Result<DocumentLocation> saveDocumentAs(const Experiment &experiment, const DocumentLocation &location,
+                                        const std::string &sourcePath)
 {
-    Location saved{.isOnDisk = true, .digests = digestsOnDisk(filesOf(sourcePath, {}))};
+    DocumentLocation saved{.isOnDisk = true, .digests = digestsOnDisk(filesOf(sourcePath, {}))};
     Experiment moved = experiment;
     moved.source.path = sourcePath;
     std::vector<StoredSource> files{

@@ -11,7 +11,7 @@ namespace warpglass::ui {
 using Digests = QMap<QString, QByteArray>;
 
 /// Where a document is kept. The source's own path is in its experiment.
-struct Location
+struct DocumentLocation
 {
     bool isOnDisk = false;      ///< An example or a new file has yet to be given a place.
     std::string experimentPath; ///< Empty while there is only a source.
@@ -24,7 +24,7 @@ struct Location
 struct LoadedDocument
 {
     experiment::Experiment experiment;
-    Location location;
+    DocumentLocation location;
     std::optional<Error> complaint; ///< Why the experiment beside a source was passed over.
 };
 
@@ -32,7 +32,7 @@ struct LoadedDocument
 bool isMoreThanASource(const experiment::Experiment &experiment);
 
 /// The source, and the experiment file that a save would write.
-QStringList filesOf(const std::string &sourcePath, const Location &location);
+QStringList filesOf(const std::string &sourcePath, const DocumentLocation &location);
 
 Digests digestsOnDisk(const QStringList &paths);
 
@@ -41,10 +41,11 @@ Result<LoadedDocument> loadDocument(const std::string &path);
 
 /// Writes the source, and the experiment if there is anything to it: both or neither. Fails if the files are
 /// no longer those of `location`.
-Result<Location> saveDocument(const experiment::Experiment &experiment, const Location &location);
+Result<DocumentLocation> saveDocument(const experiment::Experiment &experiment,
+                                      const DocumentLocation &location);
 
 /// The same in a new place, where it replaces what it finds. Encodings and comments come along.
-Result<Location> saveDocumentAs(const experiment::Experiment &experiment, const Location &location,
-                                const std::string &sourcePath);
+Result<DocumentLocation> saveDocumentAs(const experiment::Experiment &experiment,
+                                        const DocumentLocation &location, const std::string &sourcePath);
 
 } // namespace warpglass::ui

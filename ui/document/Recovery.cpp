@@ -38,7 +38,7 @@ std::string anchorIn(const std::string &dataFolder)
     return QDir(QString::fromStdString(dataFolder)).absoluteFilePath("unsaved.warp.toml").toStdString();
 }
 
-QByteArray encode(const Experiment &experiment, const Location &location)
+QByteArray encode(const Experiment &experiment, const DocumentLocation &location)
 {
     const auto text = QString::fromStdString;
     QJsonObject digests;
@@ -60,7 +60,7 @@ QByteArray encode(const Experiment &experiment, const Location &location)
 }
 
 /// Where a copy does not say what a file held, that is what it holds now, unless it was written since.
-Digests digestsOf(const LostWork &work, const QJsonObject &recorded)
+Digests digestsOf(const RecoveredWork &work, const QJsonObject &recorded)
 {
     Digests digests = digestsOnDisk(filesOf(work.experiment.source.path, work.location));
     for (auto [path, digest] : digests.asKeyValueRange()) {
@@ -72,14 +72,14 @@ Digests digestsOf(const LostWork &work, const QJsonObject &recorded)
 }
 
 /// Empty if the file is of a later format, which is left for the release that wrote it.
-std::optional<LostWork> decode(const QByteArray &bytes, const QDateTime &time)
+std::optional<RecoveredWork> decode(const QByteArray &bytes, const QDateTime &time)
 {
     const QJsonObject object = QJsonDocument::fromJson(bytes).object();
     if (object["format"] != formatVersion) {
         return std::nullopt;
     }
     const auto text = [&](const char *key) { return object[key].toString().toStdString(); };
-    LostWork work{.time = time};
+    RecoveredWork work{.time = time};
     work.experiment =
         experiment::parseExperiment(text("experiment"), anchorIn(text("data_folder"))).value_or(Experiment());
     work.experiment.source = {text("source_path"), text("source")};
@@ -91,7 +91,7 @@ std::optional<LostWork> decode(const QByteArray &bytes, const QDateTime &time)
     return work;
 }
 
-std::optional<LostWork> latestLostWork()
+std::optional<RecoveredWork> latestLostWork()
 {
     for (const QFileInfo &entry : QDir(recoveryFolder()).entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
         const std::shared_ptr<QLockFile> claim = lockFor(entry.filePath());
@@ -101,7 +101,7 @@ std::optional<LostWork> latestLostWork()
         if (isOwned || !file.open(QIODevice::ReadOnly)) {
             continue;
         }
-        if (std::optional<LostWork> work = decode(file.readAll(), entry.lastModified())) {
+        if (std::optional<RecoveredWork> work = decode(file.readAll(), entry.lastModified())) {
             work->file = entry.filePath();
             work->claim = claim;
             return work;
@@ -139,21 +139,21 @@ Recovery::~Recovery()
 void Recovery::lookForLostWork()
 {
     m_looking.run([](const Progress &) { return latestLostWork(); },
-                  [this](const std::optional<LostWork> &work) {
+                  [this](const std::optional<RecoveredWork> &work) {
                       if (work) {
                           emit found(*work);
                       }
                   });
 }
 
-void Recovery::recover(const LostWork &work)
+void Recovery::recover(const RecoveredWork &work)
 {
     // Its file becomes this window's copy, so the work is never without one.
     discard({.file = std::exchange(m_file, work.file), .claim = std::exchange(m_lock, work.claim)});
     m_storage.adopt(work.experiment, work.location, true);
 }
 
-void Recovery::discard(const LostWork &work)
+void Recovery::discard(const RecoveredWork &work)
 {
     m_disk.start([file = work.file, claim = work.claim] { QFile::remove(file); });
 }

@@ -9,10 +9,10 @@ class QLockFile;
 namespace warpglass::ui {
 
 /// Unsaved work that a window left behind when it ended without closing.
-struct LostWork
+struct RecoveredWork
 {
     experiment::Experiment experiment;
-    Location location;
+    DocumentLocation location;
     QDateTime time;
     QString file;
     std::shared_ptr<QLockFile> claim; ///< Keeps other windows from offering it too.
@@ -35,11 +35,11 @@ public:
     /// Emits found() for the latest lost work, if there is any.
     void lookForLostWork();
 
-    void recover(const LostWork &work);
-    void discard(const LostWork &work);
+    void recover(const RecoveredWork &work);
+    void discard(const RecoveredWork &work);
 
 signals:
-    void found(const warpglass::ui::LostWork &work);
+    void found(const warpglass::ui::RecoveredWork &work);
 
     /// The copy could not be brought up to date. It comes once for each spell of failures.
     void failed(const warpglass::Error &error);

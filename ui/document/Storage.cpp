@@ -17,11 +17,11 @@ constexpr std::chrono::milliseconds settlingTime{200};
 
 struct SaveOutcome
 {
-    Result<Location> location;
+    Result<DocumentLocation> location;
     std::optional<Digests> conflict; ///< The files on disk, if it failed because they have changed.
 };
 
-SaveOutcome saveInPlace(const Experiment &experiment, const Location &location)
+SaveOutcome saveInPlace(const Experiment &experiment, const DocumentLocation &location)
 {
     SaveOutcome outcome{saveDocument(experiment, location)};
     if (!outcome.location) {
@@ -33,7 +33,7 @@ SaveOutcome saveInPlace(const Experiment &experiment, const Location &location)
 }
 
 /// The loaded experiment, with the user's own part for each file that is still as `location` knew it.
-Experiment withEdits(const LoadedDocument &loaded, const Experiment &edited, const Location &location)
+Experiment withEdits(const LoadedDocument &loaded, const Experiment &edited, const DocumentLocation &location)
 {
     const auto isUnchanged = [&](const QString &path) {
         return loaded.location.digests.value(path) == location.digests.value(path);
@@ -70,7 +70,7 @@ void Storage::open(const QString &path)
          [this](LoadedDocument loaded) { adopt(std::move(loaded.experiment), loaded.location, false); });
 }
 
-void Storage::adopt(Experiment experiment, Location location, bool isModified)
+void Storage::adopt(Experiment experiment, DocumentLocation location, bool isModified)
 {
     m_opening.abandon();
     ++m_generation;
@@ -180,7 +180,7 @@ void Storage::finishSave(const std::string &sourcePath, bool isUpToDate, const s
     }
 }
 
-void Storage::setLocation(Location location)
+void Storage::setLocation(DocumentLocation location)
 {
     m_checking.abandon();
     m_location = std::move(location);

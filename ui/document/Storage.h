@@ -22,7 +22,7 @@ class Storage : public QObject
 public:
     Storage(Document &document, const Session &session);
 
-    const Location &location() const { return m_location; }
+    const DocumentLocation &location() const { return m_location; }
 
     /// The file that opens this document again.
     QString path() const;
@@ -31,7 +31,7 @@ public:
     void open(const QString &path);
 
     /// Takes work that has not been saved. `isModified` says whether losing it would matter.
-    void adopt(experiment::Experiment experiment, Location location, bool isModified);
+    void adopt(experiment::Experiment experiment, DocumentLocation location, bool isModified);
 
     /// Writes the source, and the experiment if there is anything to it. Calls `then` if all went well.
     void save(const std::function<void()> &then = {});
@@ -62,14 +62,14 @@ private:
     /// An empty `newPath` saves in place.
     void write(const std::string &newPath, const std::function<void()> &then);
     void finishSave(const std::string &sourcePath, bool isUpToDate, const std::function<void()> &then);
-    void setLocation(Location location);
+    void setLocation(DocumentLocation location);
     void watch();
     void lookForChanges();
     void reportChanges(const Digests &onDisk);
 
     Document &m_document;
     const Session &m_session;
-    Location m_location;
+    DocumentLocation m_location;
     Digests m_onDisk; ///< As they were last seen.
     bool m_isSaveWaiting = false;
     std::uint64_t m_generation = 0; ///< Counts the documents that have been open.

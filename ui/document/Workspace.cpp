@@ -1,15 +1,15 @@
 #include "ui/document/Workspace.h"
 
-#include "ui/document/CellStory.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/CellExplanation.h"
+#include "ui/document/DebugSession.h"
 
 #include <QThread>
 
 namespace warpglass::ui {
 
 Workspace::Workspace()
-    : m_cellStory(std::make_unique<CellStory>(document, session, selection))
-    , m_debugging(std::make_unique<Debugging>(document, session, selection))
+    : m_cellExplanation(std::make_unique<CellExplanation>(document, session, selection))
+    , m_debugging(std::make_unique<DebugSession>(document, session, selection))
 {
     // A save must not have to wait behind an export and a plot.
     constexpr int fewestThreads = 8;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/document/Chores.h"
 #include "ui/document/Document.h"
 #include "ui/document/Selection.h"
 #include "ui/document/Session.h"
+#include "ui/document/TaskList.h"
 
 namespace warpglass::ui {
 
-class CellStory;
-class Debugging;
+class CellExplanation;
+class DebugSession;
 
 /// All that the panels of one window share.
 struct Workspace
@@ -16,17 +16,17 @@ struct Workspace
     Workspace();
     ~Workspace();
 
-    CellStory &cellStory() const { return *m_cellStory; }
-    Debugging &debugging() const { return *m_debugging; }
+    CellExplanation &cellExplanation() const { return *m_cellExplanation; }
+    DebugSession &debugging() const { return *m_debugging; }
 
     Document document;
     Session session{document};
     Selection selection;
-    Chores chores;
+    TaskList tasks;
 
 private:
-    std::unique_ptr<CellStory> m_cellStory;
-    std::unique_ptr<Debugging> m_debugging;
+    std::unique_ptr<CellExplanation> m_cellExplanation;
+    std::unique_ptr<DebugSession> m_debugging;
 };
 
 } // namespace warpglass::ui

@@ -6,16 +6,16 @@
 namespace warpglass::ui {
 namespace {
 
-struct Line
+struct SourceLine
 {
     std::size_t start = 0;
     std::size_t indentation = 0;
 };
 
-std::vector<Line> linesWithText(std::string_view text)
+std::vector<SourceLine> linesWithText(std::string_view text)
 {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    std::vector<Line> lines;
+    std::vector<SourceLine> lines;
     for (std::size_t start = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
          start < text.size();) {
         const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
@@ -31,17 +31,17 @@ std::vector<Line> linesWithText(std::string_view text)
 
 std::string withCommentsToggled(std::string_view lines)
 {
-    const std::vector<Line> filled = linesWithText(lines);
+    const std::vector<SourceLine> filled = linesWithText(lines);
     if (filled.empty()) {
         return std::string(lines);
     }
-    const bool areComments = std::ranges::all_of(filled, [&](const Line &line) {
+    const bool areComments = std::ranges::all_of(filled, [&](const SourceLine &line) {
         return lines.substr(line.start + line.indentation).starts_with("//");
     });
-    const std::size_t common = std::ranges::min(filled, {}, &Line::indentation).indentation;
+    const std::size_t common = std::ranges::min(filled, {}, &SourceLine::indentation).indentation;
     std::string toggled;
     std::size_t copied = 0;
-    for (const Line &line : filled) {
+    for (const SourceLine &line : filled) {
         const std::size_t at = line.start + (areComments ? line.indentation : common);
         toggled += lines.substr(copied, at - copied);
         copied = at;

@@ -1,7 +1,7 @@
 #include "ui/editor/DebugMarks.h"
 
-#include "ui/document/CellStory.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/CellExplanation.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/editor/SourceEditor.h"
 #include "ui/widgets/Controls.h"
@@ -55,11 +55,12 @@ DebugMarks::DebugMarks(Workspace &workspace, SourceEditor &editor)
     connect(&editor, &SourceEditor::restyled, this, &DebugMarks::restyle);
     // Scintilla must not be changed from within its own report of an edit.
     connect(&breakpoints, &Breakpoints::changed, this, &DebugMarks::refresh, Qt::QueuedConnection);
-    connect(&workspace.debugging(), &Debugging::activeChanged, this, &DebugMarks::refresh,
+    connect(&workspace.debugging(), &DebugSession::activeChanged, this, &DebugMarks::refresh,
             Qt::QueuedConnection);
-    connect(&workspace.cellStory(), &CellStory::changed, this, &DebugMarks::refresh, Qt::QueuedConnection);
-    connect(&workspace.debugging(), &Debugging::stopped, this, &DebugMarks::refresh);
-    connect(&workspace.debugging(), &Debugging::stopped, this, &DebugMarks::showSurroundings);
+    connect(&workspace.cellExplanation(), &CellExplanation::changed, this, &DebugMarks::refresh,
+            Qt::QueuedConnection);
+    connect(&workspace.debugging(), &DebugSession::stopped, this, &DebugMarks::refresh);
+    connect(&workspace.debugging(), &DebugSession::stopped, this, &DebugMarks::showSurroundings);
     restyle();
 }
 
@@ -85,18 +86,18 @@ void DebugMarks::refresh()
             m_editor.markerAdd(line - 1, marker);
         }
     };
-    Debugging &debugging = m_workspace.debugging();
+    DebugSession &debugging = m_workspace.debugging();
     for (const warpglass::Breakpoint &breakpoint : debugging.breakpoints().all()) {
         mark(breakpoint.line, breakpoint.condition.empty() ? Breakpoint : ConditionalBreakpoint);
     }
-    const std::optional<Result<Explanation>> &story = m_workspace.cellStory().explanation();
+    const std::optional<Result<Explanation>> &cellExplanation = m_workspace.cellExplanation().explanation();
     if (const client::DebugStop *stop = debugging.stop()) {
         mark(stop->view.line, CurrentLine);
         for (const LaneView &lane : stop->view.lanes) {
             mark(lane.line, lane.state == LaneState::Active ? Arrow : WaitingArrow);
         }
-    } else if (story && *story && !(*story)->writes.empty()) {
-        mark((*story)->writes.back().line, CurrentLine);
+    } else if (cellExplanation && *cellExplanation && !(*cellExplanation)->writes.empty()) {
+        mark((*cellExplanation)->writes.back().line, CurrentLine);
     }
 }
 

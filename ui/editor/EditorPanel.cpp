@@ -1,7 +1,7 @@
 #include "ui/editor/EditorPanel.h"
 
 #include "ui/document/Workspace.h"
-#include "ui/editor/Assistant.h"
+#include "ui/editor/CodeCompletion.h"
 #include "ui/editor/DebugMarks.h"
 #include "ui/editor/FindBar.h"
 #include "ui/editor/HeatMargin.h"
@@ -60,7 +60,7 @@ void EditorPanel::addEditActions()
         m_editActions.append(new QAction(this));
         m_editActions.back()->setSeparator(true);
     };
-    auto *assistant = new Assistant(*m_editor);
+    auto *assistant = new CodeCompletion(*m_editor);
     add(tr("&Find…"), Qt::CTRL | Qt::Key_F, [this] { m_findBar->open(FindBar::Mode::Find); });
     add(tr("Find &Next"), Qt::Key_F3, [this] { m_findBar->findNext(); });
     add(tr("Find &Previous"), Qt::SHIFT | Qt::Key_F3, [this] { m_findBar->findPrevious(); });

@@ -1,6 +1,6 @@
 #include "ui/editor/SourceEditor.h"
 
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/editor/BuiltIns.h"
 #include "ui/editor/Comments.h"

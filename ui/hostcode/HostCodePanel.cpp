@@ -73,7 +73,7 @@ void HostCodePanel::exportTo(const QString &path)
         inputs.addHeadersOf(*compilation);
         return saveHostProgram(*program, path.toStdString(), inputs, progress);
     };
-    m_workspace.chores.start(write, tr("Saved %1.").arg(path));
+    m_workspace.tasks.start(write, tr("Saved %1.").arg(path));
 }
 
 QSize HostCodePanel::sizeHint() const

@@ -1,6 +1,6 @@
 #include "ui/lessons/ContentsPage.h"
 
-#include "ui/lessons/Classroom.h"
+#include "ui/lessons/LessonSession.h"
 #include "ui/widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -27,8 +27,8 @@ QIcon blankIcon()
 
 } // namespace
 
-ContentsPage::ContentsPage(Classroom &classroom)
-    : m_classroom(classroom)
+ContentsPage::ContentsPage(LessonSession &lessonSession)
+    : m_lessonSession(lessonSession)
     , m_tally(mutedLabel())
     , m_list(new QListWidget)
 {
@@ -55,13 +55,13 @@ ContentsPage::ContentsPage(Classroom &classroom)
 
     const auto open = [this](const QModelIndex &index) {
         if (const Lesson *lesson = m_lessons.at(index.row())) {
-            m_classroom.open(*lesson);
+            m_lessonSession.open(*lesson);
         }
     };
     connect(m_list, &QListWidget::clicked, this, open);
     connect(m_list, &QListWidget::activated, this, open);
     connect(more->menu(), &QMenu::aboutToShow, this, [this, more] { fillMenu(more->menu()); });
-    connect(&classroom, &Classroom::coursesChanged, this, &ContentsPage::refresh);
+    connect(&lessonSession, &LessonSession::coursesChanged, this, &ContentsPage::refresh);
 }
 
 void ContentsPage::showEvent(QShowEvent * /*event*/)
@@ -73,17 +73,17 @@ void ContentsPage::refresh()
 {
     m_list->clear();
     m_lessons.clear();
-    for (const Course &course : m_classroom.courses()) {
-        addCourse(course, m_classroom.courses().size() > 1);
+    for (const Course &course : m_lessonSession.courses()) {
+        addCourse(course, m_lessonSession.courses().size() > 1);
     }
     const auto isPassed = [this](const Lesson *lesson) {
-        return lesson && m_classroom.notebook().hasPassed(*lesson);
+        return lesson && m_lessonSession.lessonProgress().hasPassed(*lesson);
     };
     m_tally->setText(tr("%1 of %2 passed")
                          .arg(std::ranges::count_if(m_lessons, isPassed))
                          .arg(std::ssize(m_lessons) - std::ranges::count(m_lessons, nullptr)));
     const auto suggested = std::ranges::find_if(m_lessons, [&](const Lesson *lesson) {
-        return m_classroom.lesson() ? lesson == m_classroom.lesson() : lesson && !isPassed(lesson);
+        return m_lessonSession.lesson() ? lesson == m_lessonSession.lesson() : lesson && !isPassed(lesson);
     });
     m_list->setCurrentRow(static_cast<int>(suggested - m_lessons.begin()));
 }
@@ -91,7 +91,7 @@ void ContentsPage::refresh()
 void ContentsPage::addCourse(const Course &course, bool withHeading)
 {
     if (withHeading) {
-        addNote(&course == m_classroom.courses().data() ? tr("Warpglass") : QDir(course.folder).dirName(),
+        addNote(&course == m_lessonSession.courses().data() ? tr("Warpglass") : QDir(course.folder).dirName(),
                 boldFont());
     }
     if (!course.lessons) {
@@ -100,7 +100,7 @@ void ContentsPage::addCourse(const Course &course, bool withHeading)
     }
     int number = 0;
     for (const Lesson &lesson : *course.lessons) {
-        const bool hasPassed = m_classroom.notebook().hasPassed(lesson);
+        const bool hasPassed = m_lessonSession.lessonProgress().hasPassed(lesson);
         auto *item =
             new QListWidgetItem(hasPassed ? icon(Tone::Success) : blankIcon(),
                                 QString("%1. %2").arg(++number).arg(qtText(lesson.text.title)), m_list);
@@ -121,9 +121,9 @@ void ContentsPage::fillMenu(QMenu *menu)
 {
     menu->clear();
     menu->addAction(tr("&Add Lessons from a Folder…"), this, &ContentsPage::askForCourse);
-    for (const QString &folder : m_classroom.notebook().courses()) {
+    for (const QString &folder : m_lessonSession.lessonProgress().courses()) {
         menu->addAction(tr("Take %1 off the List").arg(withoutMnemonic(QDir(folder).dirName())), this,
-                        [this, folder] { m_classroom.removeCourse(folder); });
+                        [this, folder] { m_lessonSession.removeCourse(folder); });
     }
 }
 
@@ -133,7 +133,7 @@ void ContentsPage::askForCourse()
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
-    connect(dialog, &QFileDialog::fileSelected, &m_classroom, &Classroom::addCourse);
+    connect(dialog, &QFileDialog::fileSelected, &m_lessonSession, &LessonSession::addCourse);
     dialog->open();
 }
 

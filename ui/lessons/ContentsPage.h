@@ -10,7 +10,7 @@ class QMenu;
 
 namespace warpglass::ui {
 
-class Classroom;
+class LessonSession;
 struct Course;
 
 /// The lessons of all courses, with how far the student has come in each.
@@ -19,7 +19,7 @@ class ContentsPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit ContentsPage(Classroom &classroom);
+    explicit ContentsPage(LessonSession &lessonSession);
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -31,7 +31,7 @@ private:
     void fillMenu(QMenu *menu);
     void askForCourse();
 
-    Classroom &m_classroom;
+    LessonSession &m_lessonSession;
     QLabel *m_tally;
     QListWidget *m_list;
     std::vector<const tools::Lesson *> m_lessons; ///< For each row. Null for a heading or an error.

@@ -1,7 +1,7 @@
 #include "ui/lessons/LessonPage.h"
 
 #include "core/experiment/files/ExperimentFile.h"
-#include "ui/lessons/Classroom.h"
+#include "ui/lessons/LessonSession.h"
 #include "ui/lessons/LessonView.h"
 #include "ui/lessons/SolutionDialog.h"
 #include "ui/widgets/Banner.h"
@@ -34,8 +34,8 @@ Tone toneOf(Verdict verdict)
 
 } // namespace
 
-LessonPage::LessonPage(Classroom &classroom)
-    : m_classroom(classroom)
+LessonPage::LessonPage(LessonSession &lessonSession)
+    : m_lessonSession(lessonSession)
     , m_state(mutedLabel())
     , m_view(new LessonView)
     , m_verdict(new Banner(Banner::Size::Headline))
@@ -54,8 +54,8 @@ LessonPage::LessonPage(Classroom &classroom)
     layout->addLayout(createButtons());
 
     connect(m_view, &LessonView::placeRequested, this, &LessonPage::placeRequested);
-    connect(&classroom, &Classroom::lessonChanged, this, &LessonPage::showLesson);
-    connect(&classroom, &Classroom::assessmentChanged, this, &LessonPage::showAssessment);
+    connect(&lessonSession, &LessonSession::lessonChanged, this, &LessonPage::showLesson);
+    connect(&lessonSession, &LessonSession::assessmentChanged, this, &LessonPage::showAssessment);
 }
 
 QLayout *LessonPage::createHeader()
@@ -68,8 +68,8 @@ QLayout *LessonPage::createHeader()
     QToolButton *more = iconButton(Glyph::More, tr("More for this lesson"));
     auto *menu = new QMenu(more);
     menu->addAction(tr("Show the &Solution"), this, &LessonPage::showSolution);
-    menu->addAction(tr("Restore the &Inputs"), &m_classroom, &Classroom::restoreInputs);
-    menu->addAction(tr("&Restart the Lesson"), &m_classroom, &Classroom::startAgain);
+    menu->addAction(tr("Restore the &Inputs"), &m_lessonSession, &LessonSession::restoreInputs);
+    menu->addAction(tr("&Restart the Lesson"), &m_lessonSession, &LessonSession::startAgain);
     menu->addSeparator();
     menu->addAction(tr("Save a Copy to &Hand In…"), this, &LessonPage::saveCopy);
     more->setMenu(menu);
@@ -88,14 +88,14 @@ QLayout *LessonPage::createButtons()
     m_main->setFocusPolicy(Qt::StrongFocus);
     m_main->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     FlatStyle::makePrimary(m_main);
-    connect(new QShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_Return, this), &QShortcut::activated, &m_classroom,
-            &Classroom::check);
+    connect(new QShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_Return, this), &QShortcut::activated,
+            &m_lessonSession, &LessonSession::check);
     m_showMe->setToolTip(tr("Run the inputs that failed, and go to what is wrong"));
     connect(m_main, &QToolButton::clicked, this, &LessonPage::goOn);
     connect(m_hint, &QPushButton::clicked, this, &LessonPage::giveHint);
     connect(m_showMe, &QPushButton::clicked, this, [this] {
-        const Assessment failure = m_classroom.assessment()->value();
-        m_classroom.showFailure();
+        const Assessment failure = m_lessonSession.assessment()->value();
+        m_lessonSession.showFailure();
         if (failure.verdict == Verdict::OverBudget || failure.cell) {
             emit placeRequested(failure.cell ? "results" : "counters");
         }
@@ -114,15 +114,16 @@ QLayout *LessonPage::createButtons()
 
 void LessonPage::showLesson()
 {
-    m_showsAfterword = m_classroom.lesson() && m_classroom.notebook().hasPassed(*m_classroom.lesson());
+    m_showsAfterword =
+        m_lessonSession.lesson() && m_lessonSession.lessonProgress().hasPassed(*m_lessonSession.lesson());
     showAssessment();
 }
 
 void LessonPage::showText()
 {
-    const Lesson &lesson = *m_classroom.lesson();
+    const Lesson &lesson = *m_lessonSession.lesson();
     const tools::LessonText &text = lesson.text;
-    const std::size_t shown = m_classroom.notebook().hintsShown(lesson);
+    const std::size_t shown = m_lessonSession.lessonProgress().hintsShown(lesson);
     QString markdown = "# " + qtText(text.title + '\n' + text.body);
     for (std::size_t index = 0; index < shown; ++index) {
         markdown += "\n## " + tr("Hint %1").arg(index + 1) + '\n' + qtText(text.hints[index]);
@@ -138,18 +139,18 @@ void LessonPage::showText()
 
 void LessonPage::showAssessment()
 {
-    const Lesson *lesson = m_classroom.lesson();
+    const Lesson *lesson = m_lessonSession.lesson();
     if (!lesson) {
         return;
     }
-    const bool hasPassed = m_classroom.notebook().hasPassed(*lesson);
+    const bool hasPassed = m_lessonSession.lessonProgress().hasPassed(*lesson);
     const bool hasJustPassed = hasPassed && !std::exchange(m_showsAfterword, true);
-    const auto &assessment = m_classroom.assessment();
+    const auto &assessment = m_lessonSession.assessment();
     const bool hasFailed = assessment && *assessment && !(*assessment)->passed();
     m_state->setText(hasPassed ? tr("✓ Passed") : QString());
     m_showMe->setVisible(hasFailed && ((*assessment)->failedCase || (*assessment)->line));
-    if (m_classroom.isSolved()) {
-        m_main->setText(m_classroom.nextLesson() ? tr("Next Lesson") : tr("Finish"));
+    if (m_lessonSession.isSolved()) {
+        m_main->setText(m_lessonSession.nextLesson() ? tr("Next Lesson") : tr("Finish"));
         m_main->setToolTip({});
     } else {
         m_main->setText(tr("Check Answer"));
@@ -165,15 +166,15 @@ void LessonPage::showAssessment()
 
 void LessonPage::showVerdict()
 {
-    const auto &assessment = m_classroom.assessment();
-    if (m_classroom.isChecking()) {
+    const auto &assessment = m_lessonSession.assessment();
+    if (m_lessonSession.isChecking()) {
         m_verdict->showMessage(Tone::Neutral, tr("Checking…"));
         m_verdict->showProgress();
     } else if (!assessment) {
         m_verdict->clear();
     } else if (!*assessment) {
         m_verdict->showMessage(Tone::Error, qtText(assessment->error().message()));
-    } else if (const Assessment &last = **assessment; m_classroom.isAssessmentCurrent()) {
+    } else if (const Assessment &last = **assessment; m_lessonSession.isAssessmentCurrent()) {
         m_verdict->showMessage(toneOf(last.verdict), qtText(verdictTitle(last.verdict)), qtText(last.text()));
     } else {
         m_verdict->showMessage(Tone::Neutral, tr("Before your last edit"), qtText(last.text()));
@@ -182,10 +183,10 @@ void LessonPage::showVerdict()
 
 void LessonPage::goOn()
 {
-    if (!m_classroom.isSolved()) {
-        m_classroom.check();
-    } else if (const Lesson *next = m_classroom.nextLesson()) {
-        m_classroom.open(*next);
+    if (!m_lessonSession.isSolved()) {
+        m_lessonSession.check();
+    } else if (const Lesson *next = m_lessonSession.nextLesson()) {
+        m_lessonSession.open(*next);
     } else {
         emit contentsRequested();
     }
@@ -193,13 +194,13 @@ void LessonPage::goOn()
 
 void LessonPage::giveHint()
 {
-    const Lesson &lesson = *m_classroom.lesson();
-    const std::size_t shown = m_classroom.notebook().hintsShown(lesson);
+    const Lesson &lesson = *m_lessonSession.lesson();
+    const std::size_t shown = m_lessonSession.lessonProgress().hintsShown(lesson);
     if (shown == lesson.text.hints.size()) {
         showSolution();
         return;
     }
-    m_classroom.notebook().noteHintsShown(lesson, shown + 1);
+    m_lessonSession.lessonProgress().noteHintsShown(lesson, shown + 1);
     showText();
     m_view->scrollToLastHeading();
 }
@@ -207,20 +208,21 @@ void LessonPage::giveHint()
 void LessonPage::showSolution()
 {
     delete findChild<SolutionDialog *>();
-    auto *dialog = new SolutionDialog(*m_classroom.lesson(), this);
-    connect(dialog, &QDialog::accepted, &m_classroom, &Classroom::takeSolution);
-    connect(&m_classroom, &Classroom::lessonChanged, dialog, &QDialog::reject);
+    auto *dialog = new SolutionDialog(*m_lessonSession.lesson(), this);
+    connect(dialog, &QDialog::accepted, &m_lessonSession, &LessonSession::takeSolution);
+    connect(&m_lessonSession, &LessonSession::lessonChanged, dialog, &QDialog::reject);
     dialog->show();
 }
 
 void LessonPage::saveCopy()
 {
-    const bool hasExperiment = m_classroom.lesson()->rules.takesStudentsLaunch;
+    const bool hasExperiment = m_lessonSession.lesson()->rules.takesStudentsLaunch;
     const auto saveTo = [this, hasExperiment](const QString &path) {
         const QString beside = qtText(experiment::experimentPathFor(path.toStdString()));
-        askToReplace(this, hasExperiment ? beside : QString(), [this, path] { m_classroom.saveCopy(path); });
+        askToReplace(this, hasExperiment ? beside : QString(),
+                     [this, path] { m_lessonSession.saveCopy(path); });
     };
-    askWhereToSave(this, tr("Save a Copy to Hand In"), qtText(m_classroom.lesson()->id + ".cu"),
+    askWhereToSave(this, tr("Save a Copy to Hand In"), qtText(m_lessonSession.lesson()->id + ".cu"),
                    {tr("CUDA source (*.cu)")}, saveTo);
 }
 

@@ -9,7 +9,7 @@ class QToolButton;
 namespace warpglass::ui {
 
 class Banner;
-class Classroom;
+class LessonSession;
 class LessonView;
 
 /// The open lesson: its text, the hints so far, and the verdict of its check.
@@ -18,7 +18,7 @@ class LessonPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit LessonPage(Classroom &classroom);
+    explicit LessonPage(LessonSession &lessonSession);
 
 signals:
     void contentsRequested();
@@ -36,7 +36,7 @@ private:
     void showSolution();
     void saveCopy();
 
-    Classroom &m_classroom;
+    LessonSession &m_lessonSession;
     QLabel *m_state;
     LessonView *m_view;
     Banner *m_verdict;

@@ -1,9 +1,9 @@
 #include "ui/lessons/LessonsPanel.h"
 
 #include "ui/document/Workspace.h"
-#include "ui/lessons/Classroom.h"
 #include "ui/lessons/ContentsPage.h"
 #include "ui/lessons/LessonPage.h"
+#include "ui/lessons/LessonSession.h"
 
 #include <QBoxLayout>
 #include <QStackedWidget>
@@ -11,12 +11,12 @@
 namespace warpglass::ui {
 
 LessonsPanel::LessonsPanel(Workspace &workspace, Storage &storage)
-    : m_classroom(new Classroom(workspace, storage))
+    : m_lessonSession(new LessonSession(workspace, storage))
 {
-    m_classroom->setParent(this);
+    m_lessonSession->setParent(this);
     auto *pages = new QStackedWidget;
-    auto *contents = new ContentsPage(*m_classroom);
-    auto *lesson = new LessonPage(*m_classroom);
+    auto *contents = new ContentsPage(*m_lessonSession);
+    auto *lesson = new LessonPage(*m_lessonSession);
     pages->addWidget(contents);
     pages->addWidget(lesson);
     auto *layout = new QVBoxLayout(this);
@@ -28,19 +28,19 @@ LessonsPanel::LessonsPanel(Workspace &workspace, Storage &storage)
         setFocusProxy(page);
     };
     turnTo(contents);
-    connect(m_classroom, &Classroom::lessonChanged, this, [=, this] {
+    connect(m_lessonSession, &LessonSession::lessonChanged, this, [=, this] {
         turnTo(isLessonOpen() ? static_cast<QWidget *>(lesson) : contents);
         emit lessonChanged();
     });
     connect(lesson, &LessonPage::contentsRequested, this, [=] { turnTo(contents); });
     connect(lesson, &LessonPage::placeRequested, this, &LessonsPanel::follow);
-    connect(m_classroom, &Classroom::openRequested, this, &LessonsPanel::openRequested);
-    connect(m_classroom, &Classroom::failed, &workspace.chores, &Chores::failed);
+    connect(m_lessonSession, &LessonSession::openRequested, this, &LessonsPanel::openRequested);
+    connect(m_lessonSession, &LessonSession::failed, &workspace.tasks, &TaskList::failed);
 }
 
 bool LessonsPanel::isLessonOpen() const
 {
-    return m_classroom->lesson() != nullptr;
+    return m_lessonSession->lesson() != nullptr;
 }
 
 QSize LessonsPanel::sizeHint() const

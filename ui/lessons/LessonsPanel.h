@@ -4,7 +4,7 @@
 
 namespace warpglass::ui {
 
-class Classroom;
+class LessonSession;
 class Storage;
 struct Workspace;
 
@@ -35,7 +35,7 @@ signals:
 private:
     void follow(const QString &place);
 
-    Classroom *m_classroom;
+    LessonSession *m_lessonSession;
 };
 
 } // namespace warpglass::ui

@@ -8,7 +8,7 @@ constexpr std::uint32_t mostLaneBytes = 32;
 
 } // namespace
 
-AccessMap::AccessMap(WarpAccess access)
+AccessMap::AccessMap(TracedAccess access)
     : m_access(std::move(access))
 {
     for (std::uint32_t bank = 0; m_access.isShared && bank < bankCount; ++bank) {
@@ -91,9 +91,9 @@ void AccessMap::spaceWords()
     }
 }
 
-const WarpAccess *accessOf(const Trace &trace, const WarpAccess &worst, ThreadNumber thread)
+const TracedAccess *accessOf(const Trace &trace, const TracedAccess &worst, ThreadNumber thread)
 {
-    const auto matches = [&](const WarpAccess &access) {
+    const auto matches = [&](const TracedAccess &access) {
         return access.site == worst.site && access.block == thread.block && access.warp == thread.warp();
     };
     if (matches(worst)) {

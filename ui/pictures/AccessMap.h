@@ -24,9 +24,9 @@ public:
         std::vector<Piece> pieces;
     };
 
-    explicit AccessMap(WarpAccess access = {});
+    explicit AccessMap(TracedAccess access = {});
 
-    const WarpAccess &access() const { return m_access; }
+    const TracedAccess &access() const { return m_access; }
     const std::vector<Row> &rows() const { return m_rows; }
 
     /// The place in rows() of the lane's first byte. Empty if the lane took no part.
@@ -41,11 +41,11 @@ private:
     void addPieces(std::uint32_t lane);
     void spaceWords();
 
-    WarpAccess m_access;
+    TracedAccess m_access;
     std::vector<Row> m_rows;
 };
 
 /// The access of `thread`'s warp at the same site as `worst`. Null if the trace has none.
-const WarpAccess *accessOf(const Trace &trace, const WarpAccess &worst, ThreadNumber thread);
+const TracedAccess *accessOf(const Trace &trace, const TracedAccess &worst, ThreadNumber thread);
 
 } // namespace warpglass::ui

@@ -10,12 +10,12 @@
 namespace warpglass::ui {
 namespace {
 
-double wasteOf(const WarpAccess &access)
+double wasteOf(const TracedAccess &access)
 {
     return static_cast<double>(access.cost) / std::max(access.leastCost, 1U);
 }
 
-QString siteText(const WarpAccess &access)
+QString siteText(const TracedAccess &access)
 {
     QString text = AccessPage::tr("Line %1: atomic on %2");
     if (access.kind == AccessKind::Read) {
@@ -63,17 +63,17 @@ PicturePage::Coverage AccessPage::takeTrace()
 {
     m_worst.clear();
     m_sites->clear();
-    for (const WarpAccess &access : trace()->worstAccesses) {
+    for (const TracedAccess &access : trace()->worstAccesses) {
         m_worst.push_back(&access);
     }
     if (m_worst.empty()) {
         return {tr("The launch touched neither global nor shared memory.")};
     }
     std::ranges::sort(m_worst, {},
-                      [](const WarpAccess *access) { return std::pair(access->line, access->site); });
+                      [](const TracedAccess *access) { return std::pair(access->line, access->site); });
     QStringList texts;
     QHash<QString, int> repeats;
-    for (const WarpAccess *access : m_worst) {
+    for (const TracedAccess *access : m_worst) {
         const QString text = siteText(*access);
         const int repeat = ++repeats[text];
         texts += repeat == 1 ? text : tr("%1 (%2)").arg(text, QString::number(repeat));
@@ -95,8 +95,8 @@ void AccessPage::followSelection()
         chooseWorstSite(line);
     }
     const std::optional<ThreadNumber> picked = pickedThread();
-    const WarpAccess *own = picked ? accessOf(*trace(), chosenSite(), *picked) : nullptr;
-    const WarpAccess &shown = own ? *own : chosenSite();
+    const TracedAccess *own = picked ? accessOf(*trace(), chosenSite(), *picked) : nullptr;
+    const TracedAccess &shown = own ? *own : chosenSite();
     const QString whose =
         tr("%1, by warp %2 of block %3")
             .arg(siteText(shown), QString::number(shown.warp), indexText(trace()->grid, shown.block));
@@ -107,7 +107,7 @@ void AccessPage::followSelection()
     showNumber(*m_warp, picked ? picked->warp() : shown.warp, warpsPerBlock(*trace()));
 }
 
-const WarpAccess &AccessPage::chosenSite() const
+const TracedAccess &AccessPage::chosenSite() const
 {
     return *m_worst[m_sites->currentIndex()];
 }
@@ -117,7 +117,7 @@ void AccessPage::chooseWorstSite(std::optional<int> line)
 {
     double greatestWaste = -1;
     for (int index = 0; index < std::ssize(m_worst); ++index) {
-        const WarpAccess &access = *m_worst[index];
+        const TracedAccess &access = *m_worst[index];
         if (line.value_or(access.line) == access.line && wasteOf(access) > greatestWaste) {
             greatestWaste = wasteOf(access);
             m_sites->setCurrentIndex(index);
@@ -137,7 +137,7 @@ QString AccessPage::whyAnotherWarp() const
 
 QString AccessPage::laneText(const AccessMap &map, std::uint32_t lane) const
 {
-    const WarpAccess &access = map.access();
+    const TracedAccess &access = map.access();
     const QString who =
         tr("Lane %1 is thread %2").arg(lane).arg(indexText(trace()->block, access.warp * warpLanes + lane));
     const std::optional<std::size_t> row = map.rowOf(lane);
@@ -159,7 +159,7 @@ QString AccessPage::laneText(const AccessMap &map, std::uint32_t lane) const
 void AccessPage::pickLane(std::uint32_t lane)
 {
     const AccessMap map = m_access->map();
-    const WarpAccess &access = map.access();
+    const TracedAccess &access = map.access();
     pickThread({access.block, access.warp * warpLanes + lane});
     if (access.isShared || !map.rowOf(lane) || shapeOf(access.buffer).empty()) {
         return;

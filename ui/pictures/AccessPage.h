@@ -25,7 +25,7 @@ protected:
 private:
     AccessPage(Workspace &workspace, AccessPicture *picture);
 
-    const WarpAccess &chosenSite() const;
+    const TracedAccess &chosenSite() const;
     void chooseWorstSite(std::optional<int> line);
     QString whyAnotherWarp() const;
     QString laneText(const AccessMap &map, std::uint32_t lane) const;
@@ -35,7 +35,7 @@ private:
     QComboBox *m_sites;
     QSpinBox *m_block = nullptr;
     QSpinBox *m_warp = nullptr;
-    std::vector<const WarpAccess *> m_worst; ///< In trace(), one for each item of m_sites.
+    std::vector<const TracedAccess *> m_worst; ///< In trace(), one for each item of m_sites.
     int m_followedLine = 0;
 };
 

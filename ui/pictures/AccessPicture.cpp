@@ -134,7 +134,7 @@ AccessPicture::Parts AccessPicture::parts() const
 
 QString AccessPicture::title() const
 {
-    const WarpAccess &access = m_map.access();
+    const TracedAccess &access = m_map.access();
     const QString cost = qtText(countText(access.cost, access.isShared ? "wavefront" : "sector"));
     return access.cost > access.leastCost ? tr("%1, where %2 would do").arg(cost).arg(access.leastCost)
                                           : tr("%1, the fewest possible").arg(cost);

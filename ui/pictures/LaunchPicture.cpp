@@ -94,7 +94,7 @@ void LaunchPicture::showThread(std::optional<ThreadNumber> number)
 
 QRectF LaunchPicture::blockRect(std::uint64_t block) const
 {
-    const Mosaic blocks = parts().blocks;
+    const TileLayout blocks = parts().blocks;
     return block < m_map.blocks().size() ? blocks.tileRect(blocks.tileOf(block)) : QRectF();
 }
 
@@ -162,7 +162,8 @@ LaunchPicture::Parts LaunchPicture::parts() const
     const double wanted = std::min(warps * 2 * laneWidth, room * (warps > 16 ? 0.7 : 0.55));
     const QRectF forBlocks(whole.topLeft(), QSizeF(whole.width(), room - wanted));
     const std::uint64_t columns = trace.grid.volume() == trace.grid.x ? 0 : trace.grid.x;
-    Parts parts{Mosaic(m_map.blocks().size(), columns, forBlocks, {6, static_cast<int>(4 * lineHeight())})};
+    Parts parts{
+        TileLayout(m_map.blocks().size(), columns, forBlocks, {6, static_cast<int>(4 * lineHeight())})};
     const double blocksHeight = parts.blocks.bounds().height();
     parts.lane = {laneWidth,
                   std::max(1.0, std::floor(std::min((room - blocksHeight) / warps, 2.4 * laneWidth)))};
@@ -202,7 +203,7 @@ QString LaunchPicture::caption() const
              doingsText(m_map.activityOf(*m_picked)));
 }
 
-void LaunchPicture::paintBlocks(QPainter &painter, const Mosaic &blocks) const
+void LaunchPicture::paintBlocks(QPainter &painter, const TileLayout &blocks) const
 {
     std::vector<Activity> tiles(blocks.tileCount());
     for (std::size_t block = 0; block < m_map.blocks().size() && !tiles.empty(); ++block) {

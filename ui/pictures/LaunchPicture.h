@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/pictures/LaunchMap.h"
-#include "ui/pictures/Mosaic.h"
 #include "ui/pictures/Picture.h"
+#include "ui/pictures/TileLayout.h"
 
 namespace warpglass::ui {
 
@@ -36,7 +36,7 @@ protected:
 private:
     struct Parts
     {
-        Mosaic blocks;
+        TileLayout blocks;
         QRectF heading; ///< Of the open block.
         QRectF lanes;
         QSizeF lane;
@@ -47,7 +47,7 @@ private:
     Parts parts() const;
     QList<LegendEntry> legend() const;
     QString caption() const;
-    void paintBlocks(QPainter &painter, const Mosaic &blocks) const;
+    void paintBlocks(QPainter &painter, const TileLayout &blocks) const;
     void paintOpenBlock(QPainter &painter, const Parts &parts) const;
     void paintTile(QPainter &painter, const QRectF &place, const Activity &activity) const;
 

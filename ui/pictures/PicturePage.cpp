@@ -155,7 +155,7 @@ void PicturePage::askToSave()
     askWhereToSave(this, tr("Save Picture"), m_fileName, {tr("PNG image (*.png)")},
                    [this, image = m_picture->image()](const QString &path) {
                        const auto save = [image, path](const Progress &) { return savePng(image, path); };
-                       m_workspace.chores.start(save, tr("Saved %1.").arg(path));
+                       m_workspace.tasks.start(save, tr("Saved %1.").arg(path));
                    });
 }
 

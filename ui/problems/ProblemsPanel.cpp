@@ -1,6 +1,6 @@
 #include "ui/problems/ProblemsPanel.h"
 
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
 

@@ -86,8 +86,8 @@ void BufferFiles::import(const std::string &buffer, const QString &path)
 {
     const std::optional<Type> element = elementOf(buffer);
     if (!element) {
-        emit m_workspace.chores.failed({ErrorCode::BadArgument, "There is no buffer to import into.",
-                                        "Give the kernel a pointer parameter first."});
+        emit m_workspace.tasks.failed({ErrorCode::BadArgument, "There is no buffer to import into.",
+                                       "Give the kernel a pointer parameter first."});
     } else if (isImagePath(path)) {
         importImage(buffer, path, *element);
     } else {
@@ -116,13 +116,13 @@ void BufferFiles::importData(const std::string &buffer, const QString &path, con
         *shape = elements ? shapeText(*elements) : QString();
         return elements || !preview->choices.empty() ? Result<>() : fail(elements.error());
     };
-    m_workspace.chores.start(read, {}, [=, this] {
+    m_workspace.tasks.start(read, {}, [=, this] {
         if (!preview->choices.empty()) {
             askHowToRead(buffer, path, element, options);
             return;
         }
         fillFrom(buffer, path, *shape, options);
-        emit m_workspace.chores.succeeded(tr("%1 now reads %2.").arg(qtText(buffer), path));
+        emit m_workspace.tasks.succeeded(tr("%1 now reads %2.").arg(qtText(buffer), path));
     });
 }
 
@@ -147,7 +147,7 @@ void BufferFiles::askToExport(const Buffer &buffer)
         {tr("Comma-separated values (*.csv)"), tr("Tab-separated values (*.tsv)"), tr("NumPy array (*.npy)"),
          tr("Bytes as the device holds them (*.bin)"), tr("PNG image (*.png)")},
         [this, buffer](const QString &path) {
-            m_workspace.chores.start(
+            m_workspace.tasks.start(
                 [buffer, path](const Progress &progress) { return writeBuffer(buffer, path, progress); },
                 tr("Saved %1.").arg(path));
         });
@@ -194,18 +194,18 @@ void BufferFiles::importImage(const std::string &buffer, const QString &path, co
             *isGrey = pixels.allGray();
         });
     };
-    m_workspace.chores.start(read, {}, [=, this] {
+    m_workspace.tasks.start(read, {}, [=, this] {
         if (*isGrey || element.kind != TypeKind::Scalar) {
-            storeImage(buffer, path, *image, element, Channels::Grey);
+            storeImage(buffer, path, *image, element, ImageChannels::Grey);
             return;
         }
         auto *question = new QMessageBox(QMessageBox::NoIcon, tr("Import Image"),
                                          tr("The image has colours. Which values should each pixel have?"),
                                          QMessageBox::Cancel, m_parent);
         question->setAttribute(Qt::WA_DeleteOnClose);
-        for (const auto &choice : {std::pair(tr("Grey"), Channels::Grey),
-                                   {tr("RGB"), Channels::Rgb},
-                                   {tr("RGBA"), Channels::Rgba}}) {
+        for (const auto &choice : {std::pair(tr("Grey"), ImageChannels::Grey),
+                                   {tr("RGB"), ImageChannels::Rgb},
+                                   {tr("RGBA"), ImageChannels::Rgba}}) {
             connect(question->addButton(choice.first, QMessageBox::AcceptRole), &QPushButton::clicked, this,
                     [=, this] { storeImage(buffer, path, *image, element, choice.second); });
         }
@@ -215,7 +215,7 @@ void BufferFiles::importImage(const std::string &buffer, const QString &path, co
 
 /// The command line reads no images, so the experiment gets the pixels as a NumPy file of its own.
 void BufferFiles::storeImage(const std::string &buffer, const QString &path, const QImage &image,
-                             const Type &element, Channels channels)
+                             const Type &element, ImageChannels channels)
 {
     QString folder = qtText(m_workspace.document.experiment().dataFolder);
     if (!folder.startsWith('/')) {
@@ -231,12 +231,12 @@ void BufferFiles::storeImage(const std::string &buffer, const QString &path, con
         *stored = freePathIn(folder, QFileInfo(path).completeBaseName());
         return exportBuffer(*pixels, stored->toStdString(), progress);
     };
-    m_workspace.chores.start(store,
-                             tr("The image is %1 wide and %2 high. Its pixels are kept in %3.")
-                                 .arg(image.width())
-                                 .arg(image.height())
-                                 .arg(folder),
-                             [this, buffer, stored, shape] { fillFrom(buffer, *stored, *shape); });
+    m_workspace.tasks.start(store,
+                            tr("The image is %1 wide and %2 high. Its pixels are kept in %3.")
+                                .arg(image.width())
+                                .arg(image.height())
+                                .arg(folder),
+                            [this, buffer, stored, shape] { fillFrom(buffer, *stored, *shape); });
 }
 
 /// The shape is written down so that sizes which are left to their defaults follow the file.

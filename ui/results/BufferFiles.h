@@ -40,7 +40,7 @@ private:
                       const TableOptions &options);
     void importImage(const std::string &buffer, const QString &path, const Type &element);
     void storeImage(const std::string &buffer, const QString &path, const QImage &image, const Type &element,
-                    Channels channels);
+                    ImageChannels channels);
     void fillFrom(const std::string &buffer, const QString &path, const QString &shape,
                   const TableOptions &options = {});
 

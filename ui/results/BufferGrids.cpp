@@ -2,7 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/data/tables/Clipboard.h"
-#include "ui/document/CellStory.h"
+#include "ui/document/CellExplanation.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/Sources.h"
 #include "ui/results/TableDialog.h"
@@ -50,7 +50,8 @@ BufferGrids::BufferGrids(Workspace &workspace)
     connect(m_results, &DataGrid::scrolled, this, [this] { m_inputs->scrollTo(m_results->firstInView()); });
     connect(&workspace.selection, &Selection::cellPicked, this, &BufferGrids::followSelection);
     for (DataGrid *grid : {m_inputs, m_results}) {
-        connect(&workspace.cellStory(), &CellStory::changed, grid->viewport(), qOverload<>(&QWidget::update));
+        connect(&workspace.cellExplanation(), &CellExplanation::changed, grid->viewport(),
+                qOverload<>(&QWidget::update));
     }
 }
 
@@ -153,7 +154,7 @@ void BufferGrids::copy(const DataGrid &grid)
         return;
     }
     const auto text = std::make_shared<QString>();
-    m_workspace.chores.start(
+    m_workspace.tasks.start(
         [text, table = grid.table(), range](const Progress &) -> Result<> {
             if (std::cmp_greater(range->cellCount(), maxClipboardCells)) {
                 return fail(ErrorCode::BadArgument, "That is more cells than a spreadsheet takes.",
@@ -193,10 +194,10 @@ void BufferGrids::pasteText(const GridRange &range, const QString &text, const T
         *edits = editsFor(TableRequest{options, preview.get()});
         return *edits || !preview->choices.empty() ? Result<>() : fail(edits->error());
     };
-    m_workspace.chores.start(read, {}, [=, this] {
+    m_workspace.tasks.start(read, {}, [=, this] {
         if (*edits) {
             applyPaste(std::move(**edits));
-            emit m_workspace.chores.succeeded(tr("Pasted %1").arg(qtText(preview->reading.text())));
+            emit m_workspace.tasks.succeeded(tr("Pasted %1").arg(qtText(preview->reading.text())));
             return;
         }
         const auto attempt = [editsFor](const TableRequest &request, const Progress &) {

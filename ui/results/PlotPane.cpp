@@ -1,6 +1,6 @@
 #include "ui/results/PlotPane.h"
 
-#include "ui/document/CellStory.h"
+#include "ui/document/CellExplanation.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/Sources.h"
 #include "ui/widgets/Controls.h"
@@ -74,7 +74,7 @@ void PlotPane::showBuffer(const std::string &name)
     const std::optional<BufferCell> &picked = m_workspace.selection.cell();
     m_view->markElement(picked && picked->buffer == name ? std::optional(picked->cell.element)
                                                          : std::nullopt);
-    m_view->lightElements(m_workspace.cellStory().readsIn(name));
+    m_view->lightElements(m_workspace.cellExplanation().readsIn(name));
     const std::optional<PlotRequest> request = requestFor(name);
     if (request && m_shown && identityOf(*request) == identityOf(*m_shown)) {
         return;
@@ -135,7 +135,7 @@ void PlotPane::savePicture()
 {
     askWhereToSave(this, tr("Save Plot"), qtText(m_shown->input.name) + ".png", {tr("PNG image (*.png)")},
                    [this, picture = m_view->picture()](const QString &path) {
-                       m_workspace.chores.start(
+                       m_workspace.tasks.start(
                            [picture, path](const Progress &) { return savePng(picture, path); },
                            tr("Saved %1.").arg(path));
                    });

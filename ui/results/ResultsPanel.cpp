@@ -1,15 +1,15 @@
 #include "ui/results/ResultsPanel.h"
 
 #include "core/experiment/debug/Provenance.h"
-#include "ui/document/CellStory.h"
+#include "ui/document/CellExplanation.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/BufferDialog.h"
 #include "ui/results/BufferFiles.h"
 #include "ui/results/BufferGrids.h"
+#include "ui/results/ExplanationBar.h"
 #include "ui/results/PlotPane.h"
 #include "ui/results/Sources.h"
 #include "ui/results/StatisticsLine.h"
-#include "ui/results/StoryBar.h"
 #include "ui/widgets/Controls.h"
 
 #include <QActionGroup>
@@ -72,7 +72,7 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
     layout->setContentsMargins({});
     layout->setSpacing(4);
     layout->addWidget(sides, 1);
-    layout->addWidget(new StoryBar(workspace));
+    layout->addWidget(new ExplanationBar(workspace));
     layout->addWidget(m_statistics);
 
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
@@ -81,7 +81,7 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
     });
     connect(&workspace.session, &Session::bound, this, &ResultsPanel::updatePages);
     connect(&workspace.session, &Session::reported, this, &ResultsPanel::takeReport);
-    connect(&workspace.cellStory(), &CellStory::changed, this, &ResultsPanel::showCurrentBuffer,
+    connect(&workspace.cellExplanation(), &CellExplanation::changed, this, &ResultsPanel::showCurrentBuffer,
             Qt::QueuedConnection);
     connect(&workspace.document, &Document::replaced, this, [this] {
         m_chosenTitle.clear();

@@ -1,6 +1,6 @@
 #include "ui/results/Sources.h"
 
-#include "ui/document/CellStory.h"
+#include "ui/document/CellExplanation.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
 
@@ -26,9 +26,9 @@ bool differs(const Buffer &one, const Buffer &other, std::size_t element, const 
            != 0;
 }
 
-bool wasRead(const CellStory &story, const std::string &buffer, std::size_t element)
+bool wasRead(const CellExplanation &cellExplanation, const std::string &buffer, std::size_t element)
 {
-    return story.readsIn(buffer).contains(element);
+    return cellExplanation.readsIn(buffer).contains(element);
 }
 
 CellNote readNote()
@@ -40,9 +40,9 @@ CellNote readNote()
 
 TableSource inputSource(const Workspace &workspace, const Buffer &input)
 {
-    return {input, [&document = workspace.document, &story = workspace.cellStory(),
+    return {input, [&document = workspace.document, &cellExplanation = workspace.cellExplanation(),
                     name = input.name](std::size_t element, const Column &column) {
-                if (wasRead(story, name, element)) {
+                if (wasRead(cellExplanation, name, element)) {
                     return readNote();
                 }
                 const auto &edits = document.experiment().edits;
@@ -56,7 +56,7 @@ TableSource inputSource(const Workspace &workspace, const Buffer &input)
 TableSource resultSource(const Workspace &workspace, const Buffer &result)
 {
     return {result,
-            [result, &story = workspace.cellStory(), input = inputOf(workspace, result),
+            [result, &cellExplanation = workspace.cellExplanation(), input = inputOf(workspace, result),
              comparison = comparisonOf(workspace, result)](std::size_t element,
                                                            const Column &column) -> CellNote {
                 const auto valueIn = [&](const Buffer &buffer) {
@@ -65,7 +65,7 @@ TableSource resultSource(const Workspace &workspace, const Buffer &result)
                 if (comparison && comparison->isWrong(element, column)) {
                     return {CellMark::Wrong, QObject::tr("Expected %1.").arg(valueIn(comparison->expected))};
                 }
-                if (wasRead(story, result.name, element)) {
+                if (wasRead(cellExplanation, result.name, element)) {
                     return readNote();
                 }
                 if (differs(result, input, element, column)) {

@@ -1,7 +1,7 @@
 #include "ui/results/VerdictBar.h"
 
 #include "core/base/Wording.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
 

@@ -14,19 +14,20 @@
 namespace warpglass::ui {
 namespace {
 
-using tools::Health;
+using tools::CheckStatus;
 
-Message messageOf(const tools::Checkup &checkup)
+Message messageOf(const tools::DoctorCheck &check)
 {
     constexpr std::array tones{Tone::Success, Tone::Info, Tone::Error};
-    const QString cure = checkup.cure.empty() ? QString() : '\n' + qtText(checkup.cure);
-    return {tones.at(static_cast<std::size_t>(checkup.health)),
-            qtText(checkup.topic) + ": " + qtText(checkup.finding) + cure};
+    const QString cure = check.cure.empty() ? QString() : '\n' + qtText(check.cure);
+    return {tones.at(static_cast<std::size_t>(check.health)),
+            qtText(check.topic) + ": " + qtText(check.finding) + cure};
 }
 
 Tone toneOf(const tools::DoctorReport &report)
 {
-    const bool hasProblem = std::ranges::count(report.checkups, Health::Broken, &tools::Checkup::health) > 0;
+    const bool hasProblem =
+        std::ranges::count(report.checks, CheckStatus::Broken, &tools::DoctorCheck::health) > 0;
     if (report.error) {
         return Tone::Error;
     }
@@ -40,13 +41,13 @@ DoctorDialog::DoctorDialog(client::ClientOptions options, QWidget *parent)
     , m_options(std::move(options))
     , m_verdict(new Banner(Banner::Size::Headline))
     , m_offer(new Banner)
-    , m_checkups(new MessageList)
+    , m_checks(new MessageList)
 {
     setWindowTitle(tr("Check This Installation"));
     setAttribute(Qt::WA_DeleteOnClose);
     m_verdict->setObjectName("Diagnosis");
     m_offer->setObjectName("Offer");
-    m_checkups->setAccessibleName(tr("Checks"));
+    m_checks->setAccessibleName(tr("Checks"));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_copy = buttons->addButton(tr("Co&py Report"), QDialogButtonBox::ActionRole);
     m_again = buttons->addButton(tr("Check &Again"), QDialogButtonBox::ActionRole);
@@ -56,7 +57,7 @@ DoctorDialog::DoctorDialog(client::ClientOptions options, QWidget *parent)
 
     auto *layout = new QVBoxLayout(this);
     layout->addWidget(m_verdict);
-    layout->addWidget(m_checkups, 1);
+    layout->addWidget(m_checks, 1);
     layout->addWidget(m_offer);
     layout->addWidget(buttons);
     resize(fontMetrics().averageCharWidth() * 110, fontMetrics().lineSpacing() * 28);
@@ -66,7 +67,7 @@ DoctorDialog::DoctorDialog(client::ClientOptions options, QWidget *parent)
 void DoctorDialog::examine()
 {
     showWork(tr("Checking"));
-    m_checkups->setMessages({});
+    m_checks->setMessages({});
     m_work.run([options = m_options](
                    const Progress &progress) { return tools::examineInstallation(options, progress); },
                [this](const tools::DoctorReport &report) { showReport(report); });
@@ -75,8 +76,8 @@ void DoctorDialog::examine()
 void DoctorDialog::showReport(const tools::DoctorReport &report)
 {
     QList<Message> messages;
-    std::ranges::transform(report.checkups, std::back_inserter(messages), messageOf);
-    m_checkups->setMessages(messages);
+    std::ranges::transform(report.checks, std::back_inserter(messages), messageOf);
+    m_checks->setMessages(messages);
     m_text = qtText(report.text() + '\n' + report.summary() + '\n');
     m_verdict->showMessage(toneOf(report), qtText(report.summary()));
     m_copy->setEnabled(true);

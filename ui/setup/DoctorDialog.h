@@ -32,7 +32,7 @@ private:
     QString m_text;
     Banner *m_verdict;
     Banner *m_offer;
-    MessageList *m_checkups;
+    MessageList *m_checks;
     QPushButton *m_copy;
     QPushButton *m_again;
     Task m_work;

@@ -1,6 +1,6 @@
 #include "ui/setup/SetUp.h"
 
-#include "core/client/remote/Trouble.h"
+#include "core/client/remote/LinkError.h"
 #include "ui/document/Session.h"
 #include "ui/setup/DoctorDialog.h"
 #include "ui/setup/RemotesDialog.h"
@@ -18,15 +18,15 @@ namespace {
 
 using client::LinkState;
 
-enum class Row { Separator, ThisComputer, Remote, Edit };
+enum class DeviceRowKind { Separator, ThisComputer, Remote, Edit };
 
 constexpr int rowRole = Qt::UserRole + 100;
 constexpr int nameRole = rowRole + 1;   ///< Of a remote.
 constexpr int placedRole = rowRole + 2; ///< Set once a GPU's row names its remote.
 
-void addRow(QComboBox &list, Row kind, const QString &text = {}, const QString &name = {})
+void addRow(QComboBox &list, DeviceRowKind kind, const QString &text = {}, const QString &name = {})
 {
-    kind == Row::Separator ? list.insertSeparator(list.count()) : list.addItem(text);
+    kind == DeviceRowKind::Separator ? list.insertSeparator(list.count()) : list.addItem(text);
     list.setItemData(list.count() - 1, static_cast<int>(kind), rowRole);
     list.setItemData(list.count() - 1, name, nameRole);
 }
@@ -117,17 +117,17 @@ void SetUp::listPlaces()
             m_deviceList.setItemText(row, tr("%1 on %2").arg(m_deviceList.itemText(row), briefName(*inUse)));
         }
     }
-    addRow(m_deviceList, Row::Separator);
+    addRow(m_deviceList, DeviceRowKind::Separator);
     if (inUse) {
-        addRow(m_deviceList, Row::ThisComputer, tr("Back to this computer"));
+        addRow(m_deviceList, DeviceRowKind::ThisComputer, tr("Back to this computer"));
     }
     for (const client::Remote &remote : client::Remotes().all().value_or(std::vector<client::Remote>())) {
         if (remote != inUse) {
-            addRow(m_deviceList, Row::Remote, tr("Connect to %1").arg(briefName(remote)),
+            addRow(m_deviceList, DeviceRowKind::Remote, tr("Connect to %1").arg(briefName(remote)),
                    qtText(remote.name));
         }
     }
-    addRow(m_deviceList, Row::Edit, tr("Remote GPUs…"));
+    addRow(m_deviceList, DeviceRowKind::Edit, tr("Remote GPUs…"));
     m_deviceList.setCurrentIndex(m_deviceRow);
 }
 
@@ -136,10 +136,10 @@ void SetUp::takeChoice(int row)
     if (!isOwnRow(m_deviceList, row)) {
         return;
     }
-    const auto kind = static_cast<Row>(m_deviceList.itemData(row, rowRole).toInt());
+    const auto kind = static_cast<DeviceRowKind>(m_deviceList.itemData(row, rowRole).toInt());
     const std::string name = m_deviceList.itemData(row, nameRole).toString().toStdString();
     listPlaces();
-    if (kind == Row::ThisComputer) {
+    if (kind == DeviceRowKind::ThisComputer) {
         m_link.useThisComputer();
     } else if (const Result<client::Remote> remote = client::Remotes().find(name); remote) {
         m_link.connectTo(*remote);

@@ -1,7 +1,7 @@
 #include "ui/tune/ComparePage.h"
 
-#include "ui/tune/Errand.h"
 #include "ui/tune/Parts.h"
+#include "ui/tune/TaskButton.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 
@@ -28,7 +28,7 @@ Tone toneOf(const DeviceComparison &comparison)
 
 ComparePage::ComparePage(Workspace &workspace)
     : m_workspace(workspace)
-    , m_button(new Errand(workspace, tr("Run on both")))
+    , m_button(new TaskButton(workspace, tr("Run on both")))
     , m_verdict(new Banner)
     , m_table(figureTable(tr("Differences")))
 {
@@ -43,8 +43,8 @@ ComparePage::ComparePage(Workspace &workspace)
     layout->addLayout(words, 1);
     layout->addWidget(m_table, 1);
 
-    connect(m_button, &Errand::requested, this, &ComparePage::begin);
-    connect(m_button, &Errand::progressed, this,
+    connect(m_button, &TaskButton::requested, this, &ComparePage::begin);
+    connect(m_button, &TaskButton::progressed, this,
             [this](const QString &text) { m_verdict->showMessage(Tone::Neutral, text); });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex &index) {

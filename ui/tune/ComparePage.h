@@ -11,7 +11,7 @@ class QTreeView;
 namespace warpglass::ui {
 
 class Banner;
-class Errand;
+class TaskButton;
 struct Workspace;
 
 /// Runs the experiment on a GPU and on the simulator, and lists the values that differ.
@@ -31,7 +31,7 @@ private:
     Workspace &m_workspace;
     QStandardItemModel m_differences;
     std::vector<BufferCell> m_cells; ///< Those of the rows below the buffers', which hold their places here.
-    Errand *m_button;
+    TaskButton *m_button;
     Banner *m_verdict;
     QTreeView *m_table;
 };

@@ -2,9 +2,9 @@
 
 #include "core/platform/FileWriter.h"
 #include "core/tools/tuning/SweepTable.h"
-#include "ui/tune/Errand.h"
 #include "ui/tune/Parts.h"
 #include "ui/tune/SweepChart.h"
+#include "ui/tune/TaskButton.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
 #include "ui/widgets/Images.h"
@@ -59,7 +59,7 @@ SweepPage::SweepPage(Workspace &workspace)
                           tr("Values for scalars or parameters, each after its name.")))
     , m_macros(listField(tr("Macros"), "TILE=8, 16",
                          tr("Values for -D. The launch's formulas can name them too.")))
-    , m_button(new Errand(workspace, tr("Sweep")))
+    , m_button(new TaskButton(workspace, tr("Sweep")))
     , m_metricChooser(new QComboBox)
     , m_export(iconButton(Glyph::Export, tr("Export the sweep")))
     , m_state(new ElidedLabel)
@@ -81,8 +81,8 @@ SweepPage::SweepPage(Workspace &workspace)
     layout->addLayout(results, 1);
     layout->addWidget(m_state);
 
-    connect(m_button, &Errand::requested, this, &SweepPage::begin);
-    connect(m_button, &Errand::progressed, m_state, &QLabel::setText);
+    connect(m_button, &TaskButton::requested, this, &SweepPage::begin);
+    connect(m_button, &TaskButton::progressed, m_state, &QLabel::setText);
     connect(m_table, &QTreeView::clicked, this, [this](const QModelIndex &index) {
         const Sweep &sweep = m_model.sweep();
         const std::string &note = sweep.rows.at(index.row()).note;
@@ -175,7 +175,7 @@ void SweepPage::plot()
 void SweepPage::exportTo(const QString &path)
 {
     const bool isPlot = path.endsWith(".png", Qt::CaseInsensitive);
-    m_workspace.chores.start(
+    m_workspace.tasks.start(
         [path, isPlot, sweep = m_model.sweep(),
          picture = isPlot ? m_chart->picture() : QImage()](const Progress &) {
             return isPlot ? savePng(picture, path) : platform::writeFile(path.toStdString(), sweepCsv(sweep));

@@ -13,7 +13,7 @@ class QTreeView;
 namespace warpglass::ui {
 
 class Chart;
-class Errand;
+class TaskButton;
 struct Workspace;
 
 /// Runs the experiment with several blocks, scalars and macros, and shows the runs as a table and a plot.
@@ -39,7 +39,7 @@ private:
     QLineEdit *m_blocks;
     QLineEdit *m_scalars;
     QLineEdit *m_macros;
-    Errand *m_button;
+    TaskButton *m_button;
     QComboBox *m_metricChooser;
     QToolButton *m_export;
     QLabel *m_state;

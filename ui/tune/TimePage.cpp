@@ -2,9 +2,9 @@
 
 #include "core/base/Wording.h"
 #include "core/hardware/Peaks.h"
-#include "ui/tune/Errand.h"
 #include "ui/tune/Parts.h"
-#include "ui/tune/Timeline.h"
+#include "ui/tune/PhaseChart.h"
+#include "ui/tune/TaskButton.h"
 #include "ui/widgets/Chart.h"
 #include "ui/widgets/Controls.h"
 
@@ -90,7 +90,7 @@ ChartData rooflineOf(const Benchmark &result)
 
 TimePage::TimePage(Workspace &workspace)
     : m_workspace(workspace)
-    , m_button(new Errand(workspace, tr("Time it")))
+    , m_button(new TaskButton(workspace, tr("Time it")))
     , m_operations(
           formulaField(tr("Operations"), tr("A formula for the run's floating-point operations, such as 2 * "
                                             "n^3. Without one, the simulator counts them.")))
@@ -100,7 +100,7 @@ TimePage::TimePage(Workspace &workspace)
     , m_times(paragraph())
     , m_warnings(paragraph())
     , m_details(paragraph())
-    , m_timeline(new Timeline)
+    , m_timeline(new PhaseChart)
     , m_roofline(new Chart(tr("Roofline")))
 {
     m_times->setFont(boldFont());
@@ -115,8 +115,8 @@ TimePage::TimePage(Workspace &workspace)
     layout->addWidget(m_timeline, 5);
 
     Session &session = workspace.session;
-    connect(m_button, &Errand::requested, this, &TimePage::begin);
-    connect(m_button, &Errand::progressed, this,
+    connect(m_button, &TaskButton::requested, this, &TimePage::begin);
+    connect(m_button, &TaskButton::progressed, this,
             [this](const QString &text) { setParagraph(*m_state, text); });
     connect(&session, &Session::reported, this, [this, &session] {
         m_timeline->setPhases(session.report() ? timelineOf(*session.report()) : std::vector<tools::Phase>());

@@ -10,8 +10,8 @@ class QLineEdit;
 namespace warpglass::ui {
 
 class Chart;
-class Errand;
-class Timeline;
+class TaskButton;
+class PhaseChart;
 struct Workspace;
 
 /// The last run's timeline, and on request the kernel's time, its bandwidth and its place on the roofline.
@@ -37,14 +37,14 @@ private:
     std::map<std::string, DeviceTest> m_roofs; ///< By UUID.
     std::optional<experiment::Experiment> m_timed;
     DeviceId m_timedDevice;
-    Errand *m_button;
+    TaskButton *m_button;
     QLineEdit *m_operations;
     QLineEdit *m_bytes;
     QLabel *m_state;
     QLabel *m_times;
     QLabel *m_warnings;
     QLabel *m_details;
-    Timeline *m_timeline;
+    PhaseChart *m_timeline;
     Chart *m_roofline;
 };
 

@@ -49,7 +49,7 @@ uchar brightnessOf(double value, std::pair<double, double> range)
 
 } // namespace
 
-Result<Buffer> bufferFromImage(const QImage &image, const Type &element, Channels channels)
+Result<Buffer> bufferFromImage(const QImage &image, const Type &element, ImageChannels channels)
 {
     const std::vector<Column> columns = columnsOf(element);
     if (columns.size() != 1 && !isColour(columns.size())) {

@@ -6,13 +6,13 @@
 
 namespace warpglass::ui {
 
-enum class Channels { Grey = 1, Rgb = 3, Rgba = 4 };
+enum class ImageChannels { Grey = 1, Rgb = 3, Rgba = 4 };
 
 /// The pixels as elements of a type, with the image's shape. Integers run to 255 and floats to 1.
 ///
 /// An element with several scalars is a whole pixel. Plain numbers are one to a channel, and `channels`
 /// says how many of them make a pixel.
-Result<Buffer> bufferFromImage(const QImage &image, const Type &element, Channels channels);
+Result<Buffer> bufferFromImage(const QImage &image, const Type &element, ImageChannels channels);
 
 /// A buffer of two or three dimensions as a picture, with every n-th pixel if it has more than `longestSide`.
 ///

@@ -13,7 +13,7 @@ constexpr int mostBins = 48;
 constexpr std::size_t longestHeatMapSide = 512;
 constexpr std::size_t longestImageSide = 2048;
 
-struct Values
+struct ColumnValues
 {
     const Buffer &buffer;
     const Column &column;
@@ -22,7 +22,7 @@ struct Values
     double operator[](std::size_t index) const { return numberAt(buffer, index, column); }
 };
 
-PlotSeries lineOf(const Values &values, const std::stop_token &stop)
+PlotSeries lineOf(const ColumnValues &values, const std::stop_token &stop)
 {
     PlotSeries line;
     const std::size_t stretch = values.size() / lineStretches + 1;
@@ -48,7 +48,7 @@ PlotSeries lineOf(const Values &values, const std::stop_token &stop)
     return line;
 }
 
-void fillHistogram(PlotData &data, const Values &values, const std::stop_token &stop)
+void fillHistogram(PlotData &data, const ColumnValues &values, const std::stop_token &stop)
 {
     double lowest = qInf();
     double highest = -qInf();
@@ -80,7 +80,7 @@ void fillHistogram(PlotData &data, const Values &values, const std::stop_token &
     data.series.y = {counts.begin(), counts.end()};
 }
 
-void fillHeatMap(PlotData &data, const Values &values, std::size_t element)
+void fillHeatMap(PlotData &data, const ColumnValues &values, std::size_t element)
 {
     const std::vector<std::size_t> &shape = values.buffer.shape;
     PlotField &field = data.field;
@@ -118,7 +118,7 @@ void fillImage(PlotData &data, const Buffer &buffer)
 
 PlotData plotDataFor(const PlotRequest &request, const std::stop_token &stop)
 {
-    const Values values{request.result ? *request.result : request.input, request.column};
+    const ColumnValues values{request.result ? *request.result : request.input, request.column};
     const bool namesColumn = !request.column.path.empty() && request.kind != PlotKind::Image;
     const QString name = qtText(values.buffer.name + (namesColumn ? '.' + request.column.path : ""));
     PlotData data{request.kind,

@@ -179,7 +179,7 @@ void FileCommands::updateTitle()
     m_window->setWindowModified(m_document.isModified());
 }
 
-void FileCommands::offerLostWork(const LostWork &work)
+void FileCommands::offerLostWork(const RecoveredWork &work)
 {
     m_lostWork->showMessage(Tone::Info, tr("Warpglass ended with unsaved work on %1, from %2.")
                                             .arg(fileNameOf(work.experiment.source.path),

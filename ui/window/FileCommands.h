@@ -45,7 +45,7 @@ private:
     void saveAs(const QString &sourcePath, const std::function<void()> &then);
     void takeFile();
     void updateTitle();
-    void offerLostWork(const LostWork &work);
+    void offerLostWork(const RecoveredWork &work);
     void offerReload(const QStringList &paths);
     void showBackgroundFailure(const QString &consequence, const Error &error);
     QString name() const;

@@ -2,7 +2,7 @@
 
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/setup/SetUp.h"
 #include "ui/widgets/Controls.h"
@@ -48,7 +48,7 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
     addActions({m_run, debug, m_stop});
     FlatStyle::makePrimary(widgetForAction(m_run));
     addCheckControls();
-    addChoreIndicator();
+    addTaskIndicator();
     addWidget(mutedLabel(tr("Layout")));
     for (QAction *layout : layouts) {
         addAction(layout);
@@ -61,7 +61,7 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
         m_workspace.session.run();
     });
     connect(m_stop, &QAction::triggered, &workspace.session, &Session::stop);
-    connect(m_stop, &QAction::triggered, &workspace.chores, &Chores::stop);
+    connect(m_stop, &QAction::triggered, &workspace.tasks, &TaskList::stop);
     connect(m_stop, &QAction::triggered, this, [&debugging = workspace.debugging()] {
         if (debugging.isBusy()) {
             debugging.pause();
@@ -69,9 +69,9 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
             debugging.end();
         }
     });
-    connect(&workspace.debugging(), &Debugging::stateChanged, this, &MainToolBar::updateActions);
+    connect(&workspace.debugging(), &DebugSession::stateChanged, this, &MainToolBar::updateActions);
     connect(&workspace.session, &Session::stateChanged, this, &MainToolBar::updateActions);
-    connect(&workspace.chores, &Chores::busyChanged, this, &MainToolBar::updateActions);
+    connect(&workspace.tasks, &TaskList::busyChanged, this, &MainToolBar::updateActions);
     updateActions();
 }
 
@@ -120,7 +120,7 @@ void MainToolBar::addCheckControls()
             [box, &session] { box->setEnabled(session.device() && session.device()->id.isSimulator()); });
 }
 
-void MainToolBar::addChoreIndicator()
+void MainToolBar::addTaskIndicator()
 {
     m_news->setObjectName("news");
     m_news->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -140,14 +140,14 @@ void MainToolBar::addChoreIndicator()
 
     m_newsLife.setSingleShot(true);
     connect(&m_newsLife, &QTimer::timeout, m_news, &QLabel::clear);
-    const Chores &chores = m_workspace.chores;
-    connect(&chores, &Chores::succeeded, this, &MainToolBar::announce);
-    connect(&chores, &Chores::progressed, this, [this, progress](const QString &what, int done) {
+    const TaskList &tasks = m_workspace.tasks;
+    connect(&tasks, &TaskList::succeeded, this, &MainToolBar::announce);
+    connect(&tasks, &TaskList::progressed, this, [this, progress](const QString &what, int done) {
         announce(what);
         progress->setValue(done);
         progress->setVisible(!what.isEmpty());
     });
-    connect(&chores, &Chores::busyChanged, this, [this, progress] {
+    connect(&tasks, &TaskList::busyChanged, this, [this, progress] {
         progress->hide();
         m_news->clear();
     });
@@ -174,7 +174,7 @@ void MainToolBar::updateActions()
     const Session &session = m_workspace.session;
     m_run->setEnabled(!session.isRunning());
     m_checkOnce->setEnabled(!session.isRunning());
-    m_stop->setEnabled(session.isRunning() || session.isFilling() || m_workspace.chores.isBusy()
+    m_stop->setEnabled(session.isRunning() || session.isFilling() || m_workspace.tasks.isBusy()
                        || m_workspace.debugging().isActive());
 }
 

@@ -10,7 +10,7 @@ namespace warpglass::ui {
 
 struct Workspace;
 
-/// Examples, Device, Run, Debug, Stop and Check, word of how a chore is going, and the layouts.
+/// Examples, Device, Run, Debug, Stop and Check, word of how a task is going, and the layouts.
 class MainToolBar : public QToolBar
 {
     Q_OBJECT
@@ -30,7 +30,7 @@ public:
 private:
     void addDeviceChooser(QAction *showDevices);
     void addCheckControls();
-    void addChoreIndicator();
+    void addTaskIndicator();
     void listDevices();
     void updateActions();
 

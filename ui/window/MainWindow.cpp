@@ -2,7 +2,7 @@
 
 #include "ui/debugger/DebugActions.h"
 #include "ui/devices/DevicesPanel.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/editor/EditorPanel.h"
 #include "ui/hostcode/HostCodePanel.h"
 #include "ui/launch/LaunchPanel.h"
@@ -74,7 +74,7 @@ MainWindow::MainWindow(Workspace &workspace, const Theme &theme, const QString &
     connect(m_panels.launch(), &LaunchPanel::importRequested, m_panels.results(), &ResultsPanel::askToImport);
     connect(m_panels.launch(), &LaunchPanel::previewRequested, m_panels.results(),
             &ResultsPanel::previewTable);
-    connect(&m_workspace.chores, &Chores::failed, &m_files, &FileCommands::showError);
+    connect(&m_workspace.tasks, &TaskList::failed, &m_files, &FileCommands::showError);
     if (!restoreGeometry(m_settings.geometry())) {
         resize(QSize(1366, 768).boundedTo(screen()->availableSize() - QSize(0, 24)));
     }
@@ -281,8 +281,8 @@ void MainWindow::connectLessons(QAction *hostCode)
 /// Debugging borrows the Debug layout, and gives it back.
 void MainWindow::connectDebugger(MainToolBar &toolBar)
 {
-    const Debugging &debugging = m_workspace.debugging();
-    connect(&debugging, &Debugging::activeChanged, this, [this, &debugging] {
+    const DebugSession &debugging = m_workspace.debugging();
+    connect(&debugging, &DebugSession::activeChanged, this, [this, &debugging] {
         Layout layout = m_panels.layout();
         if (debugging.isActive()) {
             m_layoutBeforeDebugging = std::exchange(layout, Layout::Debug);
@@ -292,7 +292,7 @@ void MainWindow::connectDebugger(MainToolBar &toolBar)
         m_layouts[static_cast<int>(layout)]->setChecked(true);
         m_panels.arrange(layout);
     });
-    connect(&debugging, &Debugging::interrupted, this, [this, &toolBar](const Error &why) {
+    connect(&debugging, &DebugSession::interrupted, this, [this, &toolBar](const Error &why) {
         if (why.code == ErrorCode::Stopped) {
             toolBar.announce(tr("Debugging has ended. %1").arg(qtText(why.cause)));
         } else {

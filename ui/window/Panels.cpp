@@ -4,14 +4,14 @@
 #include "ui/debugger/DebugActions.h"
 #include "ui/debugger/DebugPanel.h"
 #include "ui/debugger/ThreadsPane.h"
-#include "ui/document/Debugging.h"
+#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/editor/EditorPanel.h"
 #include "ui/launch/LaunchPanel.h"
 #include "ui/lessons/LessonsPanel.h"
 #include "ui/pictures/AccessPage.h"
+#include "ui/pictures/BufferPage.h"
 #include "ui/pictures/LaunchPage.h"
-#include "ui/pictures/TouchPage.h"
 #include "ui/problems/ProblemsPanel.h"
 #include "ui/results/ResultsPanel.h"
 #include "ui/results/VerdictBar.h"
@@ -124,7 +124,7 @@ QWidget *Panels::createSide()
     addPage(new LaunchPage(m_workspace), tr("Threads"), tr("Blocks, warps and lanes, and what each did"));
     addPage(new AccessPage(m_workspace), tr("Access"),
             tr("One warp's lanes, drawn to their sectors or banks"));
-    addPage(new TouchPage(m_workspace), tr("Buffer"), tr("A buffer, coloured by who touched it"));
+    addPage(new BufferPage(m_workspace), tr("Buffer"), tr("A buffer, coloured by who touched it"));
     addPage(new ThreadsPane(m_workspace), tr("Debugger"),
             tr("Warps, lanes, calls and memory at this moment"));
     m_sideTabs->setAccessibleName(tr("Launch and pictures"));

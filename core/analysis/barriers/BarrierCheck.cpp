@@ -40,7 +40,7 @@ BarrierCheck::Plan::Plan(const sim::Kernel &kernel)
     , forks(kernel.ops.size())
 {
     for (std::uint32_t pc = 0; pc < kernel.ops.size(); ++pc) {
-        const Site site = Site::at(kernel, pc);
+        const InstructionSite site = InstructionSite::at(kernel, pc);
         for (const bool isTaken : {false, true}) {
             const auto turn = bypasses.turns.find({site, isTaken});
             if (turn == bypasses.turns.end() || kernel.ops[pc].run != sim::announceInstruction) {
@@ -54,7 +54,7 @@ BarrierCheck::Plan::Plan(const sim::Kernel &kernel)
     }
 }
 
-void BarrierCheck::launchStarted(const sim::Launch &launch)
+void BarrierCheck::launchStarted(const sim::LaunchState &launch)
 {
     m_plan = &m_plans.try_emplace(&launch.kernel(), launch.kernel()).first->second;
 }
@@ -129,11 +129,11 @@ std::vector<BarrierCheck::Arrival> BarrierCheck::arrivalsAt(const Context &conte
 /// The lanes of a warp that have gone around a meeting place more often than one that waits there.
 LaneMask BarrierCheck::lanesThatBypassed(const Context &context, const Arrival &waiting, unsigned warp) const
 {
-    const Bypasses &bypasses = m_plan->bypasses;
+    const BarrierBypasses &bypasses = m_plan->bypasses;
     const std::vector<Row> &turnsTaken = m_blocks[*context.block].turnsTaken;
     LaneMask lanes = 0;
     for (const std::uint32_t pc : waiting.path) {
-        const auto around = bypasses.around.find(Site::at(*context.kernel, pc));
+        const auto around = bypasses.around.find(InstructionSite::at(*context.kernel, pc));
         if (around == bypasses.around.end()) {
             continue;
         }
@@ -196,7 +196,7 @@ void BarrierCheck::checkBarrier(const Context &context, std::span<const Arrival>
             },
             everyThreadHint);
         report(
-            context, {Weight::Note, FindingKind::Barrier, reference->line}, warp.index,
+            context, {FindingLevel::Note, FindingKind::Barrier, reference->line}, warp.index,
             existingLanes(context, warp.index) & ~warp.live & ~skipped,
             [] { return "had returned when others came to this barrier."; },
             "A GPU does not wait for threads that have ended. Do the others need anything that those would "
@@ -213,16 +213,16 @@ void BarrierCheck::checkCollective(const Context &context, const Op &op, LaneMas
         return;
     }
     const Arrival arrival = arrivalsAt(context, op, laneBit(firstLane(present))).front();
-    const Topic topic{.kind = FindingKind::Barrier, .line = arrival.line};
+    const FindingKey findingKey{.kind = FindingKind::Barrier, .line = arrival.line};
     report(
-        context, topic, warp, present & ~mask,
+        context, findingKey, warp, present & ~mask,
         [&] {
             return fmt::format("took part in a warp operation whose mask, {:#010x}, leaves it out.", mask);
         },
         "Each lane must be in the mask that it passes. `__ballot_sync` gives the lanes that meet a "
         "condition.");
     report(
-        context, topic, warp, lanesThatBypassed(context, arrival, warp) & absent,
+        context, findingKey, warp, lanesThatBypassed(context, arrival, warp) & absent,
         [&] {
             return fmt::format("skipped a warp operation whose mask, {:#010x}, names it, and went on.", mask);
         },
@@ -230,13 +230,13 @@ void BarrierCheck::checkCollective(const Context &context, const Op &op, LaneMas
         "enter.");
 }
 
-void BarrierCheck::report(const Context &context, const Topic &topic, unsigned warp, LaneMask lanes,
-                          const std::function<std::string()> &deed, std::string_view hint)
+void BarrierCheck::report(const Context &context, const FindingKey &findingKey, unsigned warp, LaneMask lanes,
+                          const std::function<std::string()> &warpAccess, std::string_view hint)
 {
     if (lanes != 0) {
-        m_findings.add(topic, {*context.block, warp, lanes}, [&] {
-            return Story{
-                {context.block->number, warp * warpSize + firstLane(lanes)}, deed(), std::string(hint)};
+        m_findings.add(findingKey, {*context.block, warp, lanes}, [&] {
+            return FindingDetails{
+                {context.block->number, warp * warpSize + firstLane(lanes)}, warpAccess(), std::string(hint)};
         });
     }
 }

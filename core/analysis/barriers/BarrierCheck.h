@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/Findings.h"
-#include "core/analysis/barriers/Bypasses.h"
+#include "core/analysis/FindingCollector.h"
+#include "core/analysis/barriers/BarrierBypasses.h"
 
 namespace warpglass::analysis {
 
@@ -10,7 +10,7 @@ namespace warpglass::analysis {
 class BarrierCheck : public sim::Observer
 {
 public:
-    explicit BarrierCheck(Findings &findings)
+    explicit BarrierCheck(FindingCollector &findings)
         : m_findings(findings)
     {}
 
@@ -19,7 +19,7 @@ public:
         return {.synchronisation = true, .instructions = true};
     }
 
-    void launchStarted(const sim::Launch &launch) override;
+    void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void executing(const Context &context, const Op &op) override;
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
@@ -37,7 +37,7 @@ private:
     {
         explicit Plan(const sim::Kernel &kernel);
 
-        Bypasses bypasses;
+        BarrierBypasses bypasses;
         std::vector<std::optional<Fork>> forks; ///< By pc.
     };
 
@@ -61,13 +61,13 @@ private:
     LaneMask lanesThatBypassed(const Context &context, const Arrival &waiting, unsigned warp) const;
     void checkBarrier(const Context &context, std::span<const Arrival> arrivals);
     void checkCollective(const Context &context, const Op &op, LaneMask present);
-    void report(const Context &context, const Topic &topic, unsigned warp, LaneMask lanes,
-                const std::function<std::string()> &deed, std::string_view hint);
+    void report(const Context &context, const FindingKey &findingKey, unsigned warp, LaneMask lanes,
+                const std::function<std::string()> &warpAccess, std::string_view hint);
 
-    Findings &m_findings;
+    FindingCollector &m_findings;
     std::map<const sim::Kernel *, Plan> m_plans;
     const Plan *m_plan = nullptr;
-    Seats<BlockState> m_blocks;
+    PerBlock<BlockState> m_blocks;
 };
 
 } // namespace warpglass::analysis

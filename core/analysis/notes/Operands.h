@@ -15,7 +15,7 @@ LaneMask lanesWhere(const Context &context, const Op &op, const ptx::Operand &op
         if (term.kind != ptx::Operand::Kind::Register || !routine.registers[term.index]) {
             return;
         }
-        const ptx::Type type = functionAt(*context.kernel, pc).registers[term.index].type;
+        const ptx::DataType type = functionAt(*context.kernel, pc).registers[term.index].type;
         for (const unsigned lane : LanesOf(context.active)) {
             lanes |= holds(type, *routine.registers[term.index], lane) ? laneBit(lane) : 0;
         }

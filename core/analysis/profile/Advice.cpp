@@ -21,9 +21,9 @@ double ratio(std::uint64_t part, std::uint64_t whole)
     return static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::string opening(const Traffic &traffic)
+std::string opening(const LineTraffic &traffic)
 {
-    const Traffic::Example &example = traffic.example;
+    const LineTraffic::Example &example = traffic.example;
     std::string manner = example.isMatrix ? "as a matrix" : "in scattered places";
     if (example.stride) {
         manner = fmt::format("with a stride of {}", *example.stride);
@@ -33,7 +33,7 @@ std::string opening(const Traffic &traffic)
 }
 
 /// Padding must leave each row as aligned as its accesses need, and be enough to reach another bank.
-std::string cureOfConflicts(const Traffic::Example &example)
+std::string cureOfConflicts(const LineTraffic::Example &example)
 {
     constexpr std::uint32_t bankBytes = 4;
     if (example.isMatrix) {
@@ -46,7 +46,7 @@ std::string cureOfConflicts(const Traffic::Example &example)
                        padding);
 }
 
-std::optional<Finding> adviceOn(const Traffic &traffic)
+std::optional<Finding> adviceOn(const LineTraffic &traffic)
 {
     Finding note{.line = traffic.line, .buffer = traffic.example.buffer};
     const double cost = ratio(traffic.cost, traffic.requests);
@@ -99,7 +99,7 @@ std::optional<Finding> adviceOn(const LineCounts &line, const Counts &total)
 
 } // namespace
 
-std::vector<Finding> adviceOn(std::span<const Traffic> traffic, const Profile &profile)
+std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile)
 {
     std::vector<Finding> notes;
     const auto keep = [&](std::optional<Finding> note) {
@@ -107,7 +107,7 @@ std::vector<Finding> adviceOn(std::span<const Traffic> traffic, const Profile &p
             notes.push_back(std::move(*note));
         }
     };
-    for (const Traffic &ofLine : traffic) {
+    for (const LineTraffic &ofLine : traffic) {
         keep(adviceOn(ofLine));
     }
     const Counts total = profile.total();

@@ -5,7 +5,7 @@
 namespace warpglass::analysis {
 
 /// The accesses of one kind that one line made, in global or in shared memory.
-struct Traffic
+struct LineTraffic
 {
     /// The one that wasted most.
     struct Example
@@ -30,6 +30,6 @@ struct Traffic
 };
 
 /// Notes on what is worth tuning, by line.
-std::vector<Finding> adviceOn(std::span<const Traffic> traffic, const Profile &profile);
+std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile);
 
 } // namespace warpglass::analysis

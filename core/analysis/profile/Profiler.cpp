@@ -47,24 +47,24 @@ void countInstruction(const ptx::Instruction &instruction, std::uint64_t warps, 
 }
 
 /// The lanes of an atomic that go to the same place as the first.
-std::uint32_t contendersIn(const Touch &touch, std::uint32_t lanes)
+std::uint32_t contendersIn(const MemoryAccess &access, std::uint32_t lanes)
 {
     std::uint32_t unmoved = 0;
-    for (const std::uint32_t step : touch.steps) {
+    for (const std::uint32_t step : access.steps) {
         unmoved += step == 0 ? 1 : 0;
     }
     return unmoved - (warpSize - lanes);
 }
 
-std::optional<std::int64_t> strideOf(const Touch &touch, std::int64_t elementBytes)
+std::optional<std::int64_t> strideOf(const MemoryAccess &access, std::int64_t elementBytes)
 {
     // A row of a two-dimensional block may be no longer than this.
     constexpr unsigned telling = 8;
-    const unsigned first = firstLane(touch.lanes);
-    const unsigned count = std::min<unsigned>(telling, std::countr_one(touch.lanes >> first));
-    const std::int64_t step = count < 2 ? 0 : static_cast<std::int32_t>(touch.steps[first + 1]);
+    const unsigned first = firstLane(access.lanes);
+    const unsigned count = std::min<unsigned>(telling, std::countr_one(access.lanes >> first));
+    const std::int64_t step = count < 2 ? 0 : static_cast<std::int32_t>(access.steps[first + 1]);
     for (unsigned place = 2; place < count; ++place) {
-        if (static_cast<std::int32_t>(touch.steps[first + place]) != step * place) {
+        if (static_cast<std::int32_t>(access.steps[first + place]) != step * place) {
             return std::nullopt;
         }
     }
@@ -72,24 +72,24 @@ std::optional<std::int64_t> strideOf(const Touch &touch, std::int64_t elementByt
                                                                      : std::nullopt;
 }
 
-[[gnu::noinline]] void keepExample(const Context &context, const Op &op, const Touch &touch, const Cost &cost,
-                                   Traffic &traffic)
+[[gnu::noinline]] void keepExample(const Context &context, const Op &op, const MemoryAccess &access,
+                                   const AccessCost &cost, LineTraffic &traffic)
 {
     constexpr std::uint32_t matrixAlignment = 16;
     const std::string_view opcode = instructionAt(*context.kernel, context.pcOf(op)).opcode();
     const bool isMatrix = opcode == "wmma" || opcode.ends_with("matrix");
-    const std::size_t declaredBytes = labelOf(context, touch.region.start).elementBytes;
+    const std::size_t declaredBytes = labelOf(context, access.region.start).elementBytes;
     traffic.example = {cost.actual - cost.least,
-                       elementAt(context, touch, touch.first).name,
-                       isMatrix ? std::nullopt : strideOf(touch, touch.bytes),
+                       elementAt(context, access, access.first).name,
+                       isMatrix ? std::nullopt : strideOf(access, access.bytes),
                        isMatrix,
-                       isMatrix ? matrixAlignment : touch.bytes,
-                       static_cast<std::uint32_t>(declaredBytes != 0 ? declaredBytes : touch.elementBytes)};
+                       isMatrix ? matrixAlignment : access.bytes,
+                       static_cast<std::uint32_t>(declaredBytes != 0 ? declaredBytes : access.elementBytes)};
 }
 
 } // namespace
 
-void Profiler::launchStarted(const sim::Launch &launch)
+void Profiler::launchStarted(const sim::LaunchState &launch)
 {
     const sim::Kernel *kernel = &launch.kernel();
     auto known = std::ranges::find_if(m_kernels, [&](const auto &entry) { return entry.first == kernel; });
@@ -101,10 +101,10 @@ void Profiler::launchStarted(const sim::Launch &launch)
 
 void Profiler::entering(const Context &context, const Op &op, unsigned /*instructions*/)
 {
-    Tally &tally = m_tallies[context.pcOf(op)];
-    ++tally.entries;
+    Tally &votes = m_tallies[context.pcOf(op)];
+    ++votes.entries;
     if (context.active != allLanes) {
-        tally.idleLanes += sim::laneCount(~context.active);
+        votes.idleLanes += sim::laneCount(~context.active);
     }
 }
 
@@ -113,35 +113,35 @@ void Profiler::diverging(const Context &context, const Op &op, LaneMask /*taken*
     ++m_tallies[context.pcOf(op)].divergences;
 }
 
-void Profiler::accessing(const Context &context, const Op &op, const Touch &touch)
+void Profiler::accessing(const Context &context, const Op &op, const MemoryAccess &access)
 {
     std::unique_ptr<Accesses> &accesses = m_tallies[context.pcOf(op)].accesses;
     if (!accesses) [[unlikely]] {
         accesses = std::make_unique<Accesses>();
     }
-    const std::uint64_t requests = touch.continues ? 0 : 1;
-    if (!touch.isShared() && !touch.isGlobal()) {
-        accesses->localRequests += touch.space == sim::address::Kind::Local ? requests : 0;
+    const std::uint64_t requests = access.continues ? 0 : 1;
+    if (!access.isShared() && !access.isGlobal()) {
+        accesses->localRequests += access.space == sim::address::Kind::Local ? requests : 0;
         return;
     }
-    Cost cost;
-    if (touch.kind == AccessKind::Atomic) {
-        cost.lanes = sim::laneCount(touch.lanes);
-        cost.actual = touch.runLength != 0 ? 1 : contendersIn(touch, cost.lanes);
+    AccessCost cost;
+    if (access.kind == AccessKind::Atomic) {
+        cost.lanes = sim::laneCount(access.lanes);
+        cost.actual = access.runLength != 0 ? 1 : contendersIn(access, cost.lanes);
     } else {
-        cost = accesses->memo.costOf(touch);
+        cost = accesses->memo.costOf(access);
     }
-    const std::size_t place = (touch.isShared() ? 2 : 0) + (touch.kind == AccessKind::Read ? 0 : 1);
-    Traffic &traffic = accesses->traffic[place];
+    const std::size_t place = (access.isShared() ? 2 : 0) + (access.kind == AccessKind::Read ? 0 : 1);
+    LineTraffic &traffic = accesses->traffic[place];
     traffic.requests += requests;
     traffic.lanes += cost.lanes;
     traffic.cost += cost.actual;
     traffic.least += cost.least;
-    traffic.kind = touch.kind;
-    traffic.isShared = touch.isShared();
-    accesses->bytes[place] += cost.lanes * touch.bytes;
+    traffic.kind = access.kind;
+    traffic.isShared = access.isShared();
+    accesses->bytes[place] += cost.lanes * access.bytes;
     if (cost.actual - cost.least > traffic.example.waste) [[unlikely]] {
-        keepExample(context, op, touch, cost, traffic);
+        keepExample(context, op, access, cost, traffic);
     }
 }
 
@@ -155,7 +155,7 @@ void Profiler::countAccesses(const Accesses &accesses, Counts &counts)
     }};
     counts[LocalRequests] += accesses.localRequests;
     for (std::size_t place = 0; place < counters.size(); ++place) {
-        const Traffic &traffic = accesses.traffic[place];
+        const LineTraffic &traffic = accesses.traffic[place];
         if (traffic.kind == AccessKind::Atomic) {
             counts[traffic.isShared ? SharedAtomics : GlobalAtomics] += traffic.lanes;
             continue;
@@ -173,19 +173,19 @@ Profile Profiler::profile() const
     std::map<int, Counts> lines;
     for (const auto &[kernel, tallies] : m_kernels) {
         for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
-            const Tally &tally = tallies[pc];
-            const sim::Origin &origin = kernel->origins[pc];
-            const std::uint32_t instructions = tally.entries != 0 ? kernel->ops[pc].table : 0;
+            const Tally &votes = tallies[pc];
+            const sim::OpOrigin &origin = kernel->origins[pc];
+            const std::uint32_t instructions = votes.entries != 0 ? kernel->ops[pc].table : 0;
             for (const ptx::Instruction &instruction :
                  std::span(functionAt(*kernel, pc).instructions).subspan(origin.instruction, instructions)) {
-                countInstruction(instruction, tally.entries, tally.entries * warpSize - tally.idleLanes,
+                countInstruction(instruction, votes.entries, votes.entries * warpSize - votes.idleLanes,
                                  lines[instruction.line]);
             }
-            if (tally.divergences != 0 && isBranch(instructionAt(*kernel, pc))) {
-                lines[origin.line][DivergentBranches] += tally.divergences;
+            if (votes.divergences != 0 && isBranch(instructionAt(*kernel, pc))) {
+                lines[origin.line][DivergentBranches] += votes.divergences;
             }
-            if (tally.accesses) {
-                countAccesses(*tally.accesses, lines[origin.line]);
+            if (votes.accesses) {
+                countAccesses(*votes.accesses, lines[origin.line]);
             }
         }
     }
@@ -199,9 +199,9 @@ Profile Profiler::profile() const
 std::vector<Finding> Profiler::advice() const
 {
     // An unrolled loop has many ops for one access in the source.
-    std::map<std::tuple<int, AccessKind, bool, std::string>, Traffic> sums;
-    const auto add = [&](int line, const Traffic &traffic) {
-        Traffic &sum = sums[{line, traffic.kind, traffic.isShared, traffic.example.buffer}];
+    std::map<std::tuple<int, AccessKind, bool, std::string>, LineTraffic> sums;
+    const auto add = [&](int line, const LineTraffic &traffic) {
+        LineTraffic &sum = sums[{line, traffic.kind, traffic.isShared, traffic.example.buffer}];
         sum = {line,
                traffic.kind,
                traffic.isShared,
@@ -213,15 +213,15 @@ std::vector<Finding> Profiler::advice() const
     };
     for (const auto &[kernel, tallies] : m_kernels) {
         for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
-            for (const Traffic &traffic :
-                 tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<Traffic>()) {
+            for (const LineTraffic &traffic :
+                 tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<LineTraffic>()) {
                 if (traffic.example.waste != 0 && traffic.requests != 0) {
                     add(kernel->origins[pc].line, traffic);
                 }
             }
         }
     }
-    std::vector<Traffic> traffic;
+    std::vector<LineTraffic> traffic;
     std::ranges::move(sums | std::views::values, std::back_inserter(traffic));
     return adviceOn(traffic, profile());
 }

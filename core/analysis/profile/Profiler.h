@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/profile/AccessCost.h"
 #include "core/analysis/profile/Advice.h"
-#include "core/analysis/profile/Cost.h"
 
 namespace warpglass::analysis {
 
@@ -14,10 +14,10 @@ public:
         return {.memory = true, .basicBlocks = true, .divergence = true};
     }
 
-    void launchStarted(const sim::Launch &launch) override;
+    void launchStarted(const sim::LaunchState &launch) override;
     void entering(const Context &context, const Op &op, unsigned instructions) override;
     void diverging(const Context &context, const Op &op, LaneMask taken) override;
-    void accessing(const Context &context, const Op &op, const Touch &touch) override;
+    void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
     Profile profile() const;
     std::vector<Finding> advice() const;
@@ -26,8 +26,8 @@ private:
     /// An op's accesses. One with generic addresses may reach several memories.
     struct Accesses
     {
-        CostMemo memo;
-        std::array<Traffic, 4> traffic; ///< By whether it is shared, and whether it writes.
+        AccessCostCache memo;
+        std::array<LineTraffic, 4> traffic; ///< By whether it is shared, and whether it writes.
         std::array<std::uint64_t, 4> bytes{};
         std::uint64_t localRequests = 0;
     };

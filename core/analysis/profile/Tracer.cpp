@@ -5,36 +5,37 @@
 namespace warpglass::analysis {
 namespace {
 
-WarpAccess describe(const Context &context, const Op &op, const Touch &touch, const Cost &cost)
+TracedAccess describe(const Context &context, const Op &op, const MemoryAccess &memoryAccess,
+                      const AccessCost &cost)
 {
-    const sim::RegionLabel label = labelOf(context, touch.region.start);
+    const sim::RegionLabel label = labelOf(context, memoryAccess.region.start);
     const std::uint32_t arrayOffset =
-        touch.isShared() ? touch.region.start & sim::address::sharedOffsetMask : 0;
-    WarpAccess access{.line = lineAt(context, op, firstLane(touch.lanes)),
-                      .site = context.pcOf(op),
-                      .kind = touch.kind,
-                      .isShared = touch.isShared(),
-                      .buffer = label.name,
-                      .block = context.block->number,
-                      .warp = context.warp->index,
-                      .lanes = touch.lanes,
-                      .offsets = std::vector<std::uint64_t>(warpSize),
-                      .bytes = touch.bytes,
-                      .arrayOffset = arrayOffset,
-                      .elementBytes = static_cast<std::uint32_t>(
-                          label.elementBytes != 0 ? label.elementBytes : touch.elementBytes),
-                      .extents = label.extents,
-                      .cost = cost.actual,
-                      .leastCost = cost.least};
-    for (const unsigned lane : LanesOf(touch.lanes)) {
-        access.offsets[lane] = arrayOffset + touch.offsetOf(lane);
+        memoryAccess.isShared() ? memoryAccess.region.start & sim::address::sharedOffsetMask : 0;
+    TracedAccess access{.line = lineAt(context, op, firstLane(memoryAccess.lanes)),
+                        .site = context.pcOf(op),
+                        .kind = memoryAccess.kind,
+                        .isShared = memoryAccess.isShared(),
+                        .buffer = label.name,
+                        .block = context.block->number,
+                        .warp = context.warp->index,
+                        .lanes = memoryAccess.lanes,
+                        .offsets = std::vector<std::uint64_t>(warpSize),
+                        .bytes = memoryAccess.bytes,
+                        .arrayOffset = arrayOffset,
+                        .elementBytes = static_cast<std::uint32_t>(
+                            label.elementBytes != 0 ? label.elementBytes : memoryAccess.elementBytes),
+                        .extents = label.extents,
+                        .cost = cost.actual,
+                        .leastCost = cost.least};
+    for (const unsigned lane : LanesOf(memoryAccess.lanes)) {
+        access.offsets[lane] = arrayOffset + memoryAccess.offsetOf(lane);
     }
     return access;
 }
 
 } // namespace
 
-void Tracer::launchStarted(const sim::Launch &launch)
+void Tracer::launchStarted(const sim::LaunchState &launch)
 {
     const LaunchShape &shape = launch.call().shape;
     m_warpsPerBlock = (shape.block.volume() + warpSize - 1) / warpSize;
@@ -88,33 +89,33 @@ void Tracer::diverging(const Context &context, const Op &op, LaneMask taken)
     }
 }
 
-void Tracer::accessing(const Context &context, const Op &op, const Touch &touch)
+void Tracer::accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess)
 {
-    if (!touch.isShared() && !touch.isGlobal()) {
+    if (!memoryAccess.isShared() && !memoryAccess.isGlobal()) {
         return;
     }
     if (const std::uint64_t number = numberOfWarp(context); number < m_trace.idle.size()) {
-        m_trace.idle[number] &= ~touch.lanes;
+        m_trace.idle[number] &= ~memoryAccess.lanes;
     }
-    keepAccess(context, op, touch);
-    if (touch.space == sim::address::Kind::Allocation) {
-        countElements(context, touch);
+    keepAccess(context, op, memoryAccess);
+    if (memoryAccess.space == sim::address::Kind::Allocation) {
+        countElements(context, memoryAccess);
     }
 }
 
-void Tracer::keepAccess(const Context &context, const Op &op, const Touch &touch)
+void Tracer::keepAccess(const Context &context, const Op &op, const MemoryAccess &memoryAccess)
 {
-    std::unique_ptr<Site> &site = m_sites[context.pcOf(op)];
+    std::unique_ptr<InstructionSite> &site = m_sites[context.pcOf(op)];
     if (!site) {
-        site = std::make_unique<Site>();
+        site = std::make_unique<InstructionSite>();
     }
-    const Cost cost = site->memo.costOf(touch);
+    const AccessCost cost = site->memo.costOf(memoryAccess);
     if (!site->worst) {
         site->worst = m_trace.worstAccesses.size();
-        m_trace.worstAccesses.push_back(describe(context, op, touch, cost));
-    } else if (WarpAccess &worst = m_trace.worstAccesses[*site->worst];
+        m_trace.worstAccesses.push_back(describe(context, op, memoryAccess, cost));
+    } else if (TracedAccess &worst = m_trace.worstAccesses[*site->worst];
                cost.actual - cost.least > worst.cost - worst.leastCost) {
-        worst = describe(context, op, touch, cost);
+        worst = describe(context, op, memoryAccess, cost);
     }
     const std::uint64_t warp = numberOfWarp(context);
     if (warp < site->tracedWarps.size() && site->tracedWarps[warp]) {
@@ -126,7 +127,7 @@ void Tracer::keepAccess(const Context &context, const Op &op, const Touch &touch
     }
     site->tracedWarps.resize(std::max<std::size_t>(site->tracedWarps.size(), warp + 1));
     site->tracedWarps[warp] = true;
-    m_trace.accesses.push_back(describe(context, op, touch, cost));
+    m_trace.accesses.push_back(describe(context, op, memoryAccess, cost));
 }
 
 const Tracer::Touched &Tracer::touchedBuffer(const Context &context, std::uint32_t allocation)
@@ -147,22 +148,23 @@ const Tracer::Touched &Tracer::touchedBuffer(const Context &context, std::uint32
     return entry->second;
 }
 
-void Tracer::countElements(const Context &context, const Touch &touch)
+void Tracer::countElements(const Context &context, const MemoryAccess &memoryAccess)
 {
-    const Touched &touched = touchedBuffer(context, sim::address::numberOf(touch.region.start));
+    const Touched &touched = touchedBuffer(context, sim::address::numberOf(memoryAccess.region.start));
     if (!touched.place) {
         return;
     }
-    BufferTouches &buffer = m_trace.buffers[*touched.place];
-    std::vector<std::uint64_t> &threads = touch.kind == AccessKind::Read ? buffer.readers : buffer.writers;
-    std::vector<std::uint32_t> &counts = touch.kind == AccessKind::Read ? buffer.reads : buffer.writes;
+    BufferAccesses &buffer = m_trace.buffers[*touched.place];
+    std::vector<std::uint64_t> &threads =
+        memoryAccess.kind == AccessKind::Read ? buffer.readers : buffer.writers;
+    std::vector<std::uint32_t> &counts = memoryAccess.kind == AccessKind::Read ? buffer.reads : buffer.writes;
     const std::uint64_t tracedBytes = counts.size() * touched.elementBytes;
     const std::uint64_t firstThread =
         1 + context.block->number * m_trace.block.volume() + threadOf(context, 0).thread;
     for (const unsigned lane :
-         LanesOf(touch.runLength != 0 && touch.first >= tracedBytes ? 0 : touch.lanes)) {
-        const std::uint64_t end = std::min(tracedBytes, touch.offsetOf(lane) + touch.bytes);
-        for (std::uint64_t element = touch.offsetOf(lane) / touched.elementBytes;
+         LanesOf(memoryAccess.runLength != 0 && memoryAccess.first >= tracedBytes ? 0 : memoryAccess.lanes)) {
+        const std::uint64_t end = std::min(tracedBytes, memoryAccess.offsetOf(lane) + memoryAccess.bytes);
+        for (std::uint64_t element = memoryAccess.offsetOf(lane) / touched.elementBytes;
              element * touched.elementBytes < end; ++element) {
             threads[element] = firstThread + lane;
             counts[element] += counts[element] < std::numeric_limits<std::uint32_t>::max() ? 1 : 0;

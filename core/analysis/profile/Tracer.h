@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/profile/Cost.h"
+#include "core/analysis/profile/AccessCost.h"
 
 namespace warpglass::analysis {
 
@@ -14,18 +14,18 @@ public:
 
     sim::Subscriptions subscriptions() const override { return {.memory = true, .divergence = true}; }
 
-    void launchStarted(const sim::Launch &launch) override;
+    void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void faulting(const Context &context, LaneMask lanes) override;
     void diverging(const Context &context, const Op &op, LaneMask taken) override;
-    void accessing(const Context &context, const Op &op, const Touch &touch) override;
+    void accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess) override;
 
     Trace takeTrace() { return std::move(m_trace); }
 
 private:
-    struct Site
+    struct InstructionSite
     {
-        CostMemo memo;
+        AccessCostCache memo;
         std::optional<std::size_t> worst; ///< Into Trace::worstAccesses.
         std::vector<bool> tracedWarps;
     };
@@ -38,15 +38,15 @@ private:
 
     std::uint64_t numberOfWarp(const Context &context) const;
     void mark(std::vector<std::uint32_t> &warps, const Context &context, LaneMask lanes) const;
-    void keepAccess(const Context &context, const Op &op, const Touch &touch);
-    void countElements(const Context &context, const Touch &touch);
+    void keepAccess(const Context &context, const Op &op, const MemoryAccess &memoryAccess);
+    void countElements(const Context &context, const MemoryAccess &memoryAccess);
     const Touched &touchedBuffer(const Context &context, std::uint32_t allocation);
 
     std::span<const WatchedBuffer> m_buffers;
     Trace m_trace;
     std::uint64_t m_warpsPerBlock = 0;
-    std::vector<std::unique_ptr<Site>> m_sites; ///< By pc.
-    std::map<std::uint32_t, Touched> m_touched; ///< By allocation.
+    std::vector<std::unique_ptr<InstructionSite>> m_sites; ///< By pc.
+    std::map<std::uint32_t, Touched> m_touched;            ///< By allocation.
 };
 
 } // namespace warpglass::analysis

@@ -21,7 +21,7 @@ std::uint32_t allocationIn(const KernelCall &call, const PointerDeclaration &poi
 
 } // namespace
 
-void AliasCheck::launchStarted(const sim::Launch &launch)
+void AliasCheck::launchStarted(const sim::LaunchState &launch)
 {
     const sim::Kernel &kernel = launch.kernel();
     m_declarations = kernel.function().pointers;
@@ -60,24 +60,24 @@ std::vector<AliasCheck::Pointer> AliasCheck::pointersByPc(const sim::Kernel &ker
     return pointers;
 }
 
-void AliasCheck::accessing(const Context &context, const Op &op, const Touch &touch)
+void AliasCheck::accessing(const Context &context, const Op &op, const MemoryAccess &access)
 {
-    if (m_pointers.empty() || touch.space != sim::address::Kind::Allocation) {
+    if (m_pointers.empty() || access.space != sim::address::Kind::Allocation) {
         return;
     }
     const Pointer pointer = m_pointers[context.pcOf(op)];
-    const auto shadow = m_shadows.find(sim::address::numberOf(touch.region.start));
+    const auto shadow = m_shadows.find(sim::address::numberOf(access.region.start));
     if (pointer == 0 || shadow == m_shadows.end()) {
         return;
     }
-    shadow->second.resize(touch.region.bytes);
-    for (const unsigned lane : LanesOf(touch.lanes)) {
+    shadow->second.resize(access.region.bytes);
+    for (const unsigned lane : LanesOf(access.lanes)) {
         const Users *broken = nullptr;
-        for (Users &users : std::span(shadow->second).subspan(touch.offsetOf(lane), touch.bytes)) {
-            broken = use(users, pointer, touch.kind != AccessKind::Read) ? &users : broken;
+        for (Users &users : std::span(shadow->second).subspan(access.offsetOf(lane), access.bytes)) {
+            broken = use(users, pointer, access.kind != AccessKind::Read) ? &users : broken;
         }
         if (broken != nullptr) {
-            report(context, op, touch, lane, *broken);
+            report(context, op, access, lane, *broken);
         }
     }
 }
@@ -94,14 +94,14 @@ bool AliasCheck::use(Users &users, Pointer pointer, bool writes) const
     return users.isWritten && users.other != 0 && (isRestrict(users.first) || isRestrict(users.other));
 }
 
-void AliasCheck::report(const Context &context, const Op &op, const Touch &touch, unsigned lane,
+void AliasCheck::report(const Context &context, const Op &op, const MemoryAccess &access, unsigned lane,
                         const Users &users)
 {
-    const Element element = elementAt(context, touch, touch.offsetOf(lane));
+    const ArrayElement element = elementAt(context, access, access.offsetOf(lane));
     const auto tell = [&] {
         const std::string &first = m_declarations[users.first - 1].name;
         const std::string &other = m_declarations[users.other - 1].name;
-        return Story{
+        return FindingDetails{
             threadOf(context, lane),
             fmt::format("used {}, which the launch changes, and reaches through both `{}` and `{}`.",
                         element.text(), first, other),

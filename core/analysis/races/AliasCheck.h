@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/Findings.h"
+#include "core/analysis/FindingCollector.h"
 
 namespace warpglass::analysis {
 
@@ -9,14 +9,14 @@ namespace warpglass::analysis {
 class AliasCheck : public sim::Observer
 {
 public:
-    explicit AliasCheck(Findings &findings)
+    explicit AliasCheck(FindingCollector &findings)
         : m_findings(findings)
     {}
 
     sim::Subscriptions subscriptions() const override { return {.memory = true}; }
 
-    void launchStarted(const sim::Launch &launch) override;
-    void accessing(const Context &context, const Op &op, const Touch &touch) override;
+    void launchStarted(const sim::LaunchState &launch) override;
+    void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
 private:
     /// A place in Function::pointers, counted from 1. 0 is none.
@@ -33,9 +33,10 @@ private:
     static std::vector<Pointer> pointersByPc(const sim::Kernel &kernel);
     bool isRestrict(Pointer pointer) const { return m_declarations[pointer - 1].isRestrict; }
     bool use(Users &users, Pointer pointer, bool writes) const;
-    void report(const Context &context, const Op &op, const Touch &touch, unsigned lane, const Users &users);
+    void report(const Context &context, const Op &op, const MemoryAccess &access, unsigned lane,
+                const Users &users);
 
-    Findings &m_findings;
+    FindingCollector &m_findings;
     std::span<const PointerDeclaration> m_declarations;
     std::map<const sim::Kernel *, std::vector<Pointer>> m_pointersOfKernels;
     std::span<const Pointer> m_pointers; ///< By pc.

@@ -20,7 +20,7 @@ auto wordsAt(Words &words, std::uint64_t address, unsigned bytes)
 
 } // namespace
 
-void CopiesInFlight::start(const Context &context, const Touch &target, int line)
+void CopiesInFlight::start(const Context &context, const MemoryAccess &target, int line)
 {
     m_words.resize(context.block->shared.size() * warpSize);
     for (const unsigned lane : LanesOf(target.lanes)) {
@@ -39,31 +39,32 @@ CopiesInFlight::Copy CopiesInFlight::finish(const sim::PendingCopy &copy)
     return started;
 }
 
-bool CopiesInFlight::reportEarlyAccess(const Context &context, const Touch &touch, int line,
-                                       Findings &findings) const
+bool CopiesInFlight::reportEarlyAccess(const Context &context, const MemoryAccess &access, int line,
+                                       FindingCollector &findings) const
 {
     bool isFound = false;
-    for (const unsigned lane : LanesOf(touch.lanes)) {
-        const std::span words = wordsAt(m_words, touch.addressOf(lane), touch.bytes);
+    for (const unsigned lane : LanesOf(access.lanes)) {
+        const std::span words = wordsAt(m_words, access.addressOf(lane), access.bytes);
         const auto copy = std::ranges::find(words, true, &Copy::isPending);
         if (copy == words.end()) {
             continue;
         }
-        const Element element =
-            elementAt(context, touch, touch.offsetOf(lane) + (copy - words.begin()) * wordBytes);
+        const ArrayElement element =
+            elementAt(context, access, access.offsetOf(lane) + (copy - words.begin()) * wordBytes);
         const auto tell = [&] {
             const std::string copier =
                 threadText(context.launch->call().shape, {context.block->number, copy->thread});
-            return Story{
+            return FindingDetails{
                 threadOf(context, lane),
                 fmt::format("{} {} while the asynchronous copy that {} began at line {} was still pending.",
-                            sim::verbOf(touch.kind), element.text(), copier, copy->line),
+                            sim::verbOf(access.kind), element.text(), copier, copy->line),
                 "A copy arrives only when it is waited for. Is the wait missing, or does it leave this "
                 "group pending?",
                 element.index};
         };
-        findings.add({Weight::Finding, FindingKind::Race, line, copy->line, element.name},
-                     {*context.block, context.warp->index, laneBit(lane)}, tell, Findings::fullInsight);
+        findings.add({FindingLevel::Finding, FindingKind::Race, line, copy->line, element.name},
+                     {*context.block, context.warp->index, laneBit(lane)}, tell,
+                     FindingCollector::fullInsight);
         isFound = true;
     }
     return isFound;

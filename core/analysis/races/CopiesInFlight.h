@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/Findings.h"
+#include "core/analysis/FindingCollector.h"
 
 namespace warpglass::analysis {
 
@@ -17,11 +17,12 @@ public:
 
     bool isEmpty() const { return m_words.empty(); }
     void clear() { m_words.clear(); }
-    void start(const Context &context, const Touch &target, int line);
+    void start(const Context &context, const MemoryAccess &target, int line);
     Copy finish(const sim::PendingCopy &copy);
 
     /// Reports the lanes that touch such a word, and says whether there were any. Not for an empty table.
-    bool reportEarlyAccess(const Context &context, const Touch &touch, int line, Findings &findings) const;
+    bool reportEarlyAccess(const Context &context, const MemoryAccess &access, int line,
+                           FindingCollector &findings) const;
 
 private:
     std::vector<Copy> m_words; ///< Empty until the block's first copy.

@@ -13,7 +13,7 @@ constexpr std::size_t maxBacklog = 1024;
 
 void RaceCheck::SharedMemory::forget()
 {
-    ledger.forget();
+    shadowMemory.forget();
     for (Backlog &backlog : backlogs) {
         backlog.kind.reset();
         backlog.isClosed = false;
@@ -21,14 +21,14 @@ void RaceCheck::SharedMemory::forget()
     }
 }
 
-void RaceCheck::launchStarted(const sim::Launch &launch)
+void RaceCheck::launchStarted(const sim::LaunchState &launch)
 {
-    m_causality.startLaunch();
+    m_happensBefore.startLaunch();
     m_global.forget();
     m_shared.clear();
     const sim::Kernel &kernel = launch.kernel();
     m_sharedVariables = kernel.sharedVariables.size();
-    std::vector<Traits> &traits = m_traitsOfKernels[&kernel];
+    std::vector<InstructionTraits> &traits = m_traitsOfKernels[&kernel];
     if (traits.empty()) {
         traits = traitsOf(kernel);
     }
@@ -37,7 +37,7 @@ void RaceCheck::launchStarted(const sim::Launch &launch)
 
 void RaceCheck::blockStarted(const sim::Block &block)
 {
-    m_causality.startBlock(block);
+    m_happensBefore.startBlock(block);
     SharedMemory &shared = m_shared.take(block);
     shared.backlogs.resize(m_sharedVariables);
     shared.copies.clear();
@@ -46,7 +46,7 @@ void RaceCheck::blockStarted(const sim::Block &block)
 
 void RaceCheck::blockFinished(const sim::Block &block)
 {
-    m_causality.finishBlock(block);
+    m_happensBefore.finishBlock(block);
 }
 
 void RaceCheck::freeing(std::uint64_t heapAddress)
@@ -54,35 +54,36 @@ void RaceCheck::freeing(std::uint64_t heapAddress)
     m_global.dropHeapChunk(heapAddress);
 }
 
-void RaceCheck::accessing(const Context &context, const Op &op, const Touch &touch)
+void RaceCheck::accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess)
 {
-    if (m_hasGivenUp || !(touch.isShared() || touch.isGlobal())) {
+    if (m_hasGivenUp || !(memoryAccess.isShared() || memoryAccess.isGlobal())) {
         return;
     }
     const sim::Block &block = *context.block;
-    const Deed deed{.block = block.number,
-                    .time = m_causality.now(),
-                    .line = lineAt(context, op, firstLane(touch.lanes)),
-                    .warp = static_cast<std::uint8_t>(context.warp->index),
-                    .kind = touch.kind,
-                    .ordering = touch.ordering,
-                    .traits = m_traits[context.pcOf(op)].access};
-    remember(block, touch, deed);
-    if (touch.isShared()) {
+    const WarpAccess warpAccess{.block = block.number,
+                                .time = m_happensBefore.now(),
+                                .line = lineAt(context, op, firstLane(memoryAccess.lanes)),
+                                .warp = static_cast<std::uint8_t>(context.warp->index),
+                                .kind = memoryAccess.kind,
+                                .ordering = memoryAccess.ordering,
+                                .traits = m_traits[context.pcOf(op)].access};
+    remember(block, memoryAccess, warpAccess);
+    if (memoryAccess.isShared()) {
         CopiesInFlight &copies = m_shared[block].copies;
-        if (!copies.isEmpty() && copies.reportEarlyAccess(context, touch, deed.line, m_findings)) {
+        if (!copies.isEmpty()
+            && copies.reportEarlyAccess(context, memoryAccess, warpAccess.line, m_findings)) {
             m_racyReads.reset();
         }
-        if (deed.traits.isCopy && deed.kind == AccessKind::Write) {
-            copies.start(context, touch, deed.line);
+        if (warpAccess.traits.isCopy && warpAccess.kind == AccessKind::Write) {
+            copies.start(context, memoryAccess, warpAccess.line);
         }
     }
-    if (!m_clashes.empty()) {
-        settle({context, op, touch, deed});
+    if (!m_conflicts.empty()) {
+        settle({context, op, memoryAccess, warpAccess});
     }
-    if (deed.isStrong()) {
-        m_causality.communicate(context, touch, deed);
-        if (m_causality.isOverwhelmed()) {
+    if (warpAccess.isStrong()) {
+        m_happensBefore.communicate(context, memoryAccess, warpAccess);
+        if (m_happensBefore.isOverwhelmed()) {
             giveUp("fences and flags");
         }
     }
@@ -100,55 +101,58 @@ void RaceCheck::completingCopy(const Context &context, const sim::PendingCopy &c
         return;
     }
     const std::uint64_t address = sim::address::genericOfShared(copy.target);
-    Touch touch{{AccessKind::Write, sim::Ordering::Plain, copy.bytes, copy.bytes}};
-    touch.space = sim::address::Kind::Shared;
-    touch.region = sharedRegionOf(context, address);
-    touch.lanes = laneBit(copy.lane);
-    touch.first = address - touch.region.start;
-    remember(*context.block, touch,
+    MemoryAccess memoryAccess{{AccessKind::Write, sim::Ordering::Plain, copy.bytes, copy.bytes}};
+    memoryAccess.space = sim::address::Kind::Shared;
+    memoryAccess.region = sharedRegionOf(context, address);
+    memoryAccess.lanes = laneBit(copy.lane);
+    memoryAccess.first = address - memoryAccess.region.start;
+    remember(*context.block, memoryAccess,
              {.block = context.block->number,
-              .time = m_causality.now(),
+              .time = m_happensBefore.now(),
               .line = started.line,
               .warp = static_cast<std::uint8_t>(context.warp->index),
               .kind = AccessKind::Write,
               .traits = {.isCopy = true}});
-    m_clashes.clear(); // They were reported when the copy began, or while it was pending.
+    m_conflicts.clear(); // They were reported when the copy began, or while it was pending.
 }
 
-void RaceCheck::remember(const sim::Block &block, const Touch &touch, const Deed &deed)
+void RaceCheck::remember(const sim::Block &block, const MemoryAccess &memoryAccess,
+                         const WarpAccess &warpAccess)
 {
-    if (!touch.isShared() || !postpone(block, touch, deed)) {
-        hear(touch.isShared() ? m_shared[block].ledger : m_global, block, touch, deed);
+    if (!memoryAccess.isShared() || !postpone(block, memoryAccess, warpAccess)) {
+        hear(memoryAccess.isShared() ? m_shared[block].shadowMemory : m_global, block, memoryAccess,
+             warpAccess);
     }
 }
 
-void RaceCheck::settle(ClashingAccess access)
+void RaceCheck::settle(ConflictingAccess access)
 {
-    if (std::erase_if(m_clashes, [](const Clash &clash) { return !clash.isCertain; }) != 0) {
+    if (std::erase_if(m_conflicts, [](const Conflict &conflict) { return !conflict.isCertain; }) != 0) {
         noteUnchecked("flags between two accesses");
     }
-    access.clashes = m_clashes;
-    const RaceVerdict verdict = reportClashes(access, m_causality, m_findings);
+    access.conflicts = m_conflicts;
+    const RaceVerdict verdict = reportConflicts(access, m_happensBefore, m_findings);
     if (verdict > RaceVerdict::RacyRead) {
         m_racyReads.reset();
     } else if (verdict == RaceVerdict::RacyRead) {
         addRacyReads(access);
     }
-    m_clashes.clear();
+    m_conflicts.clear();
 }
 
-void RaceCheck::addRacyReads(const ClashingAccess &access)
+void RaceCheck::addRacyReads(const ConflictingAccess &access)
 {
-    const Deed &deed = access.deed;
-    for (const Clash &clash : access.clashes) {
-        if (!m_racyReads || deed.writes() == clash.earlier.deed.writes()) {
+    const WarpAccess &warpAccess = access.warpAccess;
+    for (const Conflict &conflict : access.conflicts) {
+        if (!m_racyReads || warpAccess.writes() == conflict.earlier.warpAccess.writes()) {
             continue;
         }
-        RacyReads::Window window{access.touch.region.start + clash.offset, deed.time, deed.time,
-                                 clash.earlier.thread(), clash.bytes};
-        if (deed.writes()) {
-            window.from = m_causality.horizonTowards(clash.earlier, *access.context.block, deed.warp);
-            window.writer = threadOf(access.context, clash.lane);
+        RacyReads::Window window{access.memoryAccess.region.start + conflict.offset, warpAccess.time,
+                                 warpAccess.time, conflict.earlier.thread(), conflict.bytes};
+        if (warpAccess.writes()) {
+            window.from =
+                m_happensBefore.releaseClockTowards(conflict.earlier, *access.context.block, warpAccess.warp);
+            window.writer = threadOf(access.context, conflict.lane);
         }
         if (!m_racyReads->add(window)) {
             m_racyReads.reset();
@@ -165,30 +169,32 @@ std::optional<RacyReads> RaceCheck::takeRacyReads()
     return std::exchange(m_racyReads, {});
 }
 
-bool RaceCheck::postpone(const sim::Block &block, const Touch &touch, const Deed &deed)
+bool RaceCheck::postpone(const sim::Block &block, const MemoryAccess &memoryAccess,
+                         const WarpAccess &warpAccess)
 {
     SharedMemory &shared = m_shared[block];
-    Backlog &backlog = shared.backlogs[sim::address::sharedVariableOf(touch.region.start)];
+    Backlog &backlog = shared.backlogs[sim::address::sharedVariableOf(memoryAccess.region.start)];
     if (backlog.isClosed) {
         return false;
     }
-    if (deed.kind != AccessKind::Write && backlog.kind.value_or(deed.kind) == deed.kind
+    if (warpAccess.kind != AccessKind::Write && backlog.kind.value_or(warpAccess.kind) == warpAccess.kind
         && backlog.accesses.size() < maxBacklog) {
-        backlog.kind = deed.kind;
-        backlog.accesses.push_back({touch, deed});
+        backlog.kind = warpAccess.kind;
+        backlog.accesses.push_back({memoryAccess, warpAccess});
         return true;
     }
     backlog.isClosed = true;
     for (const Postponed &access : backlog.accesses) {
-        hear(shared.ledger, block, access.touch, access.deed);
+        hear(shared.shadowMemory, block, access.memoryAccess, access.warpAccess);
     }
     return false;
 }
 
-void RaceCheck::hear(Ledger &ledger, const sim::Block &block, const Touch &touch, const Deed &deed)
+void RaceCheck::hear(ShadowMemory &shadowMemory, const sim::Block &block, const MemoryAccess &memoryAccess,
+                     const WarpAccess &warpAccess)
 {
-    if (ledger.makeRoom()) {
-        Hearing(m_causality, ledger, block, touch, deed).hold(m_clashes);
+    if (shadowMemory.makeRoom()) {
+        ConflictSearch(m_happensBefore, shadowMemory, block, memoryAccess, warpAccess).hold(m_conflicts);
     } else {
         giveUp("accesses");
     }
@@ -200,22 +206,22 @@ void RaceCheck::synchronising(const Context &context, const Op &op, const sim::S
     if (m_hasGivenUp) {
         return;
     }
-    const Traits &traits = m_traits[context.pcOf(op)];
+    const InstructionTraits &traits = m_traits[context.pcOf(op)];
     switch (event.kind) {
     case BarrierArrival:
-        return m_causality.arriveAtBarrier(context, op, event);
+        return m_happensBefore.arriveAtBarrier(context, op, event);
     case BarrierRelease:
-        if (m_causality.passBarrier(*context.block, event)) {
+        if (m_happensBefore.passBarrier(*context.block, event)) {
             m_shared[*context.block].forget();
         }
         return;
     case WarpMeeting:
         if (traits.isWarpBarrier) {
-            m_causality.meet(context, event.lanes);
+            m_happensBefore.meet(context, event.lanes);
         }
         return;
     case Fence:
-        return m_causality.fence(context, event.lanes, traits);
+        return m_happensBefore.fence(context, event.lanes, traits);
     case Exit:
         return;
     }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t maxWindows = 1 << 23;
 
-std::pair<std::uint64_t, Time> keyOf(const RacyReads::Window &window)
+std::pair<std::uint64_t, LogicalTime> keyOf(const RacyReads::Window &window)
 {
     return {window.address, window.until};
 }
@@ -35,7 +35,7 @@ void RacyReads::sort()
     }
 }
 
-LaneMask RacyReads::racyLanes(const Context &context, const Touch &read, Time now) const
+LaneMask RacyReads::racyLanes(const Context &context, const MemoryAccess &read, LogicalTime now) const
 {
     LaneMask lanes = 0;
     for (const unsigned lane : LanesOf(read.lanes)) {
@@ -50,7 +50,7 @@ LaneMask RacyReads::racyLanes(const Context &context, const Touch &read, Time no
     return lanes;
 }
 
-bool RacyReads::isRacy(std::uint64_t address, ThreadId reader, Time now) const
+bool RacyReads::isRacy(std::uint64_t address, ThreadId reader, LogicalTime now) const
 {
     auto window = std::ranges::lower_bound(m_windows, std::pair(address, now), {}, keyOf);
     for (; window != m_windows.end() && window->address == address && window->from <= now; ++window) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/races/Deed.h"
+#include "core/analysis/races/WarpAccess.h"
 
 namespace warpglass::analysis {
 
@@ -13,8 +13,8 @@ public:
     struct Window
     {
         std::uint64_t address = 0;
-        Time until = 0;
-        Time from = 0;
+        LogicalTime until = 0;
+        LogicalTime from = 0;
         ThreadId writer;
         std::uint8_t bytes = 0; ///< A power of two, of which the address is a multiple.
     };
@@ -26,10 +26,10 @@ public:
     /// To be called after the last add(), and before racyLanes().
     void sort();
 
-    LaneMask racyLanes(const Context &context, const Touch &read, Time now) const;
+    LaneMask racyLanes(const Context &context, const MemoryAccess &read, LogicalTime now) const;
 
 private:
-    bool isRacy(std::uint64_t address, ThreadId reader, Time now) const;
+    bool isRacy(std::uint64_t address, ThreadId reader, LogicalTime now) const;
 
     std::vector<Window> m_windows;
     unsigned m_sizes = 0; ///< The sizes of all windows, as bits.

@@ -3,107 +3,108 @@
 namespace warpglass::analysis {
 namespace {
 
-Doubt anyOf(std::span<const Input> inputs)
+UndefinedBits anyOf(std::span<const LaneOperand> inputs)
 {
-    Doubt doubt;
-    for (const Input &input : inputs) {
-        doubt |= input.doubt;
+    UndefinedBits undefined;
+    for (const LaneOperand &input : inputs) {
+        undefined |= input.undefined;
     }
-    return doubt;
+    return undefined;
 }
 
-Doubt spread(std::span<const Input> inputs)
+UndefinedBits spread(std::span<const LaneOperand> inputs)
 {
-    const Doubt doubt = anyOf(inputs);
-    return doubt.withBits(doubt ? ~0ULL : 0);
+    const UndefinedBits undefined = anyOf(inputs);
+    return undefined.withBits(undefined ? ~0ULL : 0);
 }
 
-Doubt shiftedLeft(const Doubt &doubt, std::uint64_t distance)
+UndefinedBits shiftedLeft(const UndefinedBits &undefined, std::uint64_t distance)
 {
-    return doubt.withBits(distance < 64 ? doubt.bits << distance : 0);
+    return undefined.withBits(distance < 64 ? undefined.bits << distance : 0);
 }
 
-Doubt shiftedRight(const Doubt &doubt, std::uint64_t distance)
+UndefinedBits shiftedRight(const UndefinedBits &undefined, std::uint64_t distance)
 {
-    return doubt.withBits(distance < 64 ? doubt.bits >> distance : 0);
+    return undefined.withBits(distance < 64 ? undefined.bits >> distance : 0);
 }
 
-Doubt masked(const Doubt &doubt, std::uint64_t mask)
+UndefinedBits masked(const UndefinedBits &undefined, std::uint64_t mask)
 {
-    return doubt.withBits(doubt.bits & mask);
+    return undefined.withBits(undefined.bits & mask);
 }
 
-Doubt packed(std::span<const Input> inputs, unsigned bitsOfEach)
+UndefinedBits packed(std::span<const LaneOperand> inputs, unsigned bitsOfEach)
 {
-    Doubt doubt;
+    UndefinedBits undefined;
     for (std::size_t index = 0; index < inputs.size(); ++index) {
-        doubt |= shiftedLeft(masked(inputs[index].doubt, lowBits(bitsOfEach)), index * bitsOfEach);
+        undefined |= shiftedLeft(masked(inputs[index].undefined, lowBits(bitsOfEach)), index * bitsOfEach);
     }
-    return doubt;
+    return undefined;
 }
 
 /// A defined bit that has the `deciding` value settles the result, whatever the other operand has.
-Doubt afterLogic(std::span<const Input> inputs, bool deciding)
+UndefinedBits afterLogic(std::span<const LaneOperand> inputs, bool deciding)
 {
     std::uint64_t settled = 0;
-    for (const Input &input : inputs) {
-        settled |= (deciding ? input.value : ~input.value) & ~input.doubt.bits;
+    for (const LaneOperand &input : inputs) {
+        settled |= (deciding ? input.value : ~input.value) & ~input.undefined.bits;
     }
     return masked(anyOf(inputs), ~settled);
 }
 
-Doubt permuted(std::span<const Input> inputs)
+UndefinedBits permuted(std::span<const LaneOperand> inputs)
 {
-    Doubt doubt;
+    UndefinedBits undefined;
     for (unsigned byte = 0; byte < 4; ++byte) {
         const unsigned choice = inputs[2].value >> 4 * byte & 7;
-        doubt |= shiftedLeft(masked(shiftedRight(inputs[choice / 4].doubt, choice % 4 * 8), 0xff), 8 * byte);
+        undefined |=
+            shiftedLeft(masked(shiftedRight(inputs[choice / 4].undefined, choice % 4 * 8), 0xff), 8 * byte);
     }
-    return doubt;
+    return undefined;
 }
 
-Doubt inserted(std::span<const Input> inputs)
+UndefinedBits inserted(std::span<const LaneOperand> inputs)
 {
     const std::uint64_t position = inputs[2].value % 256;
     const std::uint64_t field = shiftedLeft({lowBits(inputs[3].value % 256)}, position).bits;
-    Doubt doubt = masked(shiftedLeft(inputs[0].doubt, position), field);
-    doubt |= masked(inputs[1].doubt, ~field);
-    return doubt;
+    UndefinedBits undefined = masked(shiftedLeft(inputs[0].undefined, position), field);
+    undefined |= masked(inputs[1].undefined, ~field);
+    return undefined;
 }
 
-Doubt multiplied(std::span<const Input> inputs)
+UndefinedBits multiplied(std::span<const LaneOperand> inputs)
 {
-    const auto isZero = [](const Input &factor) { return factor.value == 0 && !factor.doubt; };
+    const auto isZero = [](const LaneOperand &factor) { return factor.value == 0 && !factor.undefined; };
     return spread(isZero(inputs[0]) || isZero(inputs[1]) ? inputs.subspan(2) : inputs);
 }
 
 constexpr std::uint64_t lowerHalf = lowBits(16);
 constexpr std::uint64_t upperHalf = lowerHalf << 16;
 
-Doubt spreadInHalves(const Doubt &doubt)
+UndefinedBits spreadInHalves(const UndefinedBits &undefined)
 {
-    const auto filled = [&](std::uint64_t half) { return (doubt.bits & half) != 0 ? half : 0; };
-    return doubt.withBits(filled(lowerHalf) | filled(upperHalf));
+    const auto filled = [&](std::uint64_t half) { return (undefined.bits & half) != 0 ? half : 0; };
+    return undefined.withBits(filled(lowerHalf) | filled(upperHalf));
 }
 
-Doubt intoHalves(std::span<const Input> inputs)
+UndefinedBits intoHalves(std::span<const LaneOperand> inputs)
 {
-    Doubt doubt = masked(spread(inputs.first(1)), upperHalf);
-    doubt |= masked(spread(inputs.last(1)), lowerHalf);
-    return doubt;
+    UndefinedBits undefined = masked(spread(inputs.first(1)), upperHalf);
+    undefined |= masked(spread(inputs.last(1)), lowerHalf);
+    return undefined;
 }
 
-/// How many operands are data. Those after them steer, and spoil everything if they are in doubt.
-std::size_t dataOperandsOf(Rule rule, std::size_t operands)
+/// How many operands are data. Those after them steer, and spoil everything if they are undefined.
+std::size_t dataOperandsOf(PropagationRule rule, std::size_t operands)
 {
     switch (rule) {
-    case Rule::ShiftLeft:
-    case Rule::ShiftRight:
-    case Rule::Extract:
+    case PropagationRule::ShiftLeft:
+    case PropagationRule::ShiftRight:
+    case PropagationRule::Extract:
         return 1;
-    case Rule::Select:
-    case Rule::Permute:
-    case Rule::Insert:
+    case PropagationRule::Select:
+    case PropagationRule::Permute:
+    case PropagationRule::Insert:
         return 2;
     default:
         return operands;
@@ -112,40 +113,42 @@ std::size_t dataOperandsOf(Rule rule, std::size_t operands)
 
 } // namespace
 
-Doubt doubtAfter(const Step &step, std::span<const Input> inputs, std::size_t target)
+UndefinedBits undefinedAfter(const ShadowInstruction &step, std::span<const LaneOperand> inputs,
+                             std::size_t target)
 {
-    if (const Doubt steering = spread(inputs.subspan(dataOperandsOf(step.rule, inputs.size())))) {
+    if (const UndefinedBits steering = spread(inputs.subspan(dataOperandsOf(step.rule, inputs.size())))) {
         return steering;
     }
     switch (step.rule) {
-    case Rule::Copy:
-        return inputs[target].doubt;
-    case Rule::Pack:
+    case PropagationRule::Copy:
+        return inputs[target].undefined;
+    case PropagationRule::Pack:
         return packed(inputs, step.targets[0].bits / inputs.size());
-    case Rule::Unpack:
-        return shiftedRight(inputs[0].doubt, target * step.sources[0].bits / step.targets.size());
-    case Rule::And:
-    case Rule::Or:
-        return afterLogic(inputs, step.rule == Rule::Or);
-    case Rule::Xor:
+    case PropagationRule::Unpack:
+        return shiftedRight(inputs[0].undefined, target * step.sources[0].bits / step.targets.size());
+    case PropagationRule::And:
+    case PropagationRule::Or:
+        return afterLogic(inputs, step.rule == PropagationRule::Or);
+    case PropagationRule::Xor:
         return anyOf(inputs);
-    case Rule::ShiftLeft:
-        return shiftedLeft(inputs[0].doubt, inputs[1].value);
-    case Rule::ShiftRight:
-        return shiftedRight(inputs[0].doubt, inputs[1].value);
-    case Rule::Select:
-        return inputs[inputs[2].value != 0 ? 0 : 1].doubt;
-    case Rule::Permute:
+    case PropagationRule::ShiftLeft:
+        return shiftedLeft(inputs[0].undefined, inputs[1].value);
+    case PropagationRule::ShiftRight:
+        return shiftedRight(inputs[0].undefined, inputs[1].value);
+    case PropagationRule::Select:
+        return inputs[inputs[2].value != 0 ? 0 : 1].undefined;
+    case PropagationRule::Permute:
         return permuted(inputs);
-    case Rule::Insert:
+    case PropagationRule::Insert:
         return inserted(inputs);
-    case Rule::Extract:
-        return masked(shiftedRight(inputs[0].doubt, inputs[1].value % 256), lowBits(inputs[2].value % 256));
-    case Rule::Product:
+    case PropagationRule::Extract:
+        return masked(shiftedRight(inputs[0].undefined, inputs[1].value % 256),
+                      lowBits(inputs[2].value % 256));
+    case PropagationRule::Product:
         return multiplied(inputs);
-    case Rule::Halves:
+    case PropagationRule::Halves:
         return spreadInHalves(anyOf(inputs));
-    case Rule::IntoHalves:
+    case PropagationRule::IntoHalves:
         return intoHalves(inputs);
     default:
         return spread(inputs);

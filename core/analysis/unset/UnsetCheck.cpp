@@ -1,6 +1,6 @@
 #include "core/analysis/unset/UnsetCheck.h"
 
-#include "core/sim/memory/Window.h"
+#include "core/sim/memory/RegionWindow.h"
 
 namespace warpglass::analysis {
 namespace {
@@ -8,14 +8,14 @@ namespace {
 using Space = sim::address::Kind;
 
 /// An access moves each lane's bytes in parts, each of which has a register's row to itself.
-unsigned partBytes(const Touch &touch)
+unsigned partBytes(const MemoryAccess &access)
 {
-    return std::min<unsigned>(touch.elementBytes, 4);
+    return std::min<unsigned>(access.elementBytes, 4);
 }
 
-unsigned partCount(const Touch &touch)
+unsigned partCount(const MemoryAccess &access)
 {
-    return touch.bytes / partBytes(touch);
+    return access.bytes / partBytes(access);
 }
 
 std::uint32_t rowOfPart(const Op &op, unsigned part)
@@ -23,34 +23,34 @@ std::uint32_t rowOfPart(const Op &op, unsigned part)
     return rowNumber(op.operands[sim::FirstData + part]);
 }
 
-/// Where one part of one lane lies in a memory's DoubtRows.
-struct Spot
+/// Where one part of one lane lies in a memory's DefinednessRows.
+struct ShadowPosition
 {
-    Spot(const Touch &touch, unsigned accessingLane, unsigned part)
+    ShadowPosition(const MemoryAccess &access, unsigned accessingLane, unsigned part)
     {
-        const std::uint64_t address = touch.addressOf(accessingLane) + part * partBytes(touch);
-        if (touch.space == Space::Local) {
+        const std::uint64_t address = access.addressOf(accessingLane) + part * partBytes(access);
+        if (access.space == Space::Local) {
             row = sim::address::stackOffsetOf(address) / 4;
             lane = accessingLane;
         } else {
             const std::uint64_t offset =
-                touch.isShared() ? address & sim::address::sharedOffsetMask : address - touch.region.start;
+                access.isShared() ? address & sim::address::sharedOffsetMask : address - access.region.start;
             row = offset / sizeof(Row);
             lane = offset / 4 % warpSize;
         }
         firstBit = address % 4 * 8;
-        mask = lowBits(8 * partBytes(touch)) << firstBit;
+        mask = lowBits(8 * partBytes(access)) << firstBit;
     }
 
-    Doubt read(const DoubtRows &memory) const
+    UndefinedBits read(const DefinednessRows &memory) const
     {
-        const Doubt word = memory.at(row, lane);
+        const UndefinedBits word = memory.at(row, lane);
         return word.withBits((word.bits & mask) >> firstBit);
     }
 
-    void write(DoubtRows &memory, const Doubt &doubt) const
+    void write(DefinednessRows &memory, const UndefinedBits &undefined) const
     {
-        memory.set(row, lane, doubt.withBits(doubt.bits << firstBit), mask);
+        memory.set(row, lane, undefined.withBits(undefined.bits << firstBit), mask);
     }
 
     std::size_t row = 0;
@@ -59,20 +59,20 @@ struct Spot
     std::uint32_t mask = 0;
 };
 
-Source::Kind sourceKindOf(Space space)
+UndefinedSource::Kind sourceKindOf(Space space)
 {
     if (space == Space::Shared) {
-        return Source::Kind::Shared;
+        return UndefinedSource::Kind::Shared;
     }
     if (space == Space::Allocation) {
-        return Source::Kind::Buffer;
+        return UndefinedSource::Kind::Buffer;
     }
-    return space == Space::Heap ? Source::Kind::Heap : Source::Kind::Local;
+    return space == Space::Heap ? UndefinedSource::Kind::Heap : UndefinedSource::Kind::Local;
 }
 
-DoubtRows doubtsOf(const WatchedBuffer &buffer)
+DefinednessRows definednessOf(const WatchedBuffer &buffer)
 {
-    DoubtRows memory;
+    DefinednessRows memory;
     memory.reset(buffer.bytes / sizeof(Row) + 1, true);
     for (std::uint64_t byte = 0; !buffer.written->bits.empty() && byte < buffer.bytes; ++byte) {
         if (buffer.written->containsAny(byte, 1)) {
@@ -84,19 +84,20 @@ DoubtRows doubtsOf(const WatchedBuffer &buffer)
 
 } // namespace
 
-UnsetCheck::UnsetCheck(Findings &findings, std::span<const WatchedBuffer> buffers, SpoiltLanes spoiltLanes)
+UnsetCheck::UnsetCheck(FindingCollector &findings, std::span<const WatchedBuffer> buffers,
+                       SpoiltLanes spoiltLanes)
     : m_sources(findings, spoiltLanes != nullptr)
     , m_padding(buffers)
     , m_spoiltLanes(std::move(spoiltLanes))
 {
     for (const WatchedBuffer &buffer : buffers) {
         if (buffer.written) {
-            m_buffers[static_cast<std::uint64_t>(buffer.address)] = doubtsOf(buffer);
+            m_buffers[static_cast<std::uint64_t>(buffer.address)] = definednessOf(buffer);
         }
     }
 }
 
-void UnsetCheck::launchStarted(const sim::Launch &launch)
+void UnsetCheck::launchStarted(const sim::LaunchState &launch)
 {
     m_plan = &m_plans.try_emplace(&launch.kernel(), launch.kernel()).first->second;
     m_kernel = &launch.kernel();
@@ -104,13 +105,13 @@ void UnsetCheck::launchStarted(const sim::Launch &launch)
 
 void UnsetCheck::blockStarted(const sim::Block &block)
 {
-    BlockDoubts &doubts = m_blocks.take(block);
-    doubts.shared.reset(block.shared.size(), true);
+    BlockDefinedness &definedness = m_blocks.take(block);
+    definedness.shared.reset(block.shared.size(), true);
     for (std::size_t row = 0; row < m_kernel->reservedSharedBytes / sizeof(Row); ++row) {
-        doubts.shared.define(row, allLanes);
+        definedness.shared.define(row, allLanes);
     }
-    doubts.warps.resize(block.warps.size());
-    for (WarpDoubts &warp : doubts.warps) {
+    definedness.warps.resize(block.warps.size());
+    for (WarpDefinedness &warp : definedness.warps) {
         warp.registers.reset(m_kernel->rowsPerWarp, false);
         warp.collectives = {};
         warp.selections.clear();
@@ -122,12 +123,12 @@ void UnsetCheck::freeing(std::uint64_t heapAddress)
     m_heap.erase(heapAddress);
 }
 
-WarpDoubts &UnsetCheck::warpOf(const Context &context)
+WarpDefinedness &UnsetCheck::warpOf(const Context &context)
 {
     return m_blocks[*context.block].warps[context.warp->index];
 }
 
-RegisterDoubts UnsetCheck::registersAt(const Context &context, const Op &op)
+RegisterDefinedness UnsetCheck::registersAt(const Context &context, const Op &op)
 {
     return {context, op, warpOf(context), m_sources};
 }
@@ -139,9 +140,10 @@ void UnsetCheck::beginningRoutine(const Context &context, const Op &op)
 
 void UnsetCheck::executing(const Context &context, const Op &op)
 {
-    std::unique_ptr<Step> &step = m_plan->steps[context.pcOf(op)];
+    std::unique_ptr<ShadowInstruction> &step = m_plan->steps[context.pcOf(op)];
     if (!step) {
-        step = std::make_unique<Step>(stepAt(*context.kernel, Site::at(*context.kernel, context.pcOf(op))));
+        step = std::make_unique<ShadowInstruction>(
+            stepAt(*context.kernel, InstructionSite::at(*context.kernel, context.pcOf(op))));
     }
     registersAt(context, op).execute(*step, m_plan->selections);
 }
@@ -153,89 +155,90 @@ void UnsetCheck::synchronising(const Context &context, const Op &op, const sim::
     }
 }
 
-void UnsetCheck::accessing(const Context &context, const Op &op, const Touch &touch)
+void UnsetCheck::accessing(const Context &context, const Op &op, const MemoryAccess &access)
 {
-    const bool isResult = touch.space == Space::Allocation && touch.kind == AccessKind::Write;
-    if (isResult && touch.data == nullptr) {
-        storeResult(context, op, touch);
+    const bool isResult = access.space == Space::Allocation && access.kind == AccessKind::Write;
+    if (isResult && access.data == nullptr) {
+        storeResult(context, op, access);
     }
-    if (DoubtRows *memory = memoryOf(context, touch)) {
-        if (touch.kind == AccessKind::Atomic) {
-            update(context, op, touch, *memory);
-        } else if (touch.kind == AccessKind::Write) {
-            store(context, op, touch, *memory);
-        } else if (touch.data == nullptr || touch.space == Space::Allocation || m_sources.isStrict()) {
-            load(context, op, touch, *memory);
+    if (DefinednessRows *memory = memoryOf(context, access)) {
+        if (access.kind == AccessKind::Atomic) {
+            update(context, op, access, *memory);
+        } else if (access.kind == AccessKind::Write) {
+            store(context, op, access, *memory);
+        } else if (access.data == nullptr || access.space == Space::Allocation || m_sources.isStrict()) {
+            load(context, op, access, *memory);
         }
     }
-    if (m_spoiltLanes && touch.kind == AccessKind::Read && (touch.isShared() || touch.isGlobal())) {
-        spoil(context, op, touch);
+    if (m_spoiltLanes && access.kind == AccessKind::Read && (access.isShared() || access.isGlobal())) {
+        spoil(context, op, access);
     }
 }
 
 /// Null for memory that is defined throughout.
-DoubtRows *UnsetCheck::memoryOf(const Context &context, const Touch &touch)
+DefinednessRows *UnsetCheck::memoryOf(const Context &context, const MemoryAccess &access)
 {
-    if (touch.isShared()) {
+    if (access.isShared()) {
         return &m_blocks[*context.block].shared;
     }
-    if (touch.space == Space::Local) {
+    if (access.space == Space::Local) {
         return &warpOf(context).stack;
     }
-    if (touch.space != Space::Heap) {
-        const auto buffer = m_buffers.find(touch.region.start);
+    if (access.space != Space::Heap) {
+        const auto buffer = m_buffers.find(access.region.start);
         return buffer == m_buffers.end() ? nullptr : &buffer->second;
     }
-    const auto [chunk, isNew] = m_heap.try_emplace(touch.region.start);
+    const auto [chunk, isNew] = m_heap.try_emplace(access.region.start);
     if (isNew) {
-        chunk->second.reset(touch.region.bytes / sizeof(Row) + 1, true);
+        chunk->second.reset(access.region.bytes / sizeof(Row) + 1, true);
     }
     return &chunk->second;
 }
 
-Provenance UnsetCheck::firstReading(const Context &context, const Op &op, const Touch &touch, unsigned lane,
-                                    unsigned part)
+UndefinedOrigin UnsetCheck::firstReading(const Context &context, const Op &op, const MemoryAccess &access,
+                                         unsigned lane, unsigned part)
 {
-    Element element = elementAt(context, touch, touch.offsetOf(lane) + part * partBytes(touch));
-    const Source source{sourceKindOf(touch.space), lineAt(context, op, lane), std::move(element.name),
-                        element.isAlone, std::move(element.extents)};
+    ArrayElement element = elementAt(context, access, access.offsetOf(lane) + part * partBytes(access));
+    const UndefinedSource source{sourceKindOf(access.space), lineAt(context, op, lane),
+                                 std::move(element.name), element.isAlone, std::move(element.extents)};
     return {m_sources.idOf(source), threadOf(context, lane).thread,
             static_cast<std::uint32_t>(element.index)};
 }
 
-void UnsetCheck::load(const Context &context, const Op &op, const Touch &touch, const DoubtRows &memory)
+void UnsetCheck::load(const Context &context, const Op &op, const MemoryAccess &access,
+                      const DefinednessRows &memory)
 {
-    DoubtRows &registers = warpOf(context).registers;
-    for (unsigned part = 0; part < partCount(touch); ++part) {
-        for (const unsigned lane : LanesOf(touch.lanes)) {
-            Doubt doubt = Spot(touch, lane, part).read(memory);
-            if (!doubt) {
+    DefinednessRows &registers = warpOf(context).registers;
+    for (unsigned part = 0; part < partCount(access); ++part) {
+        for (const unsigned lane : LanesOf(access.lanes)) {
+            UndefinedBits undefined = ShadowPosition(access, lane, part).read(memory);
+            if (!undefined) {
                 continue;
             }
-            if (doubt.provenance.source == SourceId::Unread) {
-                doubt.provenance = firstReading(context, op, touch, lane, part);
+            if (undefined.provenance.source == UndefinedSourceId::Unread) {
+                undefined.provenance = firstReading(context, op, access, lane, part);
             }
-            if (touch.data == nullptr) {
-                registers.set(rowOfPart(op, part), lane, doubt);
-            } else if (m_padding.valueBitsAt(touch.addressOf(lane) + part * partBytes(touch),
-                                             partBytes(touch))
+            if (access.data == nullptr) {
+                registers.set(rowOfPart(op, part), lane, undefined);
+            } else if (m_padding.valueBitsAt(access.addressOf(lane) + part * partBytes(access),
+                                             partBytes(access))
                            != 0
                        || m_sources.isStrict()) {
-                m_sources.report(context, op, lane, doubt.provenance, Use::Transfer);
+                m_sources.report(context, op, lane, undefined.provenance, UseKind::Transfer);
             }
         }
     }
 }
 
-void UnsetCheck::spoil(const Context &context, const Op &op, const Touch &touch)
+void UnsetCheck::spoil(const Context &context, const Op &op, const MemoryAccess &access)
 {
-    for (const unsigned lane : LanesOf(m_spoiltLanes(context, touch))) {
-        const Provenance provenance = firstReading(context, op, touch, lane, 0);
-        if (touch.data != nullptr) {
-            m_sources.report(context, op, lane, provenance, Use::Transfer);
+    for (const unsigned lane : LanesOf(m_spoiltLanes(context, access))) {
+        const UndefinedOrigin provenance = firstReading(context, op, access, lane, 0);
+        if (access.data != nullptr) {
+            m_sources.report(context, op, lane, provenance, UseKind::Transfer);
             continue;
         }
-        for (unsigned part = 0; part < partCount(touch); ++part) {
+        for (unsigned part = 0; part < partCount(access); ++part) {
             warpOf(context).registers.set(rowOfPart(op, part), lane, {lowBits(32), provenance});
         }
     }
@@ -243,15 +246,16 @@ void UnsetCheck::spoil(const Context &context, const Op &op, const Touch &touch)
 
 /// What `cp.async` and the matrix instructions store counts as defined. So does a result, which has been
 /// reported.
-void UnsetCheck::store(const Context &context, const Op &op, const Touch &touch, DoubtRows &memory)
+void UnsetCheck::store(const Context &context, const Op &op, const MemoryAccess &access,
+                       DefinednessRows &memory)
 {
-    RegisterDoubts registers = registersAt(context, op);
-    for (unsigned part = 0; part < partCount(touch); ++part) {
-        const bool isFollowed = touch.data == nullptr && touch.space != Space::Allocation;
-        const LaneMask doubtful = isFollowed ? warpOf(context).registers.doubtful(rowOfPart(op, part)) : 0;
-        for (const unsigned lane : LanesOf(touch.lanes)) {
-            const Spot spot(touch, lane, part);
-            if ((doubtful & laneBit(lane)) != 0) {
+    RegisterDefinedness registers = registersAt(context, op);
+    for (unsigned part = 0; part < partCount(access); ++part) {
+        const bool isFollowed = access.data == nullptr && access.space != Space::Allocation;
+        const LaneMask tainted = isFollowed ? warpOf(context).registers.tainted(rowOfPart(op, part)) : 0;
+        for (const unsigned lane : LanesOf(access.lanes)) {
+            const ShadowPosition spot(access, lane, part);
+            if ((tainted & laneBit(lane)) != 0) {
                 spot.write(memory, registers.read(rowOfPart(op, part), lane));
             } else if (spot.mask == allLanes) {
                 memory.define(spot.row, laneBit(spot.lane));
@@ -263,36 +267,39 @@ void UnsetCheck::store(const Context &context, const Op &op, const Touch &touch,
 }
 
 /// A word that is partly defined may be a struct's, in a buffer of another type, and is let pass.
-void UnsetCheck::storeResult(const Context &context, const Op &op, const Touch &touch)
+void UnsetCheck::storeResult(const Context &context, const Op &op, const MemoryAccess &access)
 {
-    for (unsigned part = 0; part < partCount(touch); ++part) {
+    for (unsigned part = 0; part < partCount(access); ++part) {
         const std::uint32_t row = rowOfPart(op, part);
-        for (const unsigned lane : LanesOf(warpOf(context).registers.doubtful(row) & touch.lanes)) {
-            const Doubt doubt = registersAt(context, op).read(row, lane);
-            const std::uint64_t address = touch.addressOf(lane) + part * partBytes(touch);
-            const std::uint32_t valueBits = m_padding.valueBitsAt(address, partBytes(touch));
-            if ((valueBits & doubt.bits) != 0 && ((valueBits & ~doubt.bits) == 0 || m_sources.isStrict())) {
-                m_sources.report(context, op, lane, doubt.provenance, Use::Result);
+        for (const unsigned lane : LanesOf(warpOf(context).registers.tainted(row) & access.lanes)) {
+            const UndefinedBits undefined = registersAt(context, op).read(row, lane);
+            const std::uint64_t address = access.addressOf(lane) + part * partBytes(access);
+            const std::uint32_t valueBits = m_padding.valueBitsAt(address, partBytes(access));
+            if ((valueBits & undefined.bits) != 0
+                && ((valueBits & ~undefined.bits) == 0 || m_sources.isStrict())) {
+                m_sources.report(context, op, lane, undefined.provenance, UseKind::Result);
             }
         }
     }
 }
 
-void UnsetCheck::update(const Context &context, const Op &op, const Touch &touch, DoubtRows &memory)
+void UnsetCheck::update(const Context &context, const Op &op, const MemoryAccess &access,
+                        DefinednessRows &memory)
 {
-    for (unsigned part = 0; part < partCount(touch); ++part) {
-        for (const unsigned lane : LanesOf(touch.lanes)) {
-            const Spot spot(touch, lane, part);
-            const Doubt doubt = spot.read(memory);
-            if (!doubt) {
+    for (unsigned part = 0; part < partCount(access); ++part) {
+        for (const unsigned lane : LanesOf(access.lanes)) {
+            const ShadowPosition spot(access, lane, part);
+            const UndefinedBits undefined = spot.read(memory);
+            if (!undefined) {
                 continue;
             }
             const ptx::Instruction &instruction = instructionAt(*context.kernel, context.pcOf(op));
             if (!hasModifier(instruction, "exch") && instruction.opcode() != "mbarrier") {
-                const bool isFirst = doubt.provenance.source == SourceId::Unread;
+                const bool isFirst = undefined.provenance.source == UndefinedSourceId::Unread;
                 m_sources.report(context, op, lane,
-                                 isFirst ? firstReading(context, op, touch, lane, part) : doubt.provenance,
-                                 Use::Atomic);
+                                 isFirst ? firstReading(context, op, access, lane, part)
+                                         : undefined.provenance,
+                                 UseKind::Atomic);
             }
             spot.write(memory, {});
         }

@@ -4,7 +4,7 @@
 #include "core/cli/measure/TimingFlags.h"
 #include "core/hardware/Peaks.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 #include "core/tools/tuning/Benchmark.h"
 
 namespace warpglass::cli {
@@ -24,9 +24,9 @@ Json samplesJson(const Samples &samples)
             {"settled", samples.isSettled}};
 }
 
-Section timingSection(const Timing &timing)
+ReportSection timingSection(const Timing &timing)
 {
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     table.addRow({"", "Median", "Spread", "Fastest", "Slowest", "Samples"});
     for (const auto &[label, samples] :
          {std::pair("Cold L2", &timing.cold), std::pair("Warm L2", &timing.warm)}) {
@@ -47,9 +47,9 @@ Section timingSection(const Timing &timing)
     return {text, [json](Json &report) { report["timing"] = json; }};
 }
 
-Section timelineSection(const std::vector<tools::Phase> &phases)
+ReportSection timelineSection(const std::vector<tools::Phase> &phases)
 {
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     Json json;
     for (const tools::Phase &phase : phases) {
         table.addRow({std::string(phase.label), durationText(phase.milliseconds)});
@@ -84,7 +84,7 @@ Json rooflineJson(const Benchmark &result)
     return json;
 }
 
-Section rooflineSection(const Benchmark &result)
+ReportSection rooflineSection(const Benchmark &result)
 {
     std::string text = result.bandwidthText();
     text = text.empty() ? text : fmt::format("Bandwidth: {}\n", text);

@@ -1,7 +1,7 @@
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 #include "core/tools/tuning/DeviceComparison.h"
 
 #include <fmt/format.h>
@@ -18,7 +18,7 @@ using tools::DeviceComparison;
 std::string bufferText(const BufferDifference &buffer)
 {
     constexpr int mostShown = 8;
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     if (!buffer.firstCells.empty()) {
         table.addRow({"", "GPU", "Simulator"});
     }
@@ -44,7 +44,7 @@ Json bufferJson(const BufferDifference &buffer)
             {"first", listOf(buffer.firstCells, cellJson)}};
 }
 
-Section comparisonSection(const DeviceComparison &comparison)
+ReportSection comparisonSection(const DeviceComparison &comparison)
 {
     std::string text;
     for (const BufferDifference &buffer : comparison.buffers) {

@@ -7,7 +7,7 @@
 #include "core/report/DeviceTestSummary.h"
 #include "core/report/GpuReadings.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -30,7 +30,7 @@ std::string copiesText(const DeviceTest &test)
             }
         }
     }
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     table.addRow(heading);
     for (const auto &[bytes, row] : bySize) {
         table.addRow(row);
@@ -74,7 +74,7 @@ Json statusJson(const GpuStatus &status)
 
 std::string statusText(const DeviceInfo &gpu, const GpuStatus &status)
 {
-    Table table;
+    TextTable table;
     for (const GpuReading &reading : gpuReadings()) {
         table.addRow({std::string(reading.label), reading.text(status)});
     }
@@ -91,9 +91,9 @@ std::string statusText(const DeviceInfo &gpu, const GpuStatus &status)
 
 } // namespace
 
-Section deviceTestSection(const DeviceInfo &gpu, const DeviceTest &test)
+ReportSection deviceTestSection(const DeviceInfo &gpu, const DeviceTest &test)
 {
-    Table summary(Table::Alignment::Right);
+    TextTable summary(TextTable::Alignment::Right);
     for (const DeviceTestRow &row : summaryOf(test, gpu)) {
         summary.addRow({row.begin(), row.end()});
     }
@@ -101,7 +101,7 @@ Section deviceTestSection(const DeviceInfo &gpu, const DeviceTest &test)
             [json = testJson(gpu, test)](Json &report) { report["device_tests"].push_back(json); }};
 }
 
-Section statusSection(const DeviceInfo &gpu, const GpuStatus &status)
+ReportSection statusSection(const DeviceInfo &gpu, const GpuStatus &status)
 {
     Json json{{"device", toText(gpu.id)}};
     json.update(statusJson(status));

@@ -5,8 +5,8 @@
 
 namespace warpglass::cli {
 
-Section deviceTestSection(const DeviceInfo &gpu, const DeviceTest &test);
+ReportSection deviceTestSection(const DeviceInfo &gpu, const DeviceTest &test);
 
-Section statusSection(const DeviceInfo &gpu, const GpuStatus &status);
+ReportSection statusSection(const DeviceInfo &gpu, const GpuStatus &status);
 
 } // namespace warpglass::cli

@@ -5,7 +5,7 @@
 #include "core/hardware/GpuProfiles.h"
 #include "core/platform/FileWriter.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 #include "core/tools/tuning/SweepTable.h"
 
 #include <QFileInfo>
@@ -28,7 +28,7 @@ std::string tableText(const Sweep &sweep)
     for (const Metric *metric : columns) {
         heading.emplace_back(metric->label);
     }
-    Table table(Table::Alignment::Right);
+    TextTable table(TextTable::Alignment::Right);
     table.addRow(heading);
     std::string notes;
     for (const SweepRow &row : sweep.rows) {
@@ -65,7 +65,7 @@ Json rowJson(const Sweep &sweep, const SweepRow &row)
     return json;
 }
 
-Section sweepSection(const Sweep &sweep)
+ReportSection sweepSection(const Sweep &sweep)
 {
     return {tableText(sweep), [sweep](Json &report) {
                 const SweepRow *fastest = sweep.fastest();

@@ -1,7 +1,7 @@
 #include "core/cli/Commands.h"
 #include "core/cli/Options.h"
 #include "core/cli/Waiter.h"
-#include "core/client/Queue.h"
+#include "core/client/TaskQueue.h"
 #include "core/platform/Host.h"
 #include "core/report/Json.h"
 #include "core/tools/doctor/Doctor.h"
@@ -16,18 +16,18 @@ namespace {
 
 using tools::DoctorReport;
 
-Json checkupJson(const tools::Checkup &checkup)
+Json checkJson(const tools::DoctorCheck &check)
 {
-    return {{"topic", checkup.topic},
-            {"status", healthWord(checkup.health)},
-            {"message", checkup.finding},
-            {"cure", checkup.cure}};
+    return {{"topic", check.topic},
+            {"status", healthWord(check.health)},
+            {"message", check.finding},
+            {"cure", check.cure}};
 }
 
-Section sectionOf(const DoctorReport &found)
+ReportSection sectionOf(const DoctorReport &found)
 {
     return {found.text(), [found](Json &json) {
-                json["checks"] = listOf(found.checkups, checkupJson);
+                json["checks"] = listOf(found.checks, checkJson);
                 json["devices"] = listOf(found.machine.value_or(MachineInfo()).devices, deviceJson);
             }};
 }
@@ -49,7 +49,7 @@ template <class Work>
 auto stoppably(Work work)
 {
     Waiter waiter;
-    client::Queue queue;
+    client::TaskQueue queue;
     return waiter.resultOf(
         queue.submit(waiter.token(), [work](const std::stop_token &stop) { return work(Progress{stop}); }));
 }

@@ -1,11 +1,11 @@
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Waiter.h"
-#include "core/client/Queue.h"
+#include "core/client/TaskQueue.h"
 #include "core/client/remote/Remotes.h"
 #include "core/client/remote/WorkerCopy.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ namespace {
 
 using client::Remote;
 
-enum class Action { List, Add, Remove, Copy };
+enum class RemoteAction { List, Add, Remove, Copy };
 
 Json remoteJson(const Remote &remote)
 {
@@ -26,7 +26,7 @@ Json remoteJson(const Remote &remote)
 
 std::string tableOf(const std::vector<Remote> &remotes)
 {
-    Table table;
+    TextTable table;
     table.addRow({"Name", "Command", "Worker", "Given back"});
     for (const Remote &remote : remotes) {
         table.addRow({remote.name, remote.command, remote.worker.empty() ? "on the PATH" : remote.worker,
@@ -40,10 +40,11 @@ class RemoteCommand : public Command
 public:
     void declare(FlagSet &flags) override
     {
-        using enum Action;
+        using enum RemoteAction;
         flags.addChoice(
             {"ACTION", "", "What to do (list). `copy` puts the worker there, and saves the remote"}, m_action,
-            std::map<std::string, Action>{{"list", List}, {"add", Add}, {"remove", Remove}, {"copy", Copy}});
+            std::map<std::string, RemoteAction>{
+                {"list", List}, {"add", Add}, {"remove", Remove}, {"copy", Copy}});
         flags.addText({"NAME", "", "What --remote and the window's device list call it"}, m_name);
         flags.addText({"--via", "COMMAND", "How to get there, such as 'ssh login srun --gres=gpu:1'"}, m_via);
         flags.addText({"--worker", "PATH", "Where warpglass-worker is there, if not on the PATH"}, m_worker);
@@ -69,22 +70,23 @@ private:
     /// Says what was done, if anything.
     Result<std::string> act() const
     {
-        if (m_action == Action::List) {
+        if (m_action == RemoteAction::List) {
             return "";
         }
-        if (m_action == Action::Remove) {
+        if (m_action == RemoteAction::Remove) {
             WARPGLASS_TRY(m_remotes.remove(m_name));
             return fmt::format("Removed {}.", quotedText(m_name));
         }
         Result<Remote> remote = described();
         WARPGLASS_TRY(remote);
-        if (m_action == Action::Copy) {
+        if (m_action == RemoteAction::Copy) {
             const Result<std::string> worker = copyWorkerTo(*remote);
             WARPGLASS_TRY(worker);
             remote->worker = *worker;
         }
         WARPGLASS_TRY(m_remotes.save(*remote));
-        return fmt::format("{} {}.", m_action == Action::Copy ? "Copied the worker, and saved" : "Saved",
+        return fmt::format("{} {}.",
+                           m_action == RemoteAction::Copy ? "Copied the worker, and saved" : "Saved",
                            quotedText(remote->name));
     }
 
@@ -112,7 +114,7 @@ private:
         const auto options = remote.clientOptions();
         WARPGLASS_TRY(options);
         Waiter waiter;
-        client::Queue queue;
+        client::TaskQueue queue;
         return waiter.resultOf(
             queue.submit(waiter.token(), [via = options->via](const std::stop_token &stop) {
                 return client::copyWorker(client::workerToCopy(), via, stop);
@@ -120,7 +122,7 @@ private:
     }
 
     client::Remotes m_remotes;
-    Action m_action = Action::List;
+    RemoteAction m_action = RemoteAction::List;
     std::string m_name;
     std::optional<std::string> m_via;
     std::optional<std::string> m_worker;

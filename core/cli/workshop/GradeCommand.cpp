@@ -3,7 +3,7 @@
 #include "core/cli/Waiter.h"
 #include "core/platform/FileWriter.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 #include "core/tools/grading/Reports.h"
 #include "core/tools/lessons/Course.h"
 
@@ -28,9 +28,9 @@ Json gradeJson(const Grade &grade)
             {"message", assessment.message}};
 }
 
-Section sectionOf(const Gradebook &book)
+ReportSection sectionOf(const Gradebook &book)
 {
-    Table table;
+    TextTable table;
     for (const Grade &grade : book.grades) {
         table.addRow({grade.name, std::string(verdictWord(grade.assessment.verdict)),
                       grade.assessment.passed() ? "" : grade.assessment.text()});
@@ -141,7 +141,7 @@ private:
         return limits;
     }
 
-    Result<Gradebook> grade(const Lesson &lesson, const HandIn &handIn) const
+    Result<Gradebook> grade(const Lesson &lesson, const SubmissionSet &handIn) const
     {
         return Waiter().perform(
             [&](const Progress &progress) { return gradeSubmissions(lesson, handIn, limits(), progress); });

@@ -1,7 +1,7 @@
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/report/Json.h"
-#include "core/report/Table.h"
+#include "core/report/TextTable.h"
 #include "core/tools/lessons/Course.h"
 
 #include <fmt/format.h>
@@ -34,7 +34,7 @@ public:
         const std::string folder = m_folder.value_or(tools::builtInCourseFolder());
         const auto course = tools::loadCourse(folder);
         WARPGLASS_TRY(course);
-        Table table;
+        TextTable table;
         int number = 0;
         for (const Lesson &lesson : *course) {
             table.addRow({fmt::format("{:2}", ++number), lesson.id, lesson.text.title});

@@ -1,9 +1,9 @@
 #include "core/client/remote/WorkerCopy.h"
 
 #include "core/client/Stopping.h"
+#include "core/client/remote/LinkError.h"
+#include "core/client/remote/ReplyValidation.h"
 #include "core/client/remote/Route.h"
-#include "core/client/remote/Trouble.h"
-#include "core/client/remote/Vetting.h"
 #include "core/platform/Host.h"
 #include "core/protocol/Messages.h"
 

@@ -134,7 +134,7 @@ Version versionOf(const fs::path &library)
 }
 
 /// Only the builtins library is sure to be named after the full version.
-void surveyFolder(const fs::path &root, const fs::path &folder, ToolkitSurvey &survey)
+void surveyFolder(const fs::path &root, const fs::path &folder, ToolkitSearch &survey)
 {
     const Paths libraries = entriesOf(folder, "libnvrtc");
     for (const fs::path &library : libraries) {
@@ -181,9 +181,9 @@ Paths toolkitRoots()
     return roots;
 }
 
-ToolkitSurvey surveyToolkits()
+ToolkitSearch surveyToolkits()
 {
-    ToolkitSurvey survey;
+    ToolkitSearch survey;
     for (const fs::path &root : toolkitRoots()) {
         for (const fs::path &folder : libraryFolders(root)) {
             surveyFolder(root, folder, survey);
@@ -202,7 +202,7 @@ ToolkitSurvey surveyToolkits()
 
 Result<std::vector<Installation>> findInstallations()
 {
-    ToolkitSurvey survey = surveyToolkits();
+    ToolkitSearch survey = surveyToolkits();
     if (!survey.installations.empty()) {
         return std::move(survey.installations);
     }

@@ -19,7 +19,7 @@ struct Installation
     std::vector<std::string> missingHeaders; ///< Of a few that stand for all that kernels use.
 };
 
-struct ToolkitSurvey
+struct ToolkitSearch
 {
     std::vector<Installation> installations; ///< Those that have all headers first, and then the newest.
     std::vector<std::filesystem::path> lackingBuiltins;
@@ -29,7 +29,7 @@ struct ToolkitSurvey
 std::vector<std::filesystem::path> toolkitRoots();
 
 /// Every NVRTC 12 or later, found without loading any.
-ToolkitSurvey surveyToolkits();
+ToolkitSearch surveyToolkits();
 
 /// The survey's installations. Fails if there is none.
 Result<std::vector<Installation>> findInstallations();

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view nameExpressionFile = "__nv_name_map";
 
 /// A message with the lines that follow it.
-struct Message
+struct LogMessage
 {
     Diagnostic diagnostic;
     std::vector<std::string_view> details; ///< Candidates, argument types, the chain of instantiations.
@@ -93,9 +93,9 @@ std::optional<Diagnostic> parseHeadline(std::string_view line, const SourceFile 
 }
 
 /// The compiler repeats the source's line, indented by two, and puts a caret under the place's byte.
-std::vector<Message> splitMessages(std::string_view log, const SourceFile &source)
+std::vector<LogMessage> splitMessages(std::string_view log, const SourceFile &source)
 {
-    std::vector<Message> messages;
+    std::vector<LogMessage> messages;
     bool isOpen = false;
     std::string_view previous;
     for (const std::string_view line : linesOf(log)) {
@@ -120,7 +120,7 @@ std::vector<Message> splitMessages(std::string_view log, const SourceFile &sourc
 }
 
 /// Moves a message from a toolkit header to the first of the user's lines in its chain of instantiations.
-void traceToUser(Message &message, const BuildInput &input)
+void traceToUser(LogMessage &message, const BuildInput &input)
 {
     Diagnostic &diagnostic = message.diagnostic;
     for (const std::string_view detail : message.details) {
@@ -176,7 +176,7 @@ std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &
 {
     std::vector<Diagnostic> diagnostics;
     bool lastWasKept = false;
-    for (Message &message : splitMessages(log, input.source)) {
+    for (LogMessage &message : splitMessages(log, input.source)) {
         Diagnostic &diagnostic = message.diagnostic;
         const bool isNote = diagnostic.severity == Severity::Note;
         if (diagnostic.file == nameExpressionFile) {
@@ -202,9 +202,9 @@ bool reachedAssembler(std::string_view log)
     return log.starts_with("ptxas ") || contains(log, "\nptxas ");
 }
 
-std::map<std::string, Resources> readResources(std::string_view log)
+std::map<std::string, PtxasResources> readResources(std::string_view log)
 {
-    std::map<std::string, Resources> resources;
+    std::map<std::string, PtxasResources> resources;
     // Each kernel has its own copies of the functions that it calls, except with -G, where they come first.
     std::map<std::string, std::uint32_t> commonFrames;
     std::string kernel;

@@ -14,7 +14,7 @@ std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &
 bool reachedAssembler(std::string_view log);
 
 /// What `ptxas -v` says that a kernel needs.
-struct Resources
+struct PtxasResources
 {
     std::uint32_t registers = 0;
     std::uint32_t sharedBytes = 0;
@@ -27,7 +27,7 @@ struct Resources
 };
 
 /// By the kernel's symbol.
-std::map<std::string, Resources> readResources(std::string_view log);
+std::map<std::string, PtxasResources> readResources(std::string_view log);
 
 /// Whether a path is that of the source or of a header of the user's. The stand-ins' names are relative.
 bool isUsersFile(std::string_view path, const BuildInput &input);

@@ -12,7 +12,7 @@ constexpr Version firstWithFamilies{10, 0};
 constexpr Version firstCompilerWithFamilies{12, 9};
 
 /// Whether an NVRTC that fits the target in this way has such a variant of the architecture.
-bool offers(FeatureSet features, Version compiler, const Fit &fit, const CompileTarget &target)
+bool offers(FeatureSet features, Version compiler, const TargetFit &fit, const CompileTarget &target)
 {
     switch (features) {
     case FeatureSet::Specific:
@@ -73,8 +73,8 @@ Error noneSuits(const std::vector<Installation> &installations, const CompileTar
 
 } // namespace
 
-std::optional<Fit> fitOf(Version compiler, const std::vector<Version> &architectures,
-                         const CompileTarget &target)
+std::optional<TargetFit> fitOf(Version compiler, const std::vector<Version> &architectures,
+                               const CompileTarget &target)
 {
     const auto newer = std::ranges::upper_bound(architectures, target.computeCapability);
     if (newer == architectures.begin() || (target.driver && target.driver->major < compiler.major)) {
@@ -83,11 +83,11 @@ std::optional<Fit> fitOf(Version compiler, const std::vector<Version> &architect
     // A cubin runs on later GPUs of its own generation, under any driver of its major version or later.
     const Version nearest = *std::prev(newer);
     if (nearest.major == target.computeCapability.major) {
-        return Fit{nearest, true};
+        return TargetFit{nearest, true};
     }
     // PTX runs on every later GPU, but only under a driver that is at least as new as its compiler.
     if (target.driver && *target.driver >= compiler) {
-        return Fit{nearest, false};
+        return TargetFit{nearest, false};
     }
     return std::nullopt;
 }

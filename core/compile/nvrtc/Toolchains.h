@@ -5,22 +5,22 @@
 namespace warpglass::compile {
 
 /// How an NVRTC serves a target.
-struct Fit
+struct TargetFit
 {
     Version architecture;  ///< What to compile for.
     bool cubinRuns = true; ///< If not, the driver has to translate the PTX.
 
-    bool operator==(const Fit &) const = default;
+    bool operator==(const TargetFit &) const = default;
 };
 
 /// Empty if the target's driver could load nothing that this NVRTC makes. `architectures` are in order.
-std::optional<Fit> fitOf(Version compiler, const std::vector<Version> &architectures,
-                         const CompileTarget &target);
+std::optional<TargetFit> fitOf(Version compiler, const std::vector<Version> &architectures,
+                               const CompileTarget &target);
 
 struct Toolchain
 {
     Nvrtc nvrtc;
-    Fit fit;
+    TargetFit fit;
     FeatureSet features = FeatureSet::Baseline;
 
     Architecture architecture() const { return {fit.architecture, features}; }

@@ -10,10 +10,10 @@
 namespace warpglass::compile {
 namespace {
 
-std::vector<Parameter> parametersOf(const Entry &function)
+std::vector<Parameter> parametersOf(const DwarfEntry &function)
 {
     std::vector<Parameter> parameters;
-    for (const Entry &child : function.children()) {
+    for (const DwarfEntry &child : function.children()) {
         if (child.tag() == DW_TAG_formal_parameter) {
             // The parameters of a pack all have its name.
             const std::string name = child.name();
@@ -25,9 +25,9 @@ std::vector<Parameter> parametersOf(const Entry &function)
     return parameters;
 }
 
-void collect(const Entry &scope, std::span<const std::string> symbols, DebugInfo &info)
+void collect(const DwarfEntry &scope, std::span<const std::string> symbols, DebugInfo &info)
 {
-    for (const Entry &entry : scope.children()) {
+    for (const DwarfEntry &entry : scope.children()) {
         const AddressClass space = entry.space();
         if (entry.tag() == DW_TAG_namespace) {
             collect(entry, symbols, info);
@@ -59,7 +59,7 @@ void addDeclaration(std::string name, std::uint32_t offset, const Type &type,
     }
 }
 
-void addVariable(const Entry &variable, FunctionVariables &function)
+void addVariable(const DwarfEntry &variable, FunctionVariables &function)
 {
     const std::string name = variable.name();
     if (name.starts_with(sharedProbePrefix)) {
@@ -79,9 +79,10 @@ void addVariable(const Entry &variable, FunctionVariables &function)
 }
 
 /// `function` is the one that the scope lies in, if any.
-void collectVariables(const Entry &scope, FunctionVariables *function, std::vector<FunctionVariables> &all)
+void collectVariables(const DwarfEntry &scope, FunctionVariables *function,
+                      std::vector<FunctionVariables> &all)
 {
-    for (const Entry &entry : scope.children()) {
+    for (const DwarfEntry &entry : scope.children()) {
         if (entry.tag() == DW_TAG_subprogram) {
             FunctionVariables inner{entry.symbol()};
             collectVariables(entry, &inner, all);
@@ -101,14 +102,14 @@ void collectVariables(const Entry &scope, FunctionVariables *function, std::vect
 DebugInfo readDebugInfo(std::vector<std::byte> cubin, std::span<const std::string> symbols)
 {
     DebugInfo info;
-    forEachUnit(cubin, [&](const Entry &unit) { collect(unit, symbols, info); });
+    forEachUnit(cubin, [&](const DwarfEntry &unit) { collect(unit, symbols, info); });
     return info;
 }
 
 std::vector<FunctionVariables> readFunctionVariables(std::vector<std::byte> cubin)
 {
     std::vector<FunctionVariables> functions;
-    forEachUnit(cubin, [&](const Entry &unit) { collectVariables(unit, nullptr, functions); });
+    forEachUnit(cubin, [&](const DwarfEntry &unit) { collectVariables(unit, nullptr, functions); });
     return functions;
 }
 

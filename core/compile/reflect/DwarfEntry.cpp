@@ -4,7 +4,7 @@
 
 namespace warpglass::compile {
 
-void forEachUnit(std::vector<std::byte> &image, const std::function<void(const Entry &)> &visit)
+void forEachUnit(std::vector<std::byte> &image, const std::function<void(const DwarfEntry &)> &visit)
 {
     elf_version(EV_CURRENT);
     const std::unique_ptr<Elf, int (*)(Elf *)> elf(
@@ -14,7 +14,7 @@ void forEachUnit(std::vector<std::byte> &image, const std::function<void(const E
     Dwarf_CU *unit = nullptr;
     Dwarf_Die root;
     while (dwarf && dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
-        visit(Entry(root));
+        visit(DwarfEntry(root));
     }
 }
 

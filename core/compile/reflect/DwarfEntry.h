@@ -17,10 +17,10 @@ namespace warpglass::compile {
 enum class AddressClass { Constant = 4, Global = 5, Local = 6, Shared = 8 };
 
 /// One of DWARF's entries.
-class Entry
+class DwarfEntry
 {
 public:
-    explicit Entry(const Dwarf_Die &die)
+    explicit DwarfEntry(const Dwarf_Die &die)
         : m_die(die)
     {}
 
@@ -105,18 +105,18 @@ public:
         return expressions;
     }
 
-    std::optional<Entry> type() const
+    std::optional<DwarfEntry> type() const
     {
         Dwarf_Attribute found;
         Dwarf_Die die;
         const bool exists =
             dwarf_formref_die(dwarf_attr_integrate(&m_die, DW_AT_type, &found), &die) != nullptr;
-        return exists ? std::optional(Entry(die)) : std::nullopt;
+        return exists ? std::optional(DwarfEntry(die)) : std::nullopt;
     }
 
-    std::vector<Entry> children() const
+    std::vector<DwarfEntry> children() const
     {
-        std::vector<Entry> entries;
+        std::vector<DwarfEntry> entries;
         Dwarf_Die child;
         for (int end = dwarf_child(&m_die, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
             entries.emplace_back(child);
@@ -136,12 +136,12 @@ private:
 };
 
 /// Visits the root entry of each compilation unit of an ELF image, which libelf may write to.
-void forEachUnit(std::vector<std::byte> &image, const std::function<void(const Entry &)> &visit);
+void forEachUnit(std::vector<std::byte> &image, const std::function<void(const DwarfEntry &)> &visit);
 
 /// NVIDIA numbers a register by the letters of its name.
 std::string registerNamed(Dwarf_Word number);
 
 /// The type of a variable, a parameter or a member.
-Type typeOf(const Entry &owner);
+Type typeOf(const DwarfEntry &owner);
 
 } // namespace warpglass::compile

@@ -40,7 +40,7 @@ Type integer(std::string name, std::size_t size, bool isSigned)
     return opaque(std::move(name), size);
 }
 
-Type baseType(const Entry &entry)
+Type baseType(const DwarfEntry &entry)
 {
     const std::size_t size = entry.number(DW_AT_byte_size);
     switch (entry.number(DW_AT_encoding)) {
@@ -60,12 +60,12 @@ Type baseType(const Entry &entry)
 }
 
 /// NVRTC does not name an enum's underlying type, so it is taken as signed unless a value needs the top bit.
-Type enumeration(const Entry &entry)
+Type enumeration(const DwarfEntry &entry)
 {
     const std::size_t size = entry.number(DW_AT_byte_size);
     std::vector<Enumerator> enumerators;
     bool isSigned = true;
-    for (const Entry &child : entry.children()) {
+    for (const DwarfEntry &child : entry.children()) {
         const std::string name = child.name();
         const auto value = std::bit_cast<std::int64_t>(child.number(DW_AT_const_value));
         enumerators.push_back({name.substr(name.find_last_of(':') + 1), value});
@@ -137,10 +137,10 @@ std::vector<Field> distinctFields(std::vector<Member> members)
 class TypeReader
 {
 public:
-    Type typeOf(const Entry &owner, int pointerDepth = 0)
+    Type typeOf(const DwarfEntry &owner, int pointerDepth = 0)
     {
         ++m_parts;
-        const std::optional<Entry> entry = owner.type();
+        const std::optional<DwarfEntry> entry = owner.type();
         switch (entry ? entry->tag() : DW_TAG_unspecified_type) {
         case DW_TAG_unspecified_type:
             return {.kind = TypeKind::Void, .name = "void"};
@@ -197,11 +197,11 @@ private:
                 .inner = {std::move(target)}};
     }
 
-    Type array(const Entry &entry, int pointerDepth)
+    Type array(const DwarfEntry &entry, int pointerDepth)
     {
         Type type = typeOf(entry, pointerDepth);
-        const std::vector<Entry> extents = entry.children();
-        for (const Entry &extent : std::views::reverse(extents)) {
+        const std::vector<DwarfEntry> extents = entry.children();
+        for (const DwarfEntry &extent : std::views::reverse(extents)) {
             const std::size_t length = extent.has(DW_AT_upper_bound) ? extent.number(DW_AT_upper_bound) + 1
                                                                      : extent.number(DW_AT_count);
             std::string name = type.name;
@@ -216,7 +216,7 @@ private:
         return type;
     }
 
-    Type record(const Entry &entry, int pointerDepth)
+    Type record(const DwarfEntry &entry, int pointerDepth)
     {
         std::string name = entry.name();
         const std::size_t size = entry.number(DW_AT_byte_size);
@@ -227,7 +227,7 @@ private:
             return opaque(std::move(name), size);
         }
         std::vector<Member> members;
-        for (const Entry &child : entry.children()) {
+        for (const DwarfEntry &child : entry.children()) {
             addMember(members, child, pointerDepth);
         }
         Type type{.kind = TypeKind::Struct,
@@ -238,7 +238,7 @@ private:
         return type;
     }
 
-    void addMember(std::vector<Member> &members, const Entry &member, int pointerDepth)
+    void addMember(std::vector<Member> &members, const DwarfEntry &member, int pointerDepth)
     {
         const bool isStatic = member.has(DW_AT_external) || member.has(DW_AT_declaration);
         if ((member.tag() != DW_TAG_member && member.tag() != DW_TAG_inheritance) || isStatic) {
@@ -266,7 +266,7 @@ private:
 
 } // namespace
 
-Type typeOf(const Entry &owner)
+Type typeOf(const DwarfEntry &owner)
 {
     return TypeReader().typeOf(owner);
 }

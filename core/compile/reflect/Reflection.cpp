@@ -49,7 +49,7 @@ void nameKernels(std::vector<KernelInfo> &kernels)
     }
 }
 
-std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared, const PtxSurvey &survey,
+std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared, const PtxSummary &survey,
                                          const BuildInput &input)
 {
     std::ranges::stable_sort(declared, {}, &DeclaredVariable::line);
@@ -67,7 +67,7 @@ std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared,
 
 } // namespace
 
-bool Signatures::describe(const PtxSurvey &survey) const
+bool Signatures::describe(const PtxSummary &survey) const
 {
     const auto isKnown = [&](const KernelInfo &kernel) { return parameters.contains(kernel.symbol); };
     const auto isThere = [&](const VariableInfo &variable) {
@@ -77,18 +77,18 @@ bool Signatures::describe(const PtxSurvey &survey) const
 }
 
 Signatures readSignatures(const Nvrtc &nvrtc, BuildInput debugInput, std::vector<std::byte> cubin,
-                          const PtxSurvey &survey)
+                          const PtxSummary &survey)
 {
     DebugInfo info = completeDebugInfo(nvrtc, debugInput, std::move(cubin), survey.kernels);
     return {std::move(info.parameters), usersVariables(std::move(info.variables), survey, debugInput)};
 }
 
-void reflect(BuildOutput product, PtxSurvey survey, const Signatures &signatures, Compilation &compilation)
+void reflect(BuildOutput product, PtxSummary survey, const Signatures &signatures, Compilation &compilation)
 {
-    std::map<std::string, Resources> resources = readResources(product.log);
+    std::map<std::string, PtxasResources> resources = readResources(product.log);
     for (KernelInfo &kernel : survey.kernels) {
         kernel.parameters = signatures.parameters.at(kernel.symbol);
-        const Resources &used = resources[kernel.symbol];
+        const PtxasResources &used = resources[kernel.symbol];
         kernel.registers = used.registers;
         kernel.sharedBytes = used.sharedBytes;
         kernel.localBytes = used.localBytes;

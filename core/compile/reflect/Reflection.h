@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/reflect/PtxSurvey.h"
+#include "core/compile/reflect/PtxSummary.h"
 
 #include <map>
 
@@ -13,14 +13,14 @@ struct Signatures
     std::vector<VariableInfo> variables;                      ///< The user's, in order.
 
     /// Whether these are of a module with just such kernels and variables.
-    bool describe(const PtxSurvey &survey) const;
+    bool describe(const PtxSummary &survey) const;
 };
 
 /// Reads the cubin that `debugInput` gave. It may build again, to learn the members of structs.
 Signatures readSignatures(const Nvrtc &nvrtc, BuildInput debugInput, std::vector<std::byte> cubin,
-                          const PtxSurvey &survey);
+                          const PtxSummary &survey);
 
 /// Fills in a compilation's code, kernels and variables. The signatures must describe the survey.
-void reflect(BuildOutput product, PtxSurvey survey, const Signatures &signatures, Compilation &compilation);
+void reflect(BuildOutput product, PtxSummary survey, const Signatures &signatures, Compilation &compilation);
 
 } // namespace warpglass::compile

@@ -17,15 +17,15 @@ public:
 
     SourceSymbols read()
     {
-        forEachUnit(m_dwarf.image(), [this](const Entry &unit) { findFunctions(unit); });
+        forEachUnit(m_dwarf.image(), [this](const DwarfEntry &unit) { findFunctions(unit); });
         return std::move(m_symbols);
     }
 
 private:
     /// Members of classes and lambdas lie inside other entries.
-    void findFunctions(const Entry &parent)
+    void findFunctions(const DwarfEntry &parent)
     {
-        for (const Entry &entry : parent.children()) {
+        for (const DwarfEntry &entry : parent.children()) {
             if (entry.tag() == DW_TAG_subprogram && entry.has(DW_AT_low_pc)) {
                 FunctionSymbols function{entry.symbol()};
                 addScope(entry, std::nullopt, function);
@@ -37,7 +37,7 @@ private:
         }
     }
 
-    void addScope(const Entry &entry, std::optional<std::uint32_t> parent, FunctionSymbols &function)
+    void addScope(const DwarfEntry &entry, std::optional<std::uint32_t> parent, FunctionSymbols &function)
     {
         const auto index = static_cast<std::uint32_t>(function.scopes.size());
         SourceScope &scope = function.scopes.emplace_back(
@@ -48,7 +48,7 @@ private:
         for (const auto &[begin, end] : entry.ranges()) {
             scope.ranges.push_back({static_cast<int>(begin), static_cast<int>(end)});
         }
-        for (const Entry &child : entry.children()) {
+        for (const DwarfEntry &child : entry.children()) {
             if (child.tag() == DW_TAG_lexical_block || child.tag() == DW_TAG_inlined_subroutine) {
                 addScope(child, index, function);
             } else if (child.tag() == DW_TAG_variable || child.tag() == DW_TAG_formal_parameter) {
@@ -57,7 +57,7 @@ private:
         }
     }
 
-    void addVariable(const Entry &entry, const std::string &function, SourceScope &scope)
+    void addVariable(const DwarfEntry &entry, const std::string &function, SourceScope &scope)
     {
         const std::string name = entry.name();
         Type type = typeOf(entry);
@@ -69,13 +69,13 @@ private:
         }
     }
 
-    std::vector<VariableLocation> locationsOf(const Entry &variable) const
+    std::vector<VariableLocation> locationsOf(const DwarfEntry &variable) const
     {
         if (const auto constant = variable.constant()) {
             return {{.kind = VariableLocation::Kind::Constant, .number = *constant}};
         }
         std::vector<VariableLocation> locations;
-        for (const Entry::Location &found : variable.locations()) {
+        for (const DwarfEntry::Location &found : variable.locations()) {
             VariableLocation &location = locations.emplace_back(interpret(found.steps));
             if (found.range) {
                 location.range = {static_cast<int>(found.range->first),

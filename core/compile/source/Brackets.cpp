@@ -39,7 +39,7 @@ Brackets::Brackets(Tokens tokens)
             open.push_back({at, at == nextScopeBrace});
         }
         if (open.size() > maxNesting) {
-            throw Refusal{token, fmt::format("brackets nest more than {} deep", maxNesting)};
+            throw LimitExceeded{token, fmt::format("brackets nest more than {} deep", maxNesting)};
         }
         // A kernel cannot stand inside anything but a namespace, so whatever else is open was never closed.
         const bool startsKernel =

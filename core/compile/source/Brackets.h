@@ -10,7 +10,7 @@ namespace warpglass::compile {
 class Brackets
 {
 public:
-    /// Throws a Refusal if they nest too deep.
+    /// Throws a LimitExceeded if they nest too deep.
     explicit Brackets(Tokens tokens);
 
     /// What closes the bracket at `open`, if anything does.

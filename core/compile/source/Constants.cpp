@@ -351,7 +351,7 @@ private:
 
 } // namespace
 
-std::optional<Number> evaluate(Tokens expression, const NameLookup &lookup)
+std::optional<Number> evaluate(Tokens expression, const ConstantLookup &lookup)
 {
     return termOf(expression, [&lookup](const std::string &name) { return opaqueTerm(lookup(name)); })
         ->number;

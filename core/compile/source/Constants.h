@@ -9,11 +9,11 @@
 namespace warpglass::compile {
 
 /// The value of a name such as `n` or `block.x`, if it is known.
-using NameLookup = std::function<std::optional<Number>(const std::string &name)>;
+using ConstantLookup = std::function<std::optional<Number>(const std::string &name)>;
 
 /// Evaluates C++ arithmetic with casts, `sizeof` of built-in types and a few functions such as `ceil`.
 /// Empty if the expression holds anything else.
-std::optional<Number> evaluate(Tokens expression, const NameLookup &lookup);
+std::optional<Number> evaluate(Tokens expression, const ConstantLookup &lookup);
 
 /// Gives the term that a name stands for, which is never null.
 using TermLookup = std::function<TermPtr(const std::string &name)>;

@@ -8,7 +8,7 @@ namespace {
 using enum Term::Form;
 
 /// A term that a parameter's name stands for.
-struct Argument
+struct NamedTerm
 {
     const Term *term = nullptr;
     std::string name;
@@ -35,7 +35,7 @@ bool shareOrigin(const Term &one, const Term &other)
 class FormulaWriter
 {
 public:
-    explicit FormulaWriter(std::vector<Argument> arguments)
+    explicit FormulaWriter(std::vector<NamedTerm> arguments)
         : m_arguments(std::move(arguments))
     {}
 
@@ -58,7 +58,7 @@ private:
     bool hasArgument(const Term &term) const
     {
         return std::ranges::any_of(m_arguments,
-                                   [&term](const Argument &each) { return contains(term, *each.term); });
+                                   [&term](const NamedTerm &each) { return contains(term, *each.term); });
     }
 
     std::string listOf(std::span<const TermPtr> terms)
@@ -74,7 +74,7 @@ private:
     std::string namesFor(const Term &term) const
     {
         std::vector<std::string> names;
-        for (const Argument &argument : m_arguments) {
+        for (const NamedTerm &argument : m_arguments) {
             if (isSame(term, *argument.term)) {
                 names.push_back(argument.name);
             }
@@ -141,13 +141,13 @@ private:
         return own < precedence ? fmt::format("({})", text) : text;
     }
 
-    std::vector<Argument> m_arguments;
+    std::vector<NamedTerm> m_arguments;
     bool m_hasFailed = false;
 };
 
-std::vector<Argument> scalarArguments(const WrittenLaunch &launch, const KernelInfo &kernel)
+std::vector<NamedTerm> scalarArguments(const WrittenLaunch &launch, const KernelInfo &kernel)
 {
-    std::vector<Argument> arguments;
+    std::vector<NamedTerm> arguments;
     for (std::size_t place = 0; place < std::min(launch.arguments.size(), kernel.parameters.size());
          ++place) {
         if (kernel.parameters[place].type.kind == TypeKind::Scalar) {
@@ -159,17 +159,17 @@ std::vector<Argument> scalarArguments(const WrittenLaunch &launch, const KernelI
 
 /// The arguments that the dimensions are made of. After `int n = N`, a grid made of N counts as made of n,
 /// unless N is passed too.
-std::vector<Argument> argumentsIn(const std::vector<TermPtr> &dimensions, const std::vector<Argument> &all)
+std::vector<NamedTerm> argumentsIn(const std::vector<TermPtr> &dimensions, const std::vector<NamedTerm> &all)
 {
     const auto isUsed = [&dimensions](const Term &term) {
         return std::ranges::any_of(dimensions,
                                    [&term](const TermPtr &each) { return contains(*each, term); });
     };
     const auto isPassed = [&all](const Term &term) {
-        return std::ranges::any_of(all, [&term](const Argument &each) { return isSame(*each.term, term); });
+        return std::ranges::any_of(all, [&term](const NamedTerm &each) { return isSame(*each.term, term); });
     };
-    std::vector<Argument> used;
-    for (Argument argument : all) {
+    std::vector<NamedTerm> used;
+    for (NamedTerm argument : all) {
         while (!isUsed(*argument.term) && (argument.term->form == Variable || argument.term->form == Cast)
                && !isPassed(*argument.term->operands.front())) {
             argument.term = argument.term->operands.front().get();
@@ -182,11 +182,11 @@ std::vector<Argument> argumentsIn(const std::vector<TermPtr> &dimensions, const 
 }
 
 /// An argument follows only values that one other parameter takes.
-std::string argumentFormula(const TermPtr &term, const std::vector<Argument> &all)
+std::string argumentFormula(const TermPtr &term, const std::vector<NamedTerm> &all)
 {
-    std::vector<Argument> others;
-    std::ranges::copy_if(all, std::back_inserter(others), [&](const Argument &other) {
-        const auto isAlike = [&other](const Argument &each) { return isSame(*each.term, *other.term); };
+    std::vector<NamedTerm> others;
+    std::ranges::copy_if(all, std::back_inserter(others), [&](const NamedTerm &other) {
+        const auto isAlike = [&other](const NamedTerm &each) { return isSame(*each.term, *other.term); };
         return !isSame(*term, *other.term) && std::ranges::count_if(all, isAlike) == 1;
     });
     return FormulaWriter(std::move(others)).write({&term, 1});
@@ -196,11 +196,11 @@ std::string argumentFormula(const TermPtr &term, const std::vector<Argument> &al
 
 LaunchFormulas formulasOf(const WrittenLaunch &launch, const KernelInfo &kernel)
 {
-    const std::vector<Argument> all = scalarArguments(launch, kernel);
+    const std::vector<NamedTerm> all = scalarArguments(launch, kernel);
     std::vector<TermPtr> dimensions{launch.shared};
     dimensions.insert(dimensions.end(), launch.grid.begin(), launch.grid.end());
     dimensions.insert(dimensions.end(), launch.block.begin(), launch.block.end());
-    const std::vector<Argument> used = argumentsIn(dimensions, all);
+    const std::vector<NamedTerm> used = argumentsIn(dimensions, all);
     FormulaWriter writer(used);
     LaunchFormulas formulas{writer.write(launch.grid), writer.write(launch.block),
                             writer.write({&launch.shared, 1})};
@@ -209,8 +209,8 @@ LaunchFormulas formulasOf(const WrittenLaunch &launch, const KernelInfo &kernel)
             place < launch.arguments.size() && kernel.parameters[place].type.kind == TypeKind::Scalar;
         formulas.arguments.push_back(isScalar ? argumentFormula(launch.arguments[place], all) : "");
     }
-    for (const Argument &argument : all) {
-        const auto follows = [&argument](const Argument &each) {
+    for (const NamedTerm &argument : all) {
+        const auto follows = [&argument](const NamedTerm &each) {
             return each.name == argument.name || contains(*each.term, *argument.term);
         };
         const bool isFollowed = !formulas.grid.empty() && std::ranges::any_of(used, follows);

@@ -33,16 +33,16 @@ std::string_view nameOfTemplateParameter(Tokens parameter)
 }
 
 /// `name<templateArguments><<<configuration>>>(arguments)`, where the middle two may be missing.
-struct Call
+struct CallSyntax
 {
     std::vector<Tokens> templateArguments;
     std::vector<Tokens> configuration;
     std::vector<Tokens> arguments;
 };
 
-std::optional<Call> callAt(Tokens code, std::size_t name)
+std::optional<CallSyntax> callAt(Tokens code, std::size_t name)
 {
-    Call call;
+    CallSyntax call;
     std::size_t at = name + 1;
     if (tokenAt(code, at).is("<") && !isTriple(code, at, "<")) {
         const std::size_t close = closerOf(code, at);
@@ -64,10 +64,10 @@ std::optional<Call> callAt(Tokens code, std::size_t name)
     return call;
 }
 
-class Walker
+class LaunchFinder
 {
 public:
-    Walker(const Unit &unit, const Outline &outline)
+    LaunchFinder(const TranslationUnit &unit, const Outline &outline)
         : m_unit(unit)
         , m_types(outline.namespaces.begin(), outline.namespaces.end())
     {
@@ -84,11 +84,11 @@ public:
     std::vector<WrittenLaunch> walk()
     {
         if (const auto main = m_functions.find("main"); main != m_functions.end()) {
-            walkFunction(*main->second, {}, Scope(&m_globals), 0);
+            walkFunction(*main->second, {}, HostScope(&m_globals), 0);
         }
         for (const Declaration *function : m_inOrder) {
             if (!m_visited.contains(function)) {
-                walkFunction(*function, {}, Scope(&m_globals), 0);
+                walkFunction(*function, {}, HostScope(&m_globals), 0);
             }
         }
         return std::move(m_launches);
@@ -129,11 +129,12 @@ private:
 
     /// What the call's template arguments, or else the types of its arguments, make of each template
     /// parameter.
-    std::vector<Symbol> templateValues(const Declaration &callee, const Call &call, const Scope &scope) const
+    std::vector<HostVariable> templateValues(const Declaration &callee, const CallSyntax &call,
+                                             const HostScope &scope) const
     {
-        std::vector<Symbol> values;
+        std::vector<HostVariable> values;
         for (const Tokens parameter : splitAtCommas(callee.templateParameters, true)) {
-            Symbol value{.isType = takesType(parameter)};
+            HostVariable value{.isType = takesType(parameter)};
             if (values.size() >= call.templateArguments.size()) {
                 value.type = value.isType ? deduced(nameOfTemplateParameter(parameter), callee, call, scope)
                                           : std::vector<Token>();
@@ -149,13 +150,13 @@ private:
     }
 
     /// Deduces T from a parameter such as `const T *in` whose argument is a variable of a known type.
-    static std::vector<Token> deduced(std::string_view name, const Declaration &callee, const Call &call,
-                                      const Scope &scope)
+    static std::vector<Token> deduced(std::string_view name, const Declaration &callee,
+                                      const CallSyntax &call, const HostScope &scope)
     {
         const std::vector<Tokens> parameters = splitAtCommas(callee.parameters, true);
         for (std::size_t index = 0; index < std::min(parameters.size(), call.arguments.size()); ++index) {
             const Tokens parameter = parameters[index];
-            const Symbol argument = scope.valueOf(call.arguments[index]);
+            const HostVariable argument = scope.valueOf(call.arguments[index]);
             if (tokenAt(parameter, tokenAt(parameter, 0).is("const") ? 1 : 0).is(name)
                 && !argument.type.empty()
                 && argument.pointers == std::ranges::count(parameter, "*", &Token::text)) {
@@ -166,7 +167,7 @@ private:
     }
 
     /// Empty if the value is unknown, or names something that device code will not know.
-    std::string textOf(const Symbol &value) const
+    std::string textOf(const HostVariable &value) const
     {
         const std::optional<Number> &number = value.term->number;
         if (number && number->kind == Number::Kind::Boolean) {
@@ -181,12 +182,12 @@ private:
         return isKnown ? spelling(value.type) : "";
     }
 
-    std::optional<std::string> templateArgumentsOf(const Declaration &kernel, const Call &call,
-                                                   const Scope &scope) const
+    std::optional<std::string> templateArgumentsOf(const Declaration &kernel, const CallSyntax &call,
+                                                   const HostScope &scope) const
     {
         const std::vector<Tokens> parameters = splitAtCommas(kernel.templateParameters, true);
         std::vector<std::string> texts;
-        for (const Symbol &value : templateValues(kernel, call, scope)) {
+        for (const HostVariable &value : templateValues(kernel, call, scope)) {
             const bool hasDefault = std::ranges::count(parameters[texts.size()], "=", &Token::text) > 0;
             const std::string text = textOf(value);
             if (text.empty() && hasDefault && texts.size() >= call.templateArguments.size()) {
@@ -201,7 +202,7 @@ private:
     }
 
     /// Of the kernels with this name, the one with the namespace that was written and the right parameters.
-    const Declaration &kernelCalled(Tokens code, std::size_t name, const Call &call) const
+    const Declaration &kernelCalled(Tokens code, std::size_t name, const CallSyntax &call) const
     {
         const std::string scope =
             tokenAt(code, name - 1).is("::") ? fmt::format("{}::", tokenAt(code, name - 2).text) : "";
@@ -214,7 +215,7 @@ private:
         return *std::ranges::max_element(first, last, {}, fit)->second;
     }
 
-    void noteLaunch(Tokens code, std::size_t name, const Call &call, const Scope &scope)
+    void noteLaunch(Tokens code, std::size_t name, const CallSyntax &call, const HostScope &scope)
     {
         const Declaration &kernel = kernelCalled(code, name, call);
         WrittenLaunch launch{.site = {.kernel = kernel.scope + std::string(code[name].text),
@@ -240,10 +241,10 @@ private:
     }
 
     /// `cudaLaunchCooperativeKernel(scan<int>, ..)` names an instance too, though it tells nothing more.
-    void noteMention(Tokens code, std::size_t name, const Scope &scope)
+    void noteMention(Tokens code, std::size_t name, const HostScope &scope)
     {
         const Tokens list = code.subspan(name + 2, closerOf(code, name + 1) - name - 2);
-        const Call call{.templateArguments = splitAtCommas(list, true)};
+        const CallSyntax call{.templateArguments = splitAtCommas(list, true)};
         const Declaration &kernel = kernelCalled(code, name, call);
         if (!kernel.templateParameters.empty()) {
             m_launches.push_back({.site = {.kernel = kernel.scope + std::string(code[name].text)},
@@ -253,7 +254,7 @@ private:
         }
     }
 
-    void followCalls(Tokens statement, const Scope &scope, int depth)
+    void followCalls(Tokens statement, const HostScope &scope, int depth)
     {
         for (std::size_t at = 0; at < statement.size() && m_launches.size() < maxLaunches; ++at) {
             const bool isKernel = statement[at].isWord() && m_kernels.contains(statement[at].text);
@@ -262,7 +263,7 @@ private:
                 continue;
             }
             m_rereadTokens += statement.size() - at;
-            const std::optional<Call> call = callAt(statement, at);
+            const std::optional<CallSyntax> call = callAt(statement, at);
             if (call && isKernel && call->configuration.size() >= 2) {
                 noteLaunch(statement, at, *call, scope);
             } else if (isKernel && tokenAt(statement, at + 1).is("<")) {
@@ -274,27 +275,28 @@ private:
         }
     }
 
-    void walkFunction(const Declaration &function, const Call &call, const Scope &caller, int depth)
+    void walkFunction(const Declaration &function, const CallSyntax &call, const HostScope &caller, int depth)
     {
         m_rereadTokens += m_visited.insert(&function).second ? 0 : function.body.size();
-        Scope scope(&m_globals);
+        HostScope scope(&m_globals);
         const std::vector<Tokens> templateParameters = splitAtCommas(function.templateParameters, true);
-        const std::vector<Symbol> values = templateValues(function, call, caller);
+        const std::vector<HostVariable> values = templateValues(function, call, caller);
         for (std::size_t index = 0; index < values.size(); ++index) {
-            Symbol value = values[index];
+            HostVariable value = values[index];
             value.isType = !value.term->number;
             scope.define(nameOfTemplateParameter(templateParameters[index]), std::move(value));
         }
         std::size_t index = 0;
         for (const Tokens parameter : splitAtCommas(function.parameters, true)) {
-            scope.defineParameter(
-                parameter, index < call.arguments.size() ? caller.valueOf(call.arguments[index]) : Symbol());
+            scope.defineParameter(parameter, index < call.arguments.size()
+                                                 ? caller.valueOf(call.arguments[index])
+                                                 : HostVariable());
             ++index;
         }
         walkBody(function.body, scope, depth);
     }
 
-    void walkBody(Tokens body, Scope &scope, int depth)
+    void walkBody(Tokens body, HostScope &scope, int depth)
     {
         std::size_t start = 0;
         for (std::size_t at = 0; at < body.size(); ++at) {
@@ -311,7 +313,7 @@ private:
         }
     }
 
-    void walkStatement(Tokens statement, const Token &end, Scope &scope, int depth)
+    void walkStatement(Tokens statement, const Token &end, HostScope &scope, int depth)
     {
         const bool isLoop = tokenAt(statement, 0).is("for") && tokenAt(statement, 1).is("(");
         if (end.is("{") || isLoop) {
@@ -330,8 +332,8 @@ private:
         }
     }
 
-    const Unit &m_unit;
-    Scope m_globals;
+    const TranslationUnit &m_unit;
+    HostScope m_globals;
     Names m_types;
     std::multimap<std::string_view, const Declaration *> m_kernels;
     std::map<std::string_view, const Declaration *> m_functions;
@@ -348,9 +350,9 @@ std::string WrittenLaunch::kernelName() const
     return templateArguments ? fmt::format("{}<{}>", site.kernel, *templateArguments) : site.kernel;
 }
 
-std::vector<WrittenLaunch> findLaunches(const Unit &unit, const Outline &outline)
+std::vector<WrittenLaunch> findLaunches(const TranslationUnit &unit, const Outline &outline)
 {
-    return Walker(unit, outline).walk();
+    return LaunchFinder(unit, outline).walk();
 }
 
 } // namespace warpglass::compile

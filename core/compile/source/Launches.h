@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/compile/source/HostScope.h"
 #include "core/compile/source/Outline.h"
-#include "core/compile/source/Scope.h"
 
 namespace warpglass::compile {
 
@@ -24,6 +24,6 @@ struct WrittenLaunch
 
 /// Follows the host code from `main` into the functions that it calls, and then through the others, to
 /// learn which values at each launch are constant.
-std::vector<WrittenLaunch> findLaunches(const Unit &unit, const Outline &outline);
+std::vector<WrittenLaunch> findLaunches(const TranslationUnit &unit, const Outline &outline);
 
 } // namespace warpglass::compile

@@ -54,7 +54,7 @@ std::vector<Tokens> splitAtCommas(Tokens list, bool anglesNest = false);
 std::size_t closerOf(Tokens tokens, std::size_t open);
 
 /// Thrown at a limit of the host-code pass, and turned into a compile error at `where`.
-struct Refusal
+struct LimitExceeded
 {
     Token where;
     std::string message;

@@ -132,7 +132,7 @@ void Macros::define(Tokens definition)
 void Macros::expand(Tokens input, std::vector<Token> &output, int depth)
 {
     if (depth > maxNesting && !input.empty()) {
-        throw Refusal{input.front(), fmt::format("macro calls nest more than {} deep", maxNesting)};
+        throw LimitExceeded{input.front(), fmt::format("macro calls nest more than {} deep", maxNesting)};
     }
     Input rest(input);
     while (rest.size() > 0) {
@@ -232,8 +232,8 @@ void Macros::spend(std::size_t tokens, const Token &where)
 {
     m_spent += tokens;
     if (m_spent > maxExpandedTokens) {
-        throw Refusal{where,
-                      fmt::format("macros expand to more than {} tokens", groupedText(maxExpandedTokens))};
+        throw LimitExceeded{
+            where, fmt::format("macros expand to more than {} tokens", groupedText(maxExpandedTokens))};
     }
 }
 

@@ -19,7 +19,7 @@ public:
     void undefine(std::string_view name) { m_macros.erase(name); }
     bool isDefined(std::string_view name) const { return m_macros.contains(name); }
 
-    /// Appends `input` to `output` with its macros expanded. Throws a Refusal at a limit.
+    /// Appends `input` to `output` with its macros expanded. Throws a LimitExceeded at a limit.
     void expand(Tokens input, std::vector<Token> &output, int depth = 0);
 
     /// Keeps a text alive for the tokens that will refer to it.

@@ -23,10 +23,10 @@ bool isClassKey(const Token &word)
     return word.isOneOf({"struct", "class", "union", "enum"});
 }
 
-class Splitter
+class DeclarationSplitter
 {
 public:
-    explicit Splitter(const Unit &unit)
+    explicit DeclarationSplitter(const TranslationUnit &unit)
         : m_unit(unit)
         , m_tokens(unit.tokens)
         , m_brackets(unit.tokens)
@@ -304,16 +304,16 @@ private:
         }
     }
 
-    const Unit &m_unit;
+    const TranslationUnit &m_unit;
     Tokens m_tokens;
     Brackets m_brackets;
 };
 
 } // namespace
 
-Outline outlineOf(const Unit &unit)
+Outline outlineOf(const TranslationUnit &unit)
 {
-    return Splitter(unit).split();
+    return DeclarationSplitter(unit).split();
 }
 
 } // namespace warpglass::compile

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/source/Unit.h"
+#include "core/compile/source/TranslationUnit.h"
 
 namespace warpglass::compile {
 
@@ -42,7 +42,7 @@ struct Outline
 };
 
 /// Splits a unit into declarations without knowing what any name means. Where a bracket is never closed, it
-/// guesses where the next declaration starts. Throws a Refusal if brackets nest too deep.
-Outline outlineOf(const Unit &unit);
+/// guesses where the next declaration starts. Throws a LimitExceeded if brackets nest too deep.
+Outline outlineOf(const TranslationUnit &unit);
 
 } // namespace warpglass::compile

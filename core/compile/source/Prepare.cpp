@@ -31,7 +31,7 @@ void listKernels(const Outline &outline, PreparedSource &prepared)
     prepared.kernels = {names.begin(), names.end()};
 }
 
-void listTemplates(const Unit &unit, const Outline &outline, PreparedSource &prepared)
+void listTemplates(const TranslationUnit &unit, const Outline &outline, PreparedSource &prepared)
 {
     std::map<std::string, std::size_t> places;
     for (const Declaration &kernel : outline.declarations) {
@@ -61,7 +61,7 @@ void listTemplates(const Unit &unit, const Outline &outline, PreparedSource &pre
     }
 }
 
-void sortIncludes(const Unit &unit, const Selection &selection, PreparedSource &prepared)
+void sortIncludes(const TranslationUnit &unit, const DeviceSelection &selection, PreparedSource &prepared)
 {
     Names standIns = selection.standIns;
     for (const Include &include : unit.includes) {
@@ -93,14 +93,14 @@ void sortIncludes(const Unit &unit, const Selection &selection, PreparedSource &
     }
 }
 
-void noteHostCode(const Unit &unit, const Outline &outline, const Selection &selection,
+void noteHostCode(const TranslationUnit &unit, const Outline &outline, const DeviceSelection &selection,
                   PreparedSource &prepared)
 {
     const Declaration *shown = nullptr;
     for (const Declaration &function : outline.declarations) {
         const bool isHostFunction = function.kind == DeclarationKind::Function && function.hasBody
                                     && function.tokens.front().file == FileId::Main
-                                    && selection.fates[unit.indexOf(function.tokens)] == Fate::Host;
+                                    && selection.actions[unit.indexOf(function.tokens)] == TokenAction::Host;
         if (isHostFunction && (shown == nullptr || function.says("main"))) {
             shown = &function;
         }
@@ -111,7 +111,8 @@ void noteHostCode(const Unit &unit, const Outline &outline, const Selection &sel
     }
 }
 
-void noteShrunkenTypes(const Unit &unit, const Selection &selection, PreparedSource &prepared)
+void noteShrunkenTypes(const TranslationUnit &unit, const DeviceSelection &selection,
+                       PreparedSource &prepared)
 {
     for (const Declaration *member : selection.missingMembers) {
         prepared.diagnostics.push_back(unit.diagnosticAt(
@@ -120,18 +121,19 @@ void noteShrunkenTypes(const Unit &unit, const Selection &selection, PreparedSou
     }
 }
 
-Selection withEmptyKernels(const Unit &unit, const Outline &outline, Selection selection)
+DeviceSelection withEmptyKernels(const TranslationUnit &unit, const Outline &outline,
+                                 DeviceSelection selection)
 {
     for (const Declaration &kernel : outline.declarations) {
         if (kernel.isKernel && kernel.hasBody) {
-            std::fill_n(selection.fates.begin() + unit.indexOf(kernel.body), kernel.body.size(),
-                        Fate::Unused);
+            std::fill_n(selection.actions.begin() + unit.indexOf(kernel.body), kernel.body.size(),
+                        TokenAction::Unused);
         }
     }
     return selection;
 }
 
-PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &kernelNames,
+PreparedSource prepareUnit(const TranslationUnit &unit, const std::vector<std::string> &kernelNames,
                            const Names &omittedKernels)
 {
     const Outline outline = outlineOf(unit);
@@ -142,7 +144,7 @@ PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &ker
 
     const std::string wanted =
         fmt::format("{} {}", fmt::join(kernelNames, " "), fmt::join(prepared.launchedInstances, " "));
-    const Selection selection = selectDeviceCode(unit, outline, lex(wanted), omittedKernels);
+    const DeviceSelection selection = selectDeviceCode(unit, outline, lex(wanted), omittedKernels);
     prepared.files = rewriteFiles(unit, outline, selection);
     prepared.filesWithEmptyKernels = rewriteFiles(unit, outline, withEmptyKernels(unit, outline, selection));
     prepared.hostCode = hostRanges(unit, selection);
@@ -159,14 +161,14 @@ PreparedSource prepareUnit(const Unit &unit, const std::vector<std::string> &ker
 
 } // namespace
 
-PreparedSource prepare(const SourceFile &source, const Environment &environment,
+PreparedSource prepare(const SourceFile &source, const PreprocessorEnvironment &environment,
                        const std::vector<std::string> &kernelNames, const Names &omittedKernels)
 {
-    Unit unit;
+    TranslationUnit unit;
     try {
         preprocess(source, environment, unit);
         return prepareUnit(unit, kernelNames, omittedKernels);
-    } catch (const Refusal &refusal) {
+    } catch (const LimitExceeded &refusal) {
         return {.diagnostics = {unit.diagnosticAt(refusal.where, Severity::Error, refusal.message)}};
     }
 }

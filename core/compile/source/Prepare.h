@@ -6,8 +6,9 @@
 
 #include <set>
 
-/// The host-code pass. It preprocesses a source with the user's headers (Unit), splits it into declarations
-/// (Outline), chooses the device code (Selection), and turns the rest into spaces (Rewrite).
+/// The host-code pass. It preprocesses a source with the user's headers (TranslationUnit), splits it into
+/// declarations (Outline), chooses the device code (DeviceSelection), and turns the rest into spaces
+/// (Rewrite).
 namespace warpglass::compile {
 
 struct PreparedSource
@@ -34,7 +35,7 @@ struct PreparedSource
 
 /// `kernelNames` may name types and constants, which are then kept. The bodies of `omittedKernels` are
 /// left out, with all that only they use.
-PreparedSource prepare(const SourceFile &source, const Environment &environment,
+PreparedSource prepare(const SourceFile &source, const PreprocessorEnvironment &environment,
                        const std::vector<std::string> &kernelNames, const Names &omittedKernels = {});
 
 } // namespace warpglass::compile

@@ -11,18 +11,18 @@ namespace warpglass::compile {
 namespace {
 
 /// Replaces a range with a text, and then with spaces. Line ends stay.
-struct Edit
+struct TextEdit
 {
     TextRange range;
     std::string text;
 };
 
 /// What one file has of the unit's tokens.
-struct Layout
+struct FileTokens
 {
     std::vector<TextRange> dropped;
     std::vector<TextRange> kept;
-    std::vector<Edit> splitMacros;
+    std::vector<TextEdit> splitMacros;
 };
 
 /// The parts of `ranges` outside `holes`, in order and merged.
@@ -50,32 +50,34 @@ std::vector<TextRange> subtract(std::vector<TextRange> ranges, std::vector<TextR
 }
 
 /// A macro that makes a kernel and its launcher in one go is replaced by the part that is compiled.
-void noteSplitMacro(Tokens use, std::span<const Fate> fates, Layout &layout)
+void noteSplitMacro(Tokens use, std::span<const TokenAction> actions, FileTokens &layout)
 {
-    const auto compiled = std::ranges::count(fates, Fate::Compiled);
+    const auto compiled = std::ranges::count(actions, TokenAction::Compiled);
     if (compiled == 0 || std::cmp_equal(compiled, use.size())) {
         return;
     }
     std::vector<Token> kept;
-    std::ranges::copy_if(use, std::back_inserter(kept),
-                         [&](const Token &token) { return fates[&token - use.data()] == Fate::Compiled; });
+    std::ranges::copy_if(use, std::back_inserter(kept), [&](const Token &token) {
+        return actions[&token - use.data()] == TokenAction::Compiled;
+    });
     layout.splitMacros.push_back({{use.front().begin, use.back().end}, spelling(kept)});
 }
 
-/// Tokens next to each other with one fate make one range, which takes in the comments between them.
-std::map<FileId, Layout> layoutsOf(const Unit &unit, std::span<const Fate> fates, bool hostOnly)
+/// Tokens next to each other with one action make one range, which takes in the comments between them.
+std::map<FileId, FileTokens> layoutsOf(const TranslationUnit &unit, std::span<const TokenAction> actions,
+                                       bool hostOnly)
 {
-    std::map<FileId, Layout> layouts;
+    std::map<FileId, FileTokens> layouts;
     const Tokens tokens = unit.tokens;
     std::size_t useStart = 0;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const Token &token = tokens[at];
-        Layout &layout = layouts[token.file];
-        const auto isDropped = [&](Fate fate) {
-            return hostOnly ? fate == Fate::Host : fate != Fate::Compiled;
+        FileTokens &layout = layouts[token.file];
+        const auto isDropped = [&](TokenAction action) {
+            return hostOnly ? action == TokenAction::Host : action != TokenAction::Compiled;
         };
-        std::vector<TextRange> &ranges = isDropped(fates[at]) ? layout.dropped : layout.kept;
-        const bool continues = at > 0 && isDropped(fates[at - 1]) == isDropped(fates[at])
+        std::vector<TextRange> &ranges = isDropped(actions[at]) ? layout.dropped : layout.kept;
+        const bool continues = at > 0 && isDropped(actions[at - 1]) == isDropped(actions[at])
                                && tokens[at - 1].file == token.file && tokens[at - 1].begin <= token.begin;
         if (continues) {
             ranges.back().end = std::max<std::size_t>(ranges.back().end, token.end);
@@ -85,7 +87,7 @@ std::map<FileId, Layout> layoutsOf(const Unit &unit, std::span<const Fate> fates
         const Token &next = tokenAt(tokens, at + 1);
         if (!token.fromMacro || !next.fromMacro || next.begin != token.begin || next.file != token.file) {
             const std::size_t length = at + 1 - useStart;
-            noteSplitMacro(tokens.subspan(useStart, length), fates.subspan(useStart, length), layout);
+            noteSplitMacro(tokens.subspan(useStart, length), actions.subspan(useStart, length), layout);
             useStart = at + 1;
         }
     }
@@ -93,18 +95,18 @@ std::map<FileId, Layout> layoutsOf(const Unit &unit, std::span<const Fate> fates
 }
 
 /// A header that is read twice may be compiled once and dropped once. It is then compiled.
-std::vector<TextRange> droppedRanges(const Layout &layout, const File &file)
+std::vector<TextRange> droppedRanges(const FileTokens &layout, const UnitFile &file)
 {
     return subtract(subtract(layout.dropped, layout.kept), file.directives);
 }
 
-std::string applied(std::string_view text, std::vector<Edit> edits)
+std::string applied(std::string_view text, std::vector<TextEdit> edits)
 {
-    std::ranges::stable_sort(edits, {}, [](const Edit &edit) { return edit.range.begin; });
+    std::ranges::stable_sort(edits, {}, [](const TextEdit &edit) { return edit.range.begin; });
     std::string result;
     result.reserve(text.size());
     std::size_t at = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
-    for (const Edit &edit : edits) {
+    for (const TextEdit &edit : edits) {
         if (edit.range.begin < at) {
             continue;
         }
@@ -121,7 +123,8 @@ std::string applied(std::string_view text, std::vector<Edit> edits)
 
 /// nvcc lets device code use `const float area = side * side`, which C++ does not count as a constant
 /// expression. NVRTC takes it once both are constexpr. These are the `const`s that can safely become that.
-std::vector<Token> promotableConsts(const Unit &unit, const Outline &outline, const Selection &selection)
+std::vector<Token> promotableConsts(const TranslationUnit &unit, const Outline &outline,
+                                    const DeviceSelection &selection)
 {
     Names constants;
     std::vector<Token> consts;
@@ -137,7 +140,7 @@ std::vector<Token> promotableConsts(const Unit &unit, const Outline &outline, co
         const auto qualifier = std::ranges::find(declaration.head, "const", &Token::text);
         const bool isPromoted = isPlain && !declaration.says("constexpr") && !qualifier->fromMacro
                                 && std::ranges::all_of(value, isConstant);
-        if (isPromoted && selection.fates[unit.indexOf(declaration.tokens)] == Fate::Compiled) {
+        if (isPromoted && selection.actions[unit.indexOf(declaration.tokens)] == TokenAction::Compiled) {
             consts.push_back(*qualifier);
         }
         if (isPromoted || declaration.says("constexpr")) {
@@ -149,7 +152,8 @@ std::vector<Token> promotableConsts(const Unit &unit, const Outline &outline, co
 
 /// nvcc's preprocessor takes a macro right after a string, as in `extern "C"__global__` and `"%"PRIu64`, for
 /// a word of its own. NVRTC takes it for the string's suffix, unless a space parts them.
-void separateMacrosFromStrings(const Unit &unit, const File &file, std::vector<Edit> &edits)
+void separateMacrosFromStrings(const TranslationUnit &unit, const UnitFile &file,
+                               std::vector<TextEdit> &edits)
 {
     const std::vector<Token> tokens = lex(file.text);
     for (std::size_t at = 1; at < tokens.size(); ++at) {
@@ -163,7 +167,7 @@ void separateMacrosFromStrings(const Unit &unit, const File &file, std::vector<E
     }
 }
 
-Edit editFor(const Include &include, const Unit &unit, const Selection &selection)
+TextEdit editFor(const Include &include, const TranslationUnit &unit, const DeviceSelection &selection)
 {
     if (include.kind == HeaderKind::Users) {
         return {include.directive, fmt::format("#include \"{}\"", unit.file(include.header).path)};
@@ -176,10 +180,11 @@ Edit editFor(const Include &include, const Unit &unit, const Selection &selectio
 
 } // namespace
 
-std::vector<SourceFile> rewriteFiles(const Unit &unit, const Outline &outline, const Selection &selection)
+std::vector<SourceFile> rewriteFiles(const TranslationUnit &unit, const Outline &outline,
+                                     const DeviceSelection &selection)
 {
-    std::map<FileId, Layout> layouts = layoutsOf(unit, selection.fates, false);
-    std::map<FileId, std::vector<Edit>> edits;
+    std::map<FileId, FileTokens> layouts = layoutsOf(unit, selection.actions, false);
+    std::map<FileId, std::vector<TextEdit>> edits;
     for (const Include &include : unit.includes) {
         edits[include.where.file].push_back(editFor(include, unit, selection));
     }
@@ -187,7 +192,7 @@ std::vector<SourceFile> rewriteFiles(const Unit &unit, const Outline &outline, c
         edits[qualifier.file].push_back({{qualifier.begin, qualifier.end}, std::string(shortConstexpr)});
     }
     std::vector<SourceFile> files;
-    for (const File &file : unit.files) {
+    for (const UnitFile &file : unit.files) {
         const auto id = static_cast<FileId>(files.size());
         separateMacrosFromStrings(unit, file, edits[id]);
         std::ranges::move(layouts[id].splitMacros, std::back_inserter(edits[id]));
@@ -199,9 +204,9 @@ std::vector<SourceFile> rewriteFiles(const Unit &unit, const Outline &outline, c
     return files;
 }
 
-std::vector<TextRange> hostRanges(const Unit &unit, const Selection &selection)
+std::vector<TextRange> hostRanges(const TranslationUnit &unit, const DeviceSelection &selection)
 {
-    return droppedRanges(layoutsOf(unit, selection.fates, true)[FileId::Main], unit.files.front());
+    return droppedRanges(layoutsOf(unit, selection.actions, true)[FileId::Main], unit.files.front());
 }
 
 } // namespace warpglass::compile

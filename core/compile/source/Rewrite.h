@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/source/Selection.h"
+#include "core/compile/source/DeviceSelection.h"
 
 namespace warpglass::compile {
 
@@ -9,9 +9,10 @@ constexpr std::string_view shortConstexpr = "_Cexp";
 
 /// The unit's files as NVRTC gets them, the source first. What is not compiled has become spaces, so every
 /// line and column holds. The user's headers are included by their absolute paths.
-std::vector<SourceFile> rewriteFiles(const Unit &unit, const Outline &outline, const Selection &selection);
+std::vector<SourceFile> rewriteFiles(const TranslationUnit &unit, const Outline &outline,
+                                     const DeviceSelection &selection);
 
 /// The host code of the source itself, less the directives inside it.
-std::vector<TextRange> hostRanges(const Unit &unit, const Selection &selection);
+std::vector<TextRange> hostRanges(const TranslationUnit &unit, const DeviceSelection &selection);
 
 } // namespace warpglass::compile

@@ -28,13 +28,13 @@ std::size_t findComment(std::string_view line)
 }
 
 /// How the first rows of numbers look when they are split at one separator.
-struct Sample
+struct SplitSample
 {
     std::size_t rowsWithSeveral = 0;
     bool isClean = true; ///< No cell holds numbers with a space between them.
 };
 
-Sample sampleWith(std::string_view text, Separator separator)
+SplitSample sampleWith(std::string_view text, Separator separator)
 {
     constexpr std::size_t enoughRows = 200;
     const auto cutsQuotes = [](std::string_view cell) { return cell.find('"') != std::string_view::npos; };
@@ -43,15 +43,15 @@ Sample sampleWith(std::string_view text, Separator separator)
         return cell.find_first_of(" \t") != std::string_view::npos && cell.find(':') == std::string_view::npos
                && isMeantAsNumber(cell);
     };
-    Sample values;
-    Sample labelled; // Rows that start with a name: titles, or values after a label, or enums.
+    SplitSample values;
+    SplitSample labelled; // Rows that start with a name: titles, or values after a label, or enums.
     bool hasValues = false;
     RowReader rows(text, separator);
     for (std::size_t count = 0; count < enoughRows && rows.nextFilled().value_or(false); ++count) {
         const auto &cells = rows.cells();
         const bool startsWithNumber = isMeantAsNumber(cells[leadingEmptyCells(cells)]);
         hasValues = hasValues || startsWithNumber;
-        Sample &sample = startsWithNumber ? values : labelled;
+        SplitSample &sample = startsWithNumber ? values : labelled;
         sample.rowsWithSeveral += rows.writtenCells() > 1 && std::ranges::none_of(cells, cutsQuotes) ? 1 : 0;
         sample.isClean = sample.isClean && std::ranges::none_of(cells, joinsNumbers);
     }
@@ -206,11 +206,11 @@ Separator findSeparator(std::string_view text)
     }
     Separator doubtful = None;
     for (const Separator separator : {Semicolon, Bar, Tab, Comma, Space}) {
-        const Sample sample = sampleWith(text, separator);
+        const SplitSample sample = sampleWith(text, separator);
         if (sample.rowsWithSeveral == 0) {
             continue;
         }
-        if (const Sample commas = separator == Tab ? sampleWith(text, Comma) : Sample();
+        if (const SplitSample commas = separator == Tab ? sampleWith(text, Comma) : SplitSample();
             commas.isClean && commas.rowsWithSeveral >= sample.rowsWithSeveral) {
             // Tabs that only pad the commas.
             return Comma;

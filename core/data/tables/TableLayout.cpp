@@ -20,7 +20,7 @@ constexpr std::size_t maxTitles = 100;
 using Problem = std::optional<TableProblem>;
 
 /// A row that outlives its reader's next step.
-struct Row
+struct LayoutRow
 {
     std::vector<std::string> cells;
     std::size_t number = 0;
@@ -29,7 +29,7 @@ struct Row
     bool quotesLabel = false;
     bool endsWithUnit = false; ///< After a comma and a space, as "Spannung, V" does.
 
-    static Row of(const RowReader &reader)
+    static LayoutRow of(const RowReader &reader)
     {
         const std::string_view line = trimmed(reader.line());
         const std::size_t comma = line.rfind(", ");
@@ -46,7 +46,7 @@ struct Row
 };
 
 /// ",0,1,2", which pandas writes for columns without names, above a row that has a label.
-bool isNumberedHeader(const Row &row, const Row &below)
+bool isNumberedHeader(const LayoutRow &row, const LayoutRow &below)
 {
     const std::size_t lead = row.lead();
     for (std::size_t place = lead; place < row.cells.size(); ++place) {
@@ -58,7 +58,7 @@ bool isNumberedHeader(const Row &row, const Row &below)
 }
 
 /// Whether a heading is made of names, as a title's prose is not.
-bool isNames(const Row &row)
+bool isNames(const LayoutRow &row)
 {
     return std::ranges::none_of(row.cells, [](const std::string &cell) {
         return withoutUnit(cell).find_first_of(" :") != std::string_view::npos;
@@ -66,7 +66,7 @@ bool isNames(const Row &row)
 }
 
 /// About a heading that could be a row of values. It names the cell that would then be at fault.
-Error doubtAbout(const Row &heading, std::size_t place)
+Error doubtAbout(const LayoutRow &heading, std::size_t place)
 {
     if (heading.cells.empty()) {
         return emptyRowError(heading.number);
@@ -100,7 +100,7 @@ public:
         }
         m_layout.cellCount = m_first.cells.size();
         addLabelsName();
-        const Row *header = findHeader();
+        const LayoutRow *header = findHeader();
         describeHeadings(header);
         // A blank line under a name may be a missing value, as one under a title is not.
         if (!m_options.header && !m_headings.empty() && header == &m_headings.back() && isNames(*header)) {
@@ -128,14 +128,14 @@ private:
     {
         Result<bool> found = true;
         while ((found = nextRow()) && *found && m_headings.size() < *m_options.header) {
-            m_headings.push_back(Row::of(m_rows));
+            m_headings.push_back(LayoutRow::of(m_rows));
         }
         m_layout.startRow = m_rows.number();
         if (found.value_or(false) && m_rows.kind() == RowKind::Empty) {
             found = m_rows.nextFilled();
         }
         WARPGLASS_TRY(found);
-        m_first = Row::of(m_rows);
+        m_first = LayoutRow::of(m_rows);
         return {};
     }
 
@@ -143,7 +143,7 @@ private:
     {
         Result<bool> found;
         while ((found = nextRow()) && *found && m_headings.size() <= maxTitles) {
-            Row row = Row::of(m_rows);
+            LayoutRow row = LayoutRow::of(m_rows);
             if (!row.cells.empty() && beginsValues(row)) {
                 m_first = std::move(row);
                 break;
@@ -152,7 +152,7 @@ private:
         }
         WARPGLASS_TRY(found);
         if (m_first.lead() > 0 && m_rows.nextFilled().value_or(false)) {
-            if (Row below = Row::of(m_rows); isNumberedHeader(m_first, below)) {
+            if (LayoutRow below = LayoutRow::of(m_rows); isNumberedHeader(m_first, below)) {
                 m_headings.push_back(std::exchange(m_first, std::move(below)));
                 m_hasNumberedHeader = true;
             }
@@ -169,14 +169,14 @@ private:
         return isMeantAsNumber(cell) || std::ranges::any_of(m_columns, hasName);
     }
 
-    bool beginsValues(const Row &row) const
+    bool beginsValues(const LayoutRow &row) const
     {
         const auto holdsValue = [this](const std::string &cell) { return isValue(cell); };
         if (holdsValue(row.cells[row.lead()])) {
             // A field may be called like one of an enum's values, or "inf".
             return !namesFields(row) || isMeantAsNumber(row.cells[row.lead()]);
         }
-        const auto expectsLabel = [&](const Row &heading) {
+        const auto expectsLabel = [&](const LayoutRow &heading) {
             return namesFields(heading) || lacksLabelsName(heading, row)
                    || (heading.lead() > row.lead() && heading.cells.size() == row.cells.size());
         };
@@ -184,14 +184,14 @@ private:
                && (m_options.labels.value_or(false) || std::ranges::any_of(m_headings, expectsLabel));
     }
 
-    bool namesFields(const Row &row) const
+    bool namesFields(const LayoutRow &row) const
     {
         const auto places = matchHeader(row.cells, m_columns);
         return places && !places->empty();
     }
 
     /// R's write.table() has no name for the column of labels, not even an empty one.
-    bool lacksLabelsName(const Row &heading, const Row &row) const
+    bool lacksLabelsName(const LayoutRow &heading, const LayoutRow &row) const
     {
         const bool isLabel = row.quotesLabel && heading.startsWithQuote
                              && (isWholeNumber(row.cells.front()) || !isMeantAsNumber(row.cells.front()));
@@ -205,7 +205,7 @@ private:
         if (m_headings.empty() || m_headings.back().cells.empty()) {
             return;
         }
-        Row &heading = m_headings.back();
+        LayoutRow &heading = m_headings.back();
         if (lacksLabelsName(heading, m_first)) {
             heading.cells.emplace(heading.cells.begin());
         }
@@ -218,7 +218,7 @@ private:
 
     Problem lackOfValues() const
     {
-        const auto filled = [](const Row &row) { return !row.cells.empty(); };
+        const auto filled = [](const LayoutRow &row) { return !row.cells.empty(); };
         const auto last = std::ranges::find_if(m_headings | std::views::reverse, filled);
         if (last == m_headings.rend() || m_options.header) {
             return std::nullopt;
@@ -234,18 +234,18 @@ private:
     }
 
     /// Whether a row has a cell for each column. The first values may lack their last ones.
-    bool spansTable(const Row &row) const
+    bool spansTable(const LayoutRow &row) const
     {
         return row.cells.size() >= m_first.cells.size() && row.cells.size() <= m_first.writtenCells;
     }
 
     /// NumPy writes the header as a comment, with any separator.
-    std::optional<Row> headerInComments() const
+    std::optional<LayoutRow> headerInComments() const
     {
         for (const auto &[number, line] : m_comments | std::views::reverse) {
             for (const Separator separator : {m_separator, Separator::Comma, Separator::Space}) {
                 RowReader reader(line.substr(line.find('#') + 1), separator);
-                Row row = reader.next().value_or(false) ? Row::of(reader) : Row();
+                LayoutRow row = reader.next().value_or(false) ? LayoutRow::of(reader) : LayoutRow();
                 row.number = number;
                 const bool isLikely = row.cells.size() == m_columns.size() || number + 1 == m_first.number;
                 if (isLikely && spansTable(row) && namesFields(row)) {
@@ -257,10 +257,10 @@ private:
     }
 
     /// The heading that speaks of the fields, else the last that spans the table, or the names above that.
-    const Row *findHeader()
+    const LayoutRow *findHeader()
     {
-        const Row *header = nullptr;
-        for (const Row &heading : m_headings | std::views::reverse) {
+        const LayoutRow *header = nullptr;
+        for (const LayoutRow &heading : m_headings | std::views::reverse) {
             const auto places = matchHeader(heading.cells, m_columns);
             const bool isLast = &heading == &m_headings.back();
             if (spansTable(heading) ? !places || !places->empty()
@@ -275,11 +275,11 @@ private:
         return m_commentedHeader ? &*m_commentedHeader : header;
     }
 
-    void describeHeadings(const Row *header)
+    void describeHeadings(const LayoutRow *header)
     {
         m_layout.headerRow = header ? std::optional(header->number) : std::nullopt;
-        const Row *title = nullptr;
-        for (const Row &heading : m_headings) {
+        const LayoutRow *title = nullptr;
+        for (const LayoutRow &heading : m_headings) {
             if (&heading != header && !heading.cells.empty()) {
                 m_layout.titleRows.push_back(heading.number);
                 title = &heading;
@@ -296,7 +296,7 @@ private:
     }
 
     /// The place of the cell that makes a heading doubtful, which it is if it could be a row of values.
-    std::optional<std::size_t> doubtfulCellOf(const Row &heading, const Row *header) const
+    std::optional<std::size_t> doubtfulCellOf(const LayoutRow &heading, const LayoutRow *header) const
     {
         const auto firstWhere = [&heading](auto condition) {
             const auto cell = std::ranges::find_if(heading.cells, condition);
@@ -322,9 +322,9 @@ private:
         return isDoubtful ? std::optional(heading.lead()) : std::nullopt;
     }
 
-    Problem checkHeadings(const Row *header) const
+    Problem checkHeadings(const LayoutRow *header) const
     {
-        for (const Row &heading : m_headings) {
+        for (const LayoutRow &heading : m_headings) {
             const auto place = doubtfulCellOf(heading, header);
             if (!place) {
                 continue;
@@ -336,7 +336,7 @@ private:
         return std::nullopt;
     }
 
-    Problem choosePlaces(const Row *header)
+    Problem choosePlaces(const LayoutRow *header)
     {
         if (header && !spansTable(*header)) {
             return unevenHeader(*header);
@@ -365,7 +365,7 @@ private:
         return std::nullopt;
     }
 
-    TableProblem unevenHeader(const Row &header) const
+    TableProblem unevenHeader(const LayoutRow &header) const
     {
         const std::size_t width = m_first.cells.size();
         TableProblem problem{
@@ -387,10 +387,10 @@ private:
     const TableOptions &m_options;
     const std::vector<Column> &m_columns;
     TableLayout &m_layout;
-    std::vector<Row> m_headings; ///< The rows above the values, with those that have only empty cells.
+    std::vector<LayoutRow> m_headings; ///< The rows above the values, with those that have only empty cells.
     std::vector<std::pair<std::size_t, std::string_view>> m_comments; ///< Each with its row.
-    std::optional<Row> m_commentedHeader;
-    Row m_first; ///< Of values. It has no cells if there is none.
+    std::optional<LayoutRow> m_commentedHeader;
+    LayoutRow m_first; ///< Of values. It has no cells if there is none.
     bool m_hasNumberedHeader = false;
 };
 

@@ -14,19 +14,21 @@ namespace warpglass {
 namespace {
 
 template <class Meaning>
-struct Word
+struct OptionWord
 {
     std::string_view text;
     Meaning meaning;
 };
 
-constexpr std::array separatorWords{
-    Word<Separator>{"comma", Separator::Comma}, Word<Separator>{"semicolon", Separator::Semicolon},
-    Word<Separator>{"tab", Separator::Tab},     Word<Separator>{"bar", Separator::Bar},
-    Word<Separator>{"space", Separator::Space}, Word<Separator>{"none", Separator::None}};
-constexpr std::array decimalWords{Word<DecimalSign>{"point", DecimalSign::Point},
-                                  Word<DecimalSign>{"comma", DecimalSign::Comma}};
-constexpr std::array answerWords{Word<bool>{"yes", true}, Word<bool>{"no", false}};
+constexpr std::array separatorWords{OptionWord<Separator>{"comma", Separator::Comma},
+                                    OptionWord<Separator>{"semicolon", Separator::Semicolon},
+                                    OptionWord<Separator>{"tab", Separator::Tab},
+                                    OptionWord<Separator>{"bar", Separator::Bar},
+                                    OptionWord<Separator>{"space", Separator::Space},
+                                    OptionWord<Separator>{"none", Separator::None}};
+constexpr std::array decimalWords{OptionWord<DecimalSign>{"point", DecimalSign::Point},
+                                  OptionWord<DecimalSign>{"comma", DecimalSign::Comma}};
+constexpr std::array answerWords{OptionWord<bool>{"yes", true}, OptionWord<bool>{"no", false}};
 
 tl::unexpected<Error> refuse(const Value &option, std::string_view allowed)
 {
@@ -35,11 +37,11 @@ tl::unexpected<Error> refuse(const Value &option, std::string_view allowed)
 }
 
 template <class Meaning, std::size_t Count>
-Result<> readWord(const Value &option, const std::array<Word<Meaning>, Count> &words,
+Result<> readWord(const Value &option, const std::array<OptionWord<Meaning>, Count> &words,
                   std::optional<Meaning> &setting)
 {
     std::vector<std::string> allowed;
-    for (const Word<Meaning> &word : words) {
+    for (const OptionWord<Meaning> &word : words) {
         if (word.text == option.text) {
             setting = word.meaning;
             return {};
@@ -89,14 +91,14 @@ Result<> readOption(const Value &option, TableOptions &options)
 
 std::string wordFor(Separator separator)
 {
-    const auto *word = std::ranges::find(separatorWords, separator, &Word<Separator>::meaning);
+    const auto *word = std::ranges::find(separatorWords, separator, &OptionWord<Separator>::meaning);
     return word == separatorWords.end() ? std::string(1, static_cast<char>(separator))
                                         : std::string(word->text);
 }
 
 std::string_view wordFor(DecimalSign sign)
 {
-    return std::ranges::find(decimalWords, sign, &Word<DecimalSign>::meaning)->text;
+    return std::ranges::find(decimalWords, sign, &OptionWord<DecimalSign>::meaning)->text;
 }
 
 Result<TableOptions> tableOptionsOf(const Value &file)

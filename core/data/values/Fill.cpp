@@ -231,7 +231,7 @@ private:
     {
         const auto seed = named(seedOf(fill, m_context));
         WARPGLASS_TRY(seed);
-        Position position{.random = Random(*seed)};
+        ElementPosition position{.random = Random(*seed)};
         ValueWriter writer(m_context, m_element, ValueWriter::Layout::Elements, builder.bytes());
         writer.setPosition(&position);
         const Value &value = *operandsOf(fill).back();
@@ -248,7 +248,7 @@ private:
         });
     }
 
-    static void advance(Position &position, double width, double height)
+    static void advance(ElementPosition &position, double width, double height)
     {
         ++position.i;
         if (++position.x == width) {

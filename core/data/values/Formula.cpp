@@ -15,7 +15,7 @@ namespace {
 
 using Kind = Expression::Kind;
 
-double *coordinateOf(Position &position, std::string_view name)
+double *coordinateOf(ElementPosition &position, std::string_view name)
 {
     const std::array coordinates{&position.i, &position.x, &position.y, &position.z};
     const std::size_t place = name.size() == 1 ? std::string_view("ixyz").find(name) : std::string_view::npos;
@@ -24,7 +24,7 @@ double *coordinateOf(Position &position, std::string_view name)
 
 } // namespace
 
-Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, Position *position)
+Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, ElementPosition *position)
 {
     const auto expression = parseFormula(text);
     WARPGLASS_TRY(expression);
@@ -39,9 +39,9 @@ WideNumber Formula::evaluate() const
     return valueOf(m_root, Reading::Real);
 }
 
-Readings Formula::readings() const
+FormulaResults Formula::readings() const
 {
-    Readings both(evaluate(), m_root.constant.type);
+    FormulaResults both(evaluate(), m_root.constant.type);
     // Where C divides by zero, nobody meant its reading.
     if (const WideNumber inC = valueOf(m_root, Reading::InC); std::isfinite(inC.toDouble())) {
         both.inC = inC;
@@ -89,7 +89,7 @@ Result<> Formula::bindName(const std::string &name, const NameLookup &lookup, No
     if (!value && name != "pi") {
         return fail(value.error());
     }
-    node.constant = value.value_or(Readings(std::numbers::pi));
+    node.constant = value.value_or(FormulaResults(std::numbers::pi));
     if (node.constant.type == CType::WholeDouble) {
         node.constant.type = CType::Integer;
     }
@@ -199,10 +199,10 @@ std::string Formula::spellingsOfNames(const Node &node)
     return node.constant.spellings;
 }
 
-Result<Readings> evaluateReadings(std::string_view text, const NameLookup &lookup)
+Result<FormulaResults> evaluateReadings(std::string_view text, const NameLookup &lookup)
 {
     if (const auto literal = WideNumber::parse(trimmed(text))) {
-        return Readings(*literal, typeOfLiteral(trimmed(text), *literal));
+        return FormulaResults(*literal, typeOfLiteral(trimmed(text), *literal));
     }
     return Formula::compile(text, lookup).map(&Formula::readings);
 }
@@ -215,7 +215,7 @@ Result<WideNumber> evaluateNumber(std::string_view text, const NameLookup &looku
     return Formula::compile(text, lookup).map(&Formula::evaluate);
 }
 
-Result<WideNumber> integerOf(const Readings &readings, std::string_view text)
+Result<WideNumber> integerOf(const FormulaResults &readings, std::string_view text)
 {
     const WideNumber whole = readings.real.trunc();
     if (whole.isWhole() && whole != readings.inC.trunc()) {

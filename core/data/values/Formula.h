@@ -8,10 +8,10 @@
 namespace warpglass {
 
 /// What a formula comes to, read in two ways. They differ only where C would divide integers.
-struct Readings
+struct FormulaResults
 {
     /// A number that is the same in both.
-    Readings(WideNumber number = {}, CType typeInC = CType::Double)
+    FormulaResults(WideNumber number = {}, CType typeInC = CType::Double)
         : real(number)
         , inC(number)
         , type(typeInC)
@@ -24,10 +24,10 @@ struct Readings
 };
 
 /// Gives the number that a name stands for.
-using NameLookup = std::function<Result<Readings>(const std::string &name)>;
+using NameLookup = std::function<Result<FormulaResults>(const std::string &name)>;
 
 /// The element that a fill has reached, as its formulas see it.
-struct Position
+struct ElementPosition
 {
     double i = 0;
     double x = 0;
@@ -42,12 +42,12 @@ class Formula
 public:
     /// Names are looked up now. With a `position`, which must outlive the formula, it may also use that.
     static Result<Formula> compile(std::string_view text, const NameLookup &lookup,
-                                   Position *position = nullptr);
+                                   ElementPosition *position = nullptr);
 
     /// The real reading alone, which is quick.
     WideNumber evaluate() const;
 
-    Readings readings() const;
+    FormulaResults readings() const;
 
     /// Whether it depends on the position.
     bool varies() const { return m_varies; }
@@ -60,7 +60,7 @@ private:
     {
         Expression::Kind kind = Expression::Kind::Number;
         std::string_view text;
-        Readings constant; ///< Of a number or a name. Its type is that of the node.
+        FormulaResults constant; ///< Of a number or a name. Its type is that of the node.
         const double *coordinate = nullptr;
         const Operation *operation = nullptr;
         bool dividesIntegers = false;
@@ -78,19 +78,19 @@ private:
     static std::string spellingsOfNames(const Node &node);
 
     Node m_root;
-    Position *m_position = nullptr;
+    ElementPosition *m_position = nullptr;
     bool m_varies = false;
 };
 
 /// The readings of a number or a formula.
-Result<Readings> evaluateReadings(std::string_view text, const NameLookup &lookup);
+Result<FormulaResults> evaluateReadings(std::string_view text, const NameLookup &lookup);
 
 /// The real value of a number or a formula.
 Result<WideNumber> evaluateNumber(std::string_view text, const NameLookup &lookup);
 
 /// The value of `text` where an integer is needed, without its fraction. Fails if C would make another
 /// integer of it: `(n + 255) / 256` is taken, and `(n + 255) / 256 * 256` is not.
-Result<WideNumber> integerOf(const Readings &readings, std::string_view text);
+Result<WideNumber> integerOf(const FormulaResults &readings, std::string_view text);
 
 /// A size or a count: such an integer, from 0 up.
 Result<std::uint64_t> evaluateCount(std::string_view text, const NameLookup &lookup);

@@ -268,7 +268,7 @@ Result<WideNumber> ValueWriter::evaluateInteger(std::string_view text)
     if (m_layout == Layout::Elements) {
         return evaluate(text).map(&WideNumber::trunc);
     }
-    return evaluateReadings(text, m_context.lookup).and_then([text](const Readings &readings) {
+    return evaluateReadings(text, m_context.lookup).and_then([text](const FormulaResults &readings) {
         return integerOf(readings, text);
     });
 }

@@ -46,7 +46,7 @@ public:
     ValueWriter(const ValueContext &context, const Type &type, Layout layout, std::span<std::byte> bytes);
 
     /// Lets formulas use the index, and one number stand for all the numbers of a struct.
-    void setPosition(Position *position) { m_position = position; }
+    void setPosition(ElementPosition *position) { m_position = position; }
 
     /// Writes a value of `type` at a byte offset. An error names the field.
     Result<> write(const Value &value, const Type &type, std::size_t at);
@@ -71,7 +71,7 @@ private:
     const Type &m_type;
     Layout m_layout;
     std::span<std::byte> m_bytes;
-    Position *m_position = nullptr;
+    ElementPosition *m_position = nullptr;
     std::unordered_map<std::string_view, Formula> m_formulas;
     bool m_varies = false;
 };

@@ -51,10 +51,10 @@ struct Container
 };
 
 /// Finds where things are in a document that is known to be valid.
-class Layout
+class TomlLayout
 {
 public:
-    explicit Layout(std::string_view text)
+    explicit TomlLayout(std::string_view text)
         : m_text(text)
     {
         containers.emplace_back();
@@ -207,14 +207,14 @@ TomlPatch::TomlPatch(std::string text)
 
 void TomlPatch::set(const KeyPath &path, const std::string &literal)
 {
-    for (const Statement &statement : Layout(m_text).statements) {
+    for (const Statement &statement : TomlLayout(m_text).statements) {
         if (statement.path == path && statement.valueStart > 0) {
             replace(statement.valueStart, statement.end, literal);
             return;
         }
     }
     remove(path);
-    const Layout layout(m_text);
+    const TomlLayout layout(m_text);
     Container nearest = layout.containers.front();
     for (const Container &container : layout.containers) {
         if (startsWith(path, container.path) && container.path.size() > nearest.path.size()) {
@@ -238,7 +238,7 @@ void TomlPatch::set(const KeyPath &path, const std::string &literal)
 void TomlPatch::remove(const KeyPath &path)
 {
     // From the end, so that what is still to go keeps its path and its place.
-    std::vector<Statement> statements = Layout(m_text).statements;
+    std::vector<Statement> statements = TomlLayout(m_text).statements;
     std::size_t removedFrom = m_text.size();
     for (const Statement &statement : statements | std::views::reverse) {
         if (startsWith(statement.path, path) && statement.start < removedFrom) {
@@ -256,7 +256,7 @@ void TomlPatch::appendTable(const std::string &array)
 
 void TomlPatch::makeArray(const std::string &table)
 {
-    for (const Statement &statement : Layout(m_text).statements) {
+    for (const Statement &statement : TomlLayout(m_text).statements) {
         if (statement.path == KeyPath{table} && statement.valueStart == 0) {
             replace(statement.start, statement.end, fmt::format("[[{}]]", table));
         }
@@ -265,7 +265,7 @@ void TomlPatch::makeArray(const std::string &table)
 
 std::size_t TomlPatch::countTables(const std::string &array) const
 {
-    return std::ranges::count_if(Layout(m_text).containers, [&array](const Container &container) {
+    return std::ranges::count_if(TomlLayout(m_text).containers, [&array](const Container &container) {
         return container.path.size() == 2 && container.path.front() == array;
     });
 }
@@ -273,7 +273,7 @@ std::size_t TomlPatch::countTables(const std::string &array) const
 std::string TomlPatch::comments() const
 {
     std::string lines;
-    for (const std::string_view comment : Layout(m_text).comments) {
+    for (const std::string_view comment : TomlLayout(m_text).comments) {
         lines.append(comment).append(m_lineEnd);
     }
     return lines;

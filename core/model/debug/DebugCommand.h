@@ -31,8 +31,8 @@ struct Breakpoint
 namespace moves {
 
 enum class Direction { Forward, Back };
-enum class Stride { Into, Over, Out, Instruction };
-enum class Party { Warp, Block };
+enum class StepKind { Into, Over, Out, Instruction };
+enum class StepScope { Warp, Block };
 
 /// Only looks again.
 struct Stay
@@ -46,9 +46,9 @@ struct Begin
 
 struct Step
 {
-    Stride stride = Stride::Over;
+    StepKind stride = StepKind::Over;
     Direction direction = Direction::Forward;
-    Party party = Party::Warp;
+    StepScope party = StepScope::Warp;
 };
 
 /// To a breakpoint or a watchpoint, or else to the job's end or beginning.
@@ -65,7 +65,7 @@ struct ToLine
 /// A warp stops as it arrives, and a block once all its warps have.
 struct ToBarrier
 {
-    Party party = Party::Warp;
+    StepScope party = StepScope::Warp;
 };
 
 struct ToNextFinding

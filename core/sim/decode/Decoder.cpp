@@ -88,7 +88,7 @@ std::optional<unsigned> Decoder::takeOneOf(std::initializer_list<std::string_vie
     return std::nullopt;
 }
 
-std::optional<Type> Decoder::takeType()
+std::optional<DataType> Decoder::takeType()
 {
     for (unsigned index = 0; index < m_modifiers.size(); ++index) {
         if (const auto type =
@@ -100,14 +100,14 @@ std::optional<Type> Decoder::takeType()
     return std::nullopt;
 }
 
-Space Decoder::takeSpace()
+StateSpace Decoder::takeSpace()
 {
     for (const std::string_view modifier : m_modifiers) {
         if (const auto space = ptx::spaceNamed(modifier); space && take(modifier)) {
             return *space;
         }
     }
-    return Space::Generic;
+    return StateSpace::Generic;
 }
 
 void Decoder::takeAllStartingWith(std::string_view prefix)
@@ -140,21 +140,21 @@ std::span<const ptx::Operand> Decoder::items(std::size_t index)
     return whole.items.empty() ? std::span(&whole, 1) : std::span(whole.items);
 }
 
-Slot Decoder::registerSlot(const ptx::Operand &reg, Type type)
+Slot Decoder::registerSlot(const ptx::Operand &reg, DataType type)
 {
     const ptx::Register &declared = m_routine.function.registers[reg.index];
-    if ((declared.type == Type::Pred) != (type == Type::Pred) || rowsOf(declared.type) < rowsOf(type)
+    if ((declared.type == DataType::Pred) != (type == DataType::Pred) || rowsOf(declared.type) < rowsOf(type)
         || reg.value != 0) {
         refuse(quotedText(declared.name) + " does not suit it");
     }
     return m_routine.frame.slotOf(reg.index);
 }
 
-Slot Decoder::addressOfVariable(const ptx::Operand &variable, Type type)
+Slot Decoder::addressOfVariable(const ptx::Operand &variable, DataType type)
 {
     const ptx::Variable &declared = m_routine.builder.program().variables[variable.index];
     const auto &parameters = m_routine.function.parameters;
-    if (ptx::sizeOf(type) != 8 && (declared.space != Space::Shared || ptx::sizeOf(type) != 4)) {
+    if (ptx::sizeOf(type) != 8 && (declared.space != StateSpace::Shared || ptx::sizeOf(type) != 4)) {
         refuse("an address does not fit its type");
     }
     if (const auto *local = m_routine.local(variable.index)) {
@@ -173,9 +173,9 @@ Slot Decoder::addressOfVariable(const ptx::Operand &variable, Type type)
     return constant(address::ofArgument(parameter - parameters.begin()) + variable.value, type);
 }
 
-Slot Decoder::source(const ptx::Operand &value, Type type)
+Slot Decoder::source(const ptx::Operand &value, DataType type)
 {
-    if (value.bracketed || (value.negated && type != Type::Pred)) {
+    if (value.bracketed || (value.negated && type != DataType::Pred)) {
         refuse("an operand does not suit it");
     }
     if (value.negated) {
@@ -206,7 +206,7 @@ Slot Decoder::source(const ptx::Operand &value, Type type)
     }
 }
 
-Slot Decoder::destination(const ptx::Operand &target, Type type)
+Slot Decoder::destination(const ptx::Operand &target, DataType type)
 {
     if (target.kind == Kind::Sink) {
         return scratch(rowsOf(type));
@@ -224,41 +224,42 @@ Slot Decoder::destination(const ptx::Operand &target, Type type)
     return slot;
 }
 
-AddressSlots Decoder::address(const ptx::Operand &place, Space space)
+AddressSlots Decoder::address(const ptx::Operand &place, StateSpace space)
 {
     if (!place.bracketed) {
         refuse("an address is missing");
     }
     if (place.kind == Kind::SignedIndexed || place.kind == Kind::UnsignedIndexed) {
-        const Slot low = source(place.items[0], Type::U64);
+        const Slot low = source(place.items[0], DataType::U64);
         return {low,
                 rowAfter(low),
                 place.value,
                 Addressing::Indexed,
-                source(place.items[1], Type::U32),
+                source(place.items[1], DataType::U32),
                 static_cast<std::uint8_t>(place.index),
                 place.kind == Kind::SignedIndexed};
     }
     ptx::Operand base = place;
     base.bracketed = false;
     base.value = 0;
-    if (space == Space::Shared
+    if (space == StateSpace::Shared
         || (base.kind == Kind::Variable
-            && m_routine.builder.program().variables[base.index].space == Space::Shared)) {
-        return {source(base, Type::U32), constant(address::sharedHighWord), place.value, Addressing::Shared};
+            && m_routine.builder.program().variables[base.index].space == StateSpace::Shared)) {
+        return {source(base, DataType::U32), constant(address::sharedHighWord), place.value,
+                Addressing::Shared};
     }
-    const Slot low = source(base, Type::U64);
+    const Slot low = source(base, DataType::U64);
     return {low, rowAfter(low), place.value};
 }
 
 std::pair<Slot, LaneMask> Decoder::guard()
 {
-    return {registerSlot(*m_instruction.guard, Type::Pred), m_instruction.guard->negated ? allLanes : 0};
+    return {registerSlot(*m_instruction.guard, DataType::Pred), m_instruction.guard->negated ? allLanes : 0};
 }
 
-Slot Decoder::constant(std::uint64_t bits, Type type)
+Slot Decoder::constant(std::uint64_t bits, DataType type)
 {
-    if (type == Type::Pred) {
+    if (type == DataType::Pred) {
         bits = bits != 0 ? allLanes : 0;
     }
     std::vector<FixedRow> rows(rowsOf(type));
@@ -303,7 +304,7 @@ void Decoder::emitAddressOfLocal(Slot to, std::uint32_t variable, std::uint32_t 
     emit({addressOfLocal, {to}, depth, variable, offset});
 }
 
-bool Decoder::emitCopy(const ptx::Operand &target, Slot from, Type type)
+bool Decoder::emitCopy(const ptx::Operand &target, Slot from, DataType type)
 {
     if (target.kind == Kind::Register
         && rowsOf(m_routine.function.registers[target.index].type) == rowsOf(type) && isUsedUp()
@@ -311,7 +312,7 @@ bool Decoder::emitCopy(const ptx::Operand &target, Slot from, Type type)
         return true;
     }
     const Slot to = destination(target, type);
-    if (type == Type::Pred) {
+    if (type == DataType::Pred) {
         return emit(copyPredicate, {to, from});
     }
     for (unsigned row = 0; row < rowsOf(type); ++row) {
@@ -331,8 +332,8 @@ void Decoder::refuse(std::string reason) const
 {
     constexpr std::size_t longest = 120;
     std::string missing = missingFeature(m_instruction.spelling);
-    throw Refusal{'`' + m_instruction.spelling.substr(0, longest) + '`',
-                  missing.empty() ? std::move(reason) : std::move(missing)};
+    throw Unsupported{'`' + m_instruction.spelling.substr(0, longest) + '`',
+                      missing.empty() ? std::move(reason) : std::move(missing)};
 }
 
 bool Decoder::isUsedUp() const

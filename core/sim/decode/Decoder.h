@@ -8,8 +8,8 @@
 namespace warpglass::sim {
 
 class RoutineBuilder;
-using ptx::Space;
-using ptx::Type;
+using ptx::DataType;
+using ptx::StateSpace;
 
 /// One instruction, as an instruction family sees it.
 ///
@@ -25,8 +25,8 @@ public:
     /// Modifiers are named without their dot, and may come in any order. Types come in theirs.
     bool take(std::string_view modifier);
     std::optional<unsigned> takeOneOf(std::initializer_list<std::string_view> choices);
-    std::optional<Type> takeType();
-    Space takeSpace();
+    std::optional<DataType> takeType();
+    StateSpace takeSpace();
     void takeAllStartingWith(std::string_view prefix);
 
     /// All modifiers and operands, for an instruction whose op needs none of them.
@@ -39,20 +39,20 @@ public:
     std::span<const ptx::Operand> items(std::size_t index);
 
     /// Where a value can be read: a register, a number, a special register or a variable's address.
-    Slot source(const ptx::Operand &value, Type type);
-    Slot source(std::size_t index, Type type) { return source(operand(index), type); }
+    Slot source(const ptx::Operand &value, DataType type);
+    Slot source(std::size_t index, DataType type) { return source(operand(index), type); }
 
     /// Where a result goes. If the register is wider than the type, the result is extended afterwards.
-    Slot destination(const ptx::Operand &target, Type type);
-    Slot destination(std::size_t index, Type type) { return destination(operand(index), type); }
+    Slot destination(const ptx::Operand &target, DataType type);
+    Slot destination(std::size_t index, DataType type) { return destination(operand(index), type); }
 
-    AddressSlots address(const ptx::Operand &place, Space space);
-    AddressSlots address(std::size_t index, Space space) { return address(operand(index), space); }
+    AddressSlots address(const ptx::Operand &place, StateSpace space);
+    AddressSlots address(std::size_t index, StateSpace space) { return address(operand(index), space); }
 
     /// The predicate before a `bra`, and the mask to XOR onto it. Other guards are taken care of.
     std::pair<Slot, LaneMask> guard();
 
-    Slot constant(std::uint64_t bits, Type type = Type::B32);
+    Slot constant(std::uint64_t bits, DataType type = DataType::B32);
 
     /// Rows for passing values between this instruction's ops.
     Slot scratch(unsigned rows = 1);
@@ -69,7 +69,7 @@ public:
     {
         return emit({handler, operands, mode});
     }
-    bool emitCopy(const ptx::Operand &target, Slot from, Type type);
+    bool emitCopy(const ptx::Operand &target, Slot from, DataType type);
     bool emitRowCopy(Slot to, Slot from);
 
     /// For one of Kernel::localVariables, which begins `depth` bytes below the top of the stack.
@@ -91,8 +91,8 @@ public:
     void restart();
 
 private:
-    Slot registerSlot(const ptx::Operand &reg, Type type);
-    Slot addressOfVariable(const ptx::Operand &variable, Type type);
+    Slot registerSlot(const ptx::Operand &reg, DataType type);
+    Slot addressOfVariable(const ptx::Operand &variable, DataType type);
 
     RoutineBuilder &m_routine;
     const ptx::Instruction &m_instruction;

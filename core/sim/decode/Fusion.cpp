@@ -6,7 +6,7 @@
 // - Products with one sum go first. Then the sums choose in order, and prefer the product with fewer
 //   sums, or else the left one. A product that a sum turns down is not fused from then on.
 
-#include "core/sim/decode/Draft.h"
+#include "core/sim/decode/FunctionRewriter.h"
 
 #include <algorithm>
 #include <array>
@@ -20,21 +20,21 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-struct Format
+struct FusableFormat
 {
     std::string_view name;
-    ptx::Type type;
+    ptx::DataType type;
     std::string_view bitType;
     std::uint64_t signs;
 };
 
-constexpr auto formats = std::to_array<Format>({
-    {"f32", ptx::Type::F32, "b32", 0x80000000},
-    {"f64", ptx::Type::F64, "b64", 1ULL << 63},
-    {"f16", ptx::Type::F16, "b16", 0x8000},
-    {"bf16", ptx::Type::BF16, "b16", 0x8000},
-    {"f16x2", ptx::Type::F16x2, "b32", 0x80008000},
-    {"bf16x2", ptx::Type::BF16x2, "b32", 0x80008000},
+constexpr auto formats = std::to_array<FusableFormat>({
+    {"f32", ptx::DataType::F32, "b32", 0x80000000},
+    {"f64", ptx::DataType::F64, "b64", 1ULL << 63},
+    {"f16", ptx::DataType::F16, "b16", 0x8000},
+    {"bf16", ptx::DataType::BF16, "b16", 0x8000},
+    {"f16x2", ptx::DataType::F16x2, "b32", 0x80008000},
+    {"bf16x2", ptx::DataType::BF16x2, "b32", 0x80008000},
 });
 
 /// An `add` or `sub` that has a product as one of its terms.
@@ -49,7 +49,7 @@ struct Sum
 struct Product
 {
     std::uint32_t index = 0;
-    const Format *format = nullptr;
+    const FusableFormat *format = nullptr;
     bool flushes = false;
     std::vector<Sum> sums;
     std::vector<std::uint32_t> relays; ///< The `mov`, `neg` and `abs` that pass it on.
@@ -87,16 +87,17 @@ bool isNumber(const ptx::Operand &operand)
 }
 
 /// The `mul` that a fast division by a number becomes. ptxas works the reciprocal out exactly.
-std::optional<ptx::Instruction> withDivisorInverted(const Draft &draft, const ptx::Instruction &division)
+std::optional<ptx::Instruction> withDivisorInverted(const FunctionRewriter &rewriter,
+                                                    const ptx::Instruction &division)
 {
     const std::string &spelling = division.spelling;
     if ((!spelling.starts_with("div.approx.") && !spelling.starts_with("div.full."))
         || division.operands.size() != 3) {
         return std::nullopt;
     }
-    const auto definition = draft.definitionOf(division.operands[2]);
-    const bool isMoved = definition && draft.at(*definition).opcode() == "mov";
-    const ptx::Operand &divisor = isMoved ? draft.at(*definition).operands.back() : division.operands[2];
+    const auto definition = rewriter.definitionOf(division.operands[2]);
+    const bool isMoved = definition && rewriter.at(*definition).opcode() == "mov";
+    const ptx::Operand &divisor = isMoved ? rewriter.at(*definition).operands.back() : division.operands[2];
     const float reciprocal = 1 / std::bit_cast<float>(static_cast<std::uint32_t>(divisor.value));
     if (divisor.kind != Kind::Float32 || !std::isnormal(reciprocal)) {
         return std::nullopt;
@@ -113,12 +114,13 @@ constexpr std::string_view fastDivision = "div.approx.ftz.f32";
 class ProductFinder
 {
 public:
-    explicit ProductFinder(const Draft &draft)
-        : m_draft(draft)
-        , m_branchesBefore(draft.size() + 1)
+    explicit ProductFinder(const FunctionRewriter &rewriter)
+        : m_rewriter(rewriter)
+        , m_branchesBefore(rewriter.size() + 1)
     {
-        for (std::uint32_t index = 0; index < draft.size(); ++index) {
-            m_branchesBefore[index + 1] = m_branchesBefore[index] + (hidesBranches(draft.at(index)) ? 1 : 0);
+        for (std::uint32_t index = 0; index < rewriter.size(); ++index) {
+            m_branchesBefore[index + 1] =
+                m_branchesBefore[index] + (hidesBranches(rewriter.at(index)) ? 1 : 0);
         }
     }
 
@@ -132,7 +134,7 @@ public:
         const std::string spelling = divides ? "mul.ftz.f32" : instruction.spelling;
         const bool travels =
             !divides && (isConstant(instruction.operands[1]) || isConstant(instruction.operands[2]));
-        for (const Format &format : formats) {
+        for (const FusableFormat &format : formats) {
             Product product{index, &format, spelling.starts_with("mul.ftz")};
             product.isSquare = !divides && isSameRegister(instruction.operands[1], instruction.operands[2]);
             if (spelling == product.spelling("mul") && collectSums(product, travels) && canBeFused(product)) {
@@ -146,14 +148,14 @@ private:
     /// A number, a kernel's argument or a `__constant__` at a fixed place, none of which needs a register.
     bool isConstant(const ptx::Operand &operand, bool looksThroughSign = true) const
     {
-        const auto definition = m_draft.definitionOf(operand);
-        if (!definition || m_draft.at(*definition).operands.size() != 2) {
+        const auto definition = m_rewriter.definitionOf(operand);
+        if (!definition || m_rewriter.at(*definition).operands.size() != 2) {
             return isNumber(operand);
         }
-        const ptx::Instruction &writer = m_draft.at(*definition);
+        const ptx::Instruction &writer = m_rewriter.at(*definition);
         const ptx::Operand &source = writer.operands[1];
         if (writer.opcode() == "ld" && source.kind == Kind::Variable) {
-            const ptx::Function &function = m_draft.original();
+            const ptx::Function &function = m_rewriter.original();
             return writer.spelling.starts_with("ld.const")
                    || (function.isKernel && std::ranges::count(function.parameters, source.index) != 0);
         }
@@ -164,8 +166,9 @@ private:
     /// A `mov` may carry a value into a loop's next round, so nothing travels far by way of one.
     bool reaches(std::uint32_t writer, std::uint32_t reader, bool travels) const
     {
-        return (m_draft.follows(writer, reader) && m_branchesBefore[writer] == m_branchesBefore[reader])
-               || (travels && m_draft.at(writer).opcode() != "mov" && m_draft.at(reader).opcode() != "mov");
+        return (m_rewriter.follows(writer, reader) && m_branchesBefore[writer] == m_branchesBefore[reader])
+               || (travels && m_rewriter.at(writer).opcode() != "mov"
+                   && m_rewriter.at(reader).opcode() != "mov");
     }
 
     static bool isSum(const ptx::Instruction &use, const Product &product)
@@ -179,8 +182,8 @@ private:
     static bool isRelay(const ptx::Instruction &use, const Product &product)
     {
         const bool negates =
-            use.spelling == product.spelling("neg") && product.format->type != ptx::Type::BF16x2;
-        const bool changesNothing = product.isSquare && product.format->type == ptx::Type::F32
+            use.spelling == product.spelling("neg") && product.format->type != ptx::DataType::BF16x2;
+        const bool changesNothing = product.isSquare && product.format->type == ptx::DataType::F32
                                     && use.spelling == product.spelling("abs");
         return (negates || changesNothing || use.opcode() == "mov") && use.operands.size() == 2
                && use.operands[1].items.empty();
@@ -193,12 +196,12 @@ private:
         while (!pending.empty()) {
             const auto [writer, negated] = pending.back();
             pending.pop_back();
-            const ptx::Operand &value = m_draft.at(writer).operands[0];
-            if (m_draft.definitionOf(value) != writer) {
+            const ptx::Operand &value = m_rewriter.at(writer).operands[0];
+            if (m_rewriter.definitionOf(value) != writer) {
                 return false;
             }
-            for (const std::uint32_t reader : m_draft.readersOf(value)) {
-                const ptx::Instruction &use = m_draft.at(reader);
+            for (const std::uint32_t reader : m_rewriter.readersOf(value)) {
+                const ptx::Instruction &use = m_rewriter.at(reader);
                 if (!reaches(writer, reader, travels) || (!isSum(use, product) && !isRelay(use, product))) {
                     return false;
                 }
@@ -221,7 +224,7 @@ private:
 
     Sum sumAt(std::uint32_t index, const ptx::Operand &value, bool negated) const
     {
-        const ptx::Instruction &sum = m_draft.at(index);
+        const ptx::Instruction &sum = m_rewriter.at(index);
         const bool isLeft = isSameRegister(sum.operands[1], value);
         return {index, isLeft ? 1U : 2U, negated != (sum.opcode() == "sub" && !isLeft)};
     }
@@ -230,14 +233,14 @@ private:
     /// is added.
     bool canBeFused(const Product &product) const
     {
-        const auto isAbs = [this](std::uint32_t relay) { return m_draft.at(relay).opcode() == "abs"; };
+        const auto isAbs = [this](std::uint32_t relay) { return m_rewriter.at(relay).opcode() == "abs"; };
         return !product.sums.empty()
                && std::ranges::adjacent_find(product.sums, {}, &Sum::index) == product.sums.end()
                && (std::ranges::none_of(product.relays, isAbs)
                    || std::ranges::none_of(product.sums, &Sum::negated));
     }
 
-    const Draft &m_draft;
+    const FunctionRewriter &m_rewriter;
     std::vector<std::uint32_t> m_branchesBefore; ///< How many instructions before each one hide branches.
 };
 
@@ -268,14 +271,14 @@ void chooseFusions(std::vector<Product> &products)
 }
 
 /// A copy of a value with some of its bits flipped, made by an instruction that is added to `code`.
-ptx::Operand flipped(Draft &draft, std::vector<ptx::Instruction> &code, ptx::Operand value,
-                     const Format &format, std::uint64_t bits)
+ptx::Operand flipped(FunctionRewriter &rewriter, std::vector<ptx::Instruction> &code, ptx::Operand value,
+                     const FusableFormat &format, std::uint64_t bits)
 {
     if (isNumber(value)) {
         value = {.kind = Kind::Integer,
                  .value = static_cast<std::int64_t>(ptx::literalBits(value, format.type))};
     }
-    ptx::Operand copy = draft.newRegister(format.type);
+    ptx::Operand copy = rewriter.newRegister(format.type);
     code.push_back(
         {.spelling = "xor." + std::string(format.bitType),
          .operands = {copy, value, {.kind = Kind::Integer, .value = static_cast<std::int64_t>(bits)}}});
@@ -283,70 +286,71 @@ ptx::Operand flipped(Draft &draft, std::vector<ptx::Instruction> &code, ptx::Ope
 }
 
 /// The factors as the sums will find them. What has to be computed or saved for that is added to `code`.
-std::array<ptx::Operand, 2> factorsOf(Draft &draft, std::vector<ptx::Instruction> &code,
+std::array<ptx::Operand, 2> factorsOf(FunctionRewriter &rewriter, std::vector<ptx::Instruction> &code,
                                       const Product &product)
 {
-    const ptx::Instruction &original = draft.replacementOf(product.index).front();
+    const ptx::Instruction &original = rewriter.replacementOf(product.index).front();
     std::array factors{original.operands[1], original.operands[2]};
     for (ptx::Operand &factor : factors) {
         const auto isChanged = [&](const Sum &sum) {
-            return !draft.isUnchanged(factor, product.index, sum.index);
+            return !rewriter.isUnchanged(factor, product.index, sum.index);
         };
         if (original.spelling == fastDivision && &factor == &factors[1]) {
-            factor = draft.newRegister(ptx::Type::F32);
+            factor = rewriter.newRegister(ptx::DataType::F32);
             code.push_back({.spelling = "rcp.approx.ftz.f32", .operands = {factor, original.operands[2]}});
         } else if (std::ranges::any_of(product.sums, isChanged)) {
-            factor = flipped(draft, code, factor, *product.format, 0);
+            factor = flipped(rewriter, code, factor, *product.format, 0);
         }
     }
     return factors;
 }
 
-void fuse(Draft &draft, const Sum &sum, const std::array<ptx::Operand, 2> &factors, const Format &format)
+void fuse(FunctionRewriter &rewriter, const Sum &sum, const std::array<ptx::Operand, 2> &factors,
+          const FusableFormat &format)
 {
-    const ptx::Instruction &original = draft.at(sum.index);
+    const ptx::Instruction &original = rewriter.at(sum.index);
     std::vector<ptx::Instruction> code;
     std::vector operands{original.operands[0], factors[0], factors[1], original.operands[3 - sum.term]};
     if (sum.negated) {
-        operands[1] = flipped(draft, code, operands[1], format, format.signs);
+        operands[1] = flipped(rewriter, code, operands[1], format, format.signs);
     }
     if (original.opcode() == "sub" && sum.term == 1) {
-        operands[3] = flipped(draft, code, operands[3], format, format.signs);
+        operands[3] = flipped(rewriter, code, operands[3], format, format.signs);
     }
     code.push_back({.spelling = "fma.rn" + original.spelling.substr(3),
                     .guard = original.guard,
                     .operands = std::move(operands)});
-    draft.replacementOf(sum.index) = std::move(code);
+    rewriter.replacementOf(sum.index) = std::move(code);
 }
 
-void rewrite(Draft &draft, const Product &product)
+void rewrite(FunctionRewriter &rewriter, const Product &product)
 {
     std::vector<ptx::Instruction> code;
-    const auto factors = factorsOf(draft, code, product);
+    const auto factors = factorsOf(rewriter, code, product);
     for (const Sum &sum : product.sums) {
         if (sum.isFused) {
-            fuse(draft, sum, factors, *product.format);
+            fuse(rewriter, sum, factors, *product.format);
         }
     }
     if (product.isTurnedDown) {
-        code.push_back(draft.replacementOf(product.index).front());
+        code.push_back(rewriter.replacementOf(product.index).front());
     } else {
         for (const std::uint32_t relay : product.relays) {
-            draft.replacementOf(relay).clear();
+            rewriter.replacementOf(relay).clear();
         }
     }
-    draft.replacementOf(product.index) = std::move(code);
+    rewriter.replacementOf(product.index) = std::move(code);
 }
 
 } // namespace
 
-void fuseProducts(Draft &draft)
+void fuseProducts(FunctionRewriter &rewriter)
 {
-    const ProductFinder finder(draft);
+    const ProductFinder finder(rewriter);
     std::vector<Product> products;
-    for (std::uint32_t index = 0; index < draft.size(); ++index) {
-        ptx::Instruction &instruction = draft.replacementOf(index).front();
-        if (auto inverted = withDivisorInverted(draft, instruction)) {
+    for (std::uint32_t index = 0; index < rewriter.size(); ++index) {
+        ptx::Instruction &instruction = rewriter.replacementOf(index).front();
+        if (auto inverted = withDivisorInverted(rewriter, instruction)) {
             instruction = std::move(*inverted);
         }
         if (auto product = finder.productAt(index, instruction)) {
@@ -356,7 +360,7 @@ void fuseProducts(Draft &draft)
     chooseFusions(products);
     for (const Product &product : products) {
         if (std::ranges::any_of(product.sums, &Sum::isFused)) {
-            rewrite(draft, product);
+            rewrite(rewriter, product);
         }
     }
 }

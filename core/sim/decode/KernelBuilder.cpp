@@ -53,7 +53,8 @@ KernelBuilder::KernelBuilder(std::shared_ptr<const ptx::Program> program, std::u
 Slot KernelBuilder::fixedRows(const std::vector<FixedRow> &rows)
 {
     if (kernel.fixedRows.size() > limits::rowsPerWarp) {
-        throw Refusal{fmt::format("a kernel with more than {} constants", groupedText(limits::rowsPerWarp))};
+        throw Unsupported{
+            fmt::format("a kernel with more than {} constants", groupedText(limits::rowsPerWarp))};
     }
     const auto [entry, isNew] = m_fixedSlots.try_emplace(rows, rowAfter(Slot::Zero, kernel.fixedRows.size()));
     if (isNew) {
@@ -165,12 +166,12 @@ std::uint32_t KernelBuilder::addShared(std::string name, std::uint64_t bytes, st
     const std::uint64_t offset = roundUpTo(m_sharedBytes, alignment);
     m_sharedBytes = offset + bytes;
     if (m_sharedBytes > limits::sharedBytesPerMultiprocessor) {
-        throw Refusal{fmt::format("a kernel with more than {} of shared memory",
-                                  bytesText(limits::sharedBytesPerBlock))};
+        throw Unsupported{fmt::format("a kernel with more than {} of shared memory",
+                                      bytesText(limits::sharedBytesPerBlock))};
     }
     if (kernel.sharedVariables.size() == address::sharedVariableCount) {
-        throw Refusal{fmt::format("a kernel with more than {} shared variables",
-                                  groupedText(address::sharedVariableCount))};
+        throw Unsupported{fmt::format("a kernel with more than {} shared variables",
+                                      groupedText(address::sharedVariableCount))};
     }
     kernel.sharedVariables.push_back(
         {std::move(name), static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
@@ -184,7 +185,8 @@ void KernelBuilder::layOutShared()
     bool usesReserved = false;
     for (const Routine &routine : kernel.routines) {
         forEachTermOf(program().functions[routine.function], [&](const auto &, const ptx::Operand &term) {
-            if (term.kind == Kind::Variable && program().variables[term.index].space == ptx::Space::Shared) {
+            if (term.kind == Kind::Variable
+                && program().variables[term.index].space == ptx::StateSpace::Shared) {
                 (program().variables[term.index].external ? dynamic : sized).insert(term.index);
             }
             usesReserved |=

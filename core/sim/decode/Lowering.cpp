@@ -23,7 +23,7 @@ void placeFrames(Kernel &kernel)
         const std::uint64_t end = firstRows[index] + frame.count;
         rows = std::max(rows, end);
         if (rows > limits::rowsPerWarp) {
-            throw Refusal{
+            throw Unsupported{
                 fmt::format("a kernel with more than {} registers", groupedText(limits::rowsPerWarp))};
         }
         frame.first = rowAfter(Slot::Zero, firstRows[index]);
@@ -39,7 +39,7 @@ void placeFrames(Kernel &kernel)
 void relocate(Kernel &kernel, const std::vector<std::uint32_t> &listOwners)
 {
     const auto place = [&](Slot &slot, std::uint32_t routine) {
-        slot = Frame::placed(slot, kernel.routines[routine].frame.first);
+        slot = RegisterFrame::placed(slot, kernel.routines[routine].frame.first);
     };
     for (std::size_t pc = 0; pc < kernel.ops.size(); ++pc) {
         for (Slot &slot : kernel.ops[pc].operands) {
@@ -59,10 +59,10 @@ void relocate(Kernel &kernel, const std::vector<std::uint32_t> &listOwners)
     }
     for (Routine &routine : kernel.routines) {
         for (auto &[variable, rows] : routine.parameters) {
-            rows.first = Frame::placed(rows.first, routine.frame.first);
+            rows.first = RegisterFrame::placed(rows.first, routine.frame.first);
         }
         for (auto &slot : routine.registers) {
-            slot = slot ? std::optional(Frame::placed(*slot, routine.frame.first)) : std::nullopt;
+            slot = slot ? std::optional(RegisterFrame::placed(*slot, routine.frame.first)) : std::nullopt;
         }
     }
 }
@@ -75,8 +75,8 @@ Result<Kernel> lower(std::shared_ptr<const ptx::Program> program, std::uint32_t 
     try {
         if (program->functions[function].usesClusters) {
             const auto &instructions = program->functions[function].instructions;
-            throw Refusal{"a kernel that needs thread block clusters", "",
-                          instructions.empty() ? 0 : instructions[0].line};
+            throw Unsupported{"a kernel that needs thread block clusters", "",
+                              instructions.empty() ? 0 : instructions[0].line};
         }
         KernelBuilder builder(std::move(program), function, addresses, options);
         for (std::uint32_t routine = 0; routine < builder.kernel.routines.size(); ++routine) {
@@ -85,7 +85,7 @@ Result<Kernel> lower(std::shared_ptr<const ptx::Program> program, std::uint32_t 
         placeFrames(builder.kernel);
         relocate(builder.kernel, builder.listOwners);
         return std::move(builder.kernel);
-    } catch (const Refusal &refusal) {
+    } catch (const Unsupported &refusal) {
         return fail(errorOf(refusal));
     }
 }

@@ -6,7 +6,7 @@
 #include "core/sim/decode/WaitLoops.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <algorithm>
 #include <ranges>
@@ -62,16 +62,16 @@ bool computesFloats(const ptx::Instruction &instruction)
     return writesFirstOperand(instruction) && (names(".f16") || names(".f32") || names(".f64"));
 }
 
-Revision revise(const KernelBuilder &builder, const ptx::Function &original)
+RewrittenFunction revise(const KernelBuilder &builder, const ptx::Function &original)
 {
-    Draft draft(original);
+    FunctionRewriter rewriter(original);
     if (!builder.program().debug) {
-        fuseProducts(draft);
+        fuseProducts(rewriter);
     }
     if (!builder.options.literal) {
-        foldIndexing(draft, builder.program(), original);
+        foldIndexing(rewriter, builder.program(), original);
     }
-    return draft.finish();
+    return rewriter.finish();
 }
 
 } // namespace
@@ -150,14 +150,14 @@ void RoutineBuilder::layOutLocals()
     const auto place = [&](const ptx::Operand &term) {
         const ptx::Variable &variable = builder.program().variables[term.index];
         const bool isPointedTo = !term.bracketed && !function.isKernel && m_parameters.contains(term.index);
-        if ((variable.space != ptx::Space::Local && !isPointedTo) || m_locals.contains(term.index)) {
+        if ((variable.space != ptx::StateSpace::Local && !isPointedTo) || m_locals.contains(term.index)) {
             return;
         }
         depth += (variable.bytes + address::localUnit - 1) / address::localUnit * address::localUnit;
         if (depth > limits::stackBytes || known.size() == address::localVariableCount) {
-            throw Refusal{"a function with more than " + bytesText(limits::stackBytes)
-                              + " of local variables",
-                          "", m_origin.line};
+            throw Unsupported{"a function with more than " + bytesText(limits::stackBytes)
+                                  + " of local variables",
+                              "", m_origin.line};
         }
         m_locals[term.index] = {static_cast<std::uint32_t>(known.size()), static_cast<std::uint32_t>(depth)};
         const std::uint64_t bytes = isPointedTo ? rowsFor(variable.bytes) * 4 : variable.bytes;
@@ -207,8 +207,8 @@ bool RoutineBuilder::decodeAddressOfNamedLocal(const ptx::Instruction &instructi
         return false;
     }
     Decoder decoder(*this, instruction);
-    decoder.emitAddressOfLocal(decoder.destination(0, Type::U64), named->second.number, named->second.depth,
-                               named->first % address::localUnit);
+    decoder.emitAddressOfLocal(decoder.destination(0, DataType::U64), named->second.number,
+                               named->second.depth, named->first % address::localUnit);
     return true;
 }
 
@@ -220,7 +220,7 @@ void RoutineBuilder::copyParametersToStack()
             Decoder decoder(*this, prologue);
             const RowSpan rows = parameterRows(variable);
             const AddressSlots start = decoder.address(
-                {.kind = Kind::Variable, .bracketed = true, .index = variable}, ptx::Space::Local);
+                {.kind = Kind::Variable, .bracketed = true, .index = variable}, ptx::StateSpace::Local);
             emitStoreOfRows(decoder, start, rows.first, builder.program().variables[variable].bytes);
         }
     }
@@ -234,7 +234,7 @@ void RoutineBuilder::clearUnsetRegisters()
     std::vector<std::uint32_t> &unset = builder.kernel.routines[index].unsetRegisters;
     unset = unsetRegisters(function, flow);
     for (const std::uint32_t reg : unset) {
-        const Type type = function.registers[reg].type;
+        const DataType type = function.registers[reg].type;
         frame.slotOf(reg); // With rows of its own, it cannot come to stand for the constant.
         decoder.emitCopy({.kind = Kind::Register, .index = reg}, decoder.constant(0, type), type);
     }
@@ -329,7 +329,7 @@ void RoutineBuilder::buildInstruction(std::uint32_t at)
         if (skips) {
             builder.kernel.ops[start].offset = pc() - start;
         }
-    } catch (Refusal &refusal) {
+    } catch (Unsupported &refusal) {
         refusal.line = instruction.line != 0 ? instruction.line : builder.lineLeadingTo(index);
         refusal.ptxLine = instruction.ptxLine;
         throw;

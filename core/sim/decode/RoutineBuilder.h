@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/sim/decode/Draft.h"
-#include "core/sim/decode/Frame.h"
+#include "core/sim/decode/FunctionRewriter.h"
 #include "core/sim/decode/KernelBuilder.h"
+#include "core/sim/decode/RegisterFrame.h"
 
 namespace warpglass::sim {
 
@@ -46,11 +46,11 @@ public:
 
     KernelBuilder &builder;
     const std::uint32_t index;
-    const Revision revision;
+    const RewrittenFunction revision;
     const ptx::Function &function; ///< The revision's.
     const ptx::ControlFlow flow;
     const std::vector<ptx::Instruction> &instructions;
-    Frame frame;
+    RegisterFrame frame;
 
 private:
     /// A place to jump to: a basic block, or the jump back to it that ends its loop.
@@ -81,7 +81,7 @@ private:
     const VectorHandlers *m_vectorHandlers;
     std::uint32_t m_current = 0; ///< The instruction that is being decoded.
     std::uint32_t m_lastBreath = 0;
-    Origin m_origin;
+    OpOrigin m_origin;
     std::optional<std::uint32_t> m_followingBlock; ///< The one that the current block runs into.
     std::vector<std::optional<std::uint32_t>> m_blockPcs;
     std::map<std::uint32_t, std::uint32_t> m_latchPcs;             ///< By the loop's first block.

@@ -31,9 +31,9 @@ bool hasModifier(const ptx::Instruction &instruction, std::string_view modifier)
     return false;
 }
 
-std::vector<ptx::Type> typesOf(const ptx::Instruction &instruction)
+std::vector<ptx::DataType> typesOf(const ptx::Instruction &instruction)
 {
-    std::vector<ptx::Type> types;
+    std::vector<ptx::DataType> types;
     for (const auto modifier : std::views::split(instruction.spelling, '.')) {
         if (const auto type = ptx::typeNamed({modifier.begin(), modifier.end()})) {
             types.push_back(*type);
@@ -51,7 +51,7 @@ const ptx::Operand *addressIn(const ptx::Instruction &instruction)
 bool isParameter(const ptx::Program &program, const ptx::Operand &address)
 {
     return address.kind == ptx::Operand::Kind::Variable
-           && program.variables[address.index].space == ptx::Space::Param;
+           && program.variables[address.index].space == ptx::StateSpace::Param;
 }
 
 bool isStackAddress(const ptx::Function &function, const ptx::Operand &address)

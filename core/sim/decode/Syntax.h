@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ptx/Program.h"
-#include "core/sim/decode/Refusal.h"
+#include "core/sim/decode/Unsupported.h"
 
 /// What can be told about an instruction without decoding it.
 namespace warpglass::sim {
@@ -22,7 +22,7 @@ void forEachTerm(Operand &operand, const Visitor &visit)
 bool hasModifier(const ptx::Instruction &instruction, std::string_view modifier);
 
 /// The types that an instruction names, in order.
-std::vector<ptx::Type> typesOf(const ptx::Instruction &instruction);
+std::vector<ptx::DataType> typesOf(const ptx::Instruction &instruction);
 
 /// An instruction's first operand in brackets, or null.
 const ptx::Operand *addressIn(const ptx::Instruction &instruction);
@@ -69,9 +69,9 @@ constexpr std::uint64_t rowsFor(std::uint64_t bytes)
     return (bytes + 3) / 4;
 }
 
-inline unsigned rowsOf(ptx::Type type)
+inline unsigned rowsOf(ptx::DataType type)
 {
-    return type == ptx::Type::Pred ? 1 : rowsFor(ptx::sizeOf(type));
+    return type == ptx::DataType::Pred ? 1 : rowsFor(ptx::sizeOf(type));
 }
 
 } // namespace warpglass::sim

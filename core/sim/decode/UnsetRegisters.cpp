@@ -8,15 +8,15 @@ namespace warpglass::sim {
 namespace {
 
 /// The basic blocks that have to do with one register.
-struct Appearances
+struct RegisterBlocks
 {
     std::vector<std::uint32_t> readFirst;
     std::vector<std::uint32_t> written;
 };
 
-std::vector<Appearances> appearancesIn(const ptx::Function &function, const ptx::ControlFlow &flow)
+std::vector<RegisterBlocks> appearancesIn(const ptx::Function &function, const ptx::ControlFlow &flow)
 {
-    std::vector<Appearances> all(function.registers.size());
+    std::vector<RegisterBlocks> all(function.registers.size());
     for (std::uint32_t index = 0; index < function.instructions.size(); ++index) {
         const std::uint32_t block = flow.blockOf[index];
         const bool isGuarded = function.instructions[index].guard.has_value();
@@ -36,7 +36,7 @@ std::vector<Appearances> appearancesIn(const ptx::Function &function, const ptx:
 std::vector<std::uint32_t> unsetRegisters(const ptx::Function &function, const ptx::ControlFlow &flow)
 {
     std::int64_t stepsLeft = 20'000'000;
-    std::vector<Appearances> all = appearancesIn(function, flow);
+    std::vector<RegisterBlocks> all = appearancesIn(function, flow);
     std::vector<std::size_t> closedFor(flow.blocks.size(), all.size());
     std::vector<std::uint32_t> unset;
     for (std::uint32_t reg = 0; reg < all.size(); ++reg) {

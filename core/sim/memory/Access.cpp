@@ -1,8 +1,8 @@
 #include "core/sim/memory/Access.h"
 
 #include "core/sim/memory/PendingSums.h"
-#include "core/sim/memory/Window.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/memory/RegionWindow.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <atomic>
 #include <cstring>
@@ -15,7 +15,7 @@ using Words = LaneData::value_type;
 Region heapRegion(const Context &context, std::uint32_t number)
 {
     const auto lock = context.launch->lock();
-    const Extent extent = context.launch->memory().heap().find(number).value_or(Extent{});
+    const HostExtent extent = context.launch->memory().heap().find(number).value_or(HostExtent{});
     return {extent.data, address::ofHeapChunk(number), extent.bytes};
 }
 
@@ -102,7 +102,7 @@ Region regionOf(const Context &context, std::uint64_t address)
             if (context.sums) {
                 context.sums->settle(number);
             }
-            const Extent &extent = context.allocations[number];
+            const HostExtent &extent = context.allocations[number];
             return {extent.data, address::ofAllocation(number), extent.bytes, extent.constant};
         }
         return {};

@@ -61,7 +61,7 @@ inline Region sharedRegionOf(const Context &context, std::uint64_t address)
 {
     if (const std::uint64_t number = address >> address::numberShift; number < context.allocationCount)
         [[likely]] {
-        const Extent &extent = context.allocations[number];
+        const HostExtent &extent = context.allocations[number];
         return {extent.data, address::ofAllocation(number), extent.bytes, extent.constant};
     }
     return sharedRegionOf(context, address);
@@ -78,7 +78,7 @@ inline Region sharedRegionOf(const Context &context, std::uint64_t address)
 {
     if (const std::uint64_t number = address >> address::numberShift;
         context.sums && number < context.allocationCount) {
-        const Extent &copy = context.sums->copies()[number];
+        const HostExtent &copy = context.sums->copies()[number];
         return {copy.data, address::ofAllocation(number), copy.bytes};
     }
     return privateRegionOf(context, address);

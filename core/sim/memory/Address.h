@@ -114,7 +114,7 @@ constexpr std::uint64_t ofFunction(std::uint32_t number)
 namespace warpglass::sim {
 
 /// The host memory behind an allocation.
-struct Extent
+struct HostExtent
 {
     std::byte *data = nullptr;
     std::uint64_t bytes = 0;

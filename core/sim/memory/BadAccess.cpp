@@ -5,7 +5,7 @@
 #include "core/sim/memory/AccessVerb.h"
 #include "core/sim/memory/OverrunCause.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <fmt/format.h>
 
@@ -17,16 +17,16 @@ Fault wildPointer(const Context &context, std::uint64_t address, std::string_vie
     Fault fault{.kind = FindingKind::OutOfBounds};
     if (address >> address::numberShift == 0) {
         const auto lock = context.launch->lock();
-        fault.deed = fmt::format("{} through a null pointer.", verb);
-        fault.hint = context.launch->journal().heapRanOut
+        fault.action = fmt::format("{} through a null pointer.", verb);
+        fault.hint = context.launch->log().heapRanOut
                          ? fmt::format("An allocation failed because the heap's {} were used up.",
                                        bytesText(limits::heapBytes))
                          : "Was the pointer given a buffer?";
     } else if (address::kindOf(address) == address::Kind::Shared) {
-        fault.deed = fmt::format("{} shared memory far outside any array.", verb);
+        fault.action = fmt::format("{} shared memory far outside any array.", verb);
         fault.hint = "Is the index computed from the right variables?";
     } else {
-        fault.deed = fmt::format("{} address {:#x}, which belongs to no buffer.", verb, address);
+        fault.action = fmt::format("{} address {:#x}, which belongs to no buffer.", verb, address);
         fault.hint = "Was the pointer set, and does it point to device memory?";
     }
     return fault;
@@ -55,18 +55,19 @@ Fault describe(const Context &context, const Op &op, const Access &access, unsig
 
     Fault fault{.kind = FindingKind::OutOfBounds, .buffer = label.name, .index = index};
     if (label.freed) {
-        fault.deed = fmt::format("{} {}, which had been freed.", verb, place);
+        fault.action = fmt::format("{} {}, which had been freed.", verb, place);
         fault.hint = "Is the pointer still in use after `free` or `delete`?";
     } else if (!isAligned && offset >= 0 && offset < size) {
         fault.kind = FindingKind::Misaligned;
-        fault.deed = fmt::format("{} {} bytes at {}, which is {} past a multiple of {}.", verb, access.bytes,
-                                 place, countText(address % access.bytes, "byte"), access.bytes);
+        fault.action =
+            fmt::format("{} {} bytes at {}, which is {} past a multiple of {}.", verb, access.bytes, place,
+                        countText(address % access.bytes, "byte"), access.bytes);
         fault.hint = "Was a pointer cast to a wider type?";
     } else if (offset >= 0 && offset + access.bytes <= size) {
         fault.kind = FindingKind::Fault;
-        fault.deed = fmt::format("{} {}, which a kernel may only read.", verb, place);
+        fault.action = fmt::format("{} {}, which a kernel may only read.", verb, place);
     } else {
-        fault.deed =
+        fault.action =
             fmt::format("{} {}, but {} has {}.", verb, place, isVariable ? label.name : "it",
                         label.extents.size() > 1 ? fmt::format("{} elements", fmt::join(label.extents, " × "))
                                                  : countText(size / element, "element"));

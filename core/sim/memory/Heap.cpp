@@ -64,13 +64,13 @@ bool Heap::free(std::uint64_t address)
     return true;
 }
 
-std::optional<Extent> Heap::find(std::uint32_t number)
+std::optional<HostExtent> Heap::find(std::uint32_t number)
 {
     const auto chunk = m_chunks.find(number);
     if (chunk == m_chunks.end()) {
         return std::nullopt;
     }
-    return Extent{m_arena.data() + chunk->second.offset, chunk->second.bytes};
+    return HostExtent{m_arena.data() + chunk->second.offset, chunk->second.bytes};
 }
 
 bool Heap::wasFreed(std::uint32_t number) const

@@ -13,7 +13,7 @@ namespace warpglass::sim {
 /// What `malloc` and `new` hand out in a kernel. It lasts from one launch to the next.
 ///
 /// Chunks lie in one arena that never moves, so a kernel that races with its own `free` still touches
-/// only the arena. Callers hold the Launch's lock.
+/// only the arena. Callers hold the LaunchState's lock.
 class Heap
 {
 public:
@@ -23,7 +23,7 @@ public:
     /// False unless the address is the start of a live chunk.
     bool free(std::uint64_t address);
 
-    std::optional<Extent> find(std::uint32_t number);
+    std::optional<HostExtent> find(std::uint32_t number);
     bool wasFreed(std::uint32_t number) const;
 
     /// What a copy takes. 0 until something has been allocated.

@@ -27,7 +27,7 @@ tl::unexpected<Error> doesNotFit(const AllocationRequest &request, std::uint64_t
 class Memory::View : public Allocation
 {
 public:
-    View(const Extent &extent, std::uint32_t number)
+    View(const HostExtent &extent, std::uint32_t number)
         : m_bytes(extent.data, extent.bytes)
         , m_number(number)
     {}

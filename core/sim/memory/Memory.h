@@ -29,7 +29,7 @@ public:
     std::uint64_t freeBytes() const;
 
     /// By allocation number. Number 0 is the null pointer's, and is empty.
-    std::span<const Extent> extents() const { return m_extents; }
+    std::span<const HostExtent> extents() const { return m_extents; }
     const Label &label(std::uint32_t number) const { return m_labels[number]; }
 
     void rename(DeviceAddress allocation, const std::string &name)
@@ -46,7 +46,7 @@ private:
     std::optional<std::uint32_t> takeNumber();
     void release(std::uint32_t number);
 
-    std::vector<Extent> m_extents;
+    std::vector<HostExtent> m_extents;
     std::vector<Label> m_labels;
     std::deque<std::uint32_t> m_freedNumbers;
     std::uint64_t m_allocatedBytes = 0;

@@ -2,7 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/sim/decode/Syntax.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 /// The instructions that a value is computed by, back to loads and special registers.
-struct Slice
+struct BackwardSlice
 {
     std::set<std::uint32_t> registers;
     std::vector<const ptx::Instruction *> instructions;
@@ -41,9 +41,9 @@ public:
         }
     }
 
-    Slice sliceOf(const ptx::Operand &value) const
+    BackwardSlice sliceOf(const ptx::Operand &value) const
     {
-        Slice slice;
+        BackwardSlice slice;
         add(value, slice);
         for (std::size_t next = 0; next < slice.instructions.size(); ++next) {
             const ptx::Instruction &instruction = *slice.instructions[next];
@@ -57,10 +57,10 @@ public:
     }
 
     /// A comparison of size that is made on a thread's place in the grid, on the way to `address`.
-    const ptx::Instruction *guardOf(const Slice &address) const
+    const ptx::Instruction *guardOf(const BackwardSlice &address) const
     {
         const auto isIndex = [&](const ptx::Operand &operand) {
-            const Slice compared = sliceOf(operand);
+            const BackwardSlice compared = sliceOf(operand);
             return std::ranges::any_of(compared.registers, [&](std::uint32_t reg) {
                 return address.registers.contains(reg) && isPlace(reg, address);
             });
@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    void add(const ptx::Operand &value, Slice &slice) const
+    void add(const ptx::Operand &value, BackwardSlice &slice) const
     {
         forEachTerm(value, [&](const ptx::Operand &term) {
             if (term.kind == Kind::Register && slice.registers.insert(term.index).second) {
@@ -90,9 +90,9 @@ private:
         });
     }
 
-    bool isPlace(std::uint32_t reg, const Slice &address) const
+    bool isPlace(std::uint32_t reg, const BackwardSlice &address) const
     {
-        const Slice part = sliceOf({.kind = Kind::Register, .index = reg});
+        const BackwardSlice part = sliceOf({.kind = Kind::Register, .index = reg});
         return part.hasThreadIndex == address.hasThreadIndex && part.hasBlockIndex == address.hasBlockIndex
                && (part.hasThreadIndex || part.hasBlockIndex);
     }
@@ -128,7 +128,8 @@ std::optional<std::int64_t> exactResultOf(const Context &context, const Routine 
 }
 
 /// For an index that is negative, or near the end of 32 bits.
-std::string wrappingHint(const Context &context, const Op &op, const Slice &slice, const Overrun &overrun)
+std::string wrappingHint(const Context &context, const Op &op, const BackwardSlice &slice,
+                         const Overrun &overrun)
 {
     constexpr std::int64_t near = 1 << 20;
     constexpr std::int64_t wrap = std::int64_t{1} << 32;
@@ -155,7 +156,7 @@ std::string wrappingHint(const Context &context, const Op &op, const Slice &slic
 }
 
 /// Whether the index is built for a launch with the two shapes the other way round.
-bool looksSwapped(const LaunchShape &shape, const Slice &slice, std::uint64_t count)
+bool looksSwapped(const LaunchShape &shape, const BackwardSlice &slice, std::uint64_t count)
 {
     if (shape.grid == shape.block || slice.hasBlockSize || count < 2) {
         return false;
@@ -173,7 +174,7 @@ bool isAtEndOfGrid(Dim3 grid, Index3 block)
     return isLast(grid.x, block.x) || isLast(grid.y, block.y) || isLast(grid.z, block.z);
 }
 
-std::string bufferHint(const Context &context, const Slicer &slicer, const Slice &slice,
+std::string bufferHint(const Context &context, const Slicer &slicer, const BackwardSlice &slice,
                        const Overrun &overrun)
 {
     const LaunchShape &shape = context.launch->call().shape;
@@ -199,7 +200,7 @@ std::string bufferHint(const Context &context, const Slicer &slicer, const Slice
     return slice.hasThreadIndex && (isSpareThread || isInLastBlock) ? "Is a check `i < n` missing?" : "";
 }
 
-std::string sharedHint(const Context &context, const Slice &slice, const Overrun &overrun)
+std::string sharedHint(const Context &context, const BackwardSlice &slice, const Overrun &overrun)
 {
     if (address::sharedVariableOf(overrun.address) + 1 == context.sharedRangeCount) {
         return "Does the launch ask for enough dynamic shared memory?";
@@ -218,7 +219,7 @@ std::string overrunHint(const Context &context, const Op &op, const Overrun &ove
     const ptx::Instruction &instruction = instructionAt(*context.kernel, pc);
     const Slicer slicer(*context.kernel, pc);
     const bool hasOneAddress = std::ranges::count(instruction.operands, true, &ptx::Operand::bracketed) == 1;
-    const Slice slice = hasOneAddress ? slicer.sliceOf(*addressIn(instruction)) : Slice{};
+    const BackwardSlice slice = hasOneAddress ? slicer.sliceOf(*addressIn(instruction)) : BackwardSlice{};
     std::string hint;
     if (overrun.index < 0 || overrun.index > std::numeric_limits<std::int32_t>::max()) {
         hint = wrappingHint(context, op, slice, overrun);

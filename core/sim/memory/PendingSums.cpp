@@ -5,7 +5,7 @@
 
 namespace warpglass::sim {
 
-PendingSums::PendingSums(std::span<const Extent> extents)
+PendingSums::PendingSums(std::span<const HostExtent> extents)
     : m_real(extents)
     , m_masked(extents.begin(), extents.end())
     , m_copies(extents.size())

@@ -15,13 +15,13 @@ namespace warpglass::sim {
 class PendingSums
 {
 public:
-    explicit PendingSums(std::span<const Extent> extents);
+    explicit PendingSums(std::span<const HostExtent> extents);
 
     /// The device's extents, but with those that have a copy left empty, so that no fast path reaches them.
-    const Extent *extents() const { return m_masked.data(); }
+    const HostExtent *extents() const { return m_masked.data(); }
 
     /// By allocation number, the copies to add 32-bit numbers to. Most are empty.
-    const Extent *copies() const { return m_copies.data(); }
+    const HostExtent *copies() const { return m_copies.data(); }
 
     /// Gives an allocation a copy, unless it is too large or has had one.
     void open(std::uint64_t number);
@@ -30,9 +30,9 @@ public:
     void settleAll();
 
 private:
-    std::span<const Extent> m_real;
-    std::vector<Extent> m_masked;
-    std::vector<Extent> m_copies;
+    std::span<const HostExtent> m_real;
+    std::vector<HostExtent> m_masked;
+    std::vector<HostExtent> m_copies;
     std::map<std::uint32_t, std::vector<std::uint32_t>> m_storage; ///< Empty once settled.
 };
 

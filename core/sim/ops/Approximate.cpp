@@ -110,16 +110,16 @@ double refinedReciprocalRoot(double a)
     return std::fma(std::fma(error, 0.375, 0.5), guess * error, guess);
 }
 
-struct HalfMode
+struct ApproximateHalfMode
 {
-    Type type;
+    DataType type;
     bool flushes;
     std::uint16_t unused;
 };
 
 /// The unit's own ways with halves end at most one step from this.
 template <auto function>
-std::uint32_t ofHalves(HalfMode mode, std::uint32_t a)
+std::uint32_t ofHalves(ApproximateHalfMode mode, std::uint32_t a)
 {
     const FloatFormat &half = formatOf(mode.type);
     const auto ofHalf = [&](std::uint64_t bits) {
@@ -158,19 +158,19 @@ bool decodeDouble(Decoder &decoder, Subnormals subnormals)
 bool decodeApproximate(Decoder &decoder)
 {
     const std::string_view opcode = decoder.opcode();
-    const Type type = decoder.takeType().value_or(Type::Pred);
+    const DataType type = decoder.takeType().value_or(DataType::Pred);
     const Subnormals subnormals = decoder.take("ftz") ? Subnormals::Flushed : Subnormals::Kept;
     if (!decoder.take("approx")) {
-        return opcode == "div" && type == Type::F32 && decoder.take("full")
+        return opcode == "div" && type == DataType::F32 && decoder.take("full")
                && emitPerLane<divide<true>>(decoder, subnormals);
     }
     if (isHalf(type)) {
-        const HalfMode mode{type, subnormals == Subnormals::Flushed, 0};
+        const ApproximateHalfMode mode{type, subnormals == Subnormals::Flushed, 0};
         return (opcode == "ex2" && emitPerLane<ofHalves<special::powerOfTwo>>(decoder, mode))
                || (opcode == "tanh" && emitPerLane<ofHalves<hyperbolicTangent>>(decoder, mode));
     }
-    return (type == Type::F32 && decodeSingle(decoder, subnormals))
-           || (type == Type::F64 && decodeDouble(decoder, subnormals));
+    return (type == DataType::F32 && decodeSingle(decoder, subnormals))
+           || (type == DataType::F64 && decodeDouble(decoder, subnormals));
 }
 
 } // namespace warpglass::sim

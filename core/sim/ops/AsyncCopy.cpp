@@ -4,7 +4,7 @@
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Journal.h"
+#include "core/sim/run/LaunchLog.h"
 #include "core/sim/run/PendingCopies.h"
 
 #include <fmt/format.h>
@@ -133,7 +133,7 @@ const Op *amountUnless(Context &context, const Op &op)
     return &op + 1;
 }
 
-bool emitCopy(Decoder &decoder, Op op, Space to, Space from)
+bool emitCopy(Decoder &decoder, Op op, StateSpace to, StateSpace from)
 {
     const AddressSlots target = decoder.address(0, to);
     const AddressSlots source = decoder.address(1, from);
@@ -149,7 +149,7 @@ bool emitCopy(Decoder &decoder, Op op, Space to, Space from)
 bool decodeCopy(Decoder &decoder)
 {
     const std::size_t operands = decoder.operandCount() - (takeCacheHints(decoder) ? 1 : 0);
-    if (decoder.takeSpace() != Space::Shared || decoder.takeSpace() != Space::Global) {
+    if (decoder.takeSpace() != StateSpace::Shared || decoder.takeSpace() != StateSpace::Global) {
         return false;
     }
     const ptx::Operand &size = decoder.operand(2);
@@ -160,32 +160,33 @@ bool decodeCopy(Decoder &decoder)
     Op op{.run = copy, .mode = static_cast<std::uint32_t>(size.value)};
     const ptx::Operand &amount = operands > 3 ? decoder.operand(3) : size;
     if (amount.kind == ptx::Operand::Kind::Register
-        && decoder.routine().function.registers[amount.index].type == Type::Pred) {
+        && decoder.routine().function.registers[amount.index].type == DataType::Pred) {
         op.operands[Amount] = decoder.scratch();
-        decoder.emit(amountUnless, {op.operands[Amount], decoder.source(amount, Type::Pred)}, op.mode);
+        decoder.emit(amountUnless, {op.operands[Amount], decoder.source(amount, DataType::Pred)}, op.mode);
     } else {
-        op.operands[Amount] = decoder.source(amount, Type::U32);
+        op.operands[Amount] = decoder.source(amount, DataType::U32);
     }
-    return emitCopy(decoder, op, Space::Shared, Space::Global);
+    return emitCopy(decoder, op, StateSpace::Shared, StateSpace::Global);
 }
 
 bool decodeBulkCopy(Decoder &decoder)
 {
     takeCacheHints(decoder);
     // A block that is in no cluster is a cluster by itself.
-    const Space to = decoder.take("shared::cluster") ? Space::Shared : decoder.takeSpace();
-    const Space from = decoder.takeSpace();
+    const StateSpace to = decoder.take("shared::cluster") ? StateSpace::Shared : decoder.takeSpace();
+    const StateSpace from = decoder.takeSpace();
     const bool signals = decoder.take("mbarrier::complete_tx::bytes");
-    if ((to != Space::Shared && from != Space::Shared) || (!signals && !decoder.take("bulk_group"))) {
+    if ((to != StateSpace::Shared && from != StateSpace::Shared)
+        || (!signals && !decoder.take("bulk_group"))) {
         return false;
     }
     Op op{.run = copyInBulk, .mode = bulkMode};
-    op.operands[Amount] = decoder.source(2, Type::U32);
+    op.operands[Amount] = decoder.source(2, DataType::U32);
     if (!emitCopy(decoder, op, to, from)) {
         return false;
     }
     if (signals) {
-        emitBulkCompletion(decoder, decoder.address(3, Space::Shared), op.operands[Amount]);
+        emitBulkCompletion(decoder, decoder.address(3, StateSpace::Shared), op.operands[Amount]);
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include "core/sim/ops/Families.h"
 #include "core/sim/ops/Updates.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 namespace warpglass::sim {
 namespace {
@@ -25,7 +25,7 @@ void finishUpdate(Context &context, const Op &op, LaneMask refused, bool changed
     const Access access = accessOf(context, op, refused);
     if (address::kindOf(access.addresses[firstLane(refused)]) == address::Kind::Local) {
         failLanes(context, op, refused,
-                  {.deed = "used an atomic on a local variable.",
+                  {.action = "used an atomic on a local variable.",
                    .hint = "Atomics work only in global and shared memory."});
     } else {
         refuseAccess(context, op, access, refused);
@@ -33,7 +33,7 @@ void finishUpdate(Context &context, const Op &op, LaneMask refused, bool changed
 }
 
 /// Neighbouring lanes with one address take their turns within a single exchange on the host.
-template <class T, T (*combine)(Update<T>)>
+template <class T, T (*combine)(AtomicUpdate<T>)>
 bool updateCell(const Context &context, const Op &op, std::byte *memory, LaneMask lanes, bool isShared)
 {
     const std::atomic_ref<T> cell(*reinterpret_cast<T *>(memory));
@@ -85,7 +85,7 @@ void updateLanes(Context &context, const Op &op, LaneMask lanes, bool changed, C
 
 /// A window on memory that no other host thread uses, or an empty one.
 template <unsigned bytes>
-Window privateWindow(const Context &context, const Op &op)
+RegionWindow privateWindow(const Context &context, const Op &op)
 {
     using enum Addressing;
     const auto details = std::bit_cast<AccessDetails>(op.table);
@@ -95,18 +95,18 @@ Window privateWindow(const Context &context, const Op &op)
     }
     if (details.addressing == Indexed) {
         return 1U << details.indexShift < bytes
-                   ? Window{}
+                   ? RegionWindow{}
                    : windowFor<Indexed, bytes, AccessKind::Atomic, privateRegionOf>(context, op, lane);
     }
     return lanesLikeFirst(context.row(op.operands[AddressHigh]), context.active) != context.active
-               ? Window{}
+               ? RegionWindow{}
                : windowFor<Pointer, bytes, AccessKind::Atomic, privateRegionOf>(context, op, lane);
 }
 
-template <class T, T (*combine)(Update<T>)>
+template <class T, T (*combine)(AtomicUpdate<T>)>
 const Op *update(Context &context, const Op &op)
 {
-    const Window window = privateWindow<sizeof(T)>(context, op);
+    const RegionWindow window = privateWindow<sizeof(T)>(context, op);
     const bool indexed = std::bit_cast<AccessDetails>(op.table).addressing == Addressing::Indexed;
     const Row &keys = context.row(op.operands[indexed ? AddressIndex : AddressLow]);
     LaneMask lanes = context.active;
@@ -213,39 +213,39 @@ Handler halfHandler(Operation operation)
     return operation < handlers.size() ? handlers[operation] : nullptr;
 }
 
-Handler handlerFor(Operation operation, Type type)
+Handler handlerFor(Operation operation, DataType type)
 {
     switch (type) {
-    case Type::F16:
+    case DataType::F16:
         return halfHandler<std::uint16_t, format::f16>(operation);
-    case Type::F16x2:
+    case DataType::F16x2:
         return halfHandler<std::uint32_t, format::f16>(operation);
-    case Type::BF16:
+    case DataType::BF16:
         return halfHandler<std::uint16_t, format::bf16>(operation);
-    case Type::BF16x2:
+    case DataType::BF16x2:
         return halfHandler<std::uint32_t, format::bf16>(operation);
-    case Type::B128:
+    case DataType::B128:
         if (operation == Exchange) {
             return exchangeWide<false>;
         }
         return operation == CompareAndSwap ? exchangeWide<true> : nullptr;
-    case Type::B16:
+    case DataType::B16:
         return operation == CompareAndSwap ? update<std::uint16_t, compareAndSwap<std::uint16_t>> : nullptr;
-    case Type::B32:
-    case Type::U32:
-    case Type::S32:
+    case DataType::B32:
+    case DataType::U32:
+    case DataType::S32:
         if (operation >= Increment) {
             return operation == Increment ? update<std::uint32_t, increment>
                                           : update<std::uint32_t, decrement>;
         }
         return integerHandler<std::uint32_t>(operation, ptx::isSigned(type));
-    case Type::B64:
-    case Type::U64:
-    case Type::S64:
+    case DataType::B64:
+    case DataType::U64:
+    case DataType::S64:
         return integerHandler<std::uint64_t>(operation, ptx::isSigned(type));
-    case Type::F32:
+    case DataType::F32:
         return operation == Add ? update<std::uint32_t, addFloat> : nullptr;
-    case Type::F64:
+    case DataType::F64:
         return operation == Add ? update<std::uint64_t, addDouble> : nullptr;
     default:
         return nullptr;
@@ -253,15 +253,15 @@ Handler handlerFor(Operation operation, Type type)
 }
 
 /// One element of an instruction. Those of a vector are atomic each by itself.
-struct Element
+struct AtomicElement
 {
     Op op;
     AddressSlots address;
     Ordering ordering = Ordering::Relaxed;
-    Type type = Type::B32;
+    DataType type = DataType::B32;
 };
 
-void emitElement(Decoder &decoder, Element element, const ptx::Operand &old)
+void emitElement(Decoder &decoder, AtomicElement element, const ptx::Operand &old)
 {
     RoutineBuilder &routine = decoder.routine();
     const VectorHandlers *table = routine.vectorHandlers();
@@ -297,11 +297,11 @@ bool decodeAtomic(Decoder &decoder)
     if (!returns && decoder.opcode() != "red") {
         return false;
     }
-    const Space space = decoder.takeSpace();
+    const StateSpace space = decoder.takeSpace();
     const Ordering ordering = takeOrdering(decoder).value_or(Ordering::Relaxed);
     const auto operation =
         decoder.takeOneOf({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
-    const Type type = decoder.takeType().value_or(Type::Pred);
+    const DataType type = decoder.takeType().value_or(DataType::Pred);
     takeCacheHints(decoder);
     const auto vector = decoder.takeOneOf({"v2", "v4", "v8"});
     const Handler handler = operation ? handlerFor(static_cast<Operation>(*operation), type) : nullptr;
@@ -314,7 +314,7 @@ bool decodeAtomic(Decoder &decoder)
         || (returns && decoder.items(0).size() != values.size())) {
         return false;
     }
-    Element element{{handler}, decoder.address(place, space), ordering, type};
+    AtomicElement element{{handler}, decoder.address(place, space), ordering, type};
     for (std::size_t index = 0; index < values.size(); ++index) {
         element.op.operands[Operand] = decoder.source(values[index], type);
         if (operation == CompareAndSwap) {

@@ -11,15 +11,15 @@ namespace {
 
 enum Reduction : std::uint8_t { Count, All, Any };
 
-const Op *readTally(Context &context, const Op &op)
+const Op *readVotes(Context &context, const Op &op)
 {
-    const Tally tally = context.warp->tally;
+    const BarrierVotes votes = context.warp->votes;
     if (op.mode == Count) {
         for (const unsigned lane : LanesOf(context.active)) {
-            context.set(op.operands[0], lane, tally.ayes);
+            context.set(op.operands[0], lane, votes.ayes);
         }
     } else {
-        const bool holds = op.mode == All ? tally.ayes == tally.voters : tally.ayes != 0;
+        const bool holds = op.mode == All ? votes.ayes == votes.voters : votes.ayes != 0;
         context.setPredicate(op.operands[0], holds ? allLanes : 0);
     }
     return &op + 1;
@@ -47,20 +47,20 @@ bool decodeBlockBarrier(Decoder &decoder)
         }
         arrival.mode = ArrivesOnly;
     }
-    arrival.operands[BarrierNumber] = decoder.source(first, Type::U32);
+    arrival.operands[BarrierNumber] = decoder.source(first, DataType::U32);
     if (decoder.operandCount() > 2 * first + 1) {
-        arrival.operands[BarrierThreads] = decoder.source(first + 1, Type::U32);
+        arrival.operands[BarrierThreads] = decoder.source(first + 1, DataType::U32);
     }
     if (!votes) {
         const bool isPlain = arrival.mode == 0 && arrival.operands == Op::Slots{};
         return isPlain ? decoder.emit({syncThreads}) : decoder.emit(arrival);
     }
     const auto reduction = decoder.takeOneOf({"popc", "and", "or"});
-    const Type type = reduction == Count ? Type::U32 : Type::Pred;
+    const DataType type = reduction == Count ? DataType::U32 : DataType::Pred;
     arrival.mode = Votes;
-    arrival.operands[BarrierVote] = decoder.source(decoder.operandCount() - 1, Type::Pred);
+    arrival.operands[BarrierVote] = decoder.source(decoder.operandCount() - 1, DataType::Pred);
     return reduction && decoder.takeType() == type && decoder.emit(arrival)
-           && decoder.emit(readTally, {decoder.destination(0, type)}, *reduction);
+           && decoder.emit(readVotes, {decoder.destination(0, type)}, *reduction);
 }
 
 } // namespace

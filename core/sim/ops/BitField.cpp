@@ -92,12 +92,12 @@ T insertField(T field, T into, Word start, Word length)
 }
 
 template <class T>
-T extendField(Excess excess, T a, Word length)
+T extendField(ShiftMode excess, T a, Word length)
 {
     return extractField(a, 0, limited(excess, length));
 }
 
-Word fieldMask(Excess excess, Word start, Word length)
+Word fieldMask(ShiftMode excess, Word start, Word length)
 {
     return lowBits(limited(excess, length)) << limited(excess, start);
 }
@@ -164,16 +164,16 @@ bool decodeWord(Decoder &decoder)
 
 bool decodeBitField(Decoder &decoder)
 {
-    switch (decoder.takeType().value_or(Type::Pred)) {
-    case Type::B32:
-    case Type::U32:
+    switch (decoder.takeType().value_or(DataType::Pred)) {
+    case DataType::B32:
+    case DataType::U32:
         return decodeWord<std::uint32_t>(decoder);
-    case Type::S32:
+    case DataType::S32:
         return decodeWord<std::int32_t>(decoder);
-    case Type::B64:
-    case Type::U64:
+    case DataType::B64:
+    case DataType::U64:
         return decodeAs<std::uint64_t>(decoder);
-    case Type::S64:
+    case DataType::S64:
         return decodeAs<std::int64_t>(decoder);
     default:
         return false;

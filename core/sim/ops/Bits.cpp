@@ -67,7 +67,7 @@ std::uint32_t lookUp(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uin
 
 /// Shifts the 64 bits of two words, and keeps the word that they move towards.
 template <bool left>
-std::uint32_t funnelShift(Excess excess, std::uint32_t low, std::uint32_t high, std::uint32_t by)
+std::uint32_t funnelShift(ShiftMode excess, std::uint32_t low, std::uint32_t high, std::uint32_t by)
 {
     const std::uint64_t pair = std::uint64_t{high} << 32 | low;
     by = limited(excess, by);
@@ -107,14 +107,14 @@ bool decodeAs(Decoder &decoder)
 bool decodeBits(Decoder &decoder)
 {
     const auto type = decoder.takeType();
-    if (type == Type::Pred) {
+    if (type == DataType::Pred) {
         return decodeLogic<bool>(decoder);
     }
     if (decoder.opcode() == "lop3") {
-        return type == Type::B32 && emitPerLane<lookUp>(decoder);
+        return type == DataType::B32 && emitPerLane<lookUp>(decoder);
     }
     if (decoder.opcode() == "shf") {
-        return type == Type::B32 && decodeFunnelShift(decoder);
+        return type == DataType::B32 && decodeFunnelShift(decoder);
     }
     return withInteger(type, [&]<class T>(T) { return decodeAs<T>(decoder); });
 }

@@ -3,7 +3,7 @@
 #include "core/sim/ops/Families.h"
 #include "core/sim/ops/Printf.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <fmt/format.h>
 
@@ -33,11 +33,11 @@ const Op *print(Context &context, const Op &op)
     std::string text;
     bool isCut = false;
     for (const unsigned lane : LanesOf(context.active)) {
-        const Printed printed = formatPrintf(readerFor(context, lane), argument(context, op, 0, lane),
-                                             argument(context, op, 1, lane));
+        const PrintedText printed = formatPrintf(readerFor(context, lane), argument(context, op, 0, lane),
+                                                 argument(context, op, 1, lane));
         context.set(op.operands[0], lane, printed.arguments);
         if (!printed.unsupported.empty()) {
-            for (Observer *observer : context.audience->all) {
+            for (Observer *observer : context.observerList->all) {
                 observer->printingUnsupported(context, op, lane, printed.unsupported);
             }
         }
@@ -53,9 +53,9 @@ const Op *print(Context &context, const Op &op)
     constexpr std::size_t bytesPerOp = 16;
     spend(context, static_cast<std::int32_t>(costOfLane + text.size() / bytesPerOp));
     const auto lock = context.launch->lock();
-    context.launch->journal().print(section, text);
+    context.launch->log().print(section, text);
     if (isCut) {
-        context.launch->journal().noteCut();
+        context.launch->log().noteCut();
     }
     return &op + 1;
 }
@@ -76,7 +76,7 @@ const Op *allocate(Context &context, const Op &op)
     for (const unsigned lane : LanesOf(context.active)) {
         const std::uint64_t bytes = argument(context, op, 0, lane);
         const std::uint64_t address = context.launch->memory().heap().allocate(bytes);
-        context.launch->journal().heapRanOut |= address == 0;
+        context.launch->log().heapRanOut |= address == 0;
         context.set(op.operands[0], lane, address);
         spend(context, costOfLane + static_cast<std::int32_t>(address != 0 ? bytes / 1024 : 0));
     }
@@ -90,7 +90,7 @@ const Op *release(Context &context, const Op &op)
     for (const unsigned lane : LanesOf(context.active)) {
         const auto lock = context.launch->lock();
         const std::uint64_t address = argument(context, op, 0, lane);
-        for (Observer *observer : context.audience->all) {
+        for (Observer *observer : context.observerList->all) {
             observer->freeing(address);
         }
         refused |= address == 0 || context.launch->memory().heap().free(address) ? 0 : laneBit(lane);

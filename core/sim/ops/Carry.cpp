@@ -29,7 +29,7 @@ T lowProduct(T a, T b)
 }
 
 template <class T>
-bool decodeAs(Decoder &decoder, Type type)
+bool decodeAs(Decoder &decoder, DataType type)
 {
     const std::string_view opcode = decoder.opcode();
     const bool subtracts = opcode.starts_with("sub");
@@ -49,7 +49,8 @@ bool decodeAs(Decoder &decoder, Type type)
         op.operands[Left] = product;
         op.operands[Right] = decoder.source(3, type);
     }
-    op.operands[CarryIn] = opcode.ends_with('c') ? decoder.carry() : decoder.constant(subtracts, Type::Pred);
+    op.operands[CarryIn] =
+        opcode.ends_with('c') ? decoder.carry() : decoder.constant(subtracts, DataType::Pred);
     op.operands[CarryOut] = decoder.take("cc") ? decoder.carry() : decoder.scratch();
     op.operands[Sum] = decoder.destination(0, type);
     return decoder.emit(op);
@@ -64,8 +65,8 @@ bool decodeCarry(Decoder &decoder)
         return false;
     }
     const auto type = decoder.takeType();
-    return ((type == Type::U32 || type == Type::S32) && decodeAs<std::uint32_t>(decoder, *type))
-           || ((type == Type::U64 || type == Type::S64) && decodeAs<std::uint64_t>(decoder, *type));
+    return ((type == DataType::U32 || type == DataType::S32) && decodeAs<std::uint32_t>(decoder, *type))
+           || ((type == DataType::U64 || type == DataType::S64) && decodeAs<std::uint64_t>(decoder, *type));
 }
 
 } // namespace warpglass::sim

@@ -1,11 +1,11 @@
 // Clusters of blocks are not simulated. But `cooperative_groups::thread_group` has code for them in every
 // kernel that uses it, so their instructions are refused only when a thread gets there.
 
-#include "core/sim/decode/Refusal.h"
+#include "core/sim/decode/Unsupported.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 namespace warpglass::sim {
 namespace {
@@ -13,14 +13,14 @@ namespace {
 const Op *refuse(Context &context, const Op &op)
 {
     const Kernel &kernel = *context.kernel;
-    const Origin &origin = kernel.origins[context.pcOf(op)];
+    const OpOrigin &origin = kernel.origins[context.pcOf(op)];
     const ptx::Instruction &instruction =
         kernel.program->functions[kernel.routines[origin.routine].function].instructions[origin.instruction];
     const int line =
         userLine(kernel, *context.block, {context.warp->index, firstLane(context.active)}, context.pcOf(op));
     context.launch->refuse(errorOf(
         {'`' + instruction.spelling + '`', missingFeature(instruction.spelling), line, instruction.ptxLine}));
-    pause(context, Pause::LaunchEnded);
+    pause(context, YieldReason::LaunchEnded);
     return &op;
 }
 

@@ -131,7 +131,7 @@ const Op *activeMask(Context &context, const Op &op)
 /// The mask is always the last operand. Results that the instruction does not have go to scratch rows.
 bool emitCollective(Decoder &decoder, Op op)
 {
-    op.operands[Members] = decoder.source(decoder.operandCount() - 1, Type::B32);
+    op.operands[Members] = decoder.source(decoder.operandCount() - 1, DataType::B32);
     for (const CollectiveSlot result : {Value, Flag}) {
         op.operands[result] = op.operands[result] == Slot::Zero ? decoder.scratch() : op.operands[result];
     }
@@ -143,9 +143,9 @@ Op withResults(Decoder &decoder, Handler handler, std::uint32_t mode)
 {
     const auto results = decoder.items(0);
     Op op{.run = handler, .mode = mode};
-    op.operands[Value] = decoder.destination(results[0], Type::B32);
+    op.operands[Value] = decoder.destination(results[0], DataType::B32);
     if (results.size() > 1) {
-        op.operands[Flag] = decoder.destination(results[1], Type::Pred);
+        op.operands[Flag] = decoder.destination(results[1], DataType::Pred);
     }
     return op;
 }
@@ -162,22 +162,22 @@ bool decodeShuffle(Decoder &decoder)
         return false;
     }
     Op op = withResults(decoder, handlers[*direction], 0);
-    op.operands[First] = decoder.source(1, Type::B32);
-    op.operands[Second] = decoder.source(2, Type::B32);
-    op.operands[Third] = decoder.source(3, Type::B32);
+    op.operands[First] = decoder.source(1, DataType::B32);
+    op.operands[Second] = decoder.source(2, DataType::B32);
+    op.operands[Third] = decoder.source(3, DataType::B32);
     return emitCollective(decoder, op);
 }
 
 bool decodeVote(Decoder &decoder)
 {
     const auto kind = decoder.takeOneOf({"all", "any", "uni", "ballot"});
-    const Type type = kind == Ballot ? Type::B32 : Type::Pred;
+    const DataType type = kind == Ballot ? DataType::B32 : DataType::Pred;
     if (!kind || decoder.takeType() != type) {
         return false;
     }
     Op op{.run = vote, .mode = *kind};
     op.operands[kind == Ballot ? Value : Flag] = decoder.destination(0, type);
-    op.operands[Condition] = decoder.source(1, Type::Pred);
+    op.operands[Condition] = decoder.source(1, DataType::Pred);
     return emitCollective(decoder, op);
 }
 
@@ -185,12 +185,12 @@ bool decodeMatch(Decoder &decoder)
 {
     const auto kind = decoder.takeOneOf({"all", "any"});
     const auto type = decoder.takeType();
-    if (!kind || (type != Type::B32 && type != Type::B64)) {
+    if (!kind || (type != DataType::B32 && type != DataType::B64)) {
         return false;
     }
     Op op = withResults(decoder, match, *kind);
     op.operands[First] = decoder.source(1, *type);
-    op.operands[Second] = type == Type::B64 ? rowAfter(op.operands[First]) : Slot::Zero;
+    op.operands[Second] = type == DataType::B64 ? rowAfter(op.operands[First]) : Slot::Zero;
     return emitCollective(decoder, op);
 }
 
@@ -202,7 +202,7 @@ bool decodeReduce(Decoder &decoder)
         return false;
     }
     Op op = withResults(decoder, reduce, *reduction | (type == 0 ? SignedOperands : 0));
-    op.operands[First] = decoder.source(1, Type::B32);
+    op.operands[First] = decoder.source(1, DataType::B32);
     return emitCollective(decoder, op);
 }
 
@@ -212,7 +212,7 @@ bool decodeCollective(Decoder &decoder)
 {
     const std::string_view opcode = decoder.opcode();
     if (opcode == "activemask") {
-        return decoder.take("b32") && decoder.emit(activeMask, {decoder.destination(0, Type::B32)});
+        return decoder.take("b32") && decoder.emit(activeMask, {decoder.destination(0, DataType::B32)});
     }
     return (opcode == "shfl" && decodeShuffle(decoder)) || (opcode == "vote" && decodeVote(decoder))
            || (opcode == "match" && decodeMatch(decoder)) || (opcode == "redux" && decodeReduce(decoder))

@@ -9,16 +9,16 @@ namespace {
 
 using Word = std::uint32_t;
 
-struct Comparison
+struct CompareMode
 {
     std::uint8_t relation = 0;
-    Type type = Type::B32;
+    DataType type = DataType::B32;
     bool flushes = false;
     std::uint8_t shift = 0; ///< Picks one of a pair.
 };
 
 template <class T>
-bool holds(Comparison comparison, T a, T b)
+bool holds(CompareMode comparison, T a, T b)
 {
     if constexpr (std::is_same_v<T, float>) {
         a = comparison.flushes ? flushed(a) : a;
@@ -27,7 +27,7 @@ bool holds(Comparison comparison, T a, T b)
     return (comparison.relation & outcomeOf(a, b)) != 0;
 }
 
-bool holdsForHalves(Comparison comparison, Word a, Word b)
+bool holdsForHalves(CompareMode comparison, Word a, Word b)
 {
     const FloatFormat &half = formatOf(comparison.type);
     const auto valueOf = [&](Word word) {
@@ -37,7 +37,7 @@ bool holdsForHalves(Comparison comparison, Word a, Word b)
     return holds(comparison, valueOf(a), valueOf(b));
 }
 
-bool emitComparison(Decoder &decoder, Comparison comparison, Slot result, Slot a, Slot b)
+bool emitComparison(Decoder &decoder, CompareMode comparison, Slot result, Slot a, Slot b)
 {
     const auto emit = [&](Handler handler) {
         return decoder.emit(handler, {result, a, b}, std::bit_cast<Word>(comparison));
@@ -64,20 +64,20 @@ const Op *combineVerdicts(Context &context, const Op &op)
 
 /// What `set` and `setp` share. The second verdict is that of a pair's upper halves, or else the opposite.
 /// Its slot is Slot::Zero if it is not wanted.
-bool emitVerdicts(Decoder &decoder, Type type, Slot first, Slot second)
+bool emitVerdicts(Decoder &decoder, DataType type, Slot first, Slot second)
 {
     const auto relation = takeRelation(decoder);
     const auto logic = decoder.takeOneOf({"and", "or", "xor"});
     if (!relation) {
         return false;
     }
-    Comparison comparison{static_cast<std::uint8_t>(*relation), type, decoder.take("ftz")};
+    CompareMode comparison{static_cast<std::uint8_t>(*relation), type, decoder.take("ftz")};
     const Slot a = decoder.source(1, type);
     const Slot b = decoder.source(2, type);
     if (!logic && second == Slot::Zero) {
         return emitComparison(decoder, comparison, first, a, b);
     }
-    const Slot extra = logic ? decoder.source(3, Type::Pred) : Slot::Zero;
+    const Slot extra = logic ? decoder.source(3, DataType::Pred) : Slot::Zero;
     const Op::Slots slots{first, second != Slot::Zero ? second : decoder.scratch(), decoder.scratch(),
                           decoder.scratch(), extra};
     emitComparison(decoder, comparison, slots[FirstHolds], a, b);
@@ -90,12 +90,12 @@ bool emitVerdicts(Decoder &decoder, Type type, Slot first, Slot second)
            && decoder.emit(combineVerdicts, slots, logic.value_or(Or));
 }
 
-bool decodeSetPredicate(Decoder &decoder, Type type)
+bool decodeSetPredicate(Decoder &decoder, DataType type)
 {
     const auto results = decoder.items(0);
-    const Slot second = results.size() == 2 ? decoder.destination(results[1], Type::Pred) : Slot::Zero;
+    const Slot second = results.size() == 2 ? decoder.destination(results[1], DataType::Pred) : Slot::Zero;
     return results.size() <= 2
-           && emitVerdicts(decoder, type, decoder.destination(results[0], Type::Pred), second);
+           && emitVerdicts(decoder, type, decoder.destination(results[0], DataType::Pred), second);
 }
 
 Word halvesWhere(Mode truth, bool lower, bool upper)
@@ -104,7 +104,7 @@ Word halvesWhere(Mode truth, bool lower, bool upper)
 }
 
 /// True is 1.0 for a float, and all ones for an integer.
-bool decodeSet(Decoder &decoder, Type resultType)
+bool decodeSet(Decoder &decoder, DataType resultType)
 {
     const auto type = decoder.takeType();
     if (!type || ptx::sizeOf(resultType) > 4) {
@@ -126,7 +126,7 @@ T select(T a, T b, bool first)
     return first ? a : b;
 }
 
-bool emitSelection(Decoder &decoder, Type type, Slot condition)
+bool emitSelection(Decoder &decoder, DataType type, Slot condition)
 {
     const Handler handler = ptx::sizeOf(type) == 8 ? perLane<select<std::uint64_t>> : perLane<select<Word>>;
     return ptx::sizeOf(type) >= 2 && ptx::sizeOf(type) <= 8
@@ -134,10 +134,10 @@ bool emitSelection(Decoder &decoder, Type type, Slot condition)
                                      decoder.source(2, type), condition});
 }
 
-bool decodeSelectBySign(Decoder &decoder, Type type)
+bool decodeSelectBySign(Decoder &decoder, DataType type)
 {
     const auto signType = decoder.takeType();
-    if (signType != Type::S32 && signType != Type::F32) {
+    if (signType != DataType::S32 && signType != DataType::F32) {
         return false;
     }
     const Slot isNotNegative = decoder.scratch();
@@ -153,7 +153,7 @@ bool isOfClass(Mode classes, T a)
     return (static_cast<Word>(classes) >> std::fpclassify(a) & 1) != 0;
 }
 
-bool decodeClassTest(Decoder &decoder, Type type)
+bool decodeClassTest(Decoder &decoder, DataType type)
 {
     constexpr Word normal = 1U << FP_NORMAL | 1U << FP_ZERO;
     constexpr Word subnormal = 1U << FP_SUBNORMAL;
@@ -176,7 +176,7 @@ bool decodeCompare(Decoder &decoder)
     }
     return (opcode == "setp" && decodeSetPredicate(decoder, *type))
            || (opcode == "set" && decodeSet(decoder, *type))
-           || (opcode == "selp" && emitSelection(decoder, *type, decoder.source(3, Type::Pred)))
+           || (opcode == "selp" && emitSelection(decoder, *type, decoder.source(3, DataType::Pred)))
            || (opcode == "slct" && decodeSelectBySign(decoder, *type))
            || (opcode == "testp" && decodeClassTest(decoder, *type));
 }

@@ -5,7 +5,7 @@
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <algorithm>
 
@@ -29,7 +29,7 @@ const Op *branchByTable(Context &context, const Op &op)
     for (const unsigned lane : LanesOf(context.active)) {
         const std::uint32_t entry = context.row(op.operands[0])[lane];
         if (entry >= targets.size()) {
-            failLanes(context, op, laneBit(lane), {.deed = "jumped past the end of a jump table."});
+            failLanes(context, op, laneBit(lane), {.action = "jumped past the end of a jump table."});
         } else if (context.active != laneBit(lane)) {
             divert(context, laneBit(lane), context.code + targets[entry]);
         } else {
@@ -47,7 +47,7 @@ const Op *trap(Context &context, const Op &op)
         !context.launch->call().cooperative
         && std::ranges::find(rows, FixedRow::Source::GridWorkspace, &FixedRow::source) != rows.end();
     failLaunch(context, op, context.active,
-               {.deed = "ran into a trap.",
+               {.action = "ran into a trap.",
                 .hint = lacksGrid ? "Synchronising the grid needs a cooperative launch."
                                   : "Besides `__trap()`, the compiler puts one where code cannot be right, "
                                     "such as at a write through a null pointer or to constant memory."});
@@ -73,7 +73,7 @@ bool decodeBranch(Decoder &decoder)
 bool decodeJumpTable(Decoder &decoder)
 {
     RoutineBuilder &routine = decoder.routine();
-    const Slot entry = decoder.source(0, Type::U32);
+    const Slot entry = decoder.source(0, DataType::U32);
     const ptx::Operand &table = decoder.operand(1);
     return decoder.take("idx") && table.kind == Kind::Label && decoder.isUsedUp()
            && decoder.emit({.run = branchByTable,
@@ -95,8 +95,8 @@ bool decodeUndefinedCall(Decoder &decoder, const ptx::Function &callee, const Ca
     const Slot result = decoder.scratch(2);
     if (!decodeBuiltinCall(decoder, callee.name, result, arguments)) {
         const std::string missing = callee.name.starts_with("_Z") ? "" : missingFeature(callee.name);
-        throw Refusal{"a call of " + quotedText(ptx::plainName(callee.name)),
-                      missing.empty() ? "this module does not define it" : missing};
+        throw Unsupported{"a call of " + quotedText(ptx::plainName(callee.name)),
+                          missing.empty() ? "this module does not define it" : missing};
     }
     for (unsigned row = 0; row < std::min(site.result.count, 2U); ++row) {
         decoder.emitRowCopy(rowAfter(site.result.first, row), rowAfter(result, row));
@@ -128,7 +128,7 @@ bool decodeCall(Decoder &decoder)
     std::vector<CallSite> &sites = routine.builder.kernel.callSites;
     sites.push_back(std::move(site));
     return decoder.emit({.run = callRoutine,
-                         .operands = {decoder.source(*parts->target, Type::U64)},
+                         .operands = {decoder.source(*parts->target, DataType::U64)},
                          .table = static_cast<std::uint32_t>(sites.size() - 1)});
 }
 

@@ -1,7 +1,7 @@
 // Conversions between all integer and floating-point types.
 //
 // The functions are templates only over how a value lies in registers: a Word holds any type of up to
-// 32 bits, and the Conversion says which. A float goes by way of a double, which holds each of them exactly.
+// 32 bits, and the ConvertMode says which. A float goes by way of a double, which holds each of them exactly.
 
 #include "core/sim/ops/FloatFormat.h"
 #include "core/sim/ops/Integers.h"
@@ -13,10 +13,10 @@ namespace {
 using Word = std::uint32_t;
 using Long = std::uint64_t;
 
-struct Conversion
+struct ConvertMode
 {
-    Type to = Type::U32;
-    Type from = Type::U32;
+    DataType to = DataType::U32;
+    DataType from = DataType::U32;
     Rounding rounding = Rounding::NearestEven;
     bool toWhole : 1;     ///< `.rni` and its kin
     bool flushes : 1;     ///< `.ftz`
@@ -26,23 +26,24 @@ struct Conversion
     std::uint8_t unused : 3;
 };
 
-constexpr unsigned widthOf(Type integer)
+constexpr unsigned widthOf(DataType integer)
 {
-    return 8U << (static_cast<int>(integer) - static_cast<int>(ptx::isSigned(integer) ? Type::S8 : Type::U8));
+    return 8U << (static_cast<int>(integer)
+                  - static_cast<int>(ptx::isSigned(integer) ? DataType::S8 : DataType::U8));
 }
 
-Int128 integerOf(Long bits, Type type)
+Int128 integerOf(Long bits, DataType type)
 {
     const std::int64_t value = extended(bits, widthOf(type), ptx::isSigned(type));
     return ptx::isSigned(type) ? Int128{value} : Int128{static_cast<Long>(value)};
 }
 
-Long largestOf(Type integer)
+Long largestOf(DataType integer)
 {
     return ~0ULL >> (64 - widthOf(integer) + (ptx::isSigned(integer) ? 1 : 0));
 }
 
-std::int64_t smallestOf(Type integer)
+std::int64_t smallestOf(DataType integer)
 {
     return ptx::isSigned(integer) ? static_cast<std::int64_t>(~largestOf(integer)) : 0;
 }
@@ -61,30 +62,31 @@ double roundedToWhole(double value, Rounding rounding)
     }
 }
 
-double realOf(Conversion conversion, Long bits)
+double realOf(ConvertMode conversion, Long bits)
 {
     double value = 0;
-    if (conversion.from == Type::F32) {
+    if (conversion.from == DataType::F32) {
         const auto single = std::bit_cast<float>(static_cast<Word>(bits));
         value = conversion.flushes ? flushed(single) : single;
     } else {
-        value = conversion.from == Type::F64 ? std::bit_cast<double>(bits)
-                                             : formatOf(conversion.from).decode(bits);
+        value = conversion.from == DataType::F64 ? std::bit_cast<double>(bits)
+                                                 : formatOf(conversion.from).decode(bits);
     }
     return conversion.toWhole ? roundedToWhole(value, conversion.rounding) : value;
 }
 
-Long bitsOf(Conversion conversion, double value)
+Long bitsOf(ConvertMode conversion, double value)
 {
     if (conversion.saturates) {
         value = saturated(value);
     } else if (conversion.rectifies && value <= 0) {
         value = 0;
     }
-    if (conversion.to == Type::F64) {
+    if (conversion.to == DataType::F64) {
         return std::bit_cast<Long>(value);
     }
-    if (conversion.to == Type::F32 && conversion.rounding == Rounding::NearestEven && !conversion.flushes) {
+    if (conversion.to == DataType::F32 && conversion.rounding == Rounding::NearestEven
+        && !conversion.flushes) {
         return std::bit_cast<Word>(canonical(static_cast<float>(value)));
     }
     const FloatFormat &target = formatOf(conversion.to);
@@ -92,17 +94,17 @@ Long bitsOf(Conversion conversion, double value)
         const double largest = target.decode(target.largest());
         value = std::clamp(value, -largest, largest);
     }
-    if (conversion.flushes && conversion.to == Type::F32 && target.vanishes(value, conversion.rounding)) {
+    if (conversion.flushes && conversion.to == DataType::F32 && target.vanishes(value, conversion.rounding)) {
         value = std::copysign(0.0, value);
     }
     const Long bits = conversion.rounding == Rounding::NearestEven
                           ? target.encode(value)
                           : target.encode(value, conversion.rounding);
-    return bits << (conversion.to == Type::TF32 ? 13 : 0);
+    return bits << (conversion.to == DataType::TF32 ? 13 : 0);
 }
 
 template <class Out, class In>
-Out integerToInteger(Conversion conversion, In bits)
+Out integerToInteger(ConvertMode conversion, In bits)
 {
     const Int128 value = integerOf(bits, conversion.from);
     if (conversion.saturates) {
@@ -113,7 +115,7 @@ Out integerToInteger(Conversion conversion, In bits)
 }
 
 template <class Out, class In>
-Out integerToFloat(Conversion conversion, In bits)
+Out integerToFloat(ConvertMode conversion, In bits)
 {
     const Int128 value = integerOf(bits, conversion.from);
     if (conversion.saturates) {
@@ -123,14 +125,14 @@ Out integerToFloat(Conversion conversion, In bits)
         return bitsOf(conversion, static_cast<double>(static_cast<std::int64_t>(value)));
     }
     return formatOf(conversion.to)
-        .encode(Exact{value < 0, static_cast<Long>(value < 0 ? -value : value)}, conversion.rounding);
+        .encode(ExactNumber{value < 0, static_cast<Long>(value < 0 ? -value : value)}, conversion.rounding);
 }
 
 template <class Out, class In>
-Out floatToInteger(Conversion conversion, In bits)
+Out floatToInteger(ConvertMode conversion, In bits)
 {
     const double whole = realOf(conversion, bits);
-    const Type to = conversion.to;
+    const DataType to = conversion.to;
     if (std::isnan(whole)) {
         const bool isWide = sizeof(Out) == 8 || sizeof(In) == 8;
         return isWide ? static_cast<Out>(integerOf(1ULL << (widthOf(to) - 1), to)) : 0;
@@ -145,31 +147,31 @@ Out floatToInteger(Conversion conversion, In bits)
 }
 
 /// A NaN keeps its sign and the top of its payload on its way to or from f64, and from bf16 to f32.
-Long nanOf(Conversion conversion, Long bits)
+Long nanOf(ConvertMode conversion, Long bits)
 {
     const FloatFormat &target = formatOf(conversion.to);
-    if (conversion.from == Type::BF16 && conversion.to == Type::F32 && !conversion.flushes) {
+    if (conversion.from == DataType::BF16 && conversion.to == DataType::F32 && !conversion.flushes) {
         return bits << 16;
     }
-    if (conversion.from != Type::F64 && conversion.to != Type::F64) {
+    if (conversion.from != DataType::F64 && conversion.to != DataType::F64) {
         return bitsOf(conversion, std::numeric_limits<double>::quiet_NaN());
     }
     const FloatFormat &source = formatOf(conversion.from);
-    bits = conversion.from == Type::F32 && conversion.flushes ? source.nan() : bits;
+    bits = conversion.from == DataType::F32 && conversion.flushes ? source.nan() : bits;
     const Long payload = bits << (64 - source.fractionBits) >> (64 - target.fractionBits);
     return ((bits & source.signBit()) != 0 ? target.signBit() : 0) | (target.largest() + 1)
            | target.smallestNormal() / 2 | payload;
 }
 
 template <class Out, class In>
-Out floatToFloat(Conversion conversion, In bits)
+Out floatToFloat(ConvertMode conversion, In bits)
 {
     const double value = realOf(conversion, bits);
     return std::isnan(value) && !conversion.saturates ? nanOf(conversion, bits) : bitsOf(conversion, value);
 }
 
 /// `cvt.rna.tf32` is integer arithmetic on the GPU too, which shows in what becomes of a NaN.
-Word toTf32AwayFromZero(Conversion conversion, Word bits)
+Word toTf32AwayFromZero(ConvertMode conversion, Word bits)
 {
     constexpr Word unit = 1U << 13;
     const auto isFinite = [](Word word) { return std::isfinite(std::bit_cast<float>(word)); };
@@ -177,24 +179,24 @@ Word toTf32AwayFromZero(Conversion conversion, Word bits)
     return conversion.staysFinite && !isFinite(rounded) ? rounded - unit : rounded;
 }
 
-unsigned elementWidthOf(Type pair)
+unsigned elementWidthOf(DataType pair)
 {
     return isHalfPair(pair) ? 16 : 8;
 }
 
-Word twoToPair(Conversion conversion, Word upper, Word lower)
+Word twoToPair(ConvertMode conversion, Word upper, Word lower)
 {
     return floatToFloat<Word>(conversion, upper) << elementWidthOf(conversion.to)
            | floatToFloat<Word>(conversion, lower);
 }
 
-Word pairToPair(Conversion conversion, Word pair)
+Word pairToPair(ConvertMode conversion, Word pair)
 {
     return twoToPair(conversion, pair >> elementWidthOf(conversion.from), pair);
 }
 
 template <class Out, class In>
-Handler handlerFor(Conversion conversion)
+Handler handlerFor(ConvertMode conversion)
 {
     if (ptx::isFloat(conversion.from)) {
         return ptx::isFloat(conversion.to) ? perLane<floatToFloat<Out, In>>
@@ -204,7 +206,7 @@ Handler handlerFor(Conversion conversion)
                                        : perLane<integerToInteger<Out, In>>;
 }
 
-Handler scalarHandlerFor(Conversion conversion)
+Handler scalarHandlerFor(ConvertMode conversion)
 {
     const bool isFromLong = ptx::sizeOf(conversion.from) == 8;
     if (ptx::sizeOf(conversion.to) == 8) {
@@ -213,24 +215,25 @@ Handler scalarHandlerFor(Conversion conversion)
     return isFromLong ? handlerFor<Word, Long>(conversion) : handlerFor<Word, Word>(conversion);
 }
 
-bool isPair(Type type)
+bool isPair(DataType type)
 {
-    return isHalfPair(type) || type == Type::E4M3x2 || type == Type::E5M2x2;
+    return isHalfPair(type) || type == DataType::E4M3x2 || type == DataType::E5M2x2;
 }
 
-bool isScalar(Type type)
+bool isScalar(DataType type)
 {
-    return ptx::isFloat(type) ? !isPair(type) : ptx::isInteger(type) && type >= Type::U8;
+    return ptx::isFloat(type) ? !isPair(type) : ptx::isInteger(type) && type >= DataType::U8;
 }
 
-Conversion takeConversion(Decoder &decoder)
+ConvertMode takeConversion(Decoder &decoder)
 {
-    Conversion conversion{decoder.takeType().value_or(Type::Pred), decoder.takeType().value_or(Type::Pred)};
+    ConvertMode conversion{decoder.takeType().value_or(DataType::Pred),
+                           decoder.takeType().value_or(DataType::Pred)};
     const auto whole = decoder.takeOneOf({"rni", "rzi", "rmi", "rpi"});
     const auto rounding = whole ? whole : decoder.takeOneOf({"rn", "rz", "rm", "rp"});
     conversion.rounding = static_cast<Rounding>(rounding.value_or(0));
     conversion.toWhole = whole.has_value();
-    conversion.flushes = decoder.take("ftz") && conversion.to != Type::F16;
+    conversion.flushes = decoder.take("ftz") && conversion.to != DataType::F16;
     conversion.saturates = decoder.take("sat");
     conversion.rectifies = ptx::isFloat(conversion.to) && decoder.take("relu");
     conversion.staysFinite = ptx::isFloat(conversion.to) && decoder.take("satfinite");
@@ -244,21 +247,21 @@ bool decodeConvert(Decoder &decoder)
     if (decoder.opcode() != "cvt") {
         return false;
     }
-    const Conversion conversion = takeConversion(decoder);
-    const Type to = conversion.to;
-    const Type from = conversion.from;
+    const ConvertMode conversion = takeConversion(decoder);
+    const DataType to = conversion.to;
+    const DataType from = conversion.from;
     const auto mode = std::bit_cast<Word>(conversion);
-    if (to == Type::TF32 && from == Type::F32 && decoder.take("rna")) {
+    if (to == DataType::TF32 && from == DataType::F32 && decoder.take("rna")) {
         return emitPerLane<toTf32AwayFromZero>(decoder, conversion);
     }
     if (isPair(to)) {
-        return (from == Type::F32
+        return (from == DataType::F32
                 && emitWithOperands(decoder, perLane<twoToPair>, std::array{to, from, from}, mode))
                || (isPair(from)
                    && emitWithOperands(decoder, perLane<pairToPair>, std::array{to, from}, mode));
     }
     const bool lacksRounding = ptx::isFloat(from) && !ptx::isFloat(to) && !conversion.toWhole;
-    return isScalar(to) && isScalar(from) && from != Type::TF32 && !lacksRounding
+    return isScalar(to) && isScalar(from) && from != DataType::TF32 && !lacksRounding
            && emitWithOperands(decoder, scalarHandlerFor(conversion), std::array{to, from}, mode);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sim/decode/Decoder.h"
-#include "core/sim/memory/Window.h"
+#include "core/sim/memory/RegionWindow.h"
 
 namespace warpglass::sim {
 
@@ -13,13 +13,13 @@ std::span<const Family> families();
 
 // What families do for the Decoder and for each other.
 
-Slot specialRegister(Decoder &decoder, std::string_view name, Type type);
+Slot specialRegister(Decoder &decoder, std::string_view name, DataType type);
 
 /// Emits an op that touches memory, after one that tells the Observer. It fills in all but the handler
 /// and the operands from FirstData on.
 bool emitAccess(Decoder &decoder, Op op, AddressSlots address, AccessForm form, AccessDetails details = {});
 
-/// The kind of Window that suits an access, if any does.
+/// The kind of RegionWindow that suits an access, if any does.
 std::optional<Addressing> windowKindFor(const AddressSlots &address, unsigned bytes);
 
 /// Takes `.volatile`, `.acquire`, `.gpu` and the like.

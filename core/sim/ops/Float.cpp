@@ -1,7 +1,7 @@
 // f32 and f64 arithmetic that IEEE 754 defines exactly. The host computes it, in the same rounding mode.
 
-#include "core/sim/ops/Choice.h"
 #include "core/sim/ops/FloatFormat.h"
+#include "core/sim/ops/MinMaxMode.h"
 #include "core/sim/ops/PerLane.h"
 
 namespace warpglass::sim {
@@ -12,7 +12,7 @@ struct FloatMode
     Rounding rounding = Rounding::NearestEven;
     bool flushes = false;
     bool saturates = false;
-    Choice choice{};
+    MinMaxMode choice{};
 };
 
 // clang-format off

@@ -12,7 +12,7 @@ bool movesAway(Rounding rounding, bool isNegative)
 }
 
 /// The significand without its lowest `count` bits, rounded.
-std::uint64_t shortened(Exact value, int count, Rounding rounding)
+std::uint64_t shortened(ExactNumber value, int count, Rounding rounding)
 {
     if (count <= 0) {
         return value.significand << -count;
@@ -47,7 +47,7 @@ std::uint64_t FloatFormat::encode(double value, Rounding rounding) const
     return encode(format::f64.split(std::bit_cast<std::uint64_t>(value)), rounding);
 }
 
-std::uint64_t FloatFormat::encode(Exact value, Rounding rounding) const
+std::uint64_t FloatFormat::encode(ExactNumber value, Rounding rounding) const
 {
     const std::uint64_t sign = value.isNegative ? signBit() : 0;
     if (value.significand == 0) {

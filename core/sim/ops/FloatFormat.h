@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ptx/Type.h"
+#include "core/ptx/DataType.h"
 
 #include <algorithm>
 #include <bit>
@@ -25,7 +25,7 @@ public:
 };
 
 /// A finite number before rounding: significand × 2^exponent.
-struct Exact
+struct ExactNumber
 {
     bool isNegative = false;
     std::uint64_t significand = 0;
@@ -56,7 +56,7 @@ struct FloatFormat
     }
 
     /// The bits must be those of a finite number.
-    constexpr Exact split(std::uint64_t bits) const
+    constexpr ExactNumber split(std::uint64_t bits) const
     {
         const std::uint64_t magnitude = bits & nan();
         const std::uint64_t binade = std::max<std::uint64_t>(magnitude >> fractionBits, 1) - 1;
@@ -69,7 +69,7 @@ struct FloatFormat
 
     /// Every NaN becomes the GPU's usual one, which has all bits set but the sign.
     std::uint64_t encode(double value, Rounding rounding) const;
-    std::uint64_t encode(Exact value, Rounding rounding) const;
+    std::uint64_t encode(ExactNumber value, Rounding rounding) const;
 
     /// The same with Rounding::NearestEven but faster, for formats narrower than a double.
     std::uint64_t encode(double value) const;
@@ -92,9 +92,9 @@ inline constexpr FloatFormat f64{11, 52};
 } // namespace format
 
 /// For a packed type, the format of each element.
-constexpr const FloatFormat &formatOf(ptx::Type type)
+constexpr const FloatFormat &formatOf(ptx::DataType type)
 {
-    using enum ptx::Type;
+    using enum ptx::DataType;
     switch (type) {
     case E4M3x2:
         return format::e4m3;
@@ -115,14 +115,14 @@ constexpr const FloatFormat &formatOf(ptx::Type type)
     }
 }
 
-constexpr bool isHalf(ptx::Type type)
+constexpr bool isHalf(ptx::DataType type)
 {
-    return type >= ptx::Type::F16 && type <= ptx::Type::BF16x2;
+    return type >= ptx::DataType::F16 && type <= ptx::DataType::BF16x2;
 }
 
-constexpr bool isHalfPair(ptx::Type type)
+constexpr bool isHalfPair(ptx::DataType type)
 {
-    return type == ptx::Type::F16x2 || type == ptx::Type::BF16x2;
+    return type == ptx::DataType::F16x2 || type == ptx::DataType::BF16x2;
 }
 
 /// The exponent is from -1022 to 1023. Below that, -1023 gives zero.
@@ -134,7 +134,7 @@ inline double twoToThe(int exponent)
 inline double FloatFormat::decode(std::uint64_t bits) const
 {
     using Limits = std::numeric_limits<double>;
-    const Exact value = split(bits);
+    const ExactNumber value = split(bits);
     double magnitude = static_cast<int>(value.significand) * twoToThe(value.exponent);
     if ((bits & nan()) > largest()) {
         magnitude = hasInfinity && (bits & nan()) == largest() + 1 ? Limits::infinity() : Limits::quiet_NaN();

@@ -118,14 +118,14 @@ MatrixPlace Fragment::placeOf(unsigned lane, unsigned index) const
     return role == MatrixRole::A ? place : transposed(place);
 }
 
-bool addFragmentSlots(Decoder &decoder, std::size_t operand, Direction direction, MatrixElement element,
+bool addFragmentSlots(Decoder &decoder, std::size_t operand, OperandRole direction, MatrixElement element,
                       unsigned words, std::vector<Slot> &slots)
 {
-    const Type type = element == MatrixElement::F64 ? Type::F64 : Type::F32;
+    const DataType type = element == MatrixElement::F64 ? DataType::F64 : DataType::F32;
     const auto registers = decoder.items(operand);
     for (const ptx::Operand &reg : registers) {
         const Slot slot =
-            direction == Direction::Source ? decoder.source(reg, type) : decoder.destination(reg, type);
+            direction == OperandRole::Source ? decoder.source(reg, type) : decoder.destination(reg, type);
         for (unsigned row = 0; row < rowsOf(type); ++row) {
             slots.push_back(rowAfter(slot, row));
         }

@@ -55,10 +55,10 @@ struct Fragment
     MatrixPlace placeOf(unsigned lane, unsigned index) const;
 };
 
-enum class Direction : std::uint8_t { Source, Destination };
+enum class OperandRole : std::uint8_t { Source, Destination };
 
 /// Appends the rows of an operand's registers to `slots`. False unless they are `words` rows.
-bool addFragmentSlots(Decoder &decoder, std::size_t operand, Direction direction, MatrixElement element,
+bool addFragmentSlots(Decoder &decoder, std::size_t operand, OperandRole direction, MatrixElement element,
                       unsigned words, std::vector<Slot> &slots);
 
 /// `wmma` gives A and B in f16 eight registers whatever their size, and fills them with copies.

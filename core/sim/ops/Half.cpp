@@ -1,7 +1,7 @@
 // f16 and bf16 arithmetic, on one value or on a pair. It is computed in doubles and rounded once.
 
-#include "core/sim/ops/Choice.h"
 #include "core/sim/ops/FloatFormat.h"
+#include "core/sim/ops/MinMaxMode.h"
 #include "core/sim/ops/PerLane.h"
 
 namespace warpglass::sim {
@@ -13,10 +13,10 @@ enum class Clamp : std::uint8_t { None, Saturate, Rectify };
 
 struct HalfMode
 {
-    Type type = Type::F16;
+    DataType type = DataType::F16;
     bool flushes = false;
     Clamp clamp = Clamp::None;
-    Choice choice{};
+    MinMaxMode choice{};
 };
 
 /// A sum that had to be rounded is made odd, so that the second rounding cannot take it for a tie.
@@ -57,8 +57,8 @@ template <class Operation, class... Words>
 {
     Word result = 0;
     for (unsigned shift = 0; shift < (isHalfPair(mode.type) ? 32 : 16); shift += 16) {
-        result |= (mode.type < Type::BF16 ? onHalf<format::f16>(mode, operation, operands >> shift...)
-                                          : onHalf<format::bf16>(mode, operation, operands >> shift...))
+        result |= (mode.type < DataType::BF16 ? onHalf<format::f16>(mode, operation, operands >> shift...)
+                                              : onHalf<format::bf16>(mode, operation, operands >> shift...))
                   << shift;
     }
     return result;
@@ -93,7 +93,7 @@ bool decodeRounded(Decoder &decoder, HalfMode mode)
 bool decodeHalf(Decoder &decoder)
 {
     const std::string_view opcode = decoder.opcode();
-    HalfMode mode{decoder.takeType().value_or(Type::Pred), decoder.take("ftz")};
+    HalfMode mode{decoder.takeType().value_or(DataType::Pred), decoder.take("ftz")};
     if (!isHalf(mode.type)) {
         return false;
     }

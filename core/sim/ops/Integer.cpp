@@ -176,15 +176,15 @@ bool decodeRectified(Decoder &decoder)
 bool decodeInteger(Decoder &decoder)
 {
     const auto type = decoder.takeType();
-    if (type == Type::S32 && decoder.take("sat")) {
+    if (type == DataType::S32 && decoder.take("sat")) {
         return decodeSaturating(decoder);
     }
-    if (type == Type::S32 && decoder.take("relu")) {
+    if (type == DataType::S32 && decoder.take("relu")) {
         return decodeRectified(decoder);
     }
     if (decoder.opcode() == "mul24" || decoder.opcode() == "mad24") {
-        return (type == Type::S32 && decode24<std::int32_t>(decoder))
-               || (type == Type::U32 && decode24<std::uint32_t>(decoder));
+        return (type == DataType::S32 && decode24<std::int32_t>(decoder))
+               || (type == DataType::U32 && decode24<std::uint32_t>(decoder));
     }
     return withInteger(type, [&]<class T>(T) { return decodeAs<T>(decoder); });
 }

@@ -26,11 +26,11 @@ constexpr std::int64_t clampedTo(unsigned width, bool isSigned, std::int64_t val
 }
 
 /// What becomes of a count of bits that is more than a word has: `.wrap` or `.clamp`.
-enum class Excess : std::uint32_t { Wraps, Clamps };
+enum class ShiftMode : std::uint32_t { Wraps, Clamps };
 
-constexpr std::uint32_t limited(Excess excess, std::uint32_t count)
+constexpr std::uint32_t limited(ShiftMode excess, std::uint32_t count)
 {
-    return excess == Excess::Clamps ? std::min(count, 32U) : count % 32;
+    return excess == ShiftMode::Clamps ? std::min(count, 32U) : count % 32;
 }
 
 template <class T>

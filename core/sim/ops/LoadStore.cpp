@@ -189,8 +189,8 @@ bool decodeLoadStore(Decoder &decoder)
     if (!loads && decoder.opcode() != "st") {
         return false;
     }
-    const Space space = decoder.takeSpace();
-    const Type type = decoder.takeType().value_or(Type::Pred);
+    const StateSpace space = decoder.takeSpace();
+    const DataType type = decoder.takeType().value_or(DataType::Pred);
     const Ordering ordering =
         decoder.take("cv") ? Ordering::Volatile : takeOrdering(decoder).value_or(Ordering::Plain);
     const auto vector = decoder.takeOneOf({"v2", "v4"});

@@ -11,7 +11,7 @@ namespace {
 using enum MatrixElement;
 
 /// The op's slot list has the rows of A, B, C and D, in that order and without copies.
-struct Product
+struct MmaOperands
 {
     MatrixShape shape;
     MatrixElement a : 4;
@@ -49,7 +49,7 @@ struct TensorArithmetic
         return tensorValueOf(formatOf(element), element == TF32 ? bits >> 13 : bits);
     }
 
-    static std::uint64_t dotProduct(Product product, std::span<const Value> a, std::span<const Value> b,
+    static std::uint64_t dotProduct(MmaOperands product, std::span<const Value> a, std::span<const Value> b,
                                     Value c)
     {
         if (product.c == F16 && product.d == F16) {
@@ -85,8 +85,8 @@ struct DoubleArithmetic
         return std::bit_cast<double>(bits);
     }
 
-    static std::uint64_t dotProduct(Product /*product*/, std::span<const Value> a, std::span<const Value> b,
-                                    Value c)
+    static std::uint64_t dotProduct(MmaOperands /*product*/, std::span<const Value> a,
+                                    std::span<const Value> b, Value c)
     {
         for (std::size_t term = 0; term < a.size(); ++term) {
             c = std::fma(a[term], b[term], c);
@@ -104,7 +104,7 @@ struct IntegerArithmetic
         return extended(bits, widthOf(element), element == S32 || element == S8 || element == S4);
     }
 
-    static std::uint64_t dotProduct(Product product, std::span<const Value> a, std::span<const Value> b,
+    static std::uint64_t dotProduct(MmaOperands product, std::span<const Value> a, std::span<const Value> b,
                                     Value c)
     {
         for (std::size_t term = 0; term < a.size(); ++term) {
@@ -152,7 +152,7 @@ void writeElement(const Context &context, const Slot *slots, unsigned lane, unsi
 template <class Arithmetic>
 const Op *multiply(Context &context, const Op &op)
 {
-    const auto product = std::bit_cast<Product>(op.mode);
+    const auto product = std::bit_cast<MmaOperands>(op.mode);
     const auto [m, n, k] = sizesOf(product.shape);
     const auto fragments = product.fragments();
     const Slot *slots = context.kernel->slotLists[op.table].data();
@@ -178,7 +178,7 @@ const Op *multiply(Context &context, const Op &op)
 }
 
 /// Null if the types do not go together.
-Handler handlerFor(Product product)
+Handler handlerFor(MmaOperands product)
 {
     const auto isSum = [&](MatrixElement element) {
         return element == F32 || (element == F16 && product.a == F16);
@@ -197,7 +197,7 @@ Handler handlerFor(Product product)
 }
 
 /// The types come in the order D, A, B, C. `wmma` leaves out those of f16 factors.
-std::optional<Product> takeProduct(Decoder &decoder, bool isWmma)
+std::optional<MmaOperands> takeProduct(Decoder &decoder, bool isWmma)
 {
     const auto shape = takeMatrixShape(decoder);
     std::vector<MatrixElement> elements;
@@ -210,7 +210,7 @@ std::optional<Product> takeProduct(Decoder &decoder, bool isWmma)
     if (!shape || elements.size() != 4) {
         return std::nullopt;
     }
-    Product product{*shape, elements[1], elements[2], elements[3], elements[0]};
+    MmaOperands product{*shape, elements[1], elements[2], elements[3], elements[0]};
     product.takesTwoSteps = isWmma && product.a == TF32;
     product.saturates = product.d == S32 && decoder.take("satfinite");
     product.countsDifferences =
@@ -249,7 +249,8 @@ bool decodeMatrixProduct(Decoder &decoder)
         const std::size_t end = slots.size() + fragment.wordsPerLane();
         const unsigned words = isWmma ? wmmaWordsOf(fragment) : fragment.wordsPerLane();
         if (!fragment.exists()
-            || !addFragmentSlots(decoder, operand, operand == 0 ? Direction::Destination : Direction::Source,
+            || !addFragmentSlots(decoder, operand,
+                                 operand == 0 ? OperandRole::Destination : OperandRole::Source,
                                  fragment.element, words, slots)) {
             return false;
         }

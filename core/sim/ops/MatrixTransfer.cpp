@@ -2,11 +2,11 @@
 // and `movmatrix`.
 
 #include "core/sim/decode/RoutineBuilder.h"
-#include "core/sim/memory/Touch.h"
-#include "core/sim/memory/Window.h"
+#include "core/sim/memory/MemoryAccess.h"
+#include "core/sim/memory/RegionWindow.h"
 #include "core/sim/ops/Fragment.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Journal.h"
+#include "core/sim/run/LaunchLog.h"
 
 #include <fmt/format.h>
 
@@ -192,8 +192,8 @@ bool emitTransfer(Decoder &decoder, Op &op, bool loads, MatrixElement element, u
 {
     const AddressSlots address = decoder.address(loads ? 1 : 0, decoder.takeSpace());
     std::vector<Slot> slots;
-    if (!addFragmentSlots(decoder, loads ? 0 : 1, loads ? Direction::Destination : Direction::Source, element,
-                          words, slots)) {
+    if (!addFragmentSlots(decoder, loads ? 0 : 1, loads ? OperandRole::Destination : OperandRole::Source,
+                          element, words, slots)) {
         return false;
     }
     op.operands[AddressLow] = address.low;
@@ -226,7 +226,7 @@ bool decodeWmma(Decoder &decoder, bool loads)
     Op op{.run = loads ? loadFragment : storeFragment, .mode = std::bit_cast<std::uint32_t>(wmma)};
     const unsigned tightStride = wmma.isColumnMajor ? wmma.fragment.rows() : wmma.fragment.columns();
     op.operands[strideSlot] =
-        decoder.operandCount() > 2 ? decoder.source(2, Type::U32) : decoder.constant(tightStride);
+        decoder.operandCount() > 2 ? decoder.source(2, DataType::U32) : decoder.constant(tightStride);
     return emitTransfer(decoder, op, loads, *element, wmmaWordsOf(wmma.fragment));
 }
 
@@ -240,7 +240,7 @@ bool decodeSquares(Decoder &decoder)
         decoder.emitWarpMeeting();
         return transposes
                && decoder.emit(transposeSquare,
-                               {decoder.destination(0, Type::B32), decoder.source(1, Type::B32)});
+                               {decoder.destination(0, DataType::B32), decoder.source(1, DataType::B32)});
     }
     const bool loads = decoder.opcode() == "ldmatrix";
     const auto count = decoder.takeOneOf({"x1", "x2", "x4"});

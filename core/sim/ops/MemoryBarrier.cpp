@@ -3,7 +3,7 @@
 #include "core/base/Wording.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Journal.h"
+#include "core/sim/run/LaunchLog.h"
 #include "core/sim/run/PendingCopies.h"
 
 #include <fmt/format.h>
@@ -14,7 +14,7 @@ namespace warpglass::sim {
 namespace {
 
 /// The eight bytes of a barrier, which are opaque to a kernel. An arrival's token is the state before it.
-struct State
+struct MbarrierState
 {
     std::uint64_t expected : 20;
     std::uint64_t pending : 20;
@@ -27,13 +27,13 @@ struct State
 constexpr std::uint32_t largestCount = (1U << 20) - 1;
 
 enum BarrierOperand : std::uint8_t { Amount = FirstData, Outcome };
-enum class Action : std::uint8_t { Initialise, Invalidate, Arrive, Drop, ExpectBytes, CompleteBytes };
+enum class MbarrierAction : std::uint8_t { Initialise, Invalidate, Arrive, Drop, ExpectBytes, CompleteBytes };
 
 /// What is wrong with the action, or nothing.
-std::optional<Fault> apply(Action action, State &state, std::uint32_t amount)
+std::optional<Fault> apply(MbarrierAction action, MbarrierState &state, std::uint32_t amount)
 {
     switch (action) {
-    case Action::Initialise:
+    case MbarrierAction::Initialise:
         if (amount == 0 || amount > largestCount) {
             return Fault{FindingKind::Barrier,
                          fmt::format("set up a barrier for {}.", countText(amount, "arrival")),
@@ -41,20 +41,20 @@ std::optional<Fault> apply(Action action, State &state, std::uint32_t amount)
         }
         state = {amount & largestCount, amount & largestCount, 0, 1, 0};
         return {};
-    case Action::Invalidate:
+    case MbarrierAction::Invalidate:
         state = {};
         return {};
-    case Action::Arrive:
-    case Action::Drop:
+    case MbarrierAction::Arrive:
+    case MbarrierAction::Drop:
         if (amount > state.pending) {
             return Fault{FindingKind::Barrier, "arrived at a barrier that expected no more arrivals.",
                          "Was it set up for the right number of threads?"};
         }
-        state.expected -= action == Action::Drop ? amount : 0;
+        state.expected -= action == MbarrierAction::Drop ? amount : 0;
         state.pending -= amount;
         break;
     default:
-        state.bytes += action == Action::ExpectBytes ? std::int64_t{amount} : -std::int64_t{amount};
+        state.bytes += action == MbarrierAction::ExpectBytes ? std::int64_t{amount} : -std::int64_t{amount};
     }
     if (state.pending == 0 && state.bytes == 0) {
         state.pending = state.expected;
@@ -78,7 +78,7 @@ std::byte *barrierOf(Context &context, const Op &op, const Access &access, unsig
         return nullptr;
     }
     std::byte *memory = region.data + (address - region.start);
-    State state{};
+    MbarrierState state{};
     std::memcpy(&state, memory, sizeof state);
     if (mustBeValid && state.isValid == 0) {
         failLanes(context, op, laneBit(lane),
@@ -89,22 +89,22 @@ std::byte *barrierOf(Context &context, const Op &op, const Access &access, unsig
     return memory;
 }
 
-template <Action action>
+template <MbarrierAction action>
 const Op *change(Context &context, const Op &op)
 {
     const Access access = accessOf(context, op, context.active);
     for (const unsigned lane : LanesOf(access.lanes)) {
-        std::byte *memory = barrierOf(context, op, access, lane, action > Action::Invalidate);
+        std::byte *memory = barrierOf(context, op, access, lane, action > MbarrierAction::Invalidate);
         if (!memory) {
             continue;
         }
-        State state{};
+        MbarrierState state{};
         std::memcpy(&state, memory, sizeof state);
         const auto token = std::bit_cast<std::uint64_t>(state);
         if (auto fault = apply(action, state, context.get<std::uint32_t>(op.operands[Amount], lane))) {
             failLanes(context, op, laneBit(lane), std::move(*fault));
         }
-        if (action > Action::Invalidate && state.phase != std::bit_cast<State>(token).phase) {
+        if (action > MbarrierAction::Invalidate && state.phase != std::bit_cast<MbarrierState>(token).phase) {
             endCopyPhase(context, static_cast<std::uint32_t>(access.addresses[lane]));
         }
         std::memcpy(memory, &state, sizeof state);
@@ -115,13 +115,13 @@ const Op *change(Context &context, const Op &op)
 }
 
 /// What the thread's copies do to a barrier, which tracks them from here on.
-template <Action action>
+template <MbarrierAction action>
 const Op *changeForCopies(Context &context, const Op &op)
 {
     const Access access = accessOf(context, op, context.active);
     for (const unsigned lane : LanesOf(access.lanes)) {
         const auto barrier = static_cast<std::uint32_t>(access.addresses[lane]);
-        trackCopies(context, lane, barrier, action == Action::CompleteBytes);
+        trackCopies(context, lane, barrier, action == MbarrierAction::CompleteBytes);
     }
     return change<action>(context, op);
 }
@@ -134,12 +134,12 @@ const Op *test(Context &context, const Op &op)
     LaneMask passed = 0;
     for (const unsigned lane : LanesOf(access.lanes)) {
         if (const std::byte *memory = barrierOf(context, op, access, lane, true)) {
-            State state{};
+            MbarrierState state{};
             std::memcpy(&state, memory, sizeof state);
             const Slot awaited = op.operands[Amount];
             const std::uint64_t phase =
                 byParity ? context.get<std::uint32_t>(awaited, lane) % 2
-                         : std::bit_cast<State>(context.get<std::uint64_t>(awaited, lane)).phase;
+                         : std::bit_cast<MbarrierState>(context.get<std::uint64_t>(awaited, lane)).phase;
             passed |= state.phase != phase ? laneBit(lane) : 0;
         }
     }
@@ -161,7 +161,7 @@ const Op *pendingCount(Context &context, const Op &op)
     for (const unsigned lane : LanesOf(context.active)) {
         context.set<std::uint32_t>(
             op.operands[0], lane,
-            std::bit_cast<State>(context.get<std::uint64_t>(op.operands[1], lane)).pending);
+            std::bit_cast<MbarrierState>(context.get<std::uint64_t>(op.operands[1], lane)).pending);
     }
     return &op + 1;
 }
@@ -173,23 +173,25 @@ bool emitAt(Decoder &decoder, Handler handler, AddressSlots barrier, Ordering or
     Op op{.run = handler};
     op.operands[Amount] = amount;
     op.operands[Outcome] = outcome;
-    return emitAccess(decoder, op, barrier, {AccessKind::Atomic, ordering, sizeof(State), sizeof(State)});
+    return emitAccess(decoder, op, barrier,
+                      {AccessKind::Atomic, ordering, sizeof(MbarrierState), sizeof(MbarrierState)});
 }
 
-bool decodeArrival(Decoder &decoder, Space space, Handler handler)
+bool decodeArrival(Decoder &decoder, StateSpace space, Handler handler)
 {
     const Ordering ordering = takeOrdering(decoder).value_or(Ordering::Release);
     const AddressSlots barrier = decoder.address(1, space);
-    Slot count = decoder.operandCount() > 2 ? decoder.source(2, Type::U32) : decoder.constant(1);
+    Slot count = decoder.operandCount() > 2 ? decoder.source(2, DataType::U32) : decoder.constant(1);
     decoder.take("noComplete");
     if (decoder.take("expect_tx")) {
-        emitAt(decoder, change<Action::ExpectBytes>, barrier, Ordering::Relaxed, count, decoder.scratch(2));
+        emitAt(decoder, change<MbarrierAction::ExpectBytes>, barrier, Ordering::Relaxed, count,
+               decoder.scratch(2));
         count = decoder.constant(1);
     }
-    return emitAt(decoder, handler, barrier, ordering, count, decoder.destination(0, Type::B64));
+    return emitAt(decoder, handler, barrier, ordering, count, decoder.destination(0, DataType::B64));
 }
 
-bool decodeWait(Decoder &decoder, Space space)
+bool decodeWait(Decoder &decoder, StateSpace space)
 {
     const Ordering ordering = takeOrdering(decoder).value_or(Ordering::Acquire);
     const bool byParity = decoder.take("parity");
@@ -197,21 +199,22 @@ bool decodeWait(Decoder &decoder, Space space)
         decoder.operand(3); // How long it may block.
     }
     const AddressSlots barrier = decoder.address(1, space);
-    const Slot awaited = decoder.source(2, byParity ? Type::U32 : Type::B64);
+    const Slot awaited = decoder.source(2, byParity ? DataType::U32 : DataType::B64);
     return emitAt(decoder, byParity ? test<true> : test<false>, barrier, ordering, awaited,
-                  decoder.destination(0, Type::Pred));
+                  decoder.destination(0, DataType::Pred));
 }
 
 } // namespace
 
 void emitCopyArrival(Decoder &decoder, AddressSlots barrier, Slot count)
 {
-    emitAt(decoder, changeForCopies<Action::Arrive>, barrier, Ordering::Release, count, decoder.scratch(2));
+    emitAt(decoder, changeForCopies<MbarrierAction::Arrive>, barrier, Ordering::Release, count,
+           decoder.scratch(2));
 }
 
 void emitBulkCompletion(Decoder &decoder, AddressSlots barrier, Slot bytes)
 {
-    emitAt(decoder, changeForCopies<Action::CompleteBytes>, barrier, Ordering::Release, bytes,
+    emitAt(decoder, changeForCopies<MbarrierAction::CompleteBytes>, barrier, Ordering::Release, bytes,
            decoder.scratch(2));
 }
 
@@ -220,25 +223,26 @@ bool decodeMemoryBarrier(Decoder &decoder)
     if (decoder.opcode() != "mbarrier" || !decoder.take("b64")) {
         return false;
     }
-    const Space space = decoder.takeSpace();
+    const StateSpace space = decoder.takeSpace();
     if (const auto drops = decoder.takeOneOf({"arrive", "arrive_drop"})) {
-        return decodeArrival(decoder, space, drops == 1 ? change<Action::Drop> : change<Action::Arrive>);
+        return decodeArrival(decoder, space,
+                             drops == 1 ? change<MbarrierAction::Drop> : change<MbarrierAction::Arrive>);
     }
     if (decoder.takeOneOf({"test_wait", "try_wait"})) {
         return decodeWait(decoder, space);
     }
     if (decoder.take("pending_count")) {
-        const Slot token = decoder.source(1, Type::B64);
-        return decoder.emit(pendingCount, {decoder.destination(0, Type::U32), token});
+        const Slot token = decoder.source(1, DataType::B64);
+        return decoder.emit(pendingCount, {decoder.destination(0, DataType::U32), token});
     }
-    constexpr std::array handlers{change<Action::Invalidate>, change<Action::Initialise>,
-                                  change<Action::ExpectBytes>, change<Action::CompleteBytes>};
+    constexpr std::array handlers{change<MbarrierAction::Invalidate>, change<MbarrierAction::Initialise>,
+                                  change<MbarrierAction::ExpectBytes>, change<MbarrierAction::CompleteBytes>};
     const auto action = decoder.takeOneOf({"inval", "init", "expect_tx", "complete_tx"});
     if (!action) {
         return false;
     }
     const AddressSlots barrier = decoder.address(0, space);
-    const Slot amount = action == 0 ? Slot::Zero : decoder.source(1, Type::U32);
+    const Slot amount = action == 0 ? Slot::Zero : decoder.source(1, DataType::U32);
     return emitAt(decoder, handlers[*action], barrier, takeOrdering(decoder).value_or(Ordering::Relaxed),
                   amount, decoder.scratch(2));
 }

@@ -21,15 +21,16 @@ std::uint32_t shiftDown(Mode bits, std::uint32_t word)
     return word >> static_cast<std::uint32_t>(bits);
 }
 
-std::optional<Type> partType(Type whole, std::size_t parts)
+std::optional<DataType> partType(DataType whole, std::size_t parts)
 {
     if ((parts != 2 && parts != 4) || ptx::sizeOf(whole) < parts) {
         return std::nullopt;
     }
-    return static_cast<Type>(static_cast<int>(Type::B8) + std::countr_zero(ptx::sizeOf(whole) / parts));
+    return static_cast<DataType>(static_cast<int>(DataType::B8)
+                                 + std::countr_zero(ptx::sizeOf(whole) / parts));
 }
 
-bool decodePack(Decoder &decoder, Type type)
+bool decodePack(Decoder &decoder, DataType type)
 {
     const auto parts = decoder.items(1);
     const auto part = partType(type, parts.size());
@@ -53,7 +54,7 @@ bool decodePack(Decoder &decoder, Type type)
     return true;
 }
 
-bool decodeUnpack(Decoder &decoder, Type type)
+bool decodeUnpack(Decoder &decoder, DataType type)
 {
     const auto parts = decoder.items(0);
     const auto part = partType(type, parts.size());
@@ -93,40 +94,40 @@ bool decodeMov(Decoder &decoder)
 bool decodeCvta(Decoder &decoder)
 {
     const bool toGeneric = !decoder.take("to");
-    const Space space = decoder.takeSpace();
-    if (decoder.takeType() != Type::U64 || space == Space::Generic) {
+    const StateSpace space = decoder.takeSpace();
+    if (decoder.takeType() != DataType::U64 || space == StateSpace::Generic) {
         return false;
     }
-    const Slot from = decoder.source(1, Type::U64);
-    if (space != Space::Shared) {
-        return decoder.emitCopy(decoder.operand(0), from, Type::U64);
+    const Slot from = decoder.source(1, DataType::U64);
+    if (space != StateSpace::Shared) {
+        return decoder.emitCopy(decoder.operand(0), from, DataType::U64);
     }
-    const Slot to = decoder.destination(0, Type::U64);
+    const Slot to = decoder.destination(0, DataType::U64);
     decoder.emitRowCopy(to, from);
     return decoder.emitRowCopy(rowAfter(to), decoder.constant(toGeneric ? address::sharedHighWord : 0));
 }
 
-Space spaceOf(const Context &context, std::uint64_t address)
+StateSpace spaceOf(const Context &context, std::uint64_t address)
 {
     switch (address::kindOf(address)) {
     case address::Kind::Shared:
-        return Space::Shared;
+        return StateSpace::Shared;
     case address::Kind::Local:
-        return Space::Local;
+        return StateSpace::Local;
     case address::Kind::Argument:
-        return Space::Param;
+        return StateSpace::Param;
     default:
-        return regionOf(context, address).constant ? Space::Const : Space::Global;
+        return regionOf(context, address).constant ? StateSpace::Const : StateSpace::Global;
     }
 }
 
 const Op *isInSpace(Context &context, const Op &op)
 {
-    const auto wanted = static_cast<Space>(op.mode);
+    const auto wanted = static_cast<StateSpace>(op.mode);
     for (const unsigned lane : LanesOf(context.active)) {
-        const Space space = spaceOf(context, context.get<std::uint64_t>(op.operands[1], lane));
+        const StateSpace space = spaceOf(context, context.get<std::uint64_t>(op.operands[1], lane));
         context.set(op.operands[0], lane,
-                    space == wanted || (space == Space::Param && wanted == Space::Global));
+                    space == wanted || (space == StateSpace::Param && wanted == StateSpace::Global));
     }
     return &op + 1;
 }
@@ -137,8 +138,9 @@ bool decodeMove(Decoder &decoder)
 {
     if (decoder.opcode() == "isspacep") {
         // A block that is in no cluster is a cluster by itself.
-        const Space space = decoder.take("shared::cluster") ? Space::Shared : decoder.takeSpace();
-        return decoder.emit(isInSpace, {decoder.destination(0, Type::Pred), decoder.source(1, Type::U64)},
+        const StateSpace space = decoder.take("shared::cluster") ? StateSpace::Shared : decoder.takeSpace();
+        return decoder.emit(isInSpace,
+                            {decoder.destination(0, DataType::Pred), decoder.source(1, DataType::U64)},
                             static_cast<std::uint32_t>(space));
     }
     return (decoder.opcode() == "mov" && decodeMov(decoder))

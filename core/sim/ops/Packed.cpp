@@ -76,10 +76,10 @@ bool decodeDotProduct(Decoder &decoder, std::uint8_t terms)
     const auto half = terms == 2 ? decoder.takeOneOf({"lo", "hi"}) : 0;
     const auto aType = decoder.takeType();
     const auto bType = decoder.takeType();
-    const auto isWord = [](auto type) { return type == Type::U32 || type == Type::S32; };
+    const auto isWord = [](auto type) { return type == DataType::U32 || type == DataType::S32; };
     return half && isWord(aType) && isWord(bType)
            && emitPerLane<addDotProduct>(decoder, DotMode{terms, static_cast<std::uint8_t>(2 * *half),
-                                                          aType == Type::S32, bType == Type::S32});
+                                                          aType == DataType::S32, bType == DataType::S32});
 }
 
 bool decodePack(Decoder &decoder)
@@ -91,7 +91,8 @@ bool decodePack(Decoder &decoder)
     const PackMode mode{static_cast<std::uint16_t>(2 << *choice / 2),
                         static_cast<std::uint16_t>(*choice % 2)};
     if (mode.width == 16) {
-        return emitWithOperands(decoder, perLane<pack>, std::array{Type::U32, Type::S32, Type::S32},
+        return emitWithOperands(decoder, perLane<pack>,
+                                std::array{DataType::U32, DataType::S32, DataType::S32},
                                 std::bit_cast<Word>(mode));
     }
     return decoder.take("b32") && emitPerLane<pack>(decoder, mode);

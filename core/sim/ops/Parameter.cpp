@@ -23,7 +23,7 @@ std::uint32_t withPart(Mode mode, std::uint32_t word, T part)
     return (word & ~(std::uint32_t{static_cast<T>(-1)} << shift)) | std::uint32_t{part} << shift;
 }
 
-Handler partReader(Type type)
+Handler partReader(DataType type)
 {
     if (ptx::sizeOf(type) == 1) {
         return ptx::isSigned(type) ? perLane<partOf<std::int8_t>> : perLane<partOf<std::uint8_t>>;
@@ -31,7 +31,7 @@ Handler partReader(Type type)
     return ptx::isSigned(type) ? perLane<partOf<std::int16_t>> : perLane<partOf<std::uint16_t>>;
 }
 
-Slot rowsAt(RoutineBuilder &routine, std::uint32_t variable, std::uint32_t offset, Type type)
+Slot rowsAt(RoutineBuilder &routine, std::uint32_t variable, std::uint32_t offset, DataType type)
 {
     const auto &parameters = routine.function.parameters;
     const auto found = std::ranges::find(parameters, variable);
@@ -46,7 +46,7 @@ Slot rowsAt(RoutineBuilder &routine, std::uint32_t variable, std::uint32_t offse
     return routine.builder.fixedRows(rows);
 }
 
-void emitLoad(Decoder &decoder, const ptx::Operand &target, Slot rows, std::uint32_t offset, Type type)
+void emitLoad(Decoder &decoder, const ptx::Operand &target, Slot rows, std::uint32_t offset, DataType type)
 {
     if (ptx::sizeOf(type) >= 4) {
         decoder.emitCopy(target, rows, type);
@@ -55,9 +55,9 @@ void emitLoad(Decoder &decoder, const ptx::Operand &target, Slot rows, std::uint
     }
 }
 
-void emitStore(Decoder &decoder, const ptx::Operand &value, Slot rows, std::uint32_t offset, Type type)
+void emitStore(Decoder &decoder, const ptx::Operand &value, Slot rows, std::uint32_t offset, DataType type)
 {
-    if (!Frame::holds(rows)) {
+    if (!RegisterFrame::holds(rows)) {
         decoder.refuse("a kernel may only read its parameters");
     }
     const Slot from = decoder.source(value, type);
@@ -77,7 +77,7 @@ void emitStore(Decoder &decoder, const ptx::Operand &value, Slot rows, std::uint
 bool decodeParameter(Decoder &decoder)
 {
     const bool loads = decoder.opcode() == "ld";
-    if ((!loads && decoder.opcode() != "st") || decoder.takeSpace() != Space::Param) {
+    if ((!loads && decoder.opcode() != "st") || decoder.takeSpace() != StateSpace::Param) {
         return false;
     }
     RoutineBuilder &routine = decoder.routine();
@@ -86,12 +86,12 @@ bool decodeParameter(Decoder &decoder)
     const auto type = decoder.takeType();
     decoder.takeOneOf({"v2", "v4"});
     if (place.kind != ptx::Operand::Kind::Variable || !place.bracketed || routine.local(place.index) || !type
-        || type == Type::Pred) {
+        || type == DataType::Pred) {
         return false;
     }
     const ptx::Variable &variable = routine.builder.program().variables[place.index];
     const unsigned bytes = ptx::sizeOf(*type);
-    if (variable.space != Space::Param || place.value < 0 || place.value > limits::stackBytes
+    if (variable.space != StateSpace::Param || place.value < 0 || place.value > limits::stackBytes
         || place.value % std::min(bytes, 4U) != 0
         || rowsFor(place.value + values.size() * bytes) > rowsFor(variable.bytes)) {
         decoder.refuse("it does not fit the parameter");

@@ -2,7 +2,7 @@
 
 namespace warpglass::sim {
 
-bool emitWithOperands(Decoder &decoder, Handler handler, std::span<const Type> types, std::uint32_t mode)
+bool emitWithOperands(Decoder &decoder, Handler handler, std::span<const DataType> types, std::uint32_t mode)
 {
     Op::Slots operands{};
     for (std::size_t index = 1; index < types.size(); ++index) {

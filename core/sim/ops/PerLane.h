@@ -17,20 +17,21 @@ namespace warpglass::sim {
 enum class Mode : std::uint32_t {};
 
 template <class T>
-constexpr Type typeOf()
+constexpr DataType typeOf()
 {
     constexpr int width = std::countr_zero(sizeof(T));
     if constexpr (std::is_same_v<T, bool>) {
-        return Type::Pred;
+        return DataType::Pred;
     } else if constexpr (std::is_floating_point_v<T>) {
-        return sizeof(T) == 4 ? Type::F32 : Type::F64;
+        return sizeof(T) == 4 ? DataType::F32 : DataType::F64;
     } else {
-        return static_cast<Type>(static_cast<int>(std::is_signed_v<T> ? Type::S8 : Type::U8) + width);
+        return static_cast<DataType>(static_cast<int>(std::is_signed_v<T> ? DataType::S8 : DataType::U8)
+                                     + width);
     }
 }
 
 /// Emits one op whose slots are the instruction's operands, which have these types.
-bool emitWithOperands(Decoder &decoder, Handler handler, std::span<const Type> types, std::uint32_t mode);
+bool emitWithOperands(Decoder &decoder, Handler handler, std::span<const DataType> types, std::uint32_t mode);
 
 template <auto function, class Modifiers, class Out, class... In>
 struct LaneFunction
@@ -83,23 +84,23 @@ bool emitPerLane(Decoder &decoder, Modifiers modifiers = {})
 
 /// Calls `decode(T{})` with the C++ type of a 16-, 32- or 64-bit integer type. Bit types are unsigned.
 template <class Decode>
-bool withInteger(std::optional<Type> type, const Decode &decode)
+bool withInteger(std::optional<DataType> type, const Decode &decode)
 {
-    switch (type.value_or(Type::Pred)) {
-    case Type::B16:
-    case Type::U16:
+    switch (type.value_or(DataType::Pred)) {
+    case DataType::B16:
+    case DataType::U16:
         return decode(std::uint16_t{});
-    case Type::B32:
-    case Type::U32:
+    case DataType::B32:
+    case DataType::U32:
         return decode(std::uint32_t{});
-    case Type::B64:
-    case Type::U64:
+    case DataType::B64:
+    case DataType::U64:
         return decode(std::uint64_t{});
-    case Type::S16:
+    case DataType::S16:
         return decode(std::int16_t{});
-    case Type::S32:
+    case DataType::S32:
         return decode(std::int32_t{});
-    case Type::S64:
+    case DataType::S64:
         return decode(std::int64_t{});
     default:
         return false;
@@ -108,9 +109,9 @@ bool withInteger(std::optional<Type> type, const Decode &decode)
 
 /// Likewise for f32 and f64.
 template <class Decode>
-bool withFloat(std::optional<Type> type, const Decode &decode)
+bool withFloat(std::optional<DataType> type, const Decode &decode)
 {
-    return (type == Type::F32 && decode(float{})) || (type == Type::F64 && decode(double{}));
+    return (type == DataType::F32 && decode(float{})) || (type == DataType::F64 && decode(double{}));
 }
 
 } // namespace warpglass::sim

@@ -16,7 +16,7 @@ namespace {
 /// Wide enough for a call to notice that it was cut.
 constexpr int widestField = limits::printfBytes + 1;
 
-struct Conversion
+struct FormatSpecifier
 {
     std::string flags;
     int width = 0;
@@ -47,13 +47,13 @@ public:
         , m_next(arguments)
     {}
 
-    Printed run()
+    PrintedText run()
     {
         while (!m_rest.empty() && m_printed.text.size() <= limits::printfBytes) {
             m_printed.text += take(m_rest.find('%'));
             if (!m_rest.empty()) {
                 const std::string_view start = m_rest;
-                const Conversion conversion = parseConversion();
+                const FormatSpecifier conversion = parseConversion();
                 const std::string_view spelling = start.substr(0, start.size() - m_rest.size());
                 m_printed.text += convert(conversion).value_or(std::string(spelling));
                 if (!conversion.worksOnGpu() || spelling.find(".*") != std::string_view::npos) {
@@ -103,10 +103,10 @@ private:
         return std::clamp(number, -widestField, widestField);
     }
 
-    Conversion parseConversion()
+    FormatSpecifier parseConversion()
     {
         take(1);
-        Conversion conversion{.flags = std::string(takeAnyOf("-+ #0"))};
+        FormatSpecifier conversion{.flags = std::string(takeAnyOf("-+ #0"))};
         conversion.width = parseNumber();
         if (m_rest.starts_with('.')) {
             take(1);
@@ -117,7 +117,7 @@ private:
         return conversion;
     }
 
-    std::string convertText(const Conversion &conversion)
+    std::string convertText(const FormatSpecifier &conversion)
     {
         const std::uint64_t address = argument(8);
         const auto text =
@@ -131,7 +131,7 @@ private:
     }
 
     /// Nothing for what is no conversion, which is then printed as it stands.
-    std::optional<std::string> convert(const Conversion &conversion)
+    std::optional<std::string> convert(const FormatSpecifier &conversion)
     {
         const std::string letter(1, conversion.letter);
         const auto isOneOf = [&](std::string_view letters) {
@@ -167,7 +167,7 @@ private:
     const DeviceReader &m_read;
     std::string_view m_rest;
     std::uint64_t m_next;
-    Printed m_printed;
+    PrintedText m_printed;
 };
 
 } // namespace
@@ -188,14 +188,14 @@ std::optional<std::string> readText(const DeviceReader &read, std::uint64_t addr
     return text;
 }
 
-Printed formatPrintf(const DeviceReader &read, std::uint64_t format, std::uint64_t arguments)
+PrintedText formatPrintf(const DeviceReader &read, std::uint64_t format, std::uint64_t arguments)
 {
     if (format == 0) {
         return {.arguments = -1};
     }
     const auto text = readText(read, format, widestField);
     return text ? Formatter(read, *text, arguments).run()
-                : Printed{.problem = "a format that runs out of its buffer"};
+                : PrintedText{.problem = "a format that runs out of its buffer"};
 }
 
 } // namespace warpglass::sim

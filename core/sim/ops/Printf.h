@@ -13,7 +13,7 @@ using DeviceReader = std::function<std::optional<std::uint64_t>(std::uint64_t ad
 /// The zero-terminated text at an address, up to `limit` bytes of it.
 std::optional<std::string> readText(const DeviceReader &read, std::uint64_t address, std::size_t limit);
 
-struct Printed
+struct PrintedText
 {
     std::string text;
     bool isCut = false;
@@ -23,6 +23,6 @@ struct Printed
 };
 
 /// Formats as a GPU's printf does. The arguments lie one after the other, each aligned to its size.
-Printed formatPrintf(const DeviceReader &read, std::uint64_t format, std::uint64_t arguments);
+PrintedText formatPrintf(const DeviceReader &read, std::uint64_t format, std::uint64_t arguments);
 
 } // namespace warpglass::sim

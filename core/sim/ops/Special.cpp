@@ -12,13 +12,13 @@ namespace {
 
 using Source = FixedRow::Source;
 
-struct Named
+struct NamedRegister
 {
     std::string_view name;
     FixedRow row;
 };
 
-constexpr auto triples = std::to_array<Named>({
+constexpr auto triples = std::to_array<NamedRegister>({
     {"%tid", {Source::ThreadIndex}},
     {"%ntid", {Source::BlockSize}},
     {"%ctaid", {Source::BlockIndex}},
@@ -30,7 +30,7 @@ constexpr auto triples = std::to_array<Named>({
     {"%cluster_nctaid", {Source::Constant, 1}},
 });
 
-constexpr auto scalars = std::to_array<Named>({
+constexpr auto scalars = std::to_array<NamedRegister>({
     {"%laneid", {Source::Lane}},
     {"%warpid", {Source::WarpIndex}},
     {"%nwarpid", {Source::WarpSlots}},
@@ -53,7 +53,7 @@ constexpr auto scalars = std::to_array<Named>({
 std::optional<FixedRow> fixedRowNamed(std::string_view name, const KernelBuilder &builder)
 {
     const std::size_t dot = name.find('.');
-    if (const auto *triple = std::ranges::find(triples, name.substr(0, dot), &Named::name);
+    if (const auto *triple = std::ranges::find(triples, name.substr(0, dot), &NamedRegister::name);
         triple != triples.end()) {
         if (dot + 2 != name.size() || name.back() < 'x' || name.back() > 'z') {
             return std::nullopt;
@@ -64,7 +64,7 @@ std::optional<FixedRow> fixedRowNamed(std::string_view name, const KernelBuilder
     if (name == "%reserved_smem_offset_1") {
         return FixedRow{Source::Constant, builder.reservedSharedAddress()};
     }
-    const auto *scalar = std::ranges::find(scalars, name, &Named::name);
+    const auto *scalar = std::ranges::find(scalars, name, &NamedRegister::name);
     return scalar != scalars.end() ? std::optional(scalar->row) : std::nullopt;
 }
 
@@ -91,9 +91,9 @@ const Op *sleep(Context &context, const Op &op)
 
 } // namespace
 
-Slot specialRegister(Decoder &decoder, std::string_view name, Type type)
+Slot specialRegister(Decoder &decoder, std::string_view name, DataType type)
 {
-    if (type != Type::Pred && rowsOf(type) <= 2) {
+    if (type != DataType::Pred && rowsOf(type) <= 2) {
         KernelBuilder &builder = decoder.routine().builder;
         if (const auto row = fixedRowNamed(name, builder)) {
             return rowsOf(type) == 1 ? builder.fixedRows({*row}) : builder.fixedRows({*row, {}});
@@ -106,7 +106,7 @@ Slot specialRegister(Decoder &decoder, std::string_view name, Type type)
             return rowAfter(now, isHigh ? 1 : 0);
         }
     }
-    throw Refusal{"code that reads " + quotedText(name), missingFeature(name)};
+    throw Unsupported{"code that reads " + quotedText(name), missingFeature(name)};
 }
 
 bool decodeSpecial(Decoder &decoder)
@@ -114,7 +114,7 @@ bool decodeSpecial(Decoder &decoder)
     const std::string_view opcode = decoder.opcode();
     if (opcode == "nanosleep") {
         decoder.routine().builder.kernel.communicates = true;
-        return decoder.takeType() == Type::U32 && decoder.emit(sleep, {decoder.source(0, Type::U32)});
+        return decoder.takeType() == DataType::U32 && decoder.emit(sleep, {decoder.source(0, DataType::U32)});
     }
     // Launches never overlap, so `griddepcontrol` has nothing to wait for.
     constexpr auto idle = std::to_array<std::string_view>(

@@ -49,9 +49,9 @@ double scaled(std::int64_t result, int exponent)
 }
 
 /// A normal number's magnitude is (1 + fraction / 2²³) × 2^exponent.
-struct Parts
+struct FloatParts
 {
-    explicit Parts(double value)
+    explicit FloatParts(double value)
         : exponent(static_cast<int>(std::bit_cast<std::uint64_t>(std::abs(value)) >> 52) - 1023)
         , fraction(std::bit_cast<std::int64_t>(value) >> (52 - fractionBits) & (one - 1))
     {}
@@ -84,7 +84,7 @@ double shiftedSine(double turns, int quarters)
 
 double reciprocal(double a)
 {
-    const Parts parts(a);
+    const FloatParts parts(a);
     return std::isnormal(a)
                ? std::copysign(scaled(interpolate(reciprocalTable, 2 * parts.fraction), -parts.exponent), a)
                : 1 / a;
@@ -92,7 +92,7 @@ double reciprocal(double a)
 
 double reciprocalRoot(double a)
 {
-    const Parts parts(a);
+    const FloatParts parts(a);
     if (!isPositiveNumber(a) || parts.rootPlace() == 0) {
         return 1 / std::sqrt(a);
     }
@@ -101,7 +101,7 @@ double reciprocalRoot(double a)
 
 double squareRoot(double a)
 {
-    const Parts parts(a);
+    const FloatParts parts(a);
     return isPositiveNumber(a) ? scaled(interpolate(squareRootTable, parts.rootPlace()), parts.exponent >> 1)
                                : std::sqrt(a);
 }
@@ -126,7 +126,7 @@ double logarithm(double a)
     }
     // The sum loses its lowest bits, and a negative one gets its magnitude by inverting the rest.
     constexpr int lostBits = 4;
-    const Parts parts(a);
+    const FloatParts parts(a);
     const std::int64_t sum =
         (interpolate(logarithmTable, parts.fraction) + (std::int64_t{parts.exponent} << resultBits))
         >> lostBits;

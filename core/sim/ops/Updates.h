@@ -6,7 +6,7 @@
 namespace warpglass::sim::updates {
 
 template <class T>
-struct Update
+struct AtomicUpdate
 {
     T old;
     T operand;
@@ -15,13 +15,13 @@ struct Update
 };
 
 template <class T>
-T add(Update<T> update)
+T add(AtomicUpdate<T> update)
 {
     return update.old + update.operand;
 }
 
 /// The adders next to global memory flush subnormal f32 values, and those of shared memory do not.
-inline std::uint32_t addFloat(Update<std::uint32_t> update)
+inline std::uint32_t addFloat(AtomicUpdate<std::uint32_t> update)
 {
     const auto old = std::bit_cast<float>(update.old);
     const auto operand = std::bit_cast<float>(update.operand);
@@ -30,7 +30,7 @@ inline std::uint32_t addFloat(Update<std::uint32_t> update)
 }
 
 /// A NaN passes through. In shared memory it is made quiet, and the old value's wins over the operand's.
-inline std::uint64_t addDouble(Update<std::uint64_t> update)
+inline std::uint64_t addDouble(AtomicUpdate<std::uint64_t> update)
 {
     const auto first = std::bit_cast<double>(update.isShared ? update.old : update.operand);
     const auto second = std::bit_cast<double>(update.isShared ? update.operand : update.old);
@@ -42,53 +42,53 @@ inline std::uint64_t addDouble(Update<std::uint64_t> update)
 }
 
 template <class T>
-T minimum(Update<T> update)
+T minimum(AtomicUpdate<T> update)
 {
     return std::min(update.old, update.operand);
 }
 
 template <class T>
-T maximum(Update<T> update)
+T maximum(AtomicUpdate<T> update)
 {
     return std::max(update.old, update.operand);
 }
 
 template <class T>
-T both(Update<T> update)
+T both(AtomicUpdate<T> update)
 {
     return update.old & update.operand;
 }
 
 template <class T>
-T either(Update<T> update)
+T either(AtomicUpdate<T> update)
 {
     return update.old | update.operand;
 }
 
 template <class T>
-T differ(Update<T> update)
+T differ(AtomicUpdate<T> update)
 {
     return update.old ^ update.operand;
 }
 
 template <class T>
-T exchange(Update<T> update)
+T exchange(AtomicUpdate<T> update)
 {
     return update.operand;
 }
 
 template <class T>
-T compareAndSwap(Update<T> update)
+T compareAndSwap(AtomicUpdate<T> update)
 {
     return update.old == update.operand ? update.replacement : update.old;
 }
 
-inline std::uint32_t increment(Update<std::uint32_t> update)
+inline std::uint32_t increment(AtomicUpdate<std::uint32_t> update)
 {
     return update.old >= update.operand ? 0 : update.old + 1;
 }
 
-inline std::uint32_t decrement(Update<std::uint32_t> update)
+inline std::uint32_t decrement(AtomicUpdate<std::uint32_t> update)
 {
     return update.old == 0 || update.old > update.operand ? update.operand : update.old - 1;
 }
@@ -111,7 +111,7 @@ inline double greatestOf(double a, double b)
 
 /// For one 16-bit float or a pair. A double has enough bits that rounding twice does no harm.
 template <class T, const FloatFormat &format, double (*combine)(double, double)>
-T halves(Update<T> update)
+T halves(AtomicUpdate<T> update)
 {
     T result = 0;
     for (unsigned shift = 0; shift < 8 * sizeof(T); shift += 16) {

@@ -11,19 +11,19 @@
 namespace warpglass::sim {
 namespace {
 
-using enum ptx::Type;
+using enum ptx::DataType;
 using Table = VectorHandlers;
 
-struct Form
+struct VectorForm
 {
     std::string_view spelling; ///< Without `.rn`, where that is also the default.
     Handler Table::*handler;
-    Type source;
-    Type result = source;
+    DataType source;
+    DataType result = source;
     bool hasHardCases = false;
 };
 
-constexpr auto forms = std::to_array<Form>({
+constexpr auto forms = std::to_array<VectorForm>({
     {"add.s32", &Table::add, B32},
     {"add.u32", &Table::add, B32},
     {"sub.s32", &Table::subtract, B32},
@@ -121,7 +121,7 @@ bool decodeListed(Decoder &decoder, const Table &table)
     if (const std::size_t rounding = spelling.find(".rn."); rounding != std::string::npos) {
         spelling.erase(rounding, 3);
     }
-    const auto *form = std::ranges::find(forms, spelling, &Form::spelling);
+    const auto *form = std::ranges::find(forms, spelling, &VectorForm::spelling);
     if (form == forms.end()) {
         return false;
     }
@@ -158,7 +158,7 @@ bool decodeRowByRow(Decoder &decoder, const Table &table)
     const std::array handlers{table.bitAnd, table.bitXor, table.bitOr, table.bitXor, table.select};
     const auto which =
         static_cast<std::uint32_t>(std::ranges::find(opcodes, decoder.opcode()) - opcodes.begin());
-    const Type type = which < opcodes.size() ? decoder.takeType().value_or(B128) : B128;
+    const DataType type = which < opcodes.size() ? decoder.takeType().value_or(B128) : B128;
     const bool inverts = decoder.opcode() == "not";
     const bool selects = decoder.opcode() == "selp";
     if (type == B128 || (selects && type == Pred)) {
@@ -180,7 +180,7 @@ bool decodeRowByRow(Decoder &decoder, const Table &table)
 }
 
 /// Extends the low `bytes` of a word, into a scratch row if they are not all of it.
-Slot wholeWord(Decoder &decoder, const Table &table, Slot slot, Type type)
+Slot wholeWord(Decoder &decoder, const Table &table, Slot slot, DataType type)
 {
     const unsigned spareBits = 32 - 8 * std::min(ptx::sizeOf(type), 4U);
     if (spareBits == 0) {
@@ -196,7 +196,7 @@ Slot wholeWord(Decoder &decoder, const Table &table, Slot slot, Type type)
     return word;
 }
 
-bool decodeResize(Decoder &decoder, const Table &table, Type to, Type from)
+bool decodeResize(Decoder &decoder, const Table &table, DataType to, DataType from)
 {
     const Slot word = wholeWord(decoder, table, wholeWord(decoder, table, decoder.source(1, from), from), to);
     const Slot result = decoder.destination(0, to);
@@ -211,8 +211,8 @@ bool decodeResize(Decoder &decoder, const Table &table, Type to, Type from)
 
 bool decodeConversion(Decoder &decoder, const Table &table)
 {
-    const Type to = decoder.takeType().value_or(Pred);
-    const Type from = decoder.takeType().value_or(Pred);
+    const DataType to = decoder.takeType().value_or(Pred);
+    const DataType from = decoder.takeType().value_or(Pred);
     if (ptx::isInteger(to) && ptx::isInteger(from)) {
         return (ptx::sizeOf(to) < 8 || ptx::sizeOf(from) < 8) && decodeResize(decoder, table, to, from);
     }
@@ -249,7 +249,7 @@ bool decodeWideProduct16(Decoder &decoder, const Table &table)
     return decoder.emit(table.multiply, {decoder.destination(0, B32), a, b});
 }
 
-const Table::Comparison *comparisonFor(const Table &table, Type type, std::uint32_t relation)
+const Table::Comparison *comparisonFor(const Table &table, DataType type, std::uint32_t relation)
 {
     if (type == F32) {
         return std::array{&table.lessFloat, &table.equalFloat, &table.lessOrEqualFloat}[relation - 1];
@@ -271,7 +271,7 @@ const Table::Comparison *comparisonFor(const Table &table, Type type, std::uint3
 /// Negating the result and swapping the operands leave only <, == and, for floats, <=.
 bool decodeComparison(Decoder &decoder, const Table &table)
 {
-    const Type type = decoder.takeType().value_or(Pred);
+    const DataType type = decoder.takeType().value_or(Pred);
     const bool isReal = type == F32 || type == F64;
     std::uint32_t relation = takeRelation(decoder).value_or(0);
     const bool negates = isReal ? (relation & Unordered) != 0 : std::popcount(relation) == 2;

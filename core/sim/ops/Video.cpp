@@ -21,7 +21,7 @@ struct VideoMode
     Operation operation : 4;
     Sequel sequel : 2;
     Word relation : 4;
-    Excess excess : 1;
+    ShiftMode excess : 1;
     Word isResultSigned : 1;
     Word isASigned : 1;
     Word isBSigned : 1;
@@ -76,17 +76,19 @@ Word video(VideoMode mode, Word a, Word b, Word c)
 /// Takes the types, and what only some operations have.
 bool takeDetails(Decoder &decoder, VideoMode &mode)
 {
-    const auto resultType = mode.operation == Compare ? Type::U32 : decoder.takeType();
+    const auto resultType = mode.operation == Compare ? DataType::U32 : decoder.takeType();
     const auto aType = decoder.takeType();
     const auto bType = decoder.takeType();
     const auto relation = mode.operation == Compare ? takeRelation(decoder) : 0;
     const auto excess = mode.operation >= ShiftLeft ? decoder.takeOneOf({"wrap", "clamp"}) : 0;
-    mode.isResultSigned = resultType == Type::S32;
-    mode.isASigned = aType == Type::S32;
-    mode.isBSigned = bType == Type::S32;
+    mode.isResultSigned = resultType == DataType::S32;
+    mode.isASigned = aType == DataType::S32;
+    mode.isBSigned = bType == DataType::S32;
     mode.relation = relation.value_or(0);
-    mode.excess = static_cast<Excess>(excess.value_or(0));
-    const auto isWord = [](std::optional<Type> type) { return type == Type::U32 || type == Type::S32; };
+    mode.excess = static_cast<ShiftMode>(excess.value_or(0));
+    const auto isWord = [](std::optional<DataType> type) {
+        return type == DataType::U32 || type == DataType::S32;
+    };
     return relation && excess && std::ranges::all_of(std::array{resultType, aType, bType}, isWord);
 }
 
@@ -109,7 +111,7 @@ bool decodeVideo(Decoder &decoder)
     if (const auto sequel = decoder.takeOneOf({"add", "min", "max"})) {
         mode.sequel = static_cast<Sequel>(Sum + *sequel);
     }
-    constexpr std::array types{Type::B32, Type::B32, Type::B32, Type::B32};
+    constexpr std::array types{DataType::B32, DataType::B32, DataType::B32, DataType::B32};
     const bool hasThirdSource = mode.width < 32 || mode.sequel != Pack;
     return takeDetails(decoder, mode)
            && emitWithOperands(decoder, perLane<video>, std::span(types).first(hasThirdSource ? 4 : 3),

@@ -10,7 +10,7 @@
 /// The state of a running block. It is plain data, without pointers, so a copy is a checkpoint.
 namespace warpglass::sim {
 
-enum class Wait : std::uint8_t {
+enum class WaitReason : std::uint8_t {
     Nothing,
     Turn,    ///< They were polling memory, and let the rest of the warp go first.
     Lanes,   ///< At a warp collective, for the lanes in their masks.
@@ -18,26 +18,26 @@ enum class Wait : std::uint8_t {
 };
 
 /// Lanes of one warp that are at the same op.
-struct Group
+struct LaneGroup
 {
     std::uint32_t pc = 0;
     LaneMask lanes = 0;
-    Wait wait = Wait::Nothing;
+    WaitReason wait = WaitReason::Nothing;
     std::uint8_t barrier = 0;
 };
 
 /// A lane is in one group at most, so there are never more groups than lanes.
-struct GroupList
+struct LaneGroupList
 {
     std::uint32_t count = 0;
-    std::array<Group, warpSize> groups;
+    std::array<LaneGroup, warpSize> groups;
 
-    std::span<Group> all() { return {groups.data(), count}; }
-    std::span<const Group> all() const { return {groups.data(), count}; }
+    std::span<LaneGroup> all() { return {groups.data(), count}; }
+    std::span<const LaneGroup> all() const { return {groups.data(), count}; }
 };
 
 /// How the threads at a barrier voted, for `__syncthreads_count` and its kin.
-struct Tally
+struct BarrierVotes
 {
     std::uint32_t voters = 0;
     std::uint32_t ayes = 0;
@@ -69,9 +69,9 @@ struct Warp
     LaneMask live = 0;
     std::uint32_t index = 0;
     std::uint32_t firstRow = 0; ///< In Block::registers.
-    GroupList ready;            ///< By falling pc, so the last is the next to run.
-    GroupList waiting;
-    Tally tally;
+    LaneGroupList ready;        ///< By falling pc, so the last is the next to run.
+    LaneGroupList waiting;
+    BarrierVotes votes;
     Row stackTop{};                  ///< In bytes.
     std::vector<Row> stack;          ///< Local memory: word w of a lane's stack is in row w.
     std::vector<PendingCopy> copies; ///< Oldest first.
@@ -83,7 +83,7 @@ struct Barrier
     std::uint32_t expectedWarps = 0; ///< 0 for all that have not finished.
     std::uint32_t arrivedWarps = 0;
     std::uint32_t heldWarps = 0; ///< One bit for each warp that waits here.
-    Tally tally;
+    BarrierVotes votes;
 };
 
 /// How many ops a block may run in loops and calls before the scheduler is asked again.
@@ -93,8 +93,8 @@ constexpr std::int32_t fullSlice = 8192;
 struct alignas(128) Block
 {
     Index3 index;
-    std::uint64_t number = 0; ///< Its place in the grid, with x running fastest.
-    std::uint32_t seat = 0;   ///< Small, and unlike that of its scheduler's other blocks in flight.
+    std::uint64_t number = 0;        ///< Its place in the grid, with x running fastest.
+    std::uint32_t residentIndex = 0; ///< Small, and unlike that of its scheduler's other blocks in flight.
     std::vector<Warp> warps;
     std::vector<Row> registers; ///< For each warp its predicates, and then Kernel::rowsPerWarp rows.
     std::vector<Row> shared;

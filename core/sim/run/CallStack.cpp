@@ -4,7 +4,7 @@
 #include "core/sim/memory/Address.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/GpuStack.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <fmt/format.h>
 
@@ -92,13 +92,13 @@ void endAtStackLimit(Context &context, const Op &call, const Routine &callee, La
              fmt::format("The calls nest too deep for the simulator's {} of stack.", limit),
              "Does the recursion ever end? If so, run this kernel on a GPU."});
     } else {
-        failLaunch(
-            context, call, lanes,
-            {.deed = fmt::format("used up its {} of stack.", limit), .hint = "Does the recursion ever end?"});
+        failLaunch(context, call, lanes,
+                   {.action = fmt::format("used up its {} of stack.", limit),
+                    .hint = "Does the recursion ever end?"});
         return;
     }
     retire(context, call, lanes);
-    pause(context, Pause::LaunchEnded);
+    pause(context, YieldReason::LaunchEnded);
 }
 
 /// The lanes' stacks have the same height. False if they would grow too high.
@@ -234,7 +234,7 @@ const Op *callRoutine(Context &context, const Op &op)
             calleeAt(kernel, site, context.get<std::uint64_t>(op.operands[0], firstLane(lanes)));
         if (!callee) {
             failLanes(context, op, lanes,
-                      {.deed = "called through a pointer that leads to no function of this type.",
+                      {.action = "called through a pointer that leads to no function of this type.",
                        .hint = "Was the pointer set, or the object constructed, on the device?"});
             continue;
         }
@@ -271,7 +271,7 @@ const Op *returnFromRoutine(Context &context, const Op &op)
         if (!site
             || context.warp->stackTop[firstLane(lanes)] < stackBytes(kernel.routines[site->caller], callee)) {
             failLaunch(context, op, lanes,
-                       {.deed = "overwrote its own call stack.",
+                       {.action = "overwrote its own call stack.",
                         .hint = "Is a pointer to a local variable used after its function returned?"});
             return &op;
         }

@@ -1,7 +1,7 @@
 #include "core/sim/run/Flow.h"
 
 #include "core/sim/run/CallStack.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <fmt/format.h>
 
@@ -10,9 +10,9 @@
 namespace warpglass::sim {
 namespace {
 
-void park(Context &context, const Op &op, Wait wait, unsigned barrier = 0)
+void park(Context &context, const Op &op, WaitReason wait, unsigned barrier = 0)
 {
-    GroupList &waiting = context.warp->waiting;
+    LaneGroupList &waiting = context.warp->waiting;
     waiting.groups[waiting.count++] = {context.pcOf(op), std::exchange(context.active, 0), wait,
                                        static_cast<std::uint8_t>(barrier)};
 }
@@ -21,7 +21,7 @@ void park(Context &context, const Op &op, Wait wait, unsigned barrier = 0)
 void wake(Warp &warp, LaneMask lanes, std::uint32_t distance)
 {
     std::uint32_t kept = 0;
-    for (Group group : warp.waiting.all()) {
+    for (LaneGroup group : warp.waiting.all()) {
         if ((group.lanes & lanes) != 0) {
             insertReady(warp, group.pc + distance, group.lanes & lanes);
         }
@@ -41,8 +41,8 @@ void releaseIfComplete(Context &context, const Op &op, unsigned number)
         return;
     }
     announce(context, op, {SyncEvent::Kind::BarrierRelease, barrier.heldWarps, number});
-    for (const unsigned warp : LanesOf(barrier.tally.voters != 0 ? barrier.heldWarps : 0)) {
-        block.warps[warp].tally = barrier.tally;
+    for (const unsigned warp : LanesOf(barrier.votes.voters != 0 ? barrier.heldWarps : 0)) {
+        block.warps[warp].votes = barrier.votes;
     }
     block.runnableWarps |= barrier.heldWarps;
     block.barriersInUse &= ~laneBit(number);
@@ -58,7 +58,7 @@ void arriveAsWarp(Context &context, const Op &op, unsigned number)
     if ((op.mode & ArrivesOnly) == 0) {
         barrier.heldWarps |= laneBit(context.warp->index);
         block.runnableWarps &= ~laneBit(context.warp->index);
-        pause(context, Pause::Barrier);
+        pause(context, YieldReason::Barrier);
     }
     releaseIfComplete(context, op, number);
 }
@@ -66,10 +66,10 @@ void arriveAsWarp(Context &context, const Op &op, unsigned number)
 void settleBarrier(Context &context)
 {
     Warp &warp = *context.warp;
-    const Group first = warp.waiting.groups[0];
+    const LaneGroup first = warp.waiting.groups[0];
     LaneMask arrived = 0;
-    for (const Group &group : warp.waiting.all()) {
-        arrived |= group.wait == Wait::Barrier && group.barrier == first.barrier ? group.lanes : 0;
+    for (const LaneGroup &group : warp.waiting.all()) {
+        arrived |= group.wait == WaitReason::Barrier && group.barrier == first.barrier ? group.lanes : 0;
     }
     if (arrived != 0 && arrived == warp.live) {
         wake(warp, arrived, 1);
@@ -116,8 +116,8 @@ bool canMeet(const Op *one, const Op *other)
 LaneMask findMeetings(const Context &context, LaneOps &meetings)
 {
     LaneMask lanes = 0;
-    for (const Group &group : context.warp->waiting.all()) {
-        for (const unsigned lane : LanesOf(group.wait == Wait::Lanes ? group.lanes : 0)) {
+    for (const LaneGroup &group : context.warp->waiting.all()) {
+        for (const unsigned lane : LanesOf(group.wait == WaitReason::Lanes ? group.lanes : 0)) {
             meetings[lane] = context.code + group.pc;
             lanes |= laneBit(lane);
         }
@@ -174,14 +174,14 @@ void settleCollectives(Context &context)
 
 void announce(const Context &context, const Op &op, const SyncEvent &event)
 {
-    for (Observer *observer : context.audience->ofSynchronisation) {
+    for (Observer *observer : context.observerList->ofSynchronisation) {
         observer->synchronising(context, op, event);
     }
 }
 
 void announceDivergence(const Context &context, const Op &op, LaneMask taken)
 {
-    for (Observer *observer : context.audience->ofDivergence) {
+    for (Observer *observer : context.observerList->ofDivergence) {
         observer->diverging(context, op, taken);
     }
 }
@@ -220,7 +220,7 @@ void retire(Context &context, const Op &op, LaneMask lanes)
     refreshLimit(context);
 }
 
-Culprits culpritsOf(const Context &context, const Op &op, LaneMask lanes)
+FaultingThreads faultingOf(const Context &context, const Op &op, LaneMask lanes)
 {
     const unsigned lane = firstLane(lanes);
     const unsigned warp = context.warp->index;
@@ -234,8 +234,8 @@ Culprits culpritsOf(const Context &context, const Op &op, LaneMask lanes)
 
 void failLanes(Context &context, const Op &op, LaneMask lanes, Fault fault)
 {
-    context.launch->record(std::move(fault), culpritsOf(context, op, lanes));
-    for (Observer *observer : context.audience->all) {
+    context.launch->record(std::move(fault), faultingOf(context, op, lanes));
+    for (Observer *observer : context.observerList->all) {
         observer->faulting(context, lanes);
     }
     retire(context, op, lanes);
@@ -245,7 +245,7 @@ void failLaunch(Context &context, const Op &op, LaneMask lanes, Fault fault)
 {
     failLanes(context, op, lanes, std::move(fault));
     context.launch->end();
-    pause(context, Pause::LaunchEnded);
+    pause(context, YieldReason::LaunchEnded);
 }
 
 const Op *arriveAtBarrier(Context &context, const Op &op)
@@ -265,13 +265,13 @@ const Op *arriveAtBarrier(Context &context, const Op &op)
     context.block->barriersInUse |= laneBit(number);
     barrier.expectedWarps = threads / warpSize;
     if ((op.mode & Votes) != 0) {
-        barrier.tally.voters += std::popcount(context.active);
-        barrier.tally.ayes += std::popcount(context.active & context.predicate(op.operands[BarrierVote]));
+        barrier.votes.voters += std::popcount(context.active);
+        barrier.votes.ayes += std::popcount(context.active & context.predicate(op.operands[BarrierVote]));
     }
     if (context.active == context.warp->live) {
         arriveAsWarp(context, op, number);
     } else {
-        park(context, op, Wait::Barrier, number);
+        park(context, op, WaitReason::Barrier, number);
         settleBarrier(context);
         refreshLimit(context);
     }
@@ -334,7 +334,7 @@ const Op *meetLanes(Context &context, const Op &op)
         }
         return proceed(context, &op + 1);
     }
-    park(context, op, Wait::Lanes);
+    park(context, op, WaitReason::Lanes);
     settleCollectives(context);
     refreshLimit(context);
     return &op + 1;

@@ -9,7 +9,7 @@
 /// lowest pc, and groups that come to the same op become one.
 namespace warpglass::sim {
 
-struct Culprits;
+struct FaultingThreads;
 struct Fault;
 struct SyncEvent;
 
@@ -33,8 +33,8 @@ inline void insertReady(Warp &warp, std::uint32_t pc, LaneMask lanes)
 /// To be called after a change to the active lanes, the ready groups or the pause.
 inline void refreshLimit(Context &context)
 {
-    const GroupList &ready = context.warp->ready;
-    if (context.active == 0 || context.pause != Pause::None) {
+    const LaneGroupList &ready = context.warp->ready;
+    if (context.active == 0 || context.pause != YieldReason::None) {
         context.limit = context.code;
     } else {
         context.limit = ready.count == 0 ? context.codeEnd : context.code + ready.groups[ready.count - 1].pc;
@@ -54,14 +54,14 @@ inline void enterWarp(Context &context, unsigned from)
 /// Makes the running warp's first ready group the active lanes, and returns their op.
 inline const Op *takeFirstGroup(Context &context)
 {
-    GroupList &ready = context.warp->ready;
-    const Group &group = ready.groups[--ready.count];
+    LaneGroupList &ready = context.warp->ready;
+    const LaneGroup &group = ready.groups[--ready.count];
     context.active = group.lanes;
     refreshLimit(context);
     return context.code + group.pc;
 }
 
-inline void pause(Context &context, Pause reason)
+inline void pause(Context &context, YieldReason reason)
 {
     context.pause = reason;
     context.limit = context.code;
@@ -72,7 +72,7 @@ inline void spend(Context &context, std::int32_t ops)
 {
     context.slice -= ops;
     if (context.slice < 0) {
-        pause(context, Pause::SliceSpent);
+        pause(context, YieldReason::SliceSpent);
     }
 }
 
@@ -117,7 +117,7 @@ const Op *diverge(Context &context, const Op &op, LaneMask taken);
 void retire(Context &context, const Op &op, LaneMask lanes);
 
 /// Some of the active lanes, as a finding names them.
-Culprits culpritsOf(const Context &context, const Op &op, LaneMask lanes);
+FaultingThreads faultingOf(const Context &context, const Op &op, LaneMask lanes);
 
 /// Reports what some of the active lanes did, and retires them. The rest go on, so that the finding can
 /// say how many threads do the same.

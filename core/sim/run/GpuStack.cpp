@@ -1,7 +1,7 @@
 #include "core/sim/run/GpuStack.h"
 
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/Launch.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <algorithm>
 
@@ -27,10 +27,10 @@ void pushGpuFrame(Context &context, const Op &call, const Routine &callee, LaneM
         return;
     }
     stack.overflowed |= overflowing;
-    const Culprits culprits =
-        newlyOverflowing != 0 ? culpritsOf(context, call, newlyOverflowing) : Culprits{};
+    const FaultingThreads faulting =
+        newlyOverflowing != 0 ? faultingOf(context, call, newlyOverflowing) : FaultingThreads{};
     const auto lock = context.launch->lock();
-    context.launch->journal().record(StackOverflow{kernel.gpuStackBytes, stack.peak, culprits});
+    context.launch->log().record(StackOverflow{kernel.gpuStackBytes, stack.peak, faulting});
 }
 
 void popGpuFrame(const Context &context, const Routine &callee, LaneMask lanes)

@@ -6,7 +6,7 @@
 /// frames are of other sizes, and say nothing about that.
 namespace warpglass::sim {
 
-/// Threads that overflow are noted in the journal, and go on, so that the finding can say how much they need.
+/// Threads that overflow are noted in the log, and go on, so that the finding can say how much they need.
 void pushGpuFrame(Context &context, const Op &call, const Routine &callee, LaneMask lanes);
 
 void popGpuFrame(const Context &context, const Routine &callee, LaneMask lanes);

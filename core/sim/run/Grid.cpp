@@ -1,7 +1,7 @@
 #include "core/sim/run/Grid.h"
 
 #include "core/sim/run/Scheduler.h"
-#include "core/sim/run/Whereabouts.h"
+#include "core/sim/run/ThreadPositions.h"
 
 #include <chrono>
 #include <thread>
@@ -12,20 +12,21 @@ namespace {
 class GridRun
 {
 public:
-    GridRun(Launch &launch, std::stop_token halt)
+    GridRun(LaunchState &launch, std::stop_token halt)
         : m_launch(launch)
         , m_halt(std::move(halt))
-        , m_crew(launch.hostThreads())
+        , m_schedulerGroup(launch.hostThreads())
     {
         for (unsigned place = 0; place < launch.hostThreads(); ++place) {
-            m_workers.push_back({Scheduler(launch, launch.hostThreads() > 1 ? &m_crew : nullptr, place)});
+            m_workers.push_back(
+                {Scheduler(launch, launch.hostThreads() > 1 ? &m_schedulerGroup : nullptr, place)});
         }
     }
 
     Result<LaunchOutcome> run()
     {
         const auto start = std::chrono::steady_clock::now();
-        for (Observer *observer : m_launch.audience().all) {
+        for (Observer *observer : m_launch.observerList().all) {
             observer->launchStarted(m_launch);
         }
         runWorkers();
@@ -37,11 +38,11 @@ public:
         if (m_launch.refusal()) {
             return fail(*m_launch.refusal());
         }
-        if (m_crew.isDeadlocked()) {
+        if (m_schedulerGroup.isDeadlocked()) {
             m_launch.recordDeadlock(deadlockOf(m_launch, residents()));
         }
         LaunchOutcome outcome{.milliseconds = took.count()};
-        m_launch.journal().writeTo(outcome, m_launch.hasEnded());
+        m_launch.log().writeTo(outcome, m_launch.hasEnded());
         if (m_halted) {
             outcome.end = LaunchEnd::Halted;
             outcome.running = runningThreads(m_launch, residents());
@@ -101,17 +102,17 @@ private:
         return blocks;
     }
 
-    Launch &m_launch;
+    LaunchState &m_launch;
     std::stop_token m_halt;
     std::atomic<bool> m_halted = false;
     std::atomic<bool> m_exhausted = false;
-    Crew m_crew;
+    SchedulerGroup m_schedulerGroup;
     std::vector<Worker> m_workers;
 };
 
 } // namespace
 
-Result<LaunchOutcome> runGrid(Launch &launch, const std::stop_token &halt)
+Result<LaunchOutcome> runGrid(LaunchState &launch, const std::stop_token &halt)
 {
     return GridRun(launch, halt).run();
 }

@@ -20,7 +20,7 @@ void complete(const Context &context, Warp &warp, const Predicate &isAwaited)
             warp.copies[kept++] = copy;
             continue;
         }
-        for (Observer *observer : context.audience->ofMemory) {
+        for (Observer *observer : context.observerList->ofMemory) {
             observer->completingCopy(context, copy);
         }
         std::memcpy(context.shared + (copy.target & address::sharedOffsetMask), copy.data.data(), copy.bytes);

@@ -1,46 +1,46 @@
 #include "core/sim/run/Scheduler.h"
 
-#include "core/sim/run/Whereabouts.h"
+#include "core/sim/run/ThreadPositions.h"
 
 #include <algorithm>
 #include <thread>
 
 namespace warpglass::sim {
 
-Scheduler::Scheduler(Launch &launch, Crew *crew, unsigned place)
+Scheduler::Scheduler(LaunchState &launch, SchedulerGroup *schedulerGroup, unsigned place)
     : m_launch(&launch)
-    , m_crew(crew)
+    , m_schedulerGroup(schedulerGroup)
     , m_residentLimit((launch.residentLimit() + place) / launch.hostThreads())
 {
-    if (crew && !launch.kernel().communicates) {
+    if (schedulerGroup && !launch.kernel().communicates) {
         m_sums.emplace(launch.memory().extents());
     }
 }
 
-bool Scheduler::advance(Pace pace)
+bool Scheduler::advance(StepSize pace)
 {
     if (m_launch->hasEnded() || (m_residentCount == 0 && !admit(false))) {
         if (m_sums) {
             m_sums->settleAll();
         }
-        if (m_crew) {
-            m_crew->leave();
+        if (m_schedulerGroup) {
+            m_schedulerGroup->leave();
         }
         return false;
     }
     Block &block = m_blocks[m_current];
     switch (takeTurn(*m_launch, block, pace, m_sums ? &*m_sums : nullptr)) {
-    case TurnEnd::Finished:
+    case SliceEnd::Finished:
         dismiss();
         break;
-    case TurnEnd::Stuck:
+    case SliceEnd::Stuck:
         reportDeadlock({&block, 1});
         break;
-    case TurnEnd::Polled:
+    case SliceEnd::Polled:
         loseTime(block);
         windDown();
         break;
-    case TurnEnd::Worked:
+    case SliceEnd::Worked:
         windDown();
         break;
     default:
@@ -58,7 +58,7 @@ std::size_t Scheduler::bytes() const
             total += sizeof(Warp) + warp.stack.size() * sizeof(Row);
         }
     }
-    return m_recurrences.empty() ? total : 2 * total;
+    return m_cycleDetectors.empty() ? total : 2 * total;
 }
 
 /// Runs of neighbouring blocks keep host threads out of each other's cache lines. They get shorter
@@ -67,14 +67,14 @@ bool Scheduler::claim(bool waiting)
 {
     constexpr std::uint64_t longestRun = 64;
     const std::uint64_t total = m_launch->call().shape.grid.volume();
-    if (!m_crew) {
+    if (!m_schedulerGroup) {
         m_claimEnd = total;
         return m_nextBlock < total;
     }
     const std::uint64_t share = (total - m_claimEnd) / m_launch->hostThreads() / 16;
     const std::uint64_t run =
         waiting || m_launch->call().cooperative ? 1 : std::clamp<std::uint64_t>(share, 1, longestRun);
-    m_nextBlock = std::min(total, m_crew->claim(run));
+    m_nextBlock = std::min(total, m_schedulerGroup->claim(run));
     m_claimEnd = std::min(total, m_nextBlock + run);
     return m_nextBlock < m_claimEnd;
 }
@@ -86,12 +86,12 @@ bool Scheduler::admit(bool waiting)
     }
     if (m_residentCount == m_blocks.size()) {
         m_blocks.push_back(m_launch->makeBlock());
-        m_blocks.back().seat = m_residentCount;
+        m_blocks.back().residentIndex = m_residentCount;
     }
     Block &block = m_blocks[m_residentCount++];
     m_launch->start(block, m_nextBlock++);
     noteProgress();
-    for (Observer *observer : m_launch->audience().all) {
+    for (Observer *observer : m_launch->observerList().all) {
         observer->blockStarted(block);
     }
     return true;
@@ -99,7 +99,7 @@ bool Scheduler::admit(bool waiting)
 
 void Scheduler::dismiss()
 {
-    for (Observer *observer : m_launch->audience().all) {
+    for (Observer *observer : m_launch->observerList().all) {
         observer->blockFinished(m_blocks[m_current]);
     }
     if (--m_residentCount != m_current) {
@@ -134,8 +134,8 @@ void Scheduler::loseTime(Block &block)
 void Scheduler::moveOn()
 {
     m_patience = {};
-    if (!m_recurrences.empty()) {
-        m_recurrences[m_current].look(m_blocks[m_current]);
+    if (!m_cycleDetectors.empty()) {
+        m_cycleDetectors[m_current].look(m_blocks[m_current]);
     }
     if (++m_current == m_residentCount) {
         endRound();
@@ -157,7 +157,7 @@ void Scheduler::endRound()
     if (++m_quietRounds >= roundsBeforeWatching) {
         watchForDeadlock();
     }
-    if (m_crew) {
+    if (m_schedulerGroup) {
         std::this_thread::yield();
     }
 }
@@ -166,23 +166,24 @@ void Scheduler::noteProgress()
 {
     m_quietRounds = 0;
     m_changedMemory = true;
-    m_recurrences.clear();
+    m_cycleDetectors.clear();
 }
 
 void Scheduler::watchForDeadlock()
 {
-    const std::uint64_t epoch = m_crew ? m_crew->epoch(std::exchange(m_changedMemory, false)) : 0;
-    if (std::exchange(m_epoch, epoch) != epoch || m_recurrences.empty()) {
-        m_recurrences.assign(m_residentCount, {});
+    const std::uint64_t epoch =
+        m_schedulerGroup ? m_schedulerGroup->epoch(std::exchange(m_changedMemory, false)) : 0;
+    if (std::exchange(m_epoch, epoch) != epoch || m_cycleDetectors.empty()) {
+        m_cycleDetectors.assign(m_residentCount, {});
         m_conceded = false;
     }
-    if (m_conceded || !std::ranges::all_of(m_recurrences, &Recurrence::isFound)) {
+    if (m_conceded || !std::ranges::all_of(m_cycleDetectors, &CycleDetector::isFound)) {
         return;
     }
     m_conceded = true;
-    if (!m_crew) {
+    if (!m_schedulerGroup) {
         reportDeadlock(residents());
-    } else if (m_crew->concede(epoch)) {
+    } else if (m_schedulerGroup->concede(epoch)) {
         m_launch->end(); // The others' blocks can be looked at only when they have stopped.
     }
 }

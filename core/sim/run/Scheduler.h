@@ -1,24 +1,24 @@
 #pragma once
 
 #include "core/sim/memory/PendingSums.h"
-#include "core/sim/run/Crew.h"
-#include "core/sim/run/Recurrence.h"
-#include "core/sim/run/Turn.h"
+#include "core/sim/run/CycleDetector.h"
+#include "core/sim/run/SchedulerGroup.h"
+#include "core/sim/run/TimeSlice.h"
 
 namespace warpglass::sim {
 
 /// Runs blocks on one host thread. It holds one block at a time, and takes on more only while those
 /// that it has are waiting for others.
 ///
-/// With a single scheduler, a copy of it, of the Journal and of the memory is a checkpoint of the launch.
+/// With a single scheduler, a copy of it, of the LaunchLog and of the memory is a checkpoint of the launch.
 class Scheduler
 {
 public:
-    /// Schedulers that share a launch need a crew, in which each has its place.
-    explicit Scheduler(Launch &launch, Crew *crew = nullptr, unsigned place = 0);
+    /// Schedulers that share a launch need a group, in which each has its place.
+    explicit Scheduler(LaunchState &launch, SchedulerGroup *schedulerGroup = nullptr, unsigned place = 0);
 
     /// Runs a little. False when there is nothing left to run, after which it is not to be called again.
-    bool advance(Pace pace = Pace::Slice);
+    bool advance(StepSize pace = StepSize::Slice);
 
     /// The blocks that have started and not finished.
     std::span<const Block> residents() const { return {m_blocks.data(), m_residentCount}; }
@@ -27,7 +27,7 @@ public:
     /// set to any runnable warp.
     Block *running() { return m_residentCount != 0 ? &m_blocks[m_current] : nullptr; }
 
-    /// Without a crew, blocks start in the order of their numbers.
+    /// Without a group, blocks start in the order of their numbers.
     bool hasStarted(std::uint64_t block) const { return block < m_nextBlock; }
 
     /// About how much memory a copy takes.
@@ -52,8 +52,8 @@ private:
     void reportDeadlock(std::span<const Block> blocks);
     void windDown();
 
-    Launch *m_launch;
-    Crew *m_crew;
+    LaunchState *m_launch;
+    SchedulerGroup *m_schedulerGroup;
     std::size_t m_residentLimit; ///< Its share of what a GPU would hold.
     std::optional<PendingSums> m_sums;
     std::uint64_t m_nextBlock = 0; ///< Up to m_claimEnd, the blocks that are this scheduler's to start.
@@ -67,10 +67,10 @@ private:
 
     // The search for a deadlock of threads that poll memory.
     unsigned m_quietRounds = 0;   ///< Rounds in which nothing happened that other blocks could see.
-    bool m_changedMemory = false; ///< Since the crew was last told.
+    bool m_changedMemory = false; ///< Since the group was last told.
     std::uint64_t m_epoch = 0;
     bool m_conceded = false;
-    std::vector<Recurrence> m_recurrences; ///< One for each resident while they are watched.
+    std::vector<CycleDetector> m_cycleDetectors; ///< One for each resident while they are watched.
 };
 
 } // namespace warpglass::sim

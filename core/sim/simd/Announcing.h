@@ -2,29 +2,29 @@
 
 // Tells the observers about an access. See Prelude.h for how this is included.
 //
-// Most accesses are one Touch, which the lanes' keys give without their whole addresses. A lane's key is its
-// index, or else the low word of its address.
+// Most accesses are one MemoryAccess, which the lanes' keys give without their whole addresses. A lane's key
+// is its index, or else the low word of its address.
 
 template <Addressing addressing>
-class Announcement
+class AccessAnnouncer
 {
 public:
     [[gnu::flatten]] static const Op *run(Context &context, const Op &op)
     {
         const std::uint64_t leader = addressOfFirstLane(context, op);
-        Touch touch;
-        static_cast<AccessForm &>(touch) = std::bit_cast<AccessForm>(op.mode);
-        touch.space = addressing == Addressing::Shared ? address::Kind::Shared : address::kindOf(leader);
-        touch.region = touch.isShared() ? sharedRegionOf(context, leader) : quickRegionOf(context, leader);
-        if (touch.region.bytes == 0) [[unlikely]] {
-            touch.region = regionOf(context, leader);
+        MemoryAccess access;
+        static_cast<AccessForm &>(access) = std::bit_cast<AccessForm>(op.mode);
+        access.space = addressing == Addressing::Shared ? address::Kind::Shared : address::kindOf(leader);
+        access.region = access.isShared() ? sharedRegionOf(context, leader) : quickRegionOf(context, leader);
+        if (access.region.bytes == 0) [[unlikely]] {
+            access.region = regionOf(context, leader);
         }
-        touch.lanes = context.active;
-        touch.first = leader - touch.region.start;
-        if (!touch.region.allows(leader, touch) || !findSteps(context, op, touch)) [[unlikely]] {
+        access.lanes = context.active;
+        access.first = leader - access.region.start;
+        if (!access.region.allows(leader, access) || !findSteps(context, op, access)) [[unlikely]] {
             return announceAccess(context, op);
         }
-        context.audience->tell(context, op, touch);
+        context.observerList->tell(context, op, access);
         return &op + 1;
     }
 
@@ -48,19 +48,19 @@ private:
     }
 
     /// False unless all lanes are aligned, and inside the first one's region.
-    static bool findSteps(const Context &context, const Op &op, Touch &touch)
+    static bool findSteps(const Context &context, const Op &op, MemoryAccess &access)
     {
         const unsigned shift =
             addressing == Addressing::Indexed ? std::bit_cast<AccessDetails>(op.table).indexShift : 0;
-        const std::uint32_t before = std::min<std::uint64_t>(touch.first, reach) >> shift;
+        const std::uint32_t before = std::min<std::uint64_t>(access.first, reach) >> shift;
         const std::uint32_t after =
-            std::min<std::uint64_t>(touch.region.bytes - touch.bytes - touch.first, reach) >> shift;
-        const unsigned first = firstLane(touch.lanes);
+            std::min<std::uint64_t>(access.region.bytes - access.bytes - access.first, reach) >> shift;
+        const unsigned first = firstLane(access.lanes);
         const Row &keys = keysOf<addressing>(context, op);
         const Row &highs = context.row(op.operands[AddressHigh]);
-        const LaneMask lanes = touch.lanes;
+        const LaneMask lanes = access.lanes;
         const std::uint32_t firstKey = keys[first];
-        const std::uint32_t bytes = touch.bytes;
+        const std::uint32_t bytes = access.bytes;
         Words strays{};
         Words gaps{};
         WARPGLASS_UNROLLED
@@ -77,10 +77,10 @@ private:
             const Words stepInRun = (laneNumbers() + (lane - first)) << std::countr_zero(bytes);
             strays |= blend(lanes >> lane, faults, Words{});
             gaps |= blend(lanes >> lane, step ^ stepInRun, Words{});
-            *reinterpret_cast<Words *>(&touch.steps[lane]) = blend(lanes >> lane, step, Words{});
+            *reinterpret_cast<Words *>(&access.steps[lane]) = blend(lanes >> lane, step, Words{});
         }
         if (const LaneMask fromFirst = lanes >> first; (fromFirst & (fromFirst + 1)) == 0 && isZero(gaps)) {
-            touch.runLength = std::countr_one(fromFirst);
+            access.runLength = std::countr_one(fromFirst);
         }
         return isZero(strays);
     }

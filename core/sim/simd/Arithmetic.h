@@ -3,32 +3,33 @@
 // What the ops compute, on one vector of lanes. See Prelude.h for how this is included.
 
 /// 64-bit values as they lie in two rows.
-struct Wide
+struct WordPairs
 {
     Words low;
     Words high;
 };
 
 /// The same as doubles: those of the even lanes, and those of the odd ones.
-struct Reals
+struct DoublePairs
 {
     Doubles even;
     Doubles odd;
 };
 
-inline Wide wideOf(Longs even, Longs odd)
+inline WordPairs wideOf(Longs even, Longs odd)
 {
     return {as<Words>((even & allLanes) | odd << 32),
             as<Words>(even >> 32 | (odd & ~std::uint64_t{allLanes}))};
 }
 
-inline Reals realsOf(Wide wide)
+inline DoublePairs realsOf(WordPairs wide)
 {
-    const Wide joined = wideOf(as<Longs>(wide.low), as<Longs>(wide.high)); // The shuffle is its own inverse.
+    const WordPairs joined =
+        wideOf(as<Longs>(wide.low), as<Longs>(wide.high)); // The shuffle is its own inverse.
     return {as<Doubles>(joined.low), as<Doubles>(joined.high)};
 }
 
-inline Wide wideOf(Doubles even, Doubles odd)
+inline WordPairs wideOf(Doubles even, Doubles odd)
 {
     return wideOf(as<Longs>(even), as<Longs>(odd));
 }
@@ -51,15 +52,15 @@ inline Words minimumUnsigned(Words a, Words b) { return a < b ? a : b; }
 inline Words maximumUnsigned(Words a, Words b) { return a > b ? a : b; }
 // clang-format on
 
-inline Wide wideUnsigned(Words a, Words b)
+inline WordPairs wideUnsigned(Words a, Words b)
 {
     return wideOf(evenProducts(as<Longs>(a), as<Longs>(b)),
                   evenProducts(as<Longs>(a) >> 32, as<Longs>(b) >> 32));
 }
 
-inline Wide wideSigned(Words a, Words b)
+inline WordPairs wideSigned(Words a, Words b)
 {
-    const Wide product = wideUnsigned(a, b);
+    const WordPairs product = wideUnsigned(a, b);
     return {product.low,
             product.high - (as<Words>(as<Ints>(a) >> 31) & b) - (as<Words>(as<Ints>(b) >> 31) & a)};
 }
@@ -74,43 +75,43 @@ inline Words highSigned(Words a, Words b)
     return wideSigned(a, b).high;
 }
 
-inline Wide add64(Wide a, Wide b)
+inline WordPairs add64(WordPairs a, WordPairs b)
 {
     const Words low = a.low + b.low;
     return {low, a.high + b.high - as<Words>(low < a.low)};
 }
 
-inline Wide subtract64(Wide a, Wide b)
+inline WordPairs subtract64(WordPairs a, WordPairs b)
 {
     return {a.low - b.low, a.high - b.high + as<Words>(a.low < b.low)};
 }
 
-inline Wide multiply64(Wide a, Wide b)
+inline WordPairs multiply64(WordPairs a, WordPairs b)
 {
-    const Wide product = wideUnsigned(a.low, b.low);
+    const WordPairs product = wideUnsigned(a.low, b.low);
     return {product.low, product.high + a.low * b.high + a.high * b.low};
 }
 
-inline Wide shiftLeft64(Wide a, Words by)
+inline WordPairs shiftLeft64(WordPairs a, Words by)
 {
     return {shiftLeft(a.low, by),
             shiftLeft(a.high, by) | shiftRightUnsigned(a.low, 32 - by) | shiftLeft(a.low, by - 32)};
 }
 
-inline Wide shiftRightUnsigned64(Wide a, Words by)
+inline WordPairs shiftRightUnsigned64(WordPairs a, Words by)
 {
     return {shiftRightUnsigned(a.low, by) | shiftLeft(a.high, 32 - by) | shiftRightUnsigned(a.high, by - 32),
             shiftRightUnsigned(a.high, by)};
 }
 
-inline Wide shiftRightSigned64(Wide a, Words by)
+inline WordPairs shiftRightSigned64(WordPairs a, Words by)
 {
     const Words signs = as<Words>(as<Ints>(a.high) >> 31);
-    const Wide magnitude = shiftRightUnsigned64({a.low ^ signs, a.high ^ signs}, by);
+    const WordPairs magnitude = shiftRightUnsigned64({a.low ^ signs, a.high ^ signs}, by);
     return {magnitude.low ^ signs, magnitude.high ^ signs};
 }
 
-inline Wide multiplyAdd64(Wide a, Wide b, Wide c)
+inline WordPairs multiplyAdd64(WordPairs a, WordPairs b, WordPairs c)
 {
     return add64(multiply64(a, b), c);
 }
@@ -128,7 +129,7 @@ inline Ints isHardDivision(Words /*result*/, Ints a, Ints b)
 /// For numbers below 2³¹, which a double holds so exactly that rounding never reaches the next whole one.
 inline Words quotient(Words a, Words b)
 {
-    using Row64 = DoubleWidth<double>::Type;
+    using Row64 = DoubleWidth<double>::DataType;
     const Ints dividend = as<Ints>(a & 0x7fffffff);
     const Ints divisor = maximumSigned(as<Ints>(b), Ints{} + 1);
     return as<Words>(__builtin_convertvector(
@@ -182,7 +183,7 @@ inline Ints isHardFloat(Words result, Words a, Words b, Words c)
 }
 
 /// Which NaN comes out of f64 arithmetic differs between the host and the GPU.
-inline Ints isHardDouble(Wide result)
+inline Ints isHardDouble(WordPairs result)
 {
     constexpr std::uint32_t exponent = 0x7ff00000;
     return (result.high & exponent) == exponent;
@@ -200,44 +201,44 @@ inline Words maximumFloat(Floats a, Floats b)
 }
 
 // clang-format off
-inline Wide addDouble(Reals a, Reals b) { return wideOf(a.even + b.even, a.odd + b.odd); }
-inline Wide subtractDouble(Reals a, Reals b) { return wideOf(a.even - b.even, a.odd - b.odd); }
-inline Wide multiplyDouble(Reals a, Reals b) { return wideOf(a.even * b.even, a.odd * b.odd); }
-inline Wide divideDouble(Reals a, Reals b) { return wideOf(a.even / b.even, a.odd / b.odd); }
-inline Wide rootDouble(Reals a) { return wideOf(squareRoots(a.even), squareRoots(a.odd)); }
-inline Wide negateDouble(Wide a) { return {a.low, negateFloat(a.high)}; }
-inline Wide absoluteDouble(Wide a) { return {a.low, absoluteFloat(a.high)}; }
+inline WordPairs addDouble(DoublePairs a, DoublePairs b) { return wideOf(a.even + b.even, a.odd + b.odd); }
+inline WordPairs subtractDouble(DoublePairs a, DoublePairs b) { return wideOf(a.even - b.even, a.odd - b.odd); }
+inline WordPairs multiplyDouble(DoublePairs a, DoublePairs b) { return wideOf(a.even * b.even, a.odd * b.odd); }
+inline WordPairs divideDouble(DoublePairs a, DoublePairs b) { return wideOf(a.even / b.even, a.odd / b.odd); }
+inline WordPairs rootDouble(DoublePairs a) { return wideOf(squareRoots(a.even), squareRoots(a.odd)); }
+inline WordPairs negateDouble(WordPairs a) { return {a.low, negateFloat(a.high)}; }
+inline WordPairs absoluteDouble(WordPairs a) { return {a.low, absoluteFloat(a.high)}; }
 
 inline Ints equal(Words a, Words b) { return a == b; }
 inline Ints lessSigned(Ints a, Ints b) { return a < b; }
 inline Ints lessUnsigned(Words a, Words b) { return a < b; }
-inline Ints equal64(Wide a, Wide b) { return (a.low == b.low) & (a.high == b.high); }
+inline Ints equal64(WordPairs a, WordPairs b) { return (a.low == b.low) & (a.high == b.high); }
 inline Ints equalFloat(Floats a, Floats b) { return a == b; }
 inline Ints lessFloat(Floats a, Floats b) { return a < b; }
 inline Ints lessOrEqualFloat(Floats a, Floats b) { return a <= b; }
 // clang-format on
 
-inline Wide multiplyAddDouble(Reals a, Reals b, Reals c)
+inline WordPairs multiplyAddDouble(DoublePairs a, DoublePairs b, DoublePairs c)
 {
     return wideOf(fused(a.even, b.even, c.even), fused(a.odd, b.odd, c.odd));
 }
 
-inline Ints lessSigned64(Wide a, Wide b)
+inline Ints lessSigned64(WordPairs a, WordPairs b)
 {
     return (as<Ints>(a.high) < as<Ints>(b.high)) | ((a.high == b.high) & (a.low < b.low));
 }
 
-inline Ints lessUnsigned64(Wide a, Wide b)
+inline Ints lessUnsigned64(WordPairs a, WordPairs b)
 {
     return (a.high < b.high) | ((a.high == b.high) & (a.low < b.low));
 }
 
-inline Ints lessDouble(Reals a, Reals b)
+inline Ints lessDouble(DoublePairs a, DoublePairs b)
 {
     return as<Ints>(wideOf(as<Longs>(a.even < b.even), as<Longs>(a.odd < b.odd)).low);
 }
 
-inline Ints lessOrEqualDouble(Reals a, Reals b)
+inline Ints lessOrEqualDouble(DoublePairs a, DoublePairs b)
 {
     return as<Ints>(wideOf(as<Longs>(a.even <= b.even), as<Longs>(a.odd <= b.odd)).low);
 }

@@ -22,8 +22,8 @@ inline Ints isHardToTruncate(Ints /*result*/, Floats a, Floats limit)
 
 // A 64-bit integer is easy to convert if its low word is all of it.
 // clang-format off
-inline Ints isHardForFloat(Floats /*result*/, Wide a) { return a.high != 0; }
-inline Ints isHardForDouble(Wide /*result*/, Wide a) { return a.high != 0; }
+inline Ints isHardForFloat(Floats /*result*/, WordPairs a) { return a.high != 0; }
+inline Ints isHardForDouble(WordPairs /*result*/, WordPairs a) { return a.high != 0; }
 // clang-format on
 
 inline Floats withSignOf(Floats magnitude, Floats a)
@@ -60,32 +60,33 @@ inline Words roundToZero(Floats a)
     return a < 0 ? roundUp(a) : roundDown(a);
 }
 
-inline Wide wideOf(const DoubleWidth<double>::Type &values)
+inline WordPairs wideOf(const DoubleWidth<double>::DataType &values)
 {
-    const auto bits = __builtin_bit_cast(DoubleWidth<std::uint64_t>::Type, values);
+    const auto bits = __builtin_bit_cast(DoubleWidth<std::uint64_t>::DataType, values);
     return {__builtin_convertvector(bits, Words), __builtin_convertvector(bits >> 32, Words)};
 }
 
-inline Wide doubleOfFloat(Floats a)
+inline WordPairs doubleOfFloat(Floats a)
 {
-    return wideOf(__builtin_convertvector(a, DoubleWidth<double>::Type));
+    return wideOf(__builtin_convertvector(a, DoubleWidth<double>::DataType));
 }
 
-inline Wide doubleOfSigned(Ints a)
+inline WordPairs doubleOfSigned(Ints a)
 {
-    return wideOf(__builtin_convertvector(a, DoubleWidth<double>::Type));
+    return wideOf(__builtin_convertvector(a, DoubleWidth<double>::DataType));
 }
 
-inline Wide doubleOfUnsigned(Words a)
+inline WordPairs doubleOfUnsigned(Words a)
 {
-    return wideOf(__builtin_convertvector(a, DoubleWidth<double>::Type));
+    return wideOf(__builtin_convertvector(a, DoubleWidth<double>::DataType));
 }
 
-inline Words floatOfDouble(Wide a)
+inline Words floatOfDouble(WordPairs a)
 {
-    using Bits = DoubleWidth<std::uint64_t>::Type;
+    using Bits = DoubleWidth<std::uint64_t>::DataType;
     const Bits bits = __builtin_convertvector(a.low, Bits) | __builtin_convertvector(a.high, Bits) << 32;
-    return as<Words>(__builtin_convertvector(__builtin_bit_cast(DoubleWidth<double>::Type, bits), Floats));
+    return as<Words>(
+        __builtin_convertvector(__builtin_bit_cast(DoubleWidth<double>::DataType, bits), Floats));
 }
 
 // Halves are easy if they are zero, or normal and finite.

@@ -7,7 +7,7 @@
 // other files share must be declared before the switch. What comes after it has internal linkage.
 
 #include "core/sim/Observer.h"
-#include "core/sim/memory/Window.h"
+#include "core/sim/memory/RegionWindow.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/simd/VectorHandlers.h"
 

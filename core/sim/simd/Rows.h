@@ -3,7 +3,7 @@
 // Makes handlers of the functions in Arithmetic.h. See Prelude.h for how this is included.
 
 /// The rows of an op's first four operands. They are looked up once, since any store might change the op.
-struct Operands
+struct OperandRows
 {
     Words *result;
     const Words *first;
@@ -11,30 +11,30 @@ struct Operands
     const Words *third;
 };
 
-inline Operands operandsOf(const Context &context, const Op &op)
+inline OperandRows operandsOf(const Context &context, const Op &op)
 {
     return {vectorsAt(context, op.operands[0]), vectorsAt(context, op.operands[1]),
             vectorsAt(context, op.operands[2]), vectorsAt(context, op.operands[3])};
 }
 
 /// One vector of a row, or of two, that becomes whatever a function takes.
-struct Source
+struct VectorOperand
 {
     const Words *words;
 
     operator Words() const { return *words; }
     operator Ints() const { return as<Ints>(*words); }
     operator Floats() const { return as<Floats>(*words); }
-    operator Wide() const { return {*words, words[vectorsPerRow]}; }
-    operator Reals() const { return realsOf(*this); }
+    operator WordPairs() const { return {*words, words[vectorsPerRow]}; }
+    operator DoublePairs() const { return realsOf(*this); }
 };
 
 /// Calls a function with `leading`, and with as many of the sources as it takes.
 template <auto function, class... Leading>
-[[gnu::always_inline]] inline auto evaluate(const Operands &rows, unsigned vector, Leading... leading)
+[[gnu::always_inline]] inline auto evaluate(const OperandRows &rows, unsigned vector, Leading... leading)
 {
-    const Source first{rows.first + vector};
-    const Source second{rows.second + vector};
+    const VectorOperand first{rows.first + vector};
+    const VectorOperand second{rows.second + vector};
     if constexpr (requires { function(leading...); }) {
         return function(leading...);
     } else if constexpr (requires { function(leading..., first); }) {
@@ -42,14 +42,14 @@ template <auto function, class... Leading>
     } else if constexpr (requires { function(leading..., first, second); }) {
         return function(leading..., first, second);
     } else {
-        return function(leading..., first, second, Source{rows.third + vector});
+        return function(leading..., first, second, VectorOperand{rows.third + vector});
     }
 }
 
 template <bool masked, class Vector>
 [[gnu::always_inline]] inline void put(Words *row, unsigned vector, Vector value, LaneMask lanes)
 {
-    if constexpr (sizeof(Vector) == sizeof(Wide)) {
+    if constexpr (sizeof(Vector) == sizeof(WordPairs)) {
         put<masked>(row, vector, value.low, lanes);
         put<masked>(row + vectorsPerRow, vector, value.high, lanes);
     } else {
@@ -59,7 +59,7 @@ template <bool masked, class Vector>
 }
 
 template <auto function, bool masked>
-[[gnu::always_inline]] inline void computeRow(const Operands &rows, LaneMask lanes)
+[[gnu::always_inline]] inline void computeRow(const OperandRows &rows, LaneMask lanes)
 {
     WARPGLASS_UNROLLED
     for (unsigned vector = 0; vector < vectorsPerRow; ++vector) {
@@ -68,7 +68,7 @@ template <auto function, bool masked>
 }
 
 template <auto function>
-[[gnu::always_inline]] inline void computeActive(const Context &context, const Operands &rows)
+[[gnu::always_inline]] inline void computeActive(const Context &context, const OperandRows &rows)
 {
     if (context.active == allLanes) [[likely]] {
         computeRow<function, false>(rows, allLanes);
@@ -85,7 +85,7 @@ template <auto function>
 }
 
 template <auto condition>
-[[gnu::always_inline]] inline LaneMask lanesThatMeet(const Operands &rows)
+[[gnu::always_inline]] inline LaneMask lanesThatMeet(const OperandRows &rows)
 {
     LaneMask lanes = 0;
     WARPGLASS_UNROLLED
@@ -100,7 +100,7 @@ template <auto condition>
 template <auto function, auto isHard>
 [[gnu::flatten]] const Op *computeIfEasy(Context &context, const Op &op)
 {
-    const Operands rows = operandsOf(context, op);
+    const OperandRows rows = operandsOf(context, op);
     const LaneMask active = context.active;
     std::array<decltype(evaluate<function>(rows, 0)), vectorsPerRow> results;
     LaneMask hard = 0;
@@ -121,7 +121,7 @@ template <auto function, auto isHard>
 
 [[gnu::flatten]] inline const Op *select(Context &context, const Op &op)
 {
-    const Operands rows = operandsOf(context, op);
+    const OperandRows rows = operandsOf(context, op);
     const LaneMask chosen = context.predicate(op.operands[3]);
     const LaneMask active = context.active;
     WARPGLASS_UNROLLED

@@ -7,14 +7,14 @@
 // than the gather instructions.
 
 template <AccessKind kind, Addressing addressing, unsigned bytes>
-class Transfer
+class VectorTransfer
 {
 public:
     /// The regular patterns are kept apart from the rest, so that they need no frame on the host's stack.
     [[gnu::flatten]] static const Op *run(Context &context, const Op &op)
     {
         const LaneMask active = context.active;
-        const Transfer transfer(context, op, windowOf(context, op, firstLane(active)));
+        const VectorTransfer transfer(context, op, windowOf(context, op, firstLane(active)));
         if (!loads && transfer.m_window.places != 0) {
             context.block->noteWrite(
                 addressing == Addressing::Shared
@@ -34,7 +34,7 @@ private:
     static constexpr unsigned words = (bytes + 3) / 4;
     using Unaligned [[gnu::aligned(4)]] = Words;
 
-    Transfer(const Context &context, const Op &op, Window window)
+    VectorTransfer(const Context &context, const Op &op, RegionWindow window)
         : m_window(window)
         , m_keys(keysOf<addressing>(context, op).data())
         , m_signBit(
@@ -45,14 +45,14 @@ private:
         }
     }
 
-    static Window windowOf(const Context &context, const Op &op, unsigned lane)
+    static RegionWindow windowOf(const Context &context, const Op &op, unsigned lane)
     {
         return windowFor<addressing, bytes, kind, adds ? summingRegionOf : quickRegionOf>(context, op, lane);
     }
 
     [[gnu::noinline, gnu::flatten]] static const Op *scatter(Context &context, const Op &op, LaneMask lanes)
     {
-        const Transfer transfer(context, op, windowOf(context, op, firstLane(lanes)));
+        const VectorTransfer transfer(context, op, windowOf(context, op, firstLane(lanes)));
         if (lanes == allLanes && transfer.moveScattered()) {
             return proceed(context, &op + 1);
         }
@@ -251,7 +251,7 @@ private:
         }
     }
 
-    Window m_window;
+    RegionWindow m_window;
     const std::uint32_t *m_keys;
     std::uint32_t m_signBit;
     std::array<std::uint32_t *, words> m_rows;
@@ -259,9 +259,9 @@ private:
 
 template <AccessKind kind, Addressing addressing>
 constexpr std::array<Handler, 5> transfersByShape{
-    Transfer<kind, addressing, 1>::run, Transfer<kind, addressing, 2>::run,
-    Transfer<kind, addressing, 4>::run, Transfer<kind, addressing, 8>::run,
-    Transfer<kind, addressing, 16>::run};
+    VectorTransfer<kind, addressing, 1>::run, VectorTransfer<kind, addressing, 2>::run,
+    VectorTransfer<kind, addressing, 4>::run, VectorTransfer<kind, addressing, 8>::run,
+    VectorTransfer<kind, addressing, 16>::run};
 
 template <AccessKind kind>
 constexpr VectorHandlers::Transfers transfers{transfersByShape<kind, Addressing::Shared>,

@@ -12,7 +12,7 @@ using Doubles [[gnu::vector_size(4 * width)]] = double;
 template <class Element>
 struct DoubleWidth
 {
-    using Type [[gnu::vector_size(8 * width)]] = Element;
+    using DataType [[gnu::vector_size(8 * width)]] = Element;
 };
 
 constexpr unsigned vectorsPerRow = warpSize / width;

@@ -14,18 +14,18 @@ using protocol::NvrtcFacts;
 
 constexpr const char *fetchCure = "`warpglass doctor --fetch-nvrtc` fetches NVRTC 12.9 and its headers.";
 
-Checkup brokenDriver(std::string finding, std::string cure)
+DoctorCheck brokenDriver(std::string finding, std::string cure)
 {
-    return {Health::Broken, "Driver", std::move(finding), std::move(cure)};
+    return {CheckStatus::Broken, "Driver", std::move(finding), std::move(cure)};
 }
 
 /// Under WSL2 the only driver that works is the one that Windows lends.
-std::optional<Checkup> diagnoseWsl(const protocol::DriverFacts &facts)
+std::optional<DoctorCheck> diagnoseWsl(const protocol::DriverFacts &facts)
 {
     const std::string_view folder = protocol::wslDriverFolder;
     if (!facts.system.hasWslDriver) {
-        return Checkup{
-            Health::Limited, "Driver", "This is WSL2, and Windows lends it no NVIDIA driver.",
+        return DoctorCheck{
+            CheckStatus::Limited, "Driver", "This is WSL2, and Windows lends it no NVIDIA driver.",
             "For an NVIDIA GPU, install the driver in Windows, never in Linux, and run `wsl --update` "
             "and `wsl --shutdown` there. The simulator needs none."};
     }
@@ -44,7 +44,7 @@ std::optional<Checkup> diagnoseWsl(const protocol::DriverFacts &facts)
     return std::nullopt;
 }
 
-Checkup diagnoseNoLibrary(const protocol::SystemFacts &system)
+DoctorCheck diagnoseNoLibrary(const protocol::SystemFacts &system)
 {
     if (system.hasKernelModule) {
         return brokenDriver(
@@ -59,11 +59,11 @@ Checkup diagnoseNoLibrary(const protocol::SystemFacts &system)
             "Install NVIDIA's driver 525 or later, and restart: `sudo ubuntu-drivers install` on Ubuntu, the "
             "package nvidia-driver on Debian.");
     }
-    return {Health::Limited, "Driver", "There is no NVIDIA card and no driver.",
+    return {CheckStatus::Limited, "Driver", "There is no NVIDIA card and no driver.",
             "The simulator needs neither. `warpglass remote` saves a way to another computer's GPU."};
 }
 
-std::optional<Checkup> diagnoseFailedStart(const protocol::DriverFacts &facts)
+std::optional<DoctorCheck> diagnoseFailedStart(const protocol::DriverFacts &facts)
 {
     const InitStatus status = facts.initStatus.value_or(InitStatus::Success);
     if (status == InitStatus::DriverMismatch) {
@@ -91,12 +91,12 @@ std::optional<Checkup> diagnoseFailedStart(const protocol::DriverFacts &facts)
     return std::nullopt;
 }
 
-Checkup diagnoseHeaders(const NvrtcFacts &nvrtc)
+DoctorCheck diagnoseHeaders(const NvrtcFacts &nvrtc)
 {
     if (nvrtc.missingHeaders.empty()) {
-        return {Health::Fine, "Headers", fmt::format("In {}.", nvrtc.includeFolder)};
+        return {CheckStatus::Fine, "Headers", fmt::format("In {}.", nvrtc.includeFolder)};
     }
-    return {Health::Limited, "Headers",
+    return {CheckStatus::Limited, "Headers",
             fmt::format("NVRTC {} has no {}, so kernels that need them do not compile.",
                         toText(nvrtc.version), fmt::join(nvrtc.missingHeaders, ", ")),
             fetchCure, true};
@@ -114,18 +114,18 @@ bool suitsGpu(const NvrtcFacts &nvrtc, const DeviceInfo &gpu)
 
 } // namespace
 
-std::string_view healthWord(Health health)
+std::string_view healthWord(CheckStatus health)
 {
     constexpr std::array<std::string_view, 3> words{"ok", "note", "problem"};
     return words.at(static_cast<std::size_t>(health));
 }
 
-Checkup diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &machine)
+DoctorCheck diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &machine)
 {
     if (!machine.cudaProblem && machine.driver) {
         const auto gpus = std::ranges::count_if(
             machine.devices, [](const DeviceInfo &each) { return !each.id.isSimulator(); });
-        return {Health::Fine, "Driver",
+        return {CheckStatus::Fine, "Driver",
                 fmt::format("Runs CUDA {} and sees {} ({}).", toText(*machine.driver), countText(gpus, "GPU"),
                             facts.library)};
     }
@@ -134,7 +134,7 @@ Checkup diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &ma
             facts.library + " is the toolkit's stub, which is only for linking.",
             "Take its folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, or remove that link.");
     }
-    if (const std::optional<Checkup> wsl = facts.system.isWsl ? diagnoseWsl(facts) : std::nullopt) {
+    if (const std::optional<DoctorCheck> wsl = facts.system.isWsl ? diagnoseWsl(facts) : std::nullopt) {
         return *wsl;
     }
     if (facts.library.empty()) {
@@ -144,44 +144,43 @@ Checkup diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &ma
     return diagnoseFailedStart(facts).value_or(brokenDriver(problem.cause, problem.hint));
 }
 
-std::vector<Checkup> diagnoseCompilers(const protocol::CompilerFacts &facts)
+std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts)
 {
     const auto working = std::ranges::find_if(
         facts.compilers, [](const NvrtcFacts &each) { return each.loadProblem.empty(); });
     const bool hasNone = working == facts.compilers.end();
-    const Health damage = hasNone ? Health::Broken : Health::Limited;
+    const CheckStatus damage = hasNone ? CheckStatus::Broken : CheckStatus::Limited;
     const std::string reinstall =
         hasNone ? fmt::format("Install that toolkit again. Or {}", fetchCure) : "Another NVRTC is used.";
-    std::vector<Checkup> checkups;
-    checkups.reserve(facts.compilers.size());
+    std::vector<DoctorCheck> checks;
+    checks.reserve(facts.compilers.size());
     for (const NvrtcFacts &nvrtc : facts.compilers) {
-        checkups.push_back(nvrtc.loadProblem.empty()
-                               ? Checkup{Health::Fine, "NVRTC",
-                                         fmt::format("{} ({}).", toText(nvrtc.version), nvrtc.library)}
-                               : Checkup{damage, "NVRTC", nvrtc.loadProblem, reinstall, hasNone});
+        checks.push_back(nvrtc.loadProblem.empty()
+                             ? DoctorCheck{CheckStatus::Fine, "NVRTC",
+                                           fmt::format("{} ({}).", toText(nvrtc.version), nvrtc.library)}
+                             : DoctorCheck{damage, "NVRTC", nvrtc.loadProblem, reinstall, hasNone});
     }
     for (const std::string &library : facts.lackingBuiltins) {
-        checkups.push_back({damage, "NVRTC",
-                            library + " has no libnvrtc-builtins beside it, and compiles nothing without.",
-                            reinstall, hasNone});
+        checks.push_back({damage, "NVRTC",
+                          library + " has no libnvrtc-builtins beside it, and compiles nothing without.",
+                          reinstall, hasNone});
     }
-    if (checkups.empty()) {
-        checkups.push_back(
-            {Health::Broken, "NVRTC",
-             facts.onlyFolder.empty()
-                 ? "None was found from NVIDIA's installers, the distribution, conda or pip."
-                 : fmt::format("There is none in {}, and WARPGLASS_CUDA allows no other place.",
-                               facts.onlyFolder),
-             fetchCure, true});
+    if (checks.empty()) {
+        checks.push_back({CheckStatus::Broken, "NVRTC",
+                          facts.onlyFolder.empty()
+                              ? "None was found from NVIDIA's installers, the distribution, conda or pip."
+                              : fmt::format("There is none in {}, and WARPGLASS_CUDA allows no other place.",
+                                            facts.onlyFolder),
+                          fetchCure, true});
     }
     if (!hasNone) {
-        checkups.push_back(diagnoseHeaders(*working));
+        checks.push_back(diagnoseHeaders(*working));
     }
-    return checkups;
+    return checks;
 }
 
-std::optional<Checkup> diagnoseVersions(const protocol::CompilerFacts &facts, const DeviceInfo &gpu,
-                                        Version driver)
+std::optional<DoctorCheck> diagnoseVersions(const protocol::CompilerFacts &facts, const DeviceInfo &gpu,
+                                            Version driver)
 {
     constexpr Version oldestOfCuda12{5, 0};
     const auto working = std::ranges::find_if(
@@ -195,27 +194,27 @@ std::optional<Checkup> diagnoseVersions(const protocol::CompilerFacts &facts, co
         return suitsDriver(each, driver) && suitsGpu(each, gpu);
     });
     if (suited != facts.compilers.end()) {
-        return Checkup{Health::Fine, "Versions",
-                       fmt::format("NVRTC {} suits the driver and {}.", toText(suited->version), named)};
+        return DoctorCheck{CheckStatus::Fine, "Versions",
+                           fmt::format("NVRTC {} suits the driver and {}.", toText(suited->version), named)};
     }
     if (gpu.computeCapability < oldestOfCuda12) {
-        return Checkup{Health::Broken, "Versions", named + " is too old for CUDA 12 and later.",
-                       "Use the simulator."};
+        return DoctorCheck{CheckStatus::Broken, "Versions", named + " is too old for CUDA 12 and later.",
+                           "Use the simulator."};
     }
     if (driver.major < 12) {
-        return Checkup{Health::Broken, "Versions",
-                       fmt::format("The driver runs only CUDA {}.", toText(driver)),
-                       "Install driver 525 or later."};
+        return DoctorCheck{CheckStatus::Broken, "Versions",
+                           fmt::format("The driver runs only CUDA {}.", toText(driver)),
+                           "Install driver 525 or later."};
     }
     if (!suitsGpu(*working, gpu)) {
-        return Checkup{Health::Broken, "Versions",
-                       fmt::format("CUDA {} has dropped {}.", working->version.major, named), fetchCure,
-                       true};
+        return DoctorCheck{CheckStatus::Broken, "Versions",
+                           fmt::format("CUDA {} has dropped {}.", working->version.major, named), fetchCure,
+                           true};
     }
-    return Checkup{Health::Broken, "Versions",
-                   fmt::format("The driver runs CUDA {}, and is older than the toolkit, {}.", toText(driver),
-                               toText(working->version)),
-                   fmt::format("Update the driver. Or {}", fetchCure), true};
+    return DoctorCheck{CheckStatus::Broken, "Versions",
+                       fmt::format("The driver runs CUDA {}, and is older than the toolkit, {}.",
+                                   toText(driver), toText(working->version)),
+                       fmt::format("Update the driver. Or {}", fetchCure), true};
 }
 
 } // namespace warpglass::tools

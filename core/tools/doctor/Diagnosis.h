@@ -4,32 +4,32 @@
 
 namespace warpglass::tools {
 
-enum class Health {
+enum class CheckStatus {
     Fine,
     Limited, ///< Something is missing that many do without.
     Broken,
 };
 
 /// "ok", "note" or "problem", as scripts see it.
-std::string_view healthWord(Health health);
+std::string_view healthWord(CheckStatus health);
 
 /// What the doctor has to say on one topic.
-struct Checkup
+struct DoctorCheck
 {
-    Health health = Health::Fine;
+    CheckStatus health = CheckStatus::Fine;
     std::string topic;
     std::string finding;
     std::string cure;           ///< May be empty.
     bool fetchingCures = false; ///< fetchNvrtc() is the cure.
 };
 
-Checkup diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &machine);
+DoctorCheck diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &machine);
 
 /// NVRTC and its headers.
-std::vector<Checkup> diagnoseCompilers(const protocol::CompilerFacts &facts);
+std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts);
 
 /// Whether an NVRTC suits this GPU and its driver. Nothing if there is no NVRTC at all.
-std::optional<Checkup> diagnoseVersions(const protocol::CompilerFacts &facts, const DeviceInfo &gpu,
-                                        Version driver);
+std::optional<DoctorCheck> diagnoseVersions(const protocol::CompilerFacts &facts, const DeviceInfo &gpu,
+                                            Version driver);
 
 } // namespace warpglass::tools

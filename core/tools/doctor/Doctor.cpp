@@ -1,7 +1,7 @@
 #include "core/tools/doctor/Doctor.h"
 
 #include "core/base/Wording.h"
-#include "core/client/RunLane.h"
+#include "core/client/RequestChannel.h"
 #include "core/client/remote/Route.h"
 #include "core/experiment/Run.h"
 #include "core/hardware/DeviceProperties.h"
@@ -47,7 +47,7 @@ public:
         WARPGLASS_TRY(noting("Worker", compilers));
         WARPGLASS_TRY(m_progress.reach("Looking for GPUs", 0, 1));
         const Result<> reached = examineDriver();
-        std::ranges::copy(diagnoseCompilers(*compilers), std::back_inserter(report.checkups));
+        std::ranges::copy(diagnoseCompilers(*compilers), std::back_inserter(report.checks));
         WARPGLASS_TRY(reached);
         if (compilers->compilers.empty()) {
             return fail(ErrorCode::NoCompiler, "No kernel can be compiled without NVRTC.");
@@ -70,7 +70,7 @@ private:
         if (result) {
             return {};
         }
-        report.checkups.push_back({Health::Broken, topic, result.error().cause, result.error().hint});
+        report.checks.push_back({CheckStatus::Broken, topic, result.error().cause, result.error().hint});
         return fail(result.error());
     }
 
@@ -88,15 +88,15 @@ private:
         WARPGLASS_TRY(noting(topic, machine));
         report.machine = *machine;
         if (!m_via.empty()) {
-            report.checkups.push_back(
-                {Health::Fine, topic,
+            report.checks.push_back(
+                {CheckStatus::Fine, topic,
                  fmt::format("A worker answers behind `{}`.", client::commandText(m_via))});
         }
         const auto facts = m_client.runLane()
                                .ask<protocol::DriverFacts>(protocol::ExamineDriver{}, m_progress.stop)
                                .result();
         WARPGLASS_TRY(noting(topic, facts));
-        report.checkups.push_back(diagnoseDriver(*facts, *machine));
+        report.checks.push_back(diagnoseDriver(*facts, *machine));
         return {};
     }
 
@@ -106,22 +106,22 @@ private:
         const auto versions =
             device.id.isSimulator() || !driver ? std::nullopt : diagnoseVersions(compilers, device, *driver);
         if (versions) {
-            report.checkups.push_back(*versions);
+            report.checks.push_back(*versions);
         }
-        if (versions && versions->health == Health::Broken) {
+        if (versions && versions->health == CheckStatus::Broken) {
             return fail(ErrorCode::NoCompiler, versions->finding);
         }
         const experiment::RunReport run = runToEnd(
             trialExperiment(), {.device = device.id, .timeout = kernelLimit}, m_client, m_fills, m_progress);
         if (run.error) {
-            report.checkups.push_back({Health::Broken, "Kernel",
-                                       fmt::format("It failed on {}. {}", titleOf(device), run.error->cause),
-                                       run.error->hint});
+            report.checks.push_back({CheckStatus::Broken, "Kernel",
+                                     fmt::format("It failed on {}. {}", titleOf(device), run.error->cause),
+                                     run.error->hint});
             return fail(*run.error);
         }
         report.working.push_back(titleOf(device));
-        report.checkups.push_back(
-            {Health::Fine, "Kernel", fmt::format("It gave the right result on {}.", titleOf(device))});
+        report.checks.push_back(
+            {CheckStatus::Fine, "Kernel", fmt::format("It gave the right result on {}.", titleOf(device))});
         return {};
     }
 
@@ -135,7 +135,7 @@ private:
 
 bool DoctorReport::wantsNvrtc() const
 {
-    return std::ranges::any_of(checkups, &Checkup::fetchingCures);
+    return std::ranges::any_of(checks, &DoctorCheck::fetchingCures);
 }
 
 std::string DoctorReport::summary() const
@@ -143,7 +143,7 @@ std::string DoctorReport::summary() const
     if (error) {
         return error->cause;
     }
-    const auto problems = std::ranges::count(checkups, Health::Broken, &Checkup::health);
+    const auto problems = std::ranges::count(checks, CheckStatus::Broken, &DoctorCheck::health);
     return fmt::format("Kernels run on: {}.{}", fmt::join(working, ", "),
                        problems == 0 ? "" : fmt::format(" {} to mend.", countText(problems, "problem")));
 }
@@ -151,9 +151,9 @@ std::string DoctorReport::summary() const
 std::string DoctorReport::text() const
 {
     std::string lines;
-    for (const Checkup &checkup : checkups) {
-        lines += fmt::format("{:<9}{:<10}{}\n", healthWord(checkup.health), checkup.topic, checkup.finding);
-        lines += checkup.cure.empty() ? "" : fmt::format("{:<19}{}\n", "", checkup.cure);
+    for (const DoctorCheck &check : checks) {
+        lines += fmt::format("{:<9}{:<10}{}\n", healthWord(check.health), check.topic, check.finding);
+        lines += check.cure.empty() ? "" : fmt::format("{:<19}{}\n", "", check.cure);
     }
     return lines;
 }

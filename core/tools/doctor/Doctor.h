@@ -8,7 +8,7 @@ namespace warpglass::tools {
 
 struct DoctorReport
 {
-    std::vector<Checkup> checkups;
+    std::vector<DoctorCheck> checks;
     std::optional<MachineInfo> machine;
     std::vector<std::string> working; ///< The devices that ran the kernel.
     std::optional<Error> error;       ///< Why none did.

@@ -1,7 +1,7 @@
 #include "core/tools/doctor/NvrtcFetch.h"
 
 #include "core/client/Stopping.h"
-#include "core/client/remote/Trouble.h"
+#include "core/client/remote/LinkError.h"
 #include "core/platform/Host.h"
 
 #include <QProcess>

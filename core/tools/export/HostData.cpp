@@ -99,8 +99,8 @@ std::pair<std::string_view, std::string_view> conversionFor(ScalarKind kind)
 
 } // namespace
 
-HostData::HostData(Code &code, const Spelling &spelling, HostHelpers &helpers,
-                   const std::vector<HostBuffer> &buffers)
+HostData::HostData(CodeWriter &code, const CppSpelling &spelling, HostHelpers &helpers,
+                   const std::vector<ExportedBuffer> &buffers)
     : m_code(code)
     , m_spelling(spelling)
     , m_helpers(helpers)
@@ -108,7 +108,7 @@ HostData::HostData(Code &code, const Spelling &spelling, HostHelpers &helpers,
     , m_index(spelling.local("i"))
 {}
 
-void HostData::fill(const HostBuffer &buffer, const std::string &programName)
+void HostData::fill(const ExportedBuffer &buffer, const std::string &programName)
 {
     const Buffer &input = buffer.buffer->input;
     const bool isPlain = input.element.kind == TypeKind::Scalar;
@@ -136,7 +136,7 @@ void HostData::fill(const HostBuffer &buffer, const std::string &programName)
     }
 }
 
-void HostData::fillByColumn(const HostBuffer &buffer)
+void HostData::fillByColumn(const ExportedBuffer &buffer)
 {
     const Buffer &input = buffer.buffer->input;
     std::vector<std::string> statements;
@@ -144,7 +144,7 @@ void HostData::fillByColumn(const HostBuffer &buffer)
         std::vector<std::string> values;
         values.reserve(input.count());
         for (std::size_t index = 0; index < input.count(); ++index) {
-            values.push_back(Spelling::literal(column.scalar, input.at(index) + column.offset));
+            values.push_back(CppSpelling::literal(column.scalar, input.at(index) + column.offset));
         }
         std::string value = values.front();
         if (std::ranges::count(values, value) < std::ssize(values)) {
@@ -177,7 +177,7 @@ void HostData::assign(const std::string &target, const Type &type, const std::by
     for (const Column &column : columnsOf(type)) {
         if (!isZero({bytes + column.offset, sizeOf(column.scalar)})) {
             m_code.line(
-                assignment(target, type, column, Spelling::literal(column.scalar, bytes + column.offset)));
+                assignment(target, type, column, CppSpelling::literal(column.scalar, bytes + column.offset)));
         }
     }
 }
@@ -196,17 +196,17 @@ void HostData::assignPointer(const std::string &target, const Type &type, std::s
 
 std::string HostData::address(const PointerSlot &slot, const Type &pointer) const
 {
-    const HostBuffer &target = m_buffers.at(static_cast<std::size_t>(slot.buffer));
+    const ExportedBuffer &target = m_buffers.at(static_cast<std::size_t>(slot.buffer));
     const std::size_t offset = slot.offset / target.buffer->input.element.size;
     std::string sum = offset == 0 ? target.device : fmt::format("{} + {}", target.device, offset);
-    const std::string wanted = Spelling::type(pointer.element());
+    const std::string wanted = CppSpelling::type(pointer.element());
     if (wanted == target.type || pointer.element().kind == TypeKind::Void) {
         return sum;
     }
     return fmt::format("reinterpret_cast<std::add_pointer_t<{}>>({})", wanted, sum);
 }
 
-void HostData::print(const HostBuffer &buffer)
+void HostData::print(const ExportedBuffer &buffer)
 {
     const Buffer &input = buffer.buffer->input;
     std::vector<Column> columns = columnsOf(input.element);
@@ -249,7 +249,7 @@ void HostData::loop(std::size_t count, const std::vector<std::string> &statement
     m_code.line("}");
 }
 
-void HostData::loop(const HostBuffer &buffer, const std::string &value)
+void HostData::loop(const ExportedBuffer &buffer, const std::string &value)
 {
     const Buffer &input = buffer.buffer->input;
     const std::string target = fmt::format("{}[{}]", buffer.host, m_index);
@@ -257,7 +257,7 @@ void HostData::loop(const HostBuffer &buffer, const std::string &value)
 }
 
 /// A constant, or whole numbers in even steps.
-bool HostData::fillEvenly(const HostBuffer &buffer)
+bool HostData::fillEvenly(const ExportedBuffer &buffer)
 {
     const Buffer &input = buffer.buffer->input;
     const double start = loadNumber(input.element.scalar, input.at(0));
@@ -268,7 +268,7 @@ bool HostData::fillEvenly(const HostBuffer &buffer)
         return false;
     }
     if (step == 0) {
-        loop(buffer, Spelling::literal(input.element.scalar, input.at(0)));
+        loop(buffer, CppSpelling::literal(input.element.scalar, input.at(0)));
         return true;
     }
     const std::string sum =
@@ -280,7 +280,7 @@ bool HostData::fillEvenly(const HostBuffer &buffer)
 }
 
 /// What random(N) gives with no options.
-bool HostData::fillRandomly(const HostBuffer &buffer)
+bool HostData::fillRandomly(const ExportedBuffer &buffer)
 {
     const Buffer &input = buffer.buffer->input;
     const ScalarKind kind = input.element.scalar;

@@ -6,7 +6,7 @@
 namespace warpglass::tools {
 
 /// A buffer as an exported program knows it.
-struct HostBuffer
+struct ExportedBuffer
 {
     const JobBuffer *buffer = nullptr;
     std::string type;   ///< Of an element.
@@ -19,11 +19,11 @@ struct HostBuffer
 class HostData
 {
 public:
-    HostData(Code &code, const Spelling &spelling, HostHelpers &helpers,
-             const std::vector<HostBuffer> &buffers);
+    HostData(CodeWriter &code, const CppSpelling &spelling, HostHelpers &helpers,
+             const std::vector<ExportedBuffer> &buffers);
 
     /// Fills a host array of zeros in the plainest way that gives the very bytes of the input.
-    void fill(const HostBuffer &buffer, const std::string &programName);
+    void fill(const ExportedBuffer &buffer, const std::string &programName);
 
     /// Sets the fields of a struct that starts as zeros.
     void assign(const std::string &target, const Type &type, const std::byte *bytes);
@@ -34,7 +34,7 @@ public:
     /// "d_x" or "d_x + 4", cast if it is not of the type that `pointer` needs.
     std::string address(const PointerSlot &slot, const Type &pointer) const;
 
-    void print(const HostBuffer &buffer);
+    void print(const ExportedBuffer &buffer);
 
     /// Long lists of values. They are declared before main() and stand after it, out of the reader's way.
     std::string tableDeclarations;
@@ -46,18 +46,18 @@ private:
     std::string field(const std::string &target, const Type &type, const Column &column) const;
     std::string assignment(const std::string &target, const Type &type, const Column &column,
                            const std::string &value) const;
-    void fillByColumn(const HostBuffer &buffer);
+    void fillByColumn(const ExportedBuffer &buffer);
     void loop(std::size_t count, const std::vector<std::string> &statements);
-    void loop(const HostBuffer &buffer, const std::string &value);
-    bool fillEvenly(const HostBuffer &buffer);
-    bool fillRandomly(const HostBuffer &buffer);
+    void loop(const ExportedBuffer &buffer, const std::string &value);
+    bool fillEvenly(const ExportedBuffer &buffer);
+    bool fillRandomly(const ExportedBuffer &buffer);
     std::string addTable(const std::string &type, const std::string &name,
                          const std::vector<std::string> &values);
 
-    Code &m_code;
-    const Spelling &m_spelling;
+    CodeWriter &m_code;
+    const CppSpelling &m_spelling;
     HostHelpers &m_helpers;
-    const std::vector<HostBuffer> &m_buffers;
+    const std::vector<ExportedBuffer> &m_buffers;
     std::string m_index; ///< The loops' variable.
 };
 

@@ -84,7 +84,7 @@ const Definition &definitionOf(HostHelpers::Helper helper)
 
 } // namespace
 
-HostHelpers::HostHelpers(const Spelling &spelling)
+HostHelpers::HostHelpers(const CppSpelling &spelling)
     : m_spelling(spelling)
 {}
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tools/export/Spelling.h"
+#include "core/tools/export/CppSpelling.h"
 
 namespace warpglass::tools {
 
@@ -10,7 +10,7 @@ class HostHelpers
 public:
     enum class Helper { Check, Allocate, FieldAt, Random, Load, Save };
 
-    explicit HostHelpers(const Spelling &spelling);
+    explicit HostHelpers(const CppSpelling &spelling);
 
     /// The helper's name.
     std::string use(Helper helper);
@@ -18,7 +18,7 @@ public:
     std::string text() const;
 
 private:
-    const Spelling &m_spelling;
+    const CppSpelling &m_spelling;
     std::set<Helper> m_used;
 };
 

@@ -16,8 +16,8 @@ namespace {
 
 using Helper = HostHelpers::Helper;
 
-std::string buildCommand(const CompileOptions &options, Architecture architecture, const Spelling &spelling,
-                         const std::string &name)
+std::string buildCommand(const CompileOptions &options, Architecture architecture,
+                         const CppSpelling &spelling, const std::string &name)
 {
     const int standard =
         std::max(static_cast<int>(options.standard), static_cast<int>(LanguageStandard::Cpp14));
@@ -35,7 +35,7 @@ std::string buildCommand(const CompileOptions &options, Architecture architectur
 }
 
 /// What the compiler that Warpglass uses has built in, or stands in for.
-std::string preamble(const CompileOptions &options, Architecture architecture, const Spelling &spelling,
+std::string preamble(const CompileOptions &options, Architecture architecture, const CppSpelling &spelling,
                      const std::string &name)
 {
     std::string text = fmt::format(
@@ -64,9 +64,9 @@ std::string preamble(const CompileOptions &options, Architecture architecture, c
     return text + '\n';
 }
 
-std::vector<HostBuffer> hostBuffersOf(const Job &job, const Spelling &spelling)
+std::vector<ExportedBuffer> hostBuffersOf(const Job &job, const CppSpelling &spelling)
 {
-    std::vector<HostBuffer> buffers;
+    std::vector<ExportedBuffer> buffers;
     std::set<std::string> stems;
     for (const JobBuffer &buffer : job.buffers) {
         const Buffer &input = buffer.input;
@@ -74,11 +74,11 @@ std::vector<HostBuffer> hostBuffersOf(const Job &job, const Spelling &spelling)
         while (!stems.insert(spelling.local("h_" + stem)).second) {
             stem += '2';
         }
-        std::string type = Spelling::type(input.element);
+        std::string type = CppSpelling::type(input.element);
         type = input.element.kind == TypeKind::Array ? fmt::format("std::remove_cv_t<{}>", type) : type;
         buffers.push_back(
             {&buffer, type, spelling.local("h_" + stem),
-             buffer.variableSymbol.empty() ? spelling.local("d_" + stem) : Spelling::entity(input.name),
+             buffer.variableSymbol.empty() ? spelling.local("d_" + stem) : CppSpelling::entity(input.name),
              fmt::format("{} * sizeof({})", input.count(), type)});
     }
     return buffers;
@@ -87,7 +87,7 @@ std::vector<HostBuffer> hostBuffersOf(const Job &job, const Spelling &spelling)
 class MainWriter
 {
 public:
-    MainWriter(const Compilation &compilation, const Job &job, const Spelling &spelling)
+    MainWriter(const Compilation &compilation, const Job &job, const CppSpelling &spelling)
         : m_compilation(compilation)
         , m_job(job)
         , m_spelling(spelling)
@@ -122,12 +122,12 @@ private:
         m_code.line(fmt::format("{}({});", m_helpers.use(Helper::Check), call));
     }
 
-    static bool isVariable(const HostBuffer &buffer) { return !buffer.buffer->variableSymbol.empty(); }
+    static bool isVariable(const ExportedBuffer &buffer) { return !buffer.buffer->variableSymbol.empty(); }
 
     void makeInputs(const std::string &name)
     {
         m_code.step("1. Make the inputs in the host's memory.");
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             m_code.line(fmt::format("{0} *{1} = {2}<{0}>({3});", buffer.type, buffer.host,
                                     m_helpers.use(Helper::Allocate), buffer.buffer->input.count()));
             m_data.fill(buffer, name);
@@ -137,13 +137,13 @@ private:
     void copyIn()
     {
         m_code.step("2. Allocate the GPU's memory, and copy the inputs there.");
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             if (!isVariable(buffer)) {
                 m_code.line(fmt::format("{} *{} = nullptr;", buffer.type, buffer.device));
                 checked(fmt::format("cudaMalloc(&{}, {})", buffer.device, buffer.bytes));
             }
         }
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             const Type &element = buffer.buffer->input.element;
             for (const PointerSlot &slot : buffer.buffer->pointers) {
                 m_data.assignPointer(fmt::format("{}[{}]", buffer.host, slot.at / element.size), element,
@@ -195,8 +195,8 @@ private:
     void endRound(const JobRepeat &repeat)
     {
         for (const BufferSwap &swap : repeat.swaps) {
-            const HostBuffer &one = m_buffers.at(static_cast<std::size_t>(swap.first));
-            const HostBuffer &other = m_buffers.at(static_cast<std::size_t>(swap.second));
+            const ExportedBuffer &one = m_buffers.at(static_cast<std::size_t>(swap.first));
+            const ExportedBuffer &other = m_buffers.at(static_cast<std::size_t>(swap.second));
             m_code.line(fmt::format("std::swap({0}{1}, {0}{2});", one.type == other.type ? "" : "(void *&)",
                                     one.device, other.device));
         }
@@ -208,7 +208,7 @@ private:
         const auto found = m_compilation.findKernel(launch.symbol);
         WARPGLASS_TRY(found);
         const KernelInfo &kernel = **found;
-        const std::string name = Spelling::entity(kernel.name);
+        const std::string name = CppSpelling::entity(kernel.name);
         std::vector<std::string> arguments;
         arguments.reserve(kernel.parameters.size());
         for (std::size_t place = 0; place < kernel.parameters.size(); ++place) {
@@ -244,7 +244,7 @@ private:
     std::string argument(const Parameter &parameter, const JobArgument &value, bool needsAddress)
     {
         const Type &type = parameter.type;
-        const std::string typeName = Spelling::type(type);
+        const std::string typeName = CppSpelling::type(type);
         std::string name = localFor(parameter.name);
         if (type.kind == TypeKind::Pointer) {
             std::string address =
@@ -254,7 +254,7 @@ private:
             }
             m_code.line(fmt::format("const void *{} = {};", name, address));
         } else if (type.kind == TypeKind::Scalar && !isFp8(type.scalar)) {
-            const std::string literal = Spelling::literal(type.scalar, value.bytes.data());
+            const std::string literal = CppSpelling::literal(type.scalar, value.bytes.data());
             m_code.line(
                 fmt::format("const {} {} = {};", typeName, name,
                             type.enumerators.empty() ? literal : fmt::format("({}){}", typeName, literal)));
@@ -273,7 +273,7 @@ private:
     std::string localFor(const std::string &wanted) const
     {
         const std::string name = m_spelling.local(wanted);
-        const bool isTaken = std::ranges::any_of(m_buffers, [&name](const HostBuffer &buffer) {
+        const bool isTaken = std::ranges::any_of(m_buffers, [&name](const ExportedBuffer &buffer) {
             return buffer.host == name || buffer.device == name;
         });
         return isTaken || name == "free" || name == "printf" || name == "exit" ? localFor(name + '_') : name;
@@ -282,17 +282,17 @@ private:
     void copyBack()
     {
         m_code.step("4. Copy the results back, and show them.");
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             checked(isVariable(buffer) ? fmt::format("cudaMemcpyFromSymbol({}, {}, {})", buffer.host,
                                                      buffer.device, buffer.bytes)
                                        : fmt::format("cudaMemcpy({}, {}, {}, cudaMemcpyDeviceToHost)",
                                                      buffer.host, buffer.device, buffer.bytes));
         }
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             m_data.print(buffer);
         }
         m_code.line("if (argc > 1) {");
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             m_code.line(fmt::format("{}(argv[1], \"{}.bin\", {}, {});", m_helpers.use(Helper::Save),
                                     buffer.buffer->input.name, buffer.host, buffer.bytes));
         }
@@ -302,7 +302,7 @@ private:
     void release()
     {
         m_code.step("5. Give the memory back.");
-        for (const HostBuffer &buffer : m_buffers) {
+        for (const ExportedBuffer &buffer : m_buffers) {
             if (!isVariable(buffer)) {
                 checked(fmt::format("cudaFree({})", buffer.device));
             }
@@ -313,9 +313,9 @@ private:
 
     const Compilation &m_compilation;
     const Job &m_job;
-    const Spelling &m_spelling;
-    std::vector<HostBuffer> m_buffers;
-    Code m_code;
+    const CppSpelling &m_spelling;
+    std::vector<ExportedBuffer> m_buffers;
+    CodeWriter m_code;
     HostHelpers m_helpers;
     HostData m_data;
 };
@@ -327,7 +327,7 @@ Result<HostProgram> hostProgramFor(const experiment::Experiment &experiment, con
 {
     WARPGLASS_TRY(compilation.check());
     const std::string deviceCode = deviceCodeOf(compilation);
-    const Spelling spelling(deviceCode, compilation, experiment.options);
+    const CppSpelling spelling(deviceCode, compilation, experiment.options);
     HostProgram program{preamble(experiment.options, compilation.architecture, spelling, name) + deviceCode};
     WARPGLASS_TRY(MainWriter(compilation, job, spelling).write(name, program));
     return program;

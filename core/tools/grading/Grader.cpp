@@ -82,10 +82,10 @@ client::ClientOptions optionsFor(const GradingLimits &limits)
 }
 
 /// Grades one submission after another, with workers of its own.
-class Desk
+class GradingWorker
 {
 public:
-    Desk(const Checker &checker, std::span<const Submission> all, const GradingLimits &limits)
+    GradingWorker(const Checker &checker, std::span<const Submission> all, const GradingLimits &limits)
         : m_checker(checker)
         , m_all(all)
         , m_limits(limits)
@@ -172,7 +172,7 @@ private:
     std::optional<experiment::Runner> m_runner;
 };
 
-std::size_t deskCount(const GradingLimits &limits, std::size_t submissions)
+std::size_t workerCount(const GradingLimits &limits, std::size_t submissions)
 {
     const std::uint64_t affordable = std::clamp<std::uint64_t>(
         platform::availableHostMemory() / limits.memoryBytes, 1, platform::hostCores());
@@ -187,7 +187,7 @@ Result<Checker> checkerFor(const Lesson &lesson, const GradingLimits &limits, co
     return Checker::create(lesson, runner, progress.stop);
 }
 
-std::vector<std::string> skippedFiles(const HandIn &handIn, const std::vector<Grade> &grades)
+std::vector<std::string> skippedFiles(const SubmissionSet &handIn, const std::vector<Grade> &grades)
 {
     std::set<std::filesystem::path> covered;
     for (const Grade &grade : grades) {
@@ -222,8 +222,8 @@ std::string Gradebook::summary() const
     return text;
 }
 
-Result<Gradebook> gradeSubmissions(const Lesson &lesson, const HandIn &handIn, const GradingLimits &limits,
-                                   const Progress &progress)
+Result<Gradebook> gradeSubmissions(const Lesson &lesson, const SubmissionSet &handIn,
+                                   const GradingLimits &limits, const Progress &progress)
 {
     const std::vector<Submission> &submissions = handIn.submissions;
     const auto checker = checkerFor(lesson, limits, progress);
@@ -235,9 +235,9 @@ Result<Gradebook> gradeSubmissions(const Lesson &lesson, const HandIn &handIn, c
     std::size_t done = 0;
     Result<> state;
     const auto work = [&] {
-        Desk desk(*checker, submissions, limits);
+        GradingWorker worker(*checker, submissions, limits);
         for (std::size_t index = next++; index < submissions.size(); index = next++) {
-            Result<Grade> grade = desk.grade(submissions[index], progress.stop);
+            Result<Grade> grade = worker.grade(submissions[index], progress.stop);
             const std::scoped_lock lock(mutex);
             if (state) {
                 state = grade ? progress.reach(task, ++done, submissions.size()) : fail(grade.error());
@@ -248,7 +248,7 @@ Result<Gradebook> gradeSubmissions(const Lesson &lesson, const HandIn &handIn, c
             book.grades[index] = std::move(*grade);
         }
     };
-    std::vector<std::jthread> threads(deskCount(limits, submissions.size()));
+    std::vector<std::jthread> threads(workerCount(limits, submissions.size()));
     std::ranges::generate(threads, [&work] { return std::jthread(work); });
     threads.clear();
     WARPGLASS_TRY(state);

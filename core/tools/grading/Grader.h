@@ -45,7 +45,7 @@ struct Gradebook
 /// cannot do its part, which is no student's failure.
 ///
 /// Progress is reported from several threads, one at a time.
-Result<Gradebook> gradeSubmissions(const Lesson &lesson, const HandIn &handIn, const GradingLimits &limits,
-                                   const Progress &progress = {});
+Result<Gradebook> gradeSubmissions(const Lesson &lesson, const SubmissionSet &handIn,
+                                   const GradingLimits &limits, const Progress &progress = {});
 
 } // namespace warpglass::tools

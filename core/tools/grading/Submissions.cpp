@@ -47,18 +47,18 @@ bool isFinderData(const fs::path &path)
     return name == ".DS_Store" || name == "__MACOSX" || name.starts_with("._");
 }
 
-struct Listing
+struct FolderListing
 {
     std::vector<fs::path> files; ///< With the folders that are not entered.
-    std::vector<Listing> folders;
+    std::vector<FolderListing> folders;
     fs::path path;
     std::error_code unreadable;
     std::size_t cudaSources = 0; ///< At any depth.
 };
 
-Listing listingOf(const fs::path &folder)
+FolderListing listingOf(const fs::path &folder)
 {
-    Listing listing{.path = folder};
+    FolderListing listing{.path = folder};
     for (fs::directory_iterator entry(folder, listing.unreadable);
          !listing.unreadable && entry != fs::directory_iterator(); entry.increment(listing.unreadable)) {
         std::error_code unknown;
@@ -83,10 +83,10 @@ public:
         , m_isAlone(isAlone)
     {}
 
-    Result<HandIn> sort() &&
+    Result<SubmissionSet> sort() &&
     {
         std::error_code reportedBelow;
-        const Listing top = listingOf(fs::canonical(m_given, reportedBelow));
+        const FolderListing top = listingOf(fs::canonical(m_given, reportedBelow));
         m_top = top.path;
         add(top);
         if (m_isAlone
@@ -110,7 +110,7 @@ private:
         return {m_isAlone ? within : m_given / within, path, path.parent_path(), std::move(refusal)};
     }
 
-    void add(const Listing &folder)
+    void add(const FolderListing &folder)
     {
         if (folder.unreadable) {
             m_found.submissions.push_back(entryFor(
@@ -127,7 +127,7 @@ private:
             (isWork ? m_found.submissions : m_found.otherFiles).push_back(entryFor(file, refusal));
         }
         const bool hasFolderForEach = isClass && m_found.submissions.size() == before;
-        for (const Listing &inner : folder.folders) {
+        for (const FolderListing &inner : folder.folders) {
             const std::size_t count = m_found.submissions.size();
             add(inner);
             if (hasFolderForEach && m_found.submissions.size() == count) {
@@ -139,10 +139,10 @@ private:
     fs::path m_given;
     bool m_isAlone;
     fs::path m_top;
-    HandIn m_found;
+    SubmissionSet m_found;
 };
 
-Result<HandIn> handInAt(const fs::path &given, bool isAlone)
+Result<SubmissionSet> handInAt(const fs::path &given, bool isAlone)
 {
     std::error_code missing;
     if (!fs::exists(fs::symlink_status(given, missing))) {
@@ -153,7 +153,7 @@ Result<HandIn> handInAt(const fs::path &given, bool isAlone)
     }
     // A shell's *.cu names links too, and they must not be followed.
     const fs::path folder = fs::canonical(fs::absolute(given).parent_path(), missing);
-    return HandIn{{{given, folder / given.filename(), folder, refusalOf(given)}}};
+    return SubmissionSet{{{given, folder / given.filename(), folder, refusalOf(given)}}};
 }
 
 } // namespace
@@ -168,9 +168,9 @@ bool holdsCudaSource(const fs::path &folder)
     return listingOf(folder).cudaSources > 0;
 }
 
-Result<HandIn> findSubmissions(const std::vector<std::string> &paths)
+Result<SubmissionSet> findSubmissions(const std::vector<std::string> &paths)
 {
-    HandIn all;
+    SubmissionSet all;
     std::set<fs::path> sources;
     for (const std::string &path : paths) {
         auto found = handInAt(path, paths.size() == 1);

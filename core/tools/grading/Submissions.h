@@ -19,7 +19,7 @@ struct Submission
 };
 
 /// Everything that a class handed in.
-struct HandIn
+struct SubmissionSet
 {
     std::vector<Submission> submissions;
     std::vector<Submission> otherFiles; ///< Headers, notes and the like. Only names and paths are set.
@@ -35,6 +35,6 @@ bool holdsCudaSource(const std::filesystem::path &folder);
 /// their names. Hidden folders and links to folders are not entered.
 ///
 /// Fails if a path does not exist, or if the only path is a folder with no source. It reads no file.
-Result<HandIn> findSubmissions(const std::vector<std::string> &paths);
+Result<SubmissionSet> findSubmissions(const std::vector<std::string> &paths);
 
 } // namespace warpglass::tools

@@ -7,14 +7,14 @@
 namespace warpglass::tools {
 namespace {
 
-struct Wording
+struct VerdictWords
 {
     std::string_view word;
     std::string_view title;
 };
 
 /// In the order of Verdict.
-constexpr auto wordings = std::to_array<Wording>({
+constexpr auto wordings = std::to_array<VerdictWords>({
     {"passed", "Passed"},
     {"refused", "Refused"},
     {"compile-error", "Does not compile"},

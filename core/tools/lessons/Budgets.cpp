@@ -2,7 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
-#include "core/experiment/Scope.h"
+#include "core/experiment/FormulaScope.h"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,7 @@ double figureOf(const Budget &budget, const experiment::RunReport &run)
                           : lowestOccupancy(run).share();
 }
 
-std::string boundText(const Allowance &allowance, bool isOver)
+std::string boundText(const BudgetBounds &allowance, bool isOver)
 {
     const double bound = std::max(isOver ? allowance.most : allowance.least, 0.0);
     const std::string number =
@@ -50,14 +50,14 @@ std::optional<int> costliestLine(const Profile &profile, Counter counter)
 
 } // namespace
 
-Result<Allowance> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
-                               const experiment::RunReport &solved)
+Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
+                                  const experiment::RunReport &solved)
 {
-    experiment::Scope scope(experiment, experiment.launches.front(), nullptr);
+    experiment::FormulaScope scope(experiment, experiment.launches.front(), nullptr);
     const NameLookup lookup = [&](const std::string &name) {
-        return name == "solution" ? Readings(figureOf(budget, solved)) : scope.forExperiment()(name);
+        return name == "solution" ? FormulaResults(figureOf(budget, solved)) : scope.forExperiment()(name);
     };
-    Allowance allowance{budget};
+    BudgetBounds allowance{budget};
     const auto least =
         budget.atLeast.empty() ? WideNumber(allowance.least) : evaluateNumber(budget.atLeast, lookup);
     const auto most =
@@ -70,7 +70,7 @@ Result<Allowance> allowanceFor(const Budget &budget, const experiment::Experimen
     return allowance;
 }
 
-Assessment assessSpending(const Allowance &allowance, const experiment::RunReport &run)
+Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunReport &run)
 {
     const Budget &budget = allowance.budget;
     const double figure = figureOf(budget, run);

@@ -9,7 +9,7 @@
 namespace warpglass::tools {
 
 /// A budget in the numbers of one case.
-struct Allowance
+struct BudgetBounds
 {
     Budget budget;
     double least = 0;
@@ -17,10 +17,10 @@ struct Allowance
 };
 
 /// `solved` is the solution's profiled run of `experiment`.
-Result<Allowance> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
-                               const experiment::RunReport &solved);
+Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
+                                  const experiment::RunReport &solved);
 
 /// Holds a profiled run against it. One that spends too much is told the line that spent most.
-Assessment assessSpending(const Allowance &allowance, const experiment::RunReport &run);
+Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunReport &run);
 
 } // namespace warpglass::tools

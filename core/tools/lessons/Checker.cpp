@@ -299,7 +299,7 @@ Assessment Checker::assessResults(const experiment::RunReport &report, std::size
 
 Assessment Checker::assessBudgets(const experiment::RunReport &report, std::size_t caseIndex) const
 {
-    for (const Allowance &allowance : m_answers.at(caseIndex).allowances) {
+    for (const BudgetBounds &allowance : m_answers.at(caseIndex).allowances) {
         if (Assessment spending = assessSpending(allowance, report); !spending.passed()) {
             return spending;
         }

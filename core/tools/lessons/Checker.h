@@ -39,7 +39,7 @@ private:
     struct Answers
     {
         std::vector<Buffer> buffers;
-        std::vector<Allowance> allowances;
+        std::vector<BudgetBounds> allowances;
     };
 
     Checker(Lesson lesson, CompileTarget target);

@@ -2,8 +2,8 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/experiment/FormulaScope.h"
 #include "core/experiment/Run.h"
-#include "core/experiment/Scope.h"
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/hardware/Peaks.h"
@@ -65,7 +65,7 @@ Result<std::optional<Amount>> amountOf(std::string_view what, const std::string 
     if (trimmed(formula).empty()) {
         return std::nullopt;
     }
-    experiment::Scope scope(experiment, experiment.launches.back(), nullptr);
+    experiment::FormulaScope scope(experiment, experiment.launches.back(), nullptr);
     const Result<double> number = evaluateNumber(formula, scope.forLaunch()).map(&WideNumber::toDouble);
     if (!number) {
         return fail(located(what, number.error()));

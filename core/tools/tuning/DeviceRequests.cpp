@@ -1,12 +1,12 @@
 #include "core/tools/tuning/DeviceRequests.h"
 
-#include "core/client/RunLane.h"
+#include "core/client/RequestChannel.h"
 
 namespace warpglass::tools {
 
 QFuture<Result<GpuStatus>> readGpuStatus(client::Client &client, const DeviceInfo &gpu)
 {
-    return client.runLane().askAside<GpuStatus>(protocol::ReadGpuStatus{gpu.uuid});
+    return client.runLane().askSideRequest<GpuStatus>(protocol::ReadGpuStatus{gpu.uuid});
 }
 
 QFuture<Result<DeviceTest>> testDevice(client::Client &client, DeviceId device, DeviceTestScope scope,

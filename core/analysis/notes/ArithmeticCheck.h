@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/analysis/FindingCollector.h"
+
+namespace warpglass::analysis {
+
+/// Notices what a GPU does without complaint: integer division by zero, and the making of a NaN.
+class ArithmeticCheck : public sim::Observer
+{
+public:
+    explicit ArithmeticCheck(FindingCollector &findings)
+        : m_findings(findings)
+    {}
+
+    sim::Subscriptions subscriptions() const override { return {.instructions = true, .floatResults = true}; }
+
+    void launchStarted(const sim::LaunchState &launch) override;
+    void executing(const Context &context, const Op &op) override;
+    void computedFloats(const Context &context, const Op &op) override;
+
+private:
+    FindingCollector &m_findings;
+    std::map<const sim::Kernel *, std::vector<bool>> m_divisionsOfKernels; ///< By pc.
+    const std::vector<bool> *m_divisions = nullptr;
+    bool m_hasSeenNan = false;
+};
+
+/// For Observer::computedFloats(): the lanes in which the instruction's result is a NaN.
+LaneMask lanesThatGotNan(const Context &context, const Op &op);
+
+} // namespace warpglass::analysis

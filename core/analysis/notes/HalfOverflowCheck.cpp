@@ -1,0 +1,123 @@
+#include "core/analysis/notes/HalfOverflowCheck.h"
+
+#include "core/analysis/notes/Operands.h"
+#include "core/base/SmallFloat.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace warpglass::analysis {
+namespace {
+
+using ptx::DataType;
+
+/// A result's type is the first that an instruction names.
+bool makesHalves(const ptx::Instruction &instruction)
+{
+    static const std::set<std::string_view> opcodes{"add", "atom", "cvt", "ex2", "fma",
+                                                    "mma", "mul",  "red", "sub", "wmma"};
+    const std::vector<DataType> types = typesOf(instruction);
+    return opcodes.contains(instruction.opcode()) && !types.empty()
+           && (types[0] == DataType::F16 || types[0] == DataType::F16x2) && !hasModifier(instruction, "load")
+           && !hasModifier(instruction, "store");
+}
+
+double halfIn(std::uint32_t word, unsigned place)
+{
+    return SmallFloat::half().decode(static_cast<std::uint16_t>(word >> 16 * place));
+}
+
+/// The active lanes in which an operand has a value for which `holds`. Registers that are no floats hold
+/// halves.
+LaneMask lanesWhereAny(const Context &context, const Op &op, const ptx::Operand &operand,
+                       bool (*holds)(double))
+{
+    return lanesWhere(context, op, operand, [&](DataType type, sim::Slot slot, unsigned lane) {
+        if (type == DataType::F32 || type == DataType::F64) {
+            return holds(type == DataType::F32 ? context.get<float>(slot, lane)
+                                               : context.get<double>(slot, lane));
+        }
+        const std::uint32_t word = context.row(slot)[lane];
+        return holds(halfIn(word, 0)) || (ptx::sizeOf(type) == 4 && holds(halfIn(word, 1)));
+    });
+}
+
+bool isInfinite(double value)
+{
+    return std::isinf(value);
+}
+
+} // namespace
+
+void HalfOverflowCheck::launchStarted(const sim::LaunchState &launch)
+{
+    const sim::Kernel &kernel = launch.kernel();
+    std::vector<bool> &makes = m_makesHalvesOfKernels[&kernel];
+    for (auto pc = static_cast<std::uint32_t>(makes.size()); pc < kernel.ops.size(); ++pc) {
+        makes.push_back(makesHalves(instructionAt(kernel, pc)));
+    }
+    m_makesHalves = &makes;
+}
+
+void HalfOverflowCheck::computedFloats(const Context &context, const Op &op)
+{
+    const ptx::Instruction &instruction = instructionAt(*context.kernel, context.pcOf(op));
+    if (!(*m_makesHalves)[context.pcOf(op)] || addressIn(instruction) != nullptr) {
+        return;
+    }
+    LaneMask lanes = lanesWhereAny(context, op, instruction.operands[0], isInfinite);
+    const bool convertsInteger = instruction.opcode() == "cvt" && ptx::isInteger(typesOf(instruction).back());
+    for (std::size_t source = 1; lanes != 0 && !convertsInteger && source < instruction.operands.size();
+         ++source) {
+        const LaneMask infinite = lanesWhereAny(context, op, instruction.operands[source], isInfinite);
+        // A matrix product takes its operands from all lanes.
+        lanes &= infinite != 0 && instruction.opcode().ends_with("mma") ? 0 : ~infinite;
+    }
+    report(context, op, lanes);
+}
+
+/// An atomic's sum never comes back to a register, so it is worked out here, lane after lane.
+void HalfOverflowCheck::accessing(const Context &context, const Op &op, const MemoryAccess &access)
+{
+    if (access.kind != AccessKind::Atomic || !(*m_makesHalves)[context.pcOf(op)]
+        || access.region.data == nullptr) {
+        return;
+    }
+    const ptx::Instruction &instruction = instructionAt(*context.kernel, context.pcOf(op));
+    if (!hasModifier(instruction, "add") || access.bytes > 4) {
+        return;
+    }
+    const SmallFloat half = SmallFloat::half();
+    std::map<std::uint64_t, std::uint16_t> sums;
+    const auto overflows = [&](DataType /*type*/, sim::Slot slot, unsigned lane) {
+        bool isFound = false;
+        for (unsigned place = 0; (access.lanes & laneBit(lane)) != 0 && place < access.bytes / 2U; ++place) {
+            const std::uint64_t offset = access.offsetOf(lane) + 2 * place;
+            const auto [sum, isNew] = sums.try_emplace(offset);
+            if (isNew) {
+                std::memcpy(&sum->second, access.region.data + offset, sizeof sum->second);
+            }
+            const double exact = half.decode(sum->second) + halfIn(context.row(slot)[lane], place);
+            sum->second = half.encode(exact);
+            isFound = isFound || (std::isfinite(exact) && std::isinf(half.decode(sum->second)));
+        }
+        return isFound;
+    };
+    report(context, op, lanesWhere(context, op, instruction.operands.back(), overflows));
+}
+
+void HalfOverflowCheck::report(const Context &context, const Op &op, LaneMask lanes)
+{
+    if (lanes == 0) {
+        return;
+    }
+    const auto tell = [&] {
+        return FindingDetails{
+            threadOf(context, firstLane(lanes)), "made a half that overflowed to infinity.",
+            "The largest half is 65,504. Keep sums and products in a `float`, or scale the values down."};
+    };
+    m_findings.add({FindingLevel::Note, FindingKind::Overflow, lineAt(context, op, firstLane(lanes))},
+                   {*context.block, context.warp->index, lanes}, tell);
+}
+
+} // namespace warpglass::analysis

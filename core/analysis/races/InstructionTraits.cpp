@@ -1,0 +1,129 @@
+#include "core/analysis/races/InstructionTraits.h"
+
+#include "core/analysis/ValueFlow.h"
+#include "core/sim/decode/WaitLoops.h"
+
+#include <algorithm>
+
+namespace warpglass::analysis {
+namespace {
+
+using Nodes = std::vector<ValueFlow::Node>;
+
+/// The registers that instructions consume, by what they do with them.
+class Consumers
+{
+public:
+    Consumers(const sim::Kernel &kernel, const ValueFlow &flow)
+        : m_flow(flow)
+    {
+        for (std::uint32_t routine = 0; routine < kernel.routines.size(); ++routine) {
+            const ptx::Function &function = functionOf(kernel, routine);
+            for (const ptx::Instruction &instruction : function.instructions) {
+                addInstruction(routine, instruction);
+            }
+            addLoopExits(routine, function);
+        }
+    }
+
+    Nodes conditions;
+    Nodes loopConditions;
+    Nodes data;
+    Nodes guesses;
+
+private:
+    void add(Nodes &nodes, std::uint32_t routine, const ptx::Operand &operand) const
+    {
+        std::ranges::copy(m_flow.registersIn(routine, operand), std::back_inserter(nodes));
+    }
+
+    void addInstruction(std::uint32_t routine, const ptx::Instruction &instruction)
+    {
+        if (instruction.guard) {
+            add(conditions, routine, *instruction.guard);
+        }
+        if (instruction.opcode() == "setp" && !instruction.operands.empty()) {
+            add(conditions, routine, instruction.operands[0]);
+        }
+        const ptx::Operand *address = addressIn(instruction);
+        if (address == nullptr || m_flow.isPlace(routine, *address)) {
+            return;
+        }
+        const auto inputs = std::span(instruction.operands).subspan(address - instruction.operands.data());
+        for (const ptx::Operand &input : inputs) {
+            add(data, routine, input);
+        }
+        if (hasModifier(instruction, "cas") && inputs.size() > 1) {
+            add(guesses, routine, inputs[1]);
+        }
+    }
+
+    void addLoopExits(std::uint32_t routine, const ptx::Function &function)
+    {
+        const ptx::ControlFlow flow = ptx::controlFlowOf(function);
+        std::vector<std::size_t> lastLoopOf(flow.blocks.size(), flow.blocks.size());
+        for (const std::uint32_t header : flow.order) {
+            const auto loop =
+                flow.blocks[header].lastOfLoop ? sim::loopAt(flow, header) : std::span<const std::uint32_t>();
+            for (const std::uint32_t block : loop) {
+                lastLoopOf[block] = header;
+            }
+            const auto isOutside = [&](std::uint32_t block) { return lastLoopOf[block] != header; };
+            for (const std::uint32_t number : loop) {
+                const ptx::BasicBlock &block = flow.blocks[number];
+                if (std::ranges::any_of(block.successors, isOutside)
+                    && function.instructions[block.end - 1].guard) {
+                    add(loopConditions, routine, *function.instructions[block.end - 1].guard);
+                }
+            }
+        }
+    }
+
+    const ValueFlow &m_flow;
+};
+
+InstructionTraits spelledTraitsOf(const ptx::Instruction &instruction)
+{
+    const std::string_view opcode = instruction.opcode();
+    InstructionTraits traits;
+    // A block that is in no cluster is a cluster by itself.
+    traits.access.isForBlock = hasModifier(instruction, "cta") || hasModifier(instruction, "cluster");
+    traits.access.isReadOnly = opcode == "ldu" || hasModifier(instruction, "nc");
+    traits.access.isMatrix = opcode == "wmma" || opcode == "ldmatrix" || opcode == "stmatrix";
+    traits.access.isCopy = opcode == "cp";
+    traits.access.isData = opcode == "mbarrier";
+    traits.isWarpBarrier = opcode == "bar";
+    traits.acquires = !hasModifier(instruction, "release");
+    traits.releases = !hasModifier(instruction, "acquire");
+    return traits;
+}
+
+} // namespace
+
+std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel)
+{
+    using enum ValueFlow::Comparisons;
+    const ValueFlow flow(kernel);
+    const Consumers consumers(kernel, flow);
+    const ValueFlow::NodeSet tested = flow.sourcesOf(consumers.conditions, Followed);
+    const ValueFlow::NodeSet polled = flow.sourcesOf(consumers.loopConditions, Followed);
+    const ValueFlow::NodeSet data = flow.sourcesOf(consumers.data, NotFollowed);
+    const ValueFlow::NodeSet guesses = flow.sourcesOf(consumers.guesses, NotFollowed);
+    std::vector<InstructionTraits> all;
+    all.reserve(kernel.ops.size());
+    for (std::uint32_t pc = 0; pc < kernel.ops.size(); ++pc) {
+        const ptx::Instruction &instruction = instructionAt(kernel, pc);
+        AccessTraits &access = all.emplace_back(spelledTraitsOf(instruction)).access;
+        if ((instruction.opcode() == "ld" || instruction.opcode() == "atom")
+            && !instruction.operands.empty()) {
+            const Nodes loaded = flow.registersIn(kernel.origins[pc].routine, instruction.operands[0]);
+            access.isTested = tested.containsAny(loaded);
+            access.isPolled = polled.containsAny(loaded);
+            access.isData = data.containsAny(loaded);
+            access.isGuess = guesses.containsAny(loaded);
+        }
+    }
+    return all;
+}
+
+} // namespace warpglass::analysis

@@ -1,0 +1,89 @@
+#include "core/analysis/unset/UndefinedSources.h"
+
+#include <fmt/format.h>
+
+namespace warpglass::analysis {
+namespace {
+
+std::string_view consequenceOf(UseKind use)
+{
+    constexpr std::array<std::string_view, 6> words{
+        "decides a branch",    "goes into an address", "goes into a result",
+        "goes into an atomic", "is printed",           "is moved by a matrix load or an asynchronous copy"};
+    return words[static_cast<std::size_t>(use)];
+}
+
+std::string_view cureFor(UndefinedSource::Kind kind)
+{
+    switch (kind) {
+    case UndefinedSource::Kind::Shared:
+        return "Shared memory does not start as zeros. Does some thread write each element, with a "
+               "`__syncthreads()` before it is read?";
+    case UndefinedSource::Kind::Heap:
+        return "Memory from `malloc` or `new` does not start as zeros.";
+    case UndefinedSource::Kind::Buffer:
+        return "Memory from `cudaMalloc` does not start as zeros. Write it first, or clear it as "
+               "`cudaMemset` would.";
+    case UndefinedSource::Kind::AbsentLane:
+        return "Does every lane that is read from exist, and is it in the mask?";
+    default:
+        return "Variables do not start as zero. Is an initial value missing?";
+    }
+}
+
+std::string warpAccessOf(const UndefinedSource &source, const UndefinedOrigin &provenance)
+{
+    if (source.kind == UndefinedSource::Kind::AbsentLane) {
+        return fmt::format("shuffled a value from lane {}, which took no part", provenance.index);
+    }
+    const std::string what =
+        source.name.empty()
+            ? "a variable"
+            : ArrayElement{source.name, provenance.index, source.isAlone, source.extents}.text();
+    return fmt::format("read {} before anything had written it", what);
+}
+
+} // namespace
+
+UndefinedSourceId UndefinedSources::idOf(const UndefinedSource &source)
+{
+    const auto [entry, isNew] = m_ids.try_emplace(source, static_cast<UndefinedSourceId>(m_sources.size()));
+    if (isNew) {
+        m_sources.push_back(source);
+    }
+    return entry->second;
+}
+
+UndefinedSourceId UndefinedSources::placed(UndefinedSourceId id, int line)
+{
+    if ((*this)[id].line != 0) {
+        return id;
+    }
+    UndefinedSource source = (*this)[id];
+    source.line = line;
+    return idOf(source);
+}
+
+void UndefinedSources::report(const Context &context, const Op &op, unsigned lane,
+                              const UndefinedOrigin &provenance, UseKind use)
+{
+    const int line = lineAt(context, op, lane);
+    const UndefinedSource &source = (*this)[placed(provenance.source, line)];
+    const bool isShuffle = source.kind == UndefinedSource::Kind::AbsentLane;
+    const FindingKey findingKey{.kind = isShuffle ? FindingKind::Barrier : FindingKind::Uninitialized,
+                                .line = source.line,
+                                .buffer = source.name};
+    const WarpLanes reader{*context.block, provenance.thread / warpSize,
+                           laneBit(provenance.thread % warpSize)};
+    m_findings.add(findingKey, reader, [&] {
+        const std::string where = line == source.line ? "" : fmt::format(" at line {}", line);
+        return FindingDetails{.thread = {context.block->number, provenance.thread},
+                              .warpAccess =
+                                  fmt::format("{}, and the value {}{}.", warpAccessOf(source, provenance),
+                                              consequenceOf(use), where),
+                              .hint = std::string(cureFor(source.kind)),
+                              .index = source.isAlone ? std::nullopt : std::optional(provenance.index)};
+    });
+}
+
+} // namespace warpglass::analysis

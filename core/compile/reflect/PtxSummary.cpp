@@ -1,0 +1,228 @@
+#include "core/compile/reflect/PtxSummary.h"
+
+#include "core/compile/Text.h"
+#include "core/compile/nvrtc/Log.h"
+#include "core/compile/reflect/Names.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+namespace warpglass::compile {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+/// Names, numbers, directives and registers, without punctuation and comments.
+Words wordsOf(std::string_view line)
+{
+    const auto belongs = [](char c) { return isWordCharacter(c) || c == '.' || c == '%'; };
+    line = line.substr(0, line.find("//"));
+    Words words;
+    for (auto start = line.begin(); (start = std::find_if(start, line.end(), belongs)) != line.end();) {
+        const auto end = std::find_if_not(start, line.end(), belongs);
+        words.emplace_back(start, end);
+        start = end;
+    }
+    return words;
+}
+
+bool has(const Words &words, std::string_view word)
+{
+    return std::ranges::find(words, word) != words.end();
+}
+
+/// What a declaration declares: its first word that is no directive, number or return value.
+std::string_view declaredName(const Words &words)
+{
+    const auto name = std::ranges::find_if(words, [](std::string_view word) {
+        return word.front() != '.' && !isDigit(word.front()) && !word.starts_with("func_retval");
+    });
+    return name == words.end() ? std::string_view() : *name;
+}
+
+/// The path of `.file 1 "caf\303\251.cu"`.
+std::string pathOf(std::string_view directive)
+{
+    const std::string_view text = directive.substr(0, directive.rfind('"')).substr(directive.find('"') + 1);
+    std::string path;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool isEscape = text[at] == '\\' && at + 1 < text.size();
+        at += isEscape ? 1 : 0;
+        int code = static_cast<unsigned char>(text[at]);
+        if (isEscape && isDigit(text[at]) && at + 3 <= text.size()) {
+            std::from_chars(&text[at], &text[at] + 3, code, 8);
+            at += 2;
+        }
+        path += static_cast<char>(code);
+    }
+    return path;
+}
+
+struct SummarizedFunction
+{
+    KernelInfo info;
+    bool hasLine = false;
+    std::set<std::string_view> mentions;
+};
+
+class PtxSummarizer
+{
+public:
+    explicit PtxSummarizer(const BuildInput &input)
+        : m_input(input)
+    {}
+
+    PtxSummary survey(std::string_view ptx)
+    {
+        const std::vector<std::string_view> lines = linesOf(ptx);
+        for (const std::string_view line : lines) {
+            noteFile(trimmed(line));
+        }
+        for (const std::string_view line : lines) {
+            m_survey.sourceLines.push_back(read(line));
+        }
+        for (const std::string_view symbol : m_kernels) {
+            m_survey.kernels.push_back(withCallees(symbol));
+        }
+        // Kernels of the toolkit's own, such as CUB's empty one, are not the user's to run.
+        std::erase_if(m_survey.kernels, [](const KernelInfo &kernel) {
+            return kernel.line == 0 && kernelNameOf(kernel.symbol).name.starts_with("cub::");
+        });
+        return std::move(m_survey);
+    }
+
+private:
+    using Position = std::array<std::string_view, 3>; ///< File, line and column.
+
+    void noteFile(std::string_view line)
+    {
+        if (!line.starts_with(".file")) {
+            return;
+        }
+        const std::string path = pathOf(line);
+        const std::string_view number = wordsOf(line).at(1);
+        // A relative name is written with the current folder before it.
+        if (path == m_input.source.path || path == std::filesystem::absolute(m_input.source.path)) {
+            m_sourceFile = number;
+            m_usersFiles.insert(number);
+        } else if (isUsersFile(path, m_input)) {
+            m_usersFiles.insert(number);
+        }
+    }
+
+    /// Returns the line of the source that this line belongs to.
+    int read(std::string_view line)
+    {
+        const Words words = wordsOf(line);
+        const bool isInstruction = m_depth > 0 && !words.empty() && words.front().front() != '.';
+        if (m_depth == 0) {
+            readDeclaration(words);
+        } else if (m_function != nullptr && words.size() >= 4 && words.front() == ".loc") {
+            readLocation(words);
+        } else if (m_function != nullptr && isInstruction) {
+            readInstruction(words);
+        }
+        const std::string_view code = line.substr(0, std::min(line.find("//"), line.find('"')));
+        m_depth += std::ranges::count(code, '{') - std::ranges::count(code, '}');
+        return isInstruction && m_function != nullptr && !trimmed(code).ends_with(':') ? m_line : 0;
+    }
+
+    void readDeclaration(const Words &words)
+    {
+        const std::string_view name = declaredName(words);
+        if (has(words, ".entry") || has(words, ".func")) {
+            m_function = &m_functions[name];
+            m_function->info.symbol = name;
+            m_line = 0;
+            if (has(words, ".entry") && !has(words, ".extern") && !has(m_kernels, name)) {
+                m_kernels.push_back(name);
+            }
+        } else if (has(words, ".section")) {
+            m_function = nullptr;
+        } else if (has(words, ".maxntid") && m_function != nullptr) {
+            std::uint32_t threads = 1;
+            for (const std::string_view word : words) {
+                threads *= leadingNumber(word).value_or(1);
+            }
+            m_function->info.maxThreadsPerBlock = threads;
+        } else if (has(words, ".shared") && has(words, ".extern")) {
+            m_dynamicShared.insert(name);
+        } else if ((has(words, ".const") || has(words, ".global")) && !has(words, ".extern")) {
+            m_survey.variables.emplace(name);
+        }
+    }
+
+    /// `.loc 2 80 5, function_name $name, inlined_at 1 12 9` belongs to wherever 1 12 9 belongs.
+    void readLocation(const Words &words)
+    {
+        const Position position{words[1], words[2], words[3]};
+        const auto inlined = std::ranges::find(words, "inlined_at");
+        m_inUsersCode = m_usersFiles.contains(position[0]);
+        if (position[0] == m_sourceFile) {
+            m_line = leadingNumber(position[1]).value_or(0);
+        } else if (words.end() - inlined >= 4) {
+            const auto caller = m_lineAt.find({inlined[1], inlined[2], inlined[3]});
+            m_line = caller != m_lineAt.end() ? caller->second : m_line;
+        }
+        m_lineAt[position] = m_line;
+        if (!std::exchange(m_function->hasLine, true)) {
+            m_function->info.line = m_line;
+        }
+    }
+
+    void readInstruction(const Words &words)
+    {
+        KernelInfo &info = m_function->info;
+        for (const std::string_view word : words) {
+            // Cooperative groups read every index to rank a thread, which says nothing about the kernel.
+            if (m_inUsersCode && (word.starts_with("%tid.") || word.starts_with("%ctaid."))) {
+                info.dimensions = std::max(info.dimensions, word.back() - 'x' + 1);
+            } else if (word.starts_with("%envreg")) {
+                info.usesGridSync = true;
+            } else if (m_dynamicShared.contains(word)) {
+                info.usesDynamicShared = true;
+            } else if (m_functions.contains(word)) {
+                m_function->mentions.insert(word);
+            }
+        }
+    }
+
+    KernelInfo withCallees(std::string_view symbol) const
+    {
+        KernelInfo kernel = m_functions.at(symbol).info;
+        std::set<std::string_view> seen{symbol};
+        for (Words pending{symbol}; !pending.empty();) {
+            const SummarizedFunction &function = m_functions.at(pending.back());
+            pending.pop_back();
+            kernel.dimensions = std::max(kernel.dimensions, function.info.dimensions);
+            kernel.usesGridSync |= function.info.usesGridSync;
+            kernel.usesDynamicShared |= function.info.usesDynamicShared;
+            std::ranges::copy_if(function.mentions, std::back_inserter(pending),
+                                 [&](std::string_view callee) { return seen.insert(callee).second; });
+        }
+        return kernel;
+    }
+
+    const BuildInput &m_input;
+    PtxSummary m_survey;
+    std::string_view m_sourceFile;
+    std::set<std::string_view> m_usersFiles;
+    std::set<std::string_view> m_dynamicShared;
+    std::map<std::string_view, SummarizedFunction> m_functions;
+    std::map<Position, int> m_lineAt;
+    Words m_kernels;
+    SummarizedFunction *m_function = nullptr;
+    std::ptrdiff_t m_depth = 0;
+    int m_line = 0;
+    bool m_inUsersCode = false;
+};
+
+} // namespace
+
+PtxSummary surveyPtx(std::string_view ptx, const BuildInput &input)
+{
+    return PtxSummarizer(input).survey(ptx);
+}
+
+} // namespace warpglass::compile

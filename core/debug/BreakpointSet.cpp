@@ -1,0 +1,106 @@
+#include "core/debug/BreakpointSet.h"
+
+#include "core/base/Wording.h"
+#include "core/debug/BlockView.h"
+
+#include <fmt/format.h>
+
+namespace warpglass::debug {
+
+BreakpointSet::BreakpointSet(const SteppedJob &machine, const SourceMap &source, BlockId picked)
+    : m_machine(machine)
+    , m_source(source)
+    , m_picked(picked)
+    , m_stopCondition{
+          .beforeInstruction = [this](const Context &context,
+                                      const Op &op) { return lanesAtBreakpoint(context, op); },
+          .onAccess = [this](const Context &context, const Op &,
+                             const MemoryAccess &access) { return lanesAtWatchpoint(context, access); }}
+{}
+
+Result<std::unique_ptr<BreakpointSet>> BreakpointSet::of(const DebugCommand &command,
+                                                         const SteppedJob &machine, const SourceMap &source,
+                                                         BlockId picked)
+{
+    std::unique_ptr<BreakpointSet> stops(new BreakpointSet(machine, source, picked));
+    for (const Breakpoint &breakpoint : command.breakpoints) {
+        Result<Condition> condition = Condition::parse(breakpoint.condition);
+        if (!condition) {
+            return fail(condition.error().code,
+                        fmt::format("Line {}: {}", breakpoint.line, condition.error().cause),
+                        condition.error().hint);
+        }
+        if (const std::optional<int> line = source.lineWithCode(breakpoint.line)) {
+            stops->m_conditions.emplace(*line, std::move(*condition));
+        }
+    }
+    for (const NamedElement &element : command.watchpoints) {
+        stops->addWatch(element);
+    }
+    return stops;
+}
+
+/// One that names nothing may be left from another kernel, and is passed over.
+void BreakpointSet::addWatch(const NamedElement &element)
+{
+    if (const Result<std::size_t> buffer = findBuffer(m_machine.stage(), element)) {
+        m_watches.push_back({element, *buffer});
+        return;
+    }
+    for (const SharedArray &array : sharedArraysOf(m_source, *m_machine.position().launch)) {
+        if (const std::uint64_t bytes = array.view.element.size; array.view.name == element.buffer) {
+            m_watches.push_back({.element = element,
+                                 .shared = {array.address, element.index * bytes, bytes},
+                                 .sharedExtents = {array.view.shape.begin(), array.view.shape.end()}});
+        }
+    }
+}
+
+LaneMask BreakpointSet::lanesAtBreakpoint(const Context &context, const Op &op)
+{
+    const std::optional<int> line = m_conditions.empty() ? std::nullopt : m_source.lineStartedBy(context, op);
+    if (!line) {
+        return 0;
+    }
+    LaneMask lanes = 0;
+    for (auto [one, end] = m_conditions.equal_range(*line); one != end; ++one) {
+        lanes |= one->second.lanesOf(context);
+    }
+    if (lanes != 0) {
+        m_lastWatch = nullptr;
+        m_lastLine = *line;
+    }
+    return lanes;
+}
+
+LaneMask BreakpointSet::lanesAtWatchpoint(const Context &context, const MemoryAccess &access)
+{
+    if (access.kind == AccessKind::Read) {
+        return 0;
+    }
+    const bool isPicked = BlockId{m_machine.launchNumber(), context.block->number} == m_picked;
+    for (const Watch &watch : m_watches) {
+        const WatchedBytes target =
+            watch.buffer ? targetOf(m_machine, *watch.buffer, watch.element.index) : watch.shared;
+        if (const LaneMask lanes = target.writersIn(access); lanes != 0 && (watch.buffer || isPicked)) {
+            m_lastWatch = &watch;
+            return lanes;
+        }
+    }
+    return 0;
+}
+
+std::string BreakpointSet::lastReason() const
+{
+    if (m_lastWatch == nullptr) {
+        return fmt::format("at the breakpoint on line {}", m_lastLine);
+    }
+    const NamedElement &element = m_lastWatch->element;
+    return "about to write "
+           + (m_lastWatch->buffer
+                  ? elementText(m_machine.stage(), element)
+                  : element.buffer
+                        + indexText(static_cast<std::int64_t>(element.index), m_lastWatch->sharedExtents));
+}
+
+} // namespace warpglass::debug

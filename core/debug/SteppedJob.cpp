@@ -1,0 +1,243 @@
+#include "core/debug/SteppedJob.h"
+
+#include "core/sim/run/Flow.h"
+
+#include <algorithm>
+
+namespace warpglass::debug {
+namespace {
+
+constexpr std::size_t keptOutputBytes = 64 << 10;
+
+} // namespace
+
+SteppedJob::SteppedJob(PreparedJob stage, Detail detail)
+    : m_stage(std::move(stage))
+    , m_detail(detail)
+    , m_memory(m_stage.module.memory())
+{
+    restart();
+}
+
+void SteppedJob::restart(std::span<sim::Observer *const> guests)
+{
+    m_guests.assign(guests.begin(), guests.end());
+    m_memory.restore({});
+    m_position = {.cursor = std::make_shared<const JobCursor>(m_stage.job)};
+    moveToNextLaunch();
+    if (m_detail == Detail::Instructions) {
+        StopSearch none;
+        run(now(), none, {});
+    }
+}
+
+void SteppedJob::run(Moment until, StopSearch &search, const std::stop_token &halt)
+{
+    m_until = until;
+    m_search = &search;
+    m_isAtGate = false;
+    while (!m_isAtGate && !m_position.hasEnded) {
+        if (halt.stop_requested() || search.isOver) {
+            m_until = now();
+            m_isAtGate = m_detail == Detail::Accesses;
+        }
+        if (!m_position.scheduler->advance()) {
+            moveToNextLaunch();
+        }
+    }
+    m_search = nullptr;
+}
+
+void SteppedJob::moveToNextLaunch()
+{
+    if (sim::LaunchState *last = m_position.launch.get()) {
+        m_position.problem = last->refusal();
+        if (last->hasEnded() || last->hasFaulted()) {
+            m_position.hasEnded = true;
+            return;
+        }
+    }
+    auto cursor = std::make_shared<JobCursor>(*m_position.cursor);
+    const JobLaunch *next = cursor->next();
+    m_position.cursor = std::move(cursor);
+    if (next == nullptr) {
+        m_position.hasEnded = true;
+    } else if (const Result<> begun = begin(*next); !begun) {
+        m_position.problem = begun.error();
+        m_position.hasEnded = true;
+    }
+}
+
+/// A kernel is decoded for all events, whoever listens: ops count towards a slice, so other ops could make
+/// the warps take other turns.
+Result<> SteppedJob::begin(const JobLaunch &launch)
+{
+    const bool isLiteral = m_detail == Detail::Instructions;
+    if (!m_kernels.contains(launch.symbol)) {
+        const sim::Subscriptions events{true, isLiteral, isLiteral, isLiteral, isLiteral, isLiteral};
+        auto kernel = m_stage.module.decode(launch.symbol, {.literal = isLiteral, .events = events});
+        WARPGLASS_TRY(kernel);
+        m_kernels[launch.symbol] = std::move(*kernel);
+    }
+    std::vector<sim::Observer *> observers = m_guests;
+    observers.push_back(this);
+    sim::ObserverList observerList(observers);
+    observerList.gate = this;
+    auto prepared =
+        sim::LaunchState::prepare(m_kernels[launch.symbol], m_stage.module.memory(),
+                                  m_stage.callFor(launch, *m_position.cursor), std::move(observerList));
+    WARPGLASS_TRY(prepared);
+    m_position.earlierOutput = outcome().output;
+    m_position.launch = std::move(*prepared);
+    m_position.scheduler.emplace(*m_position.launch);
+    ++m_position.launchesBegun;
+    m_stage.nameAsSwapped(*m_position.cursor);
+    for (sim::Observer *guest : m_guests) {
+        guest->launchStarted(*m_position.launch);
+    }
+    return {};
+}
+
+void SteppedJob::giveTurnTo(unsigned warp)
+{
+    m_position.scheduler->running()->currentWarp = warp;
+    StopSearch none;
+    run(now(), none, {});
+}
+
+SteppedJob::Snapshot SteppedJob::save()
+{
+    Snapshot snapshot{m_position, m_position.launch->course(), m_memory.save()};
+    snapshot.ownBytes = sizeof snapshot + m_position.scheduler->bytes() + m_position.earlierOutput.size()
+                        + snapshot.course.log.outputBytes() + snapshot.memory.heap.bytes()
+                        + std::span(snapshot.memory.pages).size_bytes();
+    return snapshot;
+}
+
+void SteppedJob::restore(const Snapshot &snapshot)
+{
+    m_guests.clear();
+    m_position = snapshot.position;
+    m_position.launch->returnTo(snapshot.course);
+    m_memory.restore(snapshot.memory);
+    m_stage.nameAsSwapped(*m_position.cursor);
+}
+
+const sim::Block *SteppedJob::runningBlock()
+{
+    return m_position.hasEnded ? nullptr : m_position.scheduler->running();
+}
+
+const sim::Block *SteppedJob::block(BlockId id) const
+{
+    const std::span<const sim::Block> residents = m_position.scheduler->residents();
+    const auto found = std::ranges::find(residents, id.number, &sim::Block::number);
+    return id.launch == launchNumber() && found != residents.end() ? &*found : nullptr;
+}
+
+Context SteppedJob::contextOf(const sim::Block &block, unsigned warp) const
+{
+    // A Context can write, but those who ask for this one only read through it.
+    auto &own = const_cast<sim::Block &>(block);
+    Context context = m_position.launch->contextFor(own, nullptr);
+    context.warp = &own.warps[warp];
+    context.registers = reinterpret_cast<std::byte *>(&own.registers[context.warp->firstRow]);
+    return context;
+}
+
+bool SteppedJob::hasStarted(BlockId id) const
+{
+    return id.launch == launchNumber() ? m_position.scheduler->hasStarted(id.number)
+                                       : id.launch < launchNumber();
+}
+
+const analysis::WatchedBuffer &SteppedJob::placeOf(std::size_t buffer) const
+{
+    return m_stage.buffers[m_position.cursor->placeOf(static_cast<BufferIndex>(buffer))];
+}
+
+LaunchOutcome SteppedJob::outcome() const
+{
+    LaunchOutcome outcome;
+    if (m_position.launch) {
+        m_position.launch->log().writeTo(outcome, m_position.launch->hasEnded());
+    }
+    outcome.output.insert(0, m_position.earlierOutput);
+    outcome.output.erase(0, outcome.output.size() - std::min(outcome.output.size(), keptOutputBytes));
+    return outcome;
+}
+
+sim::Subscriptions SteppedJob::subscriptions() const
+{
+    const bool hearsAll = m_detail == Detail::Instructions;
+    return {.memory = true, .synchronisation = hearsAll, .floatResults = hearsAll};
+}
+
+const StopCondition *SteppedJob::stopConditionFor(const Context &context) const
+{
+    const StopCondition *stopCondition = m_search->stopCondition;
+    if (stopCondition == nullptr || m_search->isOver) {
+        return nullptr;
+    }
+    return !stopCondition->within || stopCondition->within == BlockId{launchNumber(), context.block->number}
+               ? stopCondition
+               : nullptr;
+}
+
+void SteppedJob::noteHit(const Context &context, Moment moment, LaneMask lanes)
+{
+    if (lanes != 0 && moment >= m_search->earliest) {
+        m_search->hit = {moment, {launchNumber(), context.block->number}, context.warp->index, lanes};
+        m_search->isOver = m_search->wants == StopSearch::Wants::First;
+    }
+}
+
+bool SteppedJob::lets(const Context &context, const Op &op)
+{
+    if (const StopCondition *stopCondition = stopConditionFor(context);
+        stopCondition != nullptr && stopCondition->beforeInstruction && now() < m_until) {
+        noteHit(context, now(), stopCondition->beforeInstruction(context, op));
+    }
+    m_isAtGate = now() >= m_until || m_search->isOver;
+    m_position.now = now() + (m_isAtGate ? 0 : 1);
+    return !m_isAtGate;
+}
+
+void SteppedJob::blockFinished(const sim::Block &block)
+{
+    if (m_search->stopCondition != nullptr
+        && m_search->stopCondition->within == BlockId{launchNumber(), block.number}) {
+        m_search->isOver = true;
+    }
+}
+
+// The instruction that causes an event has passed the gate, and has been counted.
+
+void SteppedJob::accessing(const Context &context, const Op &op, const MemoryAccess &access)
+{
+    if (access.kind != AccessKind::Read && access.space == sim::address::Kind::Allocation) {
+        m_memory.noteWrite(access);
+    }
+    if (const StopCondition *stopCondition = stopConditionFor(context);
+        stopCondition != nullptr && stopCondition->onAccess) {
+        noteHit(context, previous(now()), stopCondition->onAccess(context, op, access));
+    }
+}
+
+void SteppedJob::synchronising(const Context &context, const Op & /*op*/, const sim::SyncEvent &event)
+{
+    if (const StopCondition *stopCondition = stopConditionFor(context);
+        stopCondition != nullptr && stopCondition->onSync) {
+        noteHit(context, previous(now()), stopCondition->onSync(event));
+    }
+}
+
+void SteppedJob::computedFloats(const Context &context, const Op &op)
+{
+    if (const StopCondition *stopCondition = stopConditionFor(context);
+        stopCondition != nullptr && stopCondition->onFloats) {
+        noteHit(context, previous(now()), stopCondition->onFloats(context, op));
+    }
+}
+
+} // namespace warpglass::debug

@@ -1,0 +1,32 @@
+#include "core/report/TextTable.h"
+
+#include <fmt/format.h>
+
+#include <QString>
+
+namespace warpglass {
+
+std::string TextTable::text(std::string_view indent) const
+{
+    std::vector<qsizetype> widths;
+    for (const auto &row : m_rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], QString::fromStdString(row[column]).size());
+        }
+    }
+    std::string text;
+    for (const auto &row : m_rows) {
+        std::string line(indent);
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const bool toRight = column > 0 && m_alignment == Alignment::Right;
+            line += toRight ? fmt::format("{:>{}}  ", row[column], widths[column])
+                            : fmt::format("{:<{}}  ", row[column], widths[column]);
+        }
+        line.erase(line.find_last_not_of(' ') + 1);
+        text += line + '\n';
+    }
+    return text;
+}
+
+} // namespace warpglass

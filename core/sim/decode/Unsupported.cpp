@@ -1,0 +1,59 @@
+#include "core/sim/decode/Unsupported.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace warpglass::sim {
+namespace {
+
+struct Feature
+{
+    std::string_view name;
+    std::vector<std::string_view> beginnings;
+    std::string_view mark; ///< Anywhere in the spelling.
+};
+
+} // namespace
+
+Error errorOf(const Unsupported &refusal)
+{
+    std::string place;
+    if (refusal.line != 0) {
+        place = fmt::format(" at line {}", refusal.line);
+    } else if (refusal.ptxLine != 0) {
+        place = fmt::format(" at line {} of the PTX", refusal.ptxLine);
+    }
+    const std::string reason = refusal.reason.empty() ? "" : ": " + refusal.reason;
+    return {ErrorCode::Unsupported,
+            fmt::format("The simulator cannot run {}{}{}.", refusal.what, place, reason),
+            "Run this kernel on a GPU."};
+}
+
+std::string missingFeature(std::string_view spelling)
+{
+    const auto features = std::to_array<Feature>({
+        {"textures", {"tex.", "tld4.", "txq.", "istypep."}},
+        {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
+        {"warpgroup matrix instructions (wgmma)", {"wgmma.", "setmaxnreg."}},
+        {"tensor memory", {"tcgen05."}},
+        {"the tensor memory accelerator (TMA)", {"cp.reduce.async.bulk"}, "tensor"},
+        {"thread block clusters", {"mapa.", "getctarank.", "st.async.", "red.async."}, "cluster"},
+        {"launches from a kernel (dynamic parallelism)",
+         {"__cudaCDP", "cudaLaunchDevice", "cudaGetParameterBuffer", "cudaGraph"}},
+        {"memory that spans several GPUs", {"multimem."}},
+        {"stack arrays of a size that is not constant (alloca)", {"alloca.", "stacksave.", "stackrestore."}},
+    });
+    for (const Feature &feature : features) {
+        const bool begins = std::ranges::any_of(
+            feature.beginnings, [&](std::string_view beginning) { return spelling.starts_with(beginning); });
+        if (begins || (!feature.mark.empty() && spelling.find(feature.mark) != std::string_view::npos)) {
+            return "it does not simulate " + std::string(feature.name);
+        }
+    }
+    return {};
+}
+
+} // namespace warpglass::sim

@@ -1,0 +1,73 @@
+#include "core/sim/memory/MemoryAccess.h"
+
+#include "core/sim/memory/RegionWindow.h"
+#include "core/sim/run/LaunchState.h"
+
+namespace warpglass::sim {
+namespace {
+
+std::uint8_t runLengthOf(const MemoryAccess &memoryAccess)
+{
+    const unsigned first = firstLane(memoryAccess.lanes);
+    for (unsigned lane = first; lane <= lastLane(memoryAccess.lanes); ++lane) {
+        if (memoryAccess.steps[lane] != (lane - first) * memoryAccess.bytes) {
+            return 0;
+        }
+    }
+    return lastLane(memoryAccess.lanes) - first + 1;
+}
+
+/// Takes into the touch those of `lanes` that go with the first, which the touch's region allows.
+void gather(MemoryAccess &memoryAccess, const Access &access, LaneMask lanes)
+{
+    const std::uint64_t leader = access.addresses[firstLane(lanes)];
+    memoryAccess.space = address::kindOf(leader);
+    memoryAccess.first = leader - memoryAccess.region.start;
+    memoryAccess.lanes = 0;
+    memoryAccess.steps = {};
+    for (const unsigned lane : LanesOf(lanes)) {
+        const auto step = static_cast<std::int64_t>(access.addresses[lane] - leader);
+        if (std::in_range<std::int32_t>(step) && memoryAccess.region.allows(access.addresses[lane], access)) {
+            memoryAccess.lanes |= laneBit(lane);
+            memoryAccess.steps[lane] = static_cast<std::uint32_t>(step);
+        }
+    }
+    memoryAccess.runLength = runLengthOf(memoryAccess);
+}
+
+} // namespace
+
+void announce(const Context &context, const Op &op, const Access &access, const LaneData *data)
+{
+    if (context.observerList->ofMemory.empty()) {
+        return;
+    }
+    MemoryAccess memoryAccess;
+    static_cast<AccessForm &>(memoryAccess) = access;
+    memoryAccess.data = data;
+    for (LaneMask rest = access.lanes; rest != 0;) {
+        const std::uint64_t leader = access.addresses[firstLane(rest)];
+        memoryAccess.region = regionOf(context, leader);
+        if (!memoryAccess.region.allows(leader, access)) {
+            rest &= ~laneBit(firstLane(rest));
+            continue;
+        }
+        gather(memoryAccess, access, rest);
+        context.observerList->tell(context, op, memoryAccess);
+        memoryAccess.continues = true;
+        rest &= ~memoryAccess.lanes;
+    }
+}
+
+const Op *announceAccess(Context &context, const Op &op)
+{
+    announce(context, op, accessOf(context, op, context.active), nullptr);
+    return &op + 1;
+}
+
+LaneData storedData(const Context &context, const Op &op, const MemoryAccess &memoryAccess)
+{
+    return memoryAccess.data ? *memoryAccess.data : dataToStore(context, op, memoryAccess.lanes);
+}
+
+} // namespace warpglass::sim

@@ -1,0 +1,215 @@
+#include "core/sim/run/ThreadPositions.h"
+
+#include "core/base/Wording.h"
+#include "core/sim/decode/Syntax.h"
+#include "core/sim/decode/WaitLoops.h"
+#include "core/sim/run/CallStack.h"
+#include "core/sim/run/Flow.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass::sim {
+namespace {
+
+/// Threads that run or poll have WaitReason::Turn.
+struct ThreadGroup
+{
+    RunningThreads threads;
+    WaitReason wait = WaitReason::Nothing;
+    bool comparesNan = false; ///< In the loop that its first thread is in.
+};
+
+bool holdsNan(const Block &block, LaneOfBlock thread, Slot slot, ptx::DataType type)
+{
+    const Row *rows = &block.registers[block.warps[thread.warp].firstRow + rowNumber(slot)];
+    if (type == ptx::DataType::F64) {
+        return std::isnan(
+            std::bit_cast<double>(rows[0][thread.lane] | std::uint64_t{rows[1][thread.lane]} << 32));
+    }
+    return type == ptx::DataType::F32 && std::isnan(std::bit_cast<float>(rows[0][thread.lane]));
+}
+
+/// The basic blocks of the innermost loop around an instruction. Empty if there is none.
+std::span<const std::uint32_t> loopAround(const ptx::ControlFlow &flow, std::uint32_t instruction)
+{
+    std::span<const std::uint32_t> innermost;
+    for (const std::uint32_t header : flow.order) {
+        if (flow.blocks[header].lastOfLoop
+            && std::ranges::count(loopAt(flow, header), flow.blockOf[instruction]) != 0) {
+            innermost = loopAt(flow, header);
+        }
+    }
+    return innermost;
+}
+
+/// Only literal code still has the operands.
+bool loopComparesNan(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+{
+    const ptx::Function &function = functionAt(kernel, pc);
+    const ptx::ControlFlow flow = ptx::controlFlowOf(function);
+    const Routine &routine = kernel.routines[kernel.origins[pc].routine];
+    bool isFound = false;
+    const auto lookAt = [&](std::uint32_t reg, bool /*isWritten*/) {
+        const std::optional<Slot> slot = routine.registers[reg];
+        isFound = isFound || (slot && holdsNan(block, thread, *slot, function.registers[reg].type));
+    };
+    for (const std::uint32_t number : loopAround(flow, kernel.origins[pc].instruction)) {
+        for (std::uint32_t at = flow.blocks[number].begin; at < flow.blocks[number].end; ++at) {
+            if (function.instructions[at].opcode() == "setp") {
+                forEachRegister(function.instructions[at], lookAt);
+            }
+        }
+    }
+    return isFound;
+}
+
+bool comparesNan(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+{
+    return kernel.isLiteral
+           && std::ranges::any_of(callStack(kernel, block, thread, pc), [&](const Activation &call) {
+                  return loopComparesNan(kernel, block, thread, call.pc);
+              });
+}
+
+/// Lanes that have only their end before them are left out.
+std::vector<LaneGroup> groupsOf(const Kernel &kernel, const Block &block, const Warp &warp)
+{
+    std::vector<LaneGroup> groups(warp.waiting.all().begin(), warp.waiting.all().end());
+    const bool held = (block.runnableWarps & laneBit(warp.index)) == 0; // It stands just after its barrier.
+    for (const LaneGroup &group : warp.ready.all()) {
+        if (held) {
+            groups.push_back({group.pc - 1, group.lanes, WaitReason::Barrier});
+        } else if (kernel.ops[group.pc].run != finishLanes) {
+            const bool isNext = &group == &warp.ready.all().back();
+            groups.push_back({group.pc, group.lanes, isNext ? WaitReason::Turn : WaitReason::Nothing});
+        }
+    }
+    std::ranges::sort(groups, {}, [](const LaneGroup &group) { return firstLane(group.lanes); });
+    return groups;
+}
+
+/// In the order of each group's first thread. `behind` is for lanes that are ready, but not their warp's
+/// next.
+std::vector<ThreadGroup> partiesOf(const LaunchState &launch, std::vector<const Block *> &blocks,
+                                   WaitReason behind)
+{
+    std::ranges::sort(blocks, {}, &Block::number);
+    std::vector<ThreadGroup> threadGroups;
+    for (const Block *block : blocks) {
+        for (const Warp &warp : block->warps) {
+            for (const LaneGroup &group : groupsOf(launch.kernel(), *block, warp)) {
+                const unsigned lane = firstLane(group.lanes);
+                const int line = userLine(launch.kernel(), *block, {warp.index, lane}, group.pc);
+                const WaitReason wait = group.wait == WaitReason::Nothing ? behind : group.wait;
+                auto threadGroup = std::ranges::find_if(threadGroups, [&](const ThreadGroup &known) {
+                    return known.threads.line == line && known.wait == wait;
+                });
+                if (threadGroup == threadGroups.end()) {
+                    const Index3 thread = threadAt(launch.call().shape.block, warp.index, lane);
+                    threadGroup = threadGroups.insert(threadGroup, {{line, 0, block->index, thread}, wait});
+                    threadGroup->comparesNan =
+                        comparesNan(launch.kernel(), *block, {warp.index, lane}, group.pc);
+                }
+                threadGroup->threads.count += std::popcount(group.lanes);
+            }
+        }
+    }
+    return threadGroups;
+}
+
+std::string sentenceOf(const ThreadGroup &threadGroup)
+{
+    const RunningThreads &threads = threadGroup.threads;
+    const std::string others = threads.count == 1
+                                   ? "waits"
+                                   : fmt::format("and {} wait", countText(threads.count - 1, "more thread"));
+    const std::string line = threads.line != 0 ? fmt::format(" at line {}", threads.line) : "";
+    std::string_view reason = "for a change in memory that nobody makes";
+    if (threadGroup.wait != WaitReason::Turn) {
+        reason = threadGroup.wait == WaitReason::Barrier ? "for other threads to reach a barrier"
+                                                         : "for other lanes of the warp";
+    }
+    return fmt::format("Thread {} of block {} {}{} {}.", toText(threads.thread), toText(threads.block),
+                       others, line, reason);
+}
+
+std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &threadGroups,
+                    std::size_t blocks)
+{
+    const auto anyWaits = [&](WaitReason wait) {
+        return std::ranges::find(threadGroups, wait, &ThreadGroup::wait) != threadGroups.end();
+    };
+    const ThreadGroup &first = threadGroups.front();
+    if (first.wait == WaitReason::Turn && first.comparesNan) {
+        return "The loop compares floats, one of which is a NaN, and a NaN is not equal even to itself. "
+               "Compare "
+               "the bits, as integers.";
+    }
+    if (first.wait == WaitReason::Turn && launch.kernel().plainWaitLines.contains(first.threads.line)) {
+        return "Nothing in the loop changes its condition. If another thread is meant to, the flag must be "
+               "`volatile` or atomic, or the compiler may read it only once.";
+    }
+    if (blocks >= launch.residentLimit() && launch.call().shape.grid.volume() > blocks) {
+        return fmt::format("Only {} fit on the device at once, and the others start when one ends. Do they "
+                           "wait for one of those, or for a lock that is never released?",
+                           countText(launch.residentLimit(), "block"));
+    }
+    if (anyWaits(WaitReason::Turn)) {
+        return "Is a lock never released, or a flag never set?";
+    }
+    return anyWaits(WaitReason::Lanes) ? "Does the mask name lanes that never make this call?"
+                                       : "Do all threads reach the same barriers?";
+}
+
+} // namespace
+
+std::vector<RunningThreads> runningThreads(const LaunchState &launch, std::vector<const Block *> blocks)
+{
+    std::vector<ThreadGroup> threadGroups = partiesOf(launch, blocks, WaitReason::Lanes);
+    std::ranges::stable_sort(threadGroups, std::greater(), [](const ThreadGroup &threadGroup) {
+        return std::pair(threadGroup.wait == WaitReason::Turn, threadGroup.threads.count);
+    });
+    std::vector<RunningThreads> running;
+    for (const ThreadGroup &threadGroup : threadGroups) {
+        const auto sameLine = std::ranges::find(running, threadGroup.threads.line, &RunningThreads::line);
+        if (sameLine == running.end()) {
+            running.push_back(threadGroup.threads);
+        } else {
+            sameLine->count += threadGroup.threads.count;
+        }
+    }
+    return running;
+}
+
+Finding deadlockOf(const LaunchState &launch, std::vector<const Block *> blocks)
+{
+    constexpr std::size_t mostNamed = 4;
+    std::vector<ThreadGroup> threadGroups = partiesOf(launch, blocks, WaitReason::Turn);
+    std::ranges::stable_sort(threadGroups, {},
+                             &ThreadGroup::wait); // Those at a barrier are the least likely cause.
+    const RunningThreads &first = threadGroups.front().threads;
+    Finding finding{.kind = FindingKind::Deadlock,
+                    .block = first.block,
+                    .thread = first.thread,
+                    .count = 0,
+                    .message = "The kernel can never finish."};
+    for (std::size_t index = 0; index < threadGroups.size(); ++index) {
+        finding.count += threadGroups[index].threads.count;
+        if (index < mostNamed) {
+            finding.message += ' ' + sentenceOf(threadGroups[index]);
+        }
+    }
+    finding.message += fmt::format(" {}", hintFor(launch, threadGroups, blocks.size()));
+    if (first.line != 0) {
+        finding.line = first.line;
+    }
+    if (threadGroups.size() > 1 && threadGroups[1].threads.line != 0) {
+        finding.otherLine = threadGroups[1].threads.line;
+    }
+    return finding;
+}
+
+} // namespace warpglass::sim

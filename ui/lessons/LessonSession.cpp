@@ -1,0 +1,349 @@
+#include "ui/lessons/LessonSession.h"
+
+#include "core/data/files/DataFiles.h"
+#include "core/experiment/files/ExperimentFile.h"
+#include "core/tools/lessons/Course.h"
+#include "ui/document/DebugSession.h"
+#include "ui/document/Storage.h"
+#include "ui/document/Workspace.h"
+#include "ui/widgets/Controls.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpglass::ui {
+
+using namespace experiment;
+using namespace tools;
+
+namespace {
+
+constexpr std::chrono::milliseconds savingPause{500};
+
+struct CheckOutcome
+{
+    std::shared_ptr<const Checker> checker;
+    Result<Assessment> assessment;
+};
+
+/// `checker` is null the first time.
+CheckOutcome checkAttempt(const Lesson &lesson, std::shared_ptr<const Checker> checker,
+                          const Experiment &attempt, Runner &runner, const std::stop_token &stop)
+{
+    if (!checker) {
+        auto created = Checker::create(lesson, runner, stop);
+        if (!created) {
+            return {nullptr, fail(created.error())};
+        }
+        checker = std::make_shared<const Checker>(std::move(*created));
+    }
+    return {checker, checker->assess(attempt, runner, stop)};
+}
+
+/// The solution's results become files in `folder`, which the expectations name.
+Result<Experiment> experimentShowing(const Assessment &failure, const Checker &checker,
+                                     const Experiment &attempt, const QDir &folder)
+{
+    const Lesson &lesson = checker.lesson();
+    Experiment experiment = checker.experimentFor(attempt, *failure.failedCase);
+    if (failure.failedCase == 0) {
+        experiment.expectations = lesson.starter.expectations;
+    }
+    for (const Buffer &answer : checker.answersTo(*failure.failedCase)) {
+        const bool isOfInterest =
+            answer.name == failure.buffer || lesson.starter.expectations.contains(answer.name);
+        if (isOfInterest && !experiment.expectations.contains(answer.name)) {
+            const std::string path =
+                folder.filePath(qtText("expected-" + answer.name + ".npy")).toStdString();
+            WARPGLASS_TRY(exportBuffer(answer, path));
+            experiment.expectations[answer.name] = {.values = '@' + path,
+                                                    .tolerance = lesson.rules.tolerance};
+        }
+    }
+    return experiment;
+}
+
+} // namespace
+
+LessonSession::LessonSession(Workspace &workspace, Storage &storage)
+    : m_workspace(workspace)
+    , m_storage(storage)
+{
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(savingPause);
+    connect(&m_pause, &QTimer::timeout, this, &LessonSession::keepWork);
+    connect(&workspace.document, &Document::changed, this, [this] {
+        m_pause.start();
+        emit assessmentChanged();
+    });
+    connect(&storage, &Storage::opened, this, &LessonSession::followDocument);
+    connect(&storage, &Storage::opened, this, &LessonSession::prepareWorkspace);
+    connect(&storage, &Storage::saved, this, &LessonSession::followDocument);
+    connect(&workspace.session, &Session::reported, this, &LessonSession::pickFailure, Qt::QueuedConnection);
+    connect(&m_lessonProgress.file(), &SettingsFile::failed, this, &LessonSession::failed);
+    loadCourses(m_lessonProgress.courses());
+}
+
+void LessonSession::addCourse(const QString &folder)
+{
+    m_loading.run([folder](const Progress &) { return loadCourse(folder.toStdString()); },
+                  [this, folder](const Result<std::vector<Lesson>> &lessons) {
+                      if (lessons) {
+                          m_lessonProgress.addCourse(folder);
+                      } else {
+                          emit failed(lessons.error());
+                      }
+                      loadCourses(m_lessonProgress.courses());
+                  });
+}
+
+void LessonSession::removeCourse(const QString &folder)
+{
+    m_lessonProgress.removeCourse(folder);
+    loadCourses(m_lessonProgress.courses());
+}
+
+const Lesson *LessonSession::nextLesson() const
+{
+    for (const Course &course : m_courses) {
+        for (std::size_t index = 1; course.lessons && index < course.lessons->size(); ++index) {
+            if (&(*course.lessons)[index - 1] == m_lesson) {
+                return &(*course.lessons)[index];
+            }
+        }
+    }
+    return nullptr;
+}
+
+void LessonSession::open(const Lesson &lesson)
+{
+    if (&lesson == m_lesson) {
+        emit lessonChanged();
+        return;
+    }
+    if (const Result<> begun = m_lessonProgress.begin(lesson); !begun) {
+        emit failed(begun.error());
+        return;
+    }
+    const auto request = [this, path = m_lessonProgress.sourcePathOf(lesson)] { emit openRequested(path); };
+    if (m_lesson && m_workspace.document.isModified()) {
+        m_pause.stop();
+        m_storage.save(request);
+    } else {
+        request();
+    }
+}
+
+void LessonSession::check()
+{
+    if (!m_lesson) {
+        return;
+    }
+    if (!m_runner) {
+        m_runner = std::make_shared<Runner>(client::ClientOptions{.keepSpare = false});
+    }
+    m_assessment.reset();
+    m_assessed = m_workspace.document.experiment();
+    m_checking.run(
+        [lesson = *m_lesson, checker = m_checker, attempt = m_assessed,
+         runner = m_runner](const Progress &progress) {
+            return checkAttempt(lesson, checker, attempt, *runner, progress.stop);
+        },
+        [this](CheckOutcome outcome) {
+            m_checker = std::move(outcome.checker);
+            m_assessment = std::move(outcome.assessment);
+            if (*m_assessment && (*m_assessment)->passed()) {
+                m_lessonProgress.notePassed(*m_lesson);
+                showSuccess();
+            }
+            emit assessmentChanged();
+        });
+    emit assessmentChanged();
+}
+
+bool LessonSession::isAssessmentCurrent() const
+{
+    const Experiment &now = m_workspace.document.experiment();
+    return m_checker && m_checker->experimentFor(now, 0) == m_checker->experimentFor(m_assessed, 0);
+}
+
+bool LessonSession::isSolved() const
+{
+    return m_assessment && *m_assessment && (*m_assessment)->passed() && isAssessmentCurrent();
+}
+
+void LessonSession::showFailure()
+{
+    if (!m_assessment || !*m_assessment) {
+        return;
+    }
+    const Assessment failure = **m_assessment;
+    if (failure.line && isAssessmentCurrent()) {
+        m_workspace.selection.pickPlace({*failure.line});
+    }
+    if (failure.counter) {
+        m_workspace.selection.pickCounter(*failure.counter);
+    }
+    if (!failure.failedCase) {
+        return;
+    }
+    const QDir folder = QFileInfo(m_lessonProgress.sourcePathOf(*m_lesson)).dir();
+    const auto experiment = experimentShowing(failure, *m_checker, m_workspace.document.experiment(), folder);
+    if (!experiment) {
+        emit failed(experiment.error());
+        return;
+    }
+    replaceSettings(tr("Show Me"), *experiment);
+    m_isShowingFailure = true;
+    m_workspace.session.checkOnSimulator();
+}
+
+void LessonSession::saveCopy(const QString &sourcePath)
+{
+    if (!m_lesson) {
+        return;
+    }
+    Experiment copy = m_lesson->starter;
+    m_lesson->takeLaunchOf(m_workspace.document.experiment(), copy);
+    copy.source = {sourcePath.toStdString(), m_workspace.document.experiment().source.text};
+    const auto write = [copy,
+                        withLaunch = m_lesson->rules.takesStudentsLaunch](const Progress &) -> Result<> {
+        std::vector files{platform::pendingFile(copy.source.path, copy.source.text)};
+        if (withLaunch) {
+            const auto beside = experimentFileFor(copy, experimentPathFor(copy.source.path));
+            WARPGLASS_TRY(beside);
+            files.push_back(pendingTextFile(*beside));
+        }
+        return platform::writeFiles(files);
+    };
+    const QString done = m_lesson->rules.takesStudentsLaunch
+                             ? tr("Saved %1 and its .warp.toml file. Hand in both.")
+                             : tr("Saved %1.");
+    m_workspace.tasks.start(write, done.arg(sourcePath));
+}
+
+void LessonSession::restoreInputs()
+{
+    Experiment settings = m_lesson->starter;
+    m_lesson->takeLaunchOf(m_workspace.document.experiment(), settings);
+    replaceSettings(tr("Restore the Inputs"), settings);
+}
+
+void LessonSession::startAgain()
+{
+    replaceAll(tr("Restart the Lesson"), m_lesson->starter);
+}
+
+void LessonSession::takeSolution()
+{
+    replaceAll(tr("Use the Solution"), m_lesson->solution);
+}
+
+void LessonSession::loadCourses(const QStringList &added)
+{
+    m_loading.run(
+        [folders = QStringList(qtText(builtInCourseFolder())) + added](const Progress &) {
+            std::vector<Course> courses;
+            for (const QString &folder : folders) {
+                courses.push_back({folder, loadCourse(folder.toStdString())});
+            }
+            return courses;
+        },
+        [this](std::vector<Course> courses) {
+            // The old ones live until the open lesson has been found anew.
+            std::swap(m_courses, courses);
+            followDocument();
+            emit coursesChanged();
+        });
+}
+
+void LessonSession::followDocument()
+{
+    const QFileInfo source(qtText(m_workspace.document.experiment().source.path));
+    const Lesson *found = nullptr;
+    for (const Course &course : m_courses) {
+        for (const Lesson &lesson : course.lessons ? std::span(*course.lessons) : std::span<const Lesson>()) {
+            if (!found && m_storage.location().isOnDisk
+                && source.filePath() == m_lessonProgress.sourcePathOf(lesson)) {
+                found = &lesson;
+            }
+        }
+    }
+    if (std::exchange(m_lesson, found) != found) {
+        m_checking.abandon();
+        m_checker.reset();
+        m_assessment.reset();
+        m_isShowingFailure = false;
+        emit lessonChanged();
+    }
+}
+
+void LessonSession::prepareWorkspace()
+{
+    if (!m_lesson) {
+        return;
+    }
+    // The texts count on findings and pictures, which a GPU does not give.
+    Session &session = m_workspace.session;
+    if (session.device() && !session.device()->id.isSimulator()) {
+        session.chooseDevice(DeviceId::simulator());
+    }
+    session.setChecking(true);
+    const std::string &text = m_workspace.document.experiment().source.text;
+    if (const std::size_t kernel = text.find("__global__"); kernel != std::string::npos) {
+        const auto linesAbove = std::ranges::count(std::string_view(text).substr(0, kernel), '\n');
+        m_workspace.selection.pickPlace({static_cast<int>(linesAbove) + 1, 1});
+    }
+}
+
+/// The results and pictures may still be those of the code that failed.
+void LessonSession::showSuccess()
+{
+    if (isAssessmentCurrent() && !m_workspace.session.isReportCurrent()
+        && !m_workspace.debugging().isActive()) {
+        m_workspace.session.checkOnSimulator();
+    }
+}
+
+void LessonSession::keepWork()
+{
+    if (m_lesson && m_workspace.document.isModified()) {
+        m_storage.save();
+    }
+}
+
+void LessonSession::pickFailure()
+{
+    if (!std::exchange(m_isShowingFailure, false) || !m_assessment || !*m_assessment) {
+        return;
+    }
+    if (const Assessment &failure = **m_assessment; failure.cell) {
+        m_workspace.selection.pickCell(BufferCell{failure.buffer, *failure.cell});
+    }
+}
+
+void LessonSession::replaceSettings(const QString &label, const Experiment &settings)
+{
+    // The document's data files are named from its own folder, and writing the settings out renames them so.
+    const std::string path = experimentPathFor(m_workspace.document.experiment().source.path);
+    auto moved = parseExperiment(experimentText(settings, path), path);
+    if (!moved) {
+        emit failed(moved.error());
+        return;
+    }
+    m_workspace.document.change(label, [&moved](Experiment &experiment) {
+        moved->source = experiment.source;
+        experiment = *moved;
+    });
+}
+
+void LessonSession::replaceAll(const QString &label, const Experiment &experiment)
+{
+    Document &document = m_workspace.document;
+    document.history().beginMacro(label);
+    document.spliceSource({0, document.experiment().source.text, experiment.source.text});
+    replaceSettings(label, experiment);
+    document.history().endMacro();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,50 @@
+#include "ui/pictures/BufferAccessMap.h"
+
+namespace warpglass::ui {
+
+BufferAccessMap::BufferAccessMap(std::shared_ptr<const Trace> trace, std::size_t buffer,
+                                 AccessDirection touch)
+    : m_trace(std::move(trace))
+    , m_touches(&m_trace->buffers.at(buffer))
+    , m_touch(touch)
+{
+    for (const std::uint32_t count : times()) {
+        m_mostTimes = std::max(m_mostTimes, count);
+        m_touchedCount += count > 0 ? 1 : 0;
+    }
+}
+
+std::optional<ThreadNumber> BufferAccessMap::lastThreadAt(std::size_t element) const
+{
+    const std::uint64_t code = threads()[element];
+    if (code == 0) {
+        return std::nullopt;
+    }
+    const std::uint64_t blockSize = m_trace->block.volume();
+    return ThreadNumber{(code - 1) / blockSize, static_cast<std::uint32_t>((code - 1) % blockSize)};
+}
+
+std::vector<std::size_t> BufferAccessMap::elementsOf(ThreadNumber thread, std::size_t most) const
+{
+    const std::uint64_t code = 1 + thread.block * m_trace->block.volume() + thread.thread;
+    const std::vector<std::uint64_t> &codes = threads();
+    std::vector<std::size_t> elements;
+    for (std::size_t element = 0; element < codes.size() && elements.size() < most; ++element) {
+        if (codes[element] == code) {
+            elements.push_back(element);
+        }
+    }
+    return elements;
+}
+
+const std::vector<std::uint64_t> &BufferAccessMap::threads() const
+{
+    return m_touch == AccessDirection::Write ? m_touches->writers : m_touches->readers;
+}
+
+const std::vector<std::uint32_t> &BufferAccessMap::times() const
+{
+    return m_touch == AccessDirection::Write ? m_touches->writes : m_touches->reads;
+}
+
+} // namespace warpglass::ui

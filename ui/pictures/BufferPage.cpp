@@ -1,0 +1,122 @@
+#include "ui/pictures/BufferPage.h"
+
+#include "core/base/Wording.h"
+#include "ui/pictures/BufferPicture.h"
+#include "ui/widgets/Controls.h"
+
+#include <QComboBox>
+
+namespace warpglass::ui {
+namespace {
+
+bool hasAny(const std::vector<std::uint32_t> &times)
+{
+    return std::ranges::any_of(times, [](std::uint32_t count) { return count > 0; });
+}
+
+} // namespace
+
+BufferPage::BufferPage(Workspace &workspace)
+    : BufferPage(workspace, new BufferPicture)
+{}
+
+BufferPage::BufferPage(Workspace &workspace, BufferPicture *picture)
+    : PicturePage(workspace, picture, "buffer.png")
+    , m_touches(picture)
+    , m_buffers(new QComboBox)
+    , m_kinds(new QComboBox)
+    , m_colourings(new QComboBox)
+{
+    m_buffers->setAccessibleName(tr("Pictured buffer"));
+    m_buffers->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_buffers->setMinimumContentsLength(4);
+    m_kinds->setAccessibleName(tr("Writes or reads"));
+    m_kinds->addItems({tr("Writes"), tr("Reads")});
+    m_colourings->setAccessibleName(tr("Colouring"));
+    m_colourings->addItems({tr("By block"), tr("By warp"), tr("By thread"), tr("By how often")});
+    addControl(m_buffers, 1);
+    for (QComboBox *choice : {m_kinds, m_colourings}) {
+        addControl(choice);
+        connect(choice, &QComboBox::activated, this, &BufferPage::showChoice);
+    }
+    connect(m_buffers, &QComboBox::activated, this, &BufferPage::turnToBuffer);
+    connect(picture, &BufferPicture::elementPicked, this, &BufferPage::pickElement);
+}
+
+/// Stays with the buffer that was on show, or else turns to the first that was written.
+PicturePage::Coverage BufferPage::takeTrace()
+{
+    const std::vector<BufferAccesses> &buffers = trace()->buffers;
+    if (buffers.empty()) {
+        return {tr("The launch touched no buffer.")};
+    }
+    const QString shown = m_buffers->currentText();
+    m_buffers->clear();
+    for (const BufferAccesses &touches : buffers) {
+        m_buffers->addItem(qtText(touches.buffer));
+    }
+    int index = m_buffers->findText(shown);
+    if (index < 0) {
+        const auto written = std::ranges::find_if(buffers, hasAny, &BufferAccesses::writes);
+        index = written == buffers.end() ? 0 : static_cast<int>(written - buffers.begin());
+        m_kinds->setCurrentIndex(static_cast<int>(AccessDirection::Write));
+    }
+    turnToBuffer(index);
+    if (!trace()->elementsAreCut) {
+        return {};
+    }
+    return {.cut = tr("The trace stops at %1 of all buffers together, so only their beginnings are drawn.")
+                       .arg(qtText(countText(maxTracedElements, "element")))};
+}
+
+void BufferPage::followSelection()
+{
+    const std::optional<BufferCell> &cell = selection().cell();
+    const bool isNew = std::exchange(m_followedCell, cell) != cell;
+    const int index = cell ? m_buffers->findText(qtText(cell->buffer)) : -1;
+    if (isNew && index >= 0 && index != m_buffers->currentIndex()) {
+        turnToBuffer(index);
+    } else {
+        showPicked();
+    }
+}
+
+/// Turns to reads or to writes too, if the buffer has only the one.
+void BufferPage::turnToBuffer(int index)
+{
+    m_buffers->setCurrentIndex(index);
+    const BufferAccesses &touches = trace()->buffers[index];
+    if (const bool isWritten = hasAny(touches.writes); isWritten != hasAny(touches.reads)) {
+        m_kinds->setCurrentIndex(
+            static_cast<int>(isWritten ? AccessDirection::Write : AccessDirection::Read));
+    }
+    showChoice();
+}
+
+void BufferPage::showChoice()
+{
+    BufferAccessMap map(trace(), m_buffers->currentIndex(),
+                        static_cast<AccessDirection>(m_kinds->currentIndex()));
+    std::vector<std::size_t> shape = shapeOf(map.buffer());
+    m_touches->setTouches(std::move(map), std::move(shape),
+                          static_cast<Colouring>(m_colourings->currentIndex()));
+    showPicked();
+}
+
+void BufferPage::showPicked()
+{
+    const std::optional<BufferCell> &cell = selection().cell();
+    const bool isHere = cell && cell->buffer == m_touches->map().buffer();
+    m_touches->showPicked(isHere ? std::optional(cell->cell.element) : std::nullopt, pickedThread());
+}
+
+void BufferPage::pickElement(std::size_t element)
+{
+    const BufferAccessMap map = m_touches->map();
+    selection().pickCell(BufferCell{map.buffer(), {element}});
+    if (const std::optional<ThreadNumber> last = map.lastThreadAt(element)) {
+        pickThread(*last);
+    }
+}
+
+} // namespace warpglass::ui
