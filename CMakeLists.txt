@@ -4,6 +4,7 @@ project(warpglass VERSION 0.1.0 DESCRIPTION "Desktop explorer and simulator for 
 option(WARPGLASS_PROGRAMS "Build the programs, which need Qt, besides the library" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGLASS_TESTS "Build the tests and benchmarks" ${WARPGLASS_PROGRAMS})
 option(WARPGLASS_REMOTE_WORKER_ONLY "Build only the worker for other computers, as packaging/build-remote-worker does" OFF)
+option(WARPGLASS_UNITY "Compile the sources of each folder as one unit" ON)
 option(WARPGLASS_WERROR "Treat compiler warnings as errors" OFF)
 set(WARPGLASS_SANITIZE "" CACHE STRING "The value of -fsanitize, such as address,undefined")
 

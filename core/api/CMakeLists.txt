@@ -10,6 +10,7 @@ add_library(warpglass_api SHARED
     Program.cpp
     System.cpp)
 add_library(warpglass::core ALIAS warpglass_api)
+warpglass_unify(warpglass_api)
 warpglass_precompile(warpglass_api Standard)
 set_target_properties(warpglass_api PROPERTIES
     EXPORT_NAME core

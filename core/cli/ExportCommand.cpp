@@ -11,7 +11,7 @@
 namespace warpglass::cli {
 namespace {
 
-Result<> print(const tools::HostProgram &program, Report &report)
+Result<> addListing(const tools::HostProgram &program, Report &report)
 {
     if (!program.dataFiles.empty()) {
         return fail(ErrorCode::BadArgument,
@@ -66,7 +66,7 @@ public:
         const auto program = tools::hostProgramFor(complete, *report.compilation, binding.job, name);
         WARPGLASS_TRY(program);
         if (m_output.empty()) {
-            return print(*program, report);
+            return addListing(*program, report);
         }
         experiment::InputFiles inputs = inputFilesOf(m_experiment, *given);
         inputs.addHeadersOf(*report.compilation);

@@ -12,8 +12,8 @@
 namespace warpglass::cli {
 namespace {
 
-Result<> write(const std::vector<Assignment> &saves, const std::vector<Buffer> &results,
-               const Progress &progress)
+Result<> writeSaves(const std::vector<Assignment> &saves, const std::vector<Buffer> &results,
+                    const Progress &progress)
 {
     std::vector<platform::PendingFile> files;
     for (const auto &[name, path] : saves) {
@@ -69,7 +69,7 @@ Result<> saveResults(const std::vector<Assignment> &saves, const experiment::Run
         }
     }
     WARPGLASS_TRY(
-        waiter.perform([&](const Progress &progress) { return write(allowed, run.results, progress); }));
+        waiter.perform([&](const Progress &progress) { return writeSaves(allowed, run.results, progress); }));
     if (kept.empty()) {
         return {};
     }

@@ -24,7 +24,7 @@ constexpr std::array<LimitWords, 5> limitWords{{{"warps", "warp slots"},
                                                 {"blocks", "block slots"},
                                                 {"barriers", "barriers"}}};
 
-cudaOccDeviceProp propertiesOf(const DeviceInfo &device)
+cudaOccDeviceProp calculatorPropertiesOf(const DeviceInfo &device)
 {
     const DeviceLimits &limits = device.limits;
     cudaOccDeviceProp properties;
@@ -54,7 +54,7 @@ std::optional<cudaOccResult> calculate(const KernelInfo &kernel, std::uint64_t t
     attributes.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
     attributes.maxDynamicSharedSizeBytes = dynamicBytes;
     attributes.numBlockBarriers = static_cast<int>(kernel.barriers);
-    const cudaOccDeviceProp properties = propertiesOf(device);
+    const cudaOccDeviceProp properties = calculatorPropertiesOf(device);
     const cudaOccDeviceState state;
     cudaOccResult result{};
     const auto blockSize =

@@ -3,13 +3,12 @@
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/hardware/Peaks.h"
+#include "core/report/Report.h"
 
 #include <nlohmann/json.hpp>
 
 namespace warpglass {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct PropertyJson
 {

@@ -2,6 +2,10 @@ warpglass_add_library(sim
     PRECOMPILE Standard
     USES warpglass_hardware warpglass_ptx)
 
+# Families of instructions, like instruction sets, use the same private names.
+file(GLOB apart ops/*.cpp simd/*.cpp)
+set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # The host compiler must not fuse a multiplication and an addition that the GPU keeps apart.
 target_compile_options(warpglass_sim PRIVATE -ffp-contract=off)
 

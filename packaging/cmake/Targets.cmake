@@ -57,6 +57,20 @@ function(warpglass_precompile target set)
     target_precompile_headers(${target} REUSE_FROM ${owner})
 endfunction()
 
+# warpglass_unify(<target>) compiles the sources of each folder as one unit, so that the templates that they
+# share are instantiated and optimised once. Private names must therefore differ within a folder.
+# -DWARPGLASS_UNITY=OFF compiles each source alone, which is quicker after a change to one.
+function(warpglass_unify target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPGLASS_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source NORMALIZE)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # warpglass_add_library(<name> [PRECOMPILE <set>] [SOURCES <file>..] [USES <target>..] [PRIVATE_USES <target>..])
 # makes a static library, warpglass_<name>, of the given sources or else of all in the folder and below it.
 # Includes are written from the project's root.
@@ -69,6 +83,7 @@ function(warpglass_add_library name)
     add_library(${target} STATIC ${arg_SOURCES})
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE_USES})
+    warpglass_unify(${target})
     if(arg_PRECOMPILE)
         warpglass_precompile(${target} ${arg_PRECOMPILE})
     endif()

@@ -5,7 +5,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr auto source = R"(__global__ void spread(int *x, int step) {
+constexpr auto spreadSource = R"(__global__ void spread(int *x, int step) {
     const int value = x[threadIdx.x];
     x[threadIdx.x * step] = value + 1;
 })";
@@ -24,7 +24,7 @@ class AnalysisCommandTest : public QObject
     Terminal m_terminal;
 
 private slots:
-    void initTestCase() { m_terminal.write("k.cu", source); }
+    void initTestCase() { m_terminal.write("k.cu", spreadSource); }
 
     void aFindingFailsTheRunAndANoteDoesNot()
     {

@@ -15,7 +15,7 @@ using enum Counter;
 
 namespace {
 
-constexpr auto source = R"(
+constexpr auto countedSource = R"(
 __global__ void strided(float *x, int stride) {
     x[threadIdx.x] = x[1024 + threadIdx.x * stride] * 3 + 1;
 }
@@ -56,9 +56,10 @@ class CounterTest : public QObject
 
     LaunchOutcome profile(std::string_view kernel, int stride, int rounds = 1)
     {
-        return profile(experimentOf(source, fmt::format("launch = {{kernel = '{}', block = 64, repeat = {}, "
-                                                        "args = {{x = 'zeros(4096)', stride = {}}}}}",
-                                                        kernel, rounds, stride)));
+        return profile(
+            experimentOf(countedSource, fmt::format("launch = {{kernel = '{}', block = 64, repeat = {}, "
+                                                    "args = {{x = 'zeros(4096)', stride = {}}}}}",
+                                                    kernel, rounds, stride)));
     }
 
     Runner m_runner;

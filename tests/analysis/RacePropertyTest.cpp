@@ -14,7 +14,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr auto source = R"(
+constexpr auto patternSource = R"(
 enum Action { ReadWord, WriteWord, ReadByte, WriteByte, Add, SyncWarp, SyncBlock };
 
 __device__ __forceinline__ void play(const int *actions, const int *places, int *words, int *sums)
@@ -146,7 +146,7 @@ private slots:
                               {"places", fmt::format("[{}]", fmt::join(script.places, ", "))},
                               {"words", "zeros(512)"},
                               {"sums", "zeros(128)"}}};
-            const Experiment experiment{.source = {"script.cu", source}, .launches = {launch}};
+            const Experiment experiment{.source = {"script.cu", patternSource}, .launches = {launch}};
             const auto findings =
                 runner.run(experiment, {.analyses = {.check = true}}).result().outcome.value().findings;
             const bool isFound = std::ranges::count(findings, FindingKind::Race, &Finding::kind) != 0;

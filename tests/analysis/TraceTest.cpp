@@ -8,7 +8,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr auto source = R"(
+constexpr auto tracedSource = R"(
 __global__ void gather(const int *in, int *out, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)
@@ -29,7 +29,7 @@ class TraceTest : public QObject
         const std::string toml = fmt::format("launch = {{grid = {}, block = {}, args = {{n = {}, in = "
                                              "'zeros(20000 + n)', out = 'zeros({})'}}}}",
                                              blocks, threads, n, elements);
-        return m_runner.run(experimentOf(source, toml), {.analyses = {.trace = true}})
+        return m_runner.run(experimentOf(tracedSource, toml), {.analyses = {.trace = true}})
             .result()
             .outcome.value()
             .trace.value();
@@ -72,7 +72,7 @@ private slots:
 
     void callsSwappedBuffersAsTheLaunchDoes()
     {
-        const Experiment experiment = experimentOf(source, R"(
+        const Experiment experiment = experimentOf(tracedSource, R"(
             buffers = {in = [1], out = [0]}
             launch = {grid = 1, block = 1, args.n = 1, repeat = 2, swap = ['in', 'out']})");
         const RunReport report = m_runner.run(experiment, {.analyses = {.trace = true}}).result();

@@ -5,7 +5,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernels = R"(struct Body { char kind; double mass; };
+constexpr const char *listedKernels = R"(struct Body { char kind; double mass; };
 __constant__ float gain;
 namespace physics { __global__ void weigh(const Body *bodies, float *out) { out[0] = bodies->mass * gain; } }
 extern "C" __global__ void fill(int *out) { out[0] = VALUE; }
@@ -52,7 +52,7 @@ private slots:
     void compileListsKernelsDownToPadding()
     {
         const Terminal terminal;
-        terminal.write("k.cu", kernels);
+        terminal.write("k.cu", listedKernels);
         const ProgramRun run =
             terminal.run({"compile", "k.cu", "-DVALUE=1", "--kernel", "physics::weigh", "--json"});
         QCOMPARE(run.status, 0);
@@ -72,7 +72,7 @@ private slots:
     void ptxIsPrintedAlone()
     {
         const Terminal terminal;
-        terminal.write("k.cu", kernels);
+        terminal.write("k.cu", listedKernels);
         const ProgramRun run =
             terminal.run({"compile", "k.cu", "-DVALUE=4242", "--arch", "sm_80", "--emit", "ptx"});
         QCOMPARE(run.status, 0);
@@ -84,7 +84,7 @@ private slots:
     void aCompileErrorHasItsPlace()
     {
         const Terminal terminal;
-        terminal.write("k.cu", kernels);
+        terminal.write("k.cu", listedKernels);
         const ProgramRun run = terminal.run({"compile", "k.cu", "--json"});
         QCOMPARE(run.status, 1);
         QCOMPARE(run.json()["status"], "compile-error");
@@ -132,7 +132,7 @@ private slots:
         for (const char *name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
             terminal.removeVariable(name);
         }
-        terminal.write("k.cu", kernels);
+        terminal.write("k.cu", listedKernels);
         const ProgramRun json = terminal.run(words.split(' ') << "--json");
         VERIFY_CONTAINS(json.message(), explanation.toStdString());
         QCOMPARE(json.status, status);

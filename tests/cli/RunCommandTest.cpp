@@ -10,7 +10,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernels = R"(#include <cassert>
+constexpr const char *runKernels = R"(#include <cassert>
 __global__ void increment(float *data, int n) { if (threadIdx.x < n) data[threadIdx.x] += 1; }
 struct Point { float x, y; };
 __global__ void offset(const Point *points, float *sums) { sums[threadIdx.x] = points[threadIdx.x].x + points[threadIdx.x].y; }
@@ -58,7 +58,7 @@ class RunCommandTest : public QObject
 private slots:
     void initTestCase()
     {
-        m_terminal.write("k.cu", kernels);
+        m_terminal.write("k.cu", runKernels);
         if (!deviceUnderTest().isSimulator()
             && m_terminal.run({"devices", "--json"}).json()["cuda_available"] == false) {
             QSKIP("There is no GPU.");

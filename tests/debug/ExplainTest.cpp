@@ -7,7 +7,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr auto source = R"(__constant__ int weights[2] = {2, 3};
+constexpr auto explainedSource = R"(__constant__ int weights[2] = {2, 3};
 __global__ void blur(const int *in, int *out) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i == 0) return;
@@ -51,7 +51,7 @@ class ExplainTest : public QObject
     Terminal m_terminal;
 
 private slots:
-    void initTestCase() { m_terminal.write("k.cu", source); }
+    void initTestCase() { m_terminal.write("k.cu", explainedSource); }
 
     void theWriterAndItsEarlierReadsAreGiven()
     {

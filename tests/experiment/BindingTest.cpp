@@ -7,7 +7,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr auto source = R"(
+constexpr auto boundSource = R"(
 #include <cuda_fp16.h>
 enum class Colour { Red, Green = 4 };
 struct Body { char tag; double mass; float2 at; short hits[2]; };
@@ -40,7 +40,7 @@ class BindingTest : public QObject
         return bindExperiment(experiment, *m_compilation, m_device, m_cache, progress);
     }
 
-    Binding bind(const std::string &toml) { return bind(experimentOf(source, toml)); }
+    Binding bind(const std::string &toml) { return bind(experimentOf(boundSource, toml)); }
 
     /// A buffer's contents, or else the first problem.
     static std::string shown(const Binding &binding, const std::string &name = "x")
@@ -70,7 +70,7 @@ private slots:
     void initTestCase()
     {
         m_device = chooseDevice(m_runner.machine().result().value(), DeviceId::simulator()).value();
-        const auto compiled = m_runner.compile({{.text = source}}).result();
+        const auto compiled = m_runner.compile({{.text = boundSource}}).result();
         VERIFY_OK(compiled);
         m_compilation = *compiled;
         VERIFY_OK(m_compilation->check());
@@ -173,9 +173,10 @@ private slots:
     void refusesWhatIsTooBigBeforeFillingAnything()
     {
         bool filledAny = false;
-        const Binding binding = bind(
-            experimentOf(source, "launch = {kernel = 'two', args = {a = 'random(9)', b = 'zeros(1e15)'}}"),
-            {.report = [&filledAny](const std::string &, double) { filledAny = true; }});
+        const Binding binding =
+            bind(experimentOf(boundSource,
+                              "launch = {kernel = 'two', args = {a = 'random(9)', b = 'zeros(1e15)'}}"),
+                 {.report = [&filledAny](const std::string &, double) { filledAny = true; }});
         QCOMPARE(binding.problems.size(), 1U);
         QCOMPARE(binding.problems.front().name, "b");
         QCOMPARE(binding.problems.front().error.code, ErrorCode::OutOfMemory);
@@ -190,7 +191,7 @@ private slots:
 
     void evaluatesDimensionsFromScalars()
     {
-        const Experiment experiment = experimentOf(source, R"(
+        const Experiment experiment = experimentOf(boundSource, R"(
             scalars = {side = 100, cells = 'side * side'}
             [launch]
             args.m = {width = 'cells / 10', elements = 'null'}

@@ -9,19 +9,19 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr auto path = "/course/week1/k.warp.toml";
+constexpr auto experimentPath = "/course/week1/k.warp.toml";
 
 std::string problemWith(const std::string &text)
 {
-    const auto parsed = parseExperiment(text, path);
+    const auto parsed = parseExperiment(text, experimentPath);
     return parsed ? "(none)" : parsed.error().message();
 }
 
 std::string changed(const std::string &text, const std::function<void(Experiment &)> &change)
 {
-    Experiment experiment = parseExperiment(text, path).value();
+    Experiment experiment = parseExperiment(text, experimentPath).value();
     change(experiment);
-    return experimentText(experiment, path, text);
+    return experimentText(experiment, experimentPath, text);
 }
 
 void changeAtRandom(Experiment &experiment, std::mt19937 &random)
@@ -135,7 +135,7 @@ private slots:
                                                   .block = "256",
                                                   .arguments = {{"n", "5"}, {"x", "@a.npy"}}}},
                                     .dataFolder = "/course/data"};
-        QCOMPARE(experimentText(experiment, path),
+        QCOMPARE(experimentText(experiment, experimentPath),
                  "version = 1\nsource = \"k.cu\"\n\n[[launch]]\ngrid = \"ceil(n / 256)\"\nblock = 256\n"
                  "args.n = 5\nargs.x = \"@../data/a.npy\"\n");
     }
@@ -168,11 +168,12 @@ private slots:
         std::mt19937 random(1);
         for (int round = 0; round < 30; ++round) {
             std::string text = readSource(m_sample).value().source.text;
-            Experiment experiment = parseExperiment(text, path).value();
+            Experiment experiment = parseExperiment(text, experimentPath).value();
             for (int step = 0; step < 8; ++step) {
                 changeAtRandom(experiment, random);
-                text = experimentText(experiment, path, text);
-                QVERIFY2(parseExperiment(text, path).value_or(Experiment()) == experiment, text.c_str());
+                text = experimentText(experiment, experimentPath, text);
+                QVERIFY2(parseExperiment(text, experimentPath).value_or(Experiment()) == experiment,
+                         text.c_str());
                 VERIFY_CONTAINS(text, "    # everything follows this\n");
                 VERIFY_CONTAINS(text, "# Then the real work.");
             }

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr auto source = R"(
+constexpr auto runSource = R"(
 __global__ void add(float a, float *x) { x[threadIdx.x] += a; }
 __global__ void addTwice(float a, float *x) { x[threadIdx.x] += 2 * a; }
 __global__ void next(const float *in, float *out) { out[threadIdx.x] = in[threadIdx.x] * 2; }
@@ -38,7 +38,7 @@ class RunnerTest : public QObject
         return m_runner.run(experiment, {.device = deviceUnderTest(), .defaults = defaults}).result();
     }
 
-    RunReport run(const std::string &toml) { return run(experimentOf(source, toml)); }
+    RunReport run(const std::string &toml) { return run(experimentOf(runSource, toml)); }
 
     RunReport runExample(const std::string &name)
     {
@@ -161,7 +161,7 @@ private slots:
         if (!deviceUnderTest().isSimulator()) {
             QSKIP("The client's own tests halt a GPU.");
         }
-        const Experiment endless = experimentOf(source, "launch = {kernel = 'spin', args.x = [0]}");
+        const Experiment endless = experimentOf(runSource, "launch = {kernel = 'spin', args.x = [0]}");
         const RunReport late =
             m_runner.run(endless, {.device = deviceUnderTest(), .timeout = 200ms}).result();
         QCOMPARE(late.error.value().code, ErrorCode::TimedOut);

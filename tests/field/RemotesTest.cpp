@@ -8,7 +8,7 @@ using client::Remote;
 using client::Remotes;
 
 namespace {
-constexpr const char *file = "config/warpglass/remotes.json";
+constexpr const char *remotesFile = "config/warpglass/remotes.json";
 } // namespace
 
 class RemotesTest : public QObject
@@ -34,11 +34,12 @@ private slots:
     void keysOfALaterReleaseSurvive()
     {
         const Sandbox sandbox;
-        sandbox.write(file, "\xEF\xBB\xBF{\"format\": 1, \"later\": 5,\r\n\"remotes\": [{\"name\": \"a\", "
-                            "\"command\": \"ssh a\", \"colour\": 3}]}");
+        sandbox.write(remotesFile,
+                      "\xEF\xBB\xBF{\"format\": 1, \"later\": 5,\r\n\"remotes\": [{\"name\": \"a\", "
+                      "\"command\": \"ssh a\", \"colour\": 3}]}");
         VERIFY_OK(Remotes().save({"renamed", "ssh a"}, "a"));
         QVERIFY(Remotes().all() == (std::vector<Remote>{{"renamed", "ssh a"}}));
-        QVERIFY(sandbox.read(file).contains("later") && sandbox.read(file).contains("colour"));
+        QVERIFY(sandbox.read(remotesFile).contains("later") && sandbox.read(remotesFile).contains("colour"));
     }
 
     void renamingDoesNotReplaceAnother()
@@ -56,11 +57,11 @@ private slots:
              {QByteArray("{\"format\": 1, \"remo"), QByteArray(R"({"format": 2, "remotes": []})"),
               QByteArray(R"({"format": 1, "remotes": [7]})"), QByteArray(5000, '[')}) {
             const Sandbox sandbox;
-            sandbox.write(file, text);
+            sandbox.write(remotesFile, text);
             const Result<> saved = Remotes().save({"a", "ssh a"});
             QVERIFY(!saved);
             VERIFY_CONTAINS(saved.error().cause, "remotes.json");
-            QCOMPARE(sandbox.read(file), text);
+            QCOMPARE(sandbox.read(remotesFile), text);
         }
     }
 };

@@ -6,7 +6,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernels = R"(#include <cassert>
+constexpr const char *benchKernels = R"(#include <cassert>
 __global__ void saxpy(int n, float a, const float *x, float *y) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) y[i] += a * x[i];
@@ -50,7 +50,7 @@ private slots:
         if (lacksDeviceUnderTest()) {
             QSKIP("There is no GPU.");
         }
-        m_terminal.write("k.cu", kernels);
+        m_terminal.write("k.cu", benchKernels);
     }
 
     void theLowestRoofDependsOnThePrecision_data()

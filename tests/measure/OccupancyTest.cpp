@@ -11,7 +11,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernels = R"(
+constexpr const char *occupancyKernels = R"(
 __global__ void plain(float *x) { x[threadIdx.x] += 1; }
 __global__ void __launch_bounds__(192) bounded(float *x) { x[threadIdx.x] += 1; }
 template <int Floats> __global__ void tiled(float *x) {
@@ -44,7 +44,7 @@ private slots:
         if (lacksDeviceUnderTest()) {
             QSKIP("There is no GPU.");
         }
-        m_terminal.write("k.cu", kernels);
+        m_terminal.write("k.cu", occupancyKernels);
     }
 
     void followsTheRulesOfEachGeneration_data()
@@ -125,7 +125,7 @@ private slots:
         const DeviceInfo &info = gpu->info();
         const Compilation compilation =
             compile::Compiler()
-                .compile({.source = {.text = kernels},
+                .compile({.source = {.text = occupancyKernels},
                           .target = CompileTarget::forDevice(info, cuda::surveyGpus().driver),
                           .kernelNames = {"tiled<1024>", "tiled<3001>", "tiled<12288>", "hungry<30>",
                                           "hungry<60>", "hungry<100>", "hungry<220>"}})

@@ -10,7 +10,8 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernel = "__global__ void countLaunch(char *x, float *y) { y[threadIdx.x] *= 3; }";
+constexpr const char *countingKernel =
+    "__global__ void countLaunch(char *x, float *y) { y[threadIdx.x] *= 3; }";
 
 } // namespace
 
@@ -28,7 +29,7 @@ private slots:
     {
         qputenv("LD_LIBRARY_PATH", WARPGLASS_FAKE_DRIVER_FOLDER ":" + m_libraries);
         m_terminal.setVariable("LD_LIBRARY_PATH", qEnvironmentVariable("LD_LIBRARY_PATH"));
-        m_terminal.write("k.cu", kernel);
+        m_terminal.write("k.cu", countingKernel);
         m_terminal.write("k.warp.toml", "version = 1\nsource = 'k.cu'\n[[launch]]\nblock = 32\nrepeat = "
                                         "3\nargs.x = 'zeros(1)'\nargs.y = 'zeros(32)'\n");
     }
@@ -63,7 +64,7 @@ private slots:
     void timingLeavesTheBuffersAsAfterOneRun()
     {
         experiment::Runner runner;
-        const experiment::Experiment counting{.source = {.text = kernel},
+        const experiment::Experiment counting{.source = {.text = countingKernel},
                                               .launches = {{.arguments = {{"x", "[5]"}, {"y", "[0]"}}}}};
         Job job = runner.run(counting, {.device = DeviceId::gpu(1)}).result().job.value();
         job.timing = TimingPlan{.mostSeconds = 0.01};

@@ -9,7 +9,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernels = R"(#ifndef WIDTH
+constexpr const char *sweptKernels = R"(#ifndef WIDTH
 #define WIDTH 32
 #endif
 #define FIXED 1
@@ -54,7 +54,7 @@ private slots:
         if (lacksDeviceUnderTest()) {
             QSKIP("There is no GPU.");
         }
-        m_terminal.write("k.cu", kernels);
+        m_terminal.write("k.cu", sweptKernels);
     }
 
     void readsListsAsPeopleTypeThem_data()
@@ -152,7 +152,7 @@ private slots:
                         "1,000 runs");
         VERIFY_CONTAINS(sweep(twice + QStringList{"--vary=n=1", "-o", "k.cu"}).message(),
                         "does not end in .csv");
-        QCOMPARE(m_terminal.read("k.cu"), kernels);
+        QCOMPARE(m_terminal.read("k.cu"), sweptKernels);
     }
 
     void theTableHoldsNoFormula()

@@ -18,7 +18,7 @@ constexpr int bufferBytes = 1000;
 constexpr int absent = 0x7f7f7f7f;
 
 /// Each thread with an index reads that element, or adds its number to it, or writes its number there.
-const char *const kernels = R"(
+const char *const accessKernels = R"(
 template <class T, bool inShared>
 __device__ void touch(T *data, const int *indices, T *seen, int action, bool wide)
 {
@@ -129,7 +129,7 @@ class AccessTest : public QObject
 private slots:
     void exactlyTheLanesInBoundsGetThrough()
     {
-        const auto image = cudaModule(kernels);
+        const auto image = cudaModule(accessKernels);
         VERIFY_OK(image);
         Rig rig(image);
         std::mt19937 random(1);

@@ -5,7 +5,7 @@ using namespace warpglass::test;
 
 namespace {
 
-const char *const kernels = R"(
+const char *const launchedKernels = R"(
 __global__ void number(int *out)
 {
     const int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -113,7 +113,7 @@ private slots:
     void resultsDoNotDependOnHostThreads()
     {
         for (const bool debug : {false, true}) {
-            Rig rig(cudaModule(kernels, {.debug = debug}));
+            Rig rig(cudaModule(launchedKernels, {.debug = debug}));
             rig.hostThreads = 3;
             std::vector<float> out(500 * 32);
             VERIFY_FINISHES(rig.run("careless", {{500}, {32}}, {out, 2}));
@@ -151,7 +151,7 @@ private slots:
     }
 
 private:
-    Result<ModuleImage> m_image = cudaModule(kernels);
+    Result<ModuleImage> m_image = cudaModule(launchedKernels);
 };
 
 WARPGLASS_SUITE(LaunchingTest)

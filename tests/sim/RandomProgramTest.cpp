@@ -12,7 +12,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr unsigned threads = 48;
+constexpr unsigned programThreads = 48;
 constexpr int kernelCount = 24;
 
 using Variables = std::array<std::uint32_t, 3>;
@@ -145,13 +145,13 @@ std::string kernelOf(int number, const Code &first, const Code &second)
 std::vector<std::uint32_t> resultsOf(const Code &first, const Code &second)
 {
     std::vector<Variables> all;
-    for (unsigned t = 0; t < threads; ++t) {
+    for (unsigned t = 0; t < programThreads; ++t) {
         first.run(all.emplace_back(Variables{t, t * t, 7}));
     }
     std::vector<std::uint32_t> results;
-    for (unsigned t = 0; t < threads; ++t) {
+    for (unsigned t = 0; t < programThreads; ++t) {
         Variables v = all[t];
-        v[1] += all[threads - 1 - t][0];
+        v[1] += all[programThreads - 1 - t][0];
         second.run(v);
         results.push_back(v[0] ^ v[1] ^ v[2]);
     }
@@ -180,8 +180,8 @@ private slots:
             Rig rig(cudaModule(author.functions + kernels, {.debug = debug}));
             for (int trial = 0; trial < 2 * kernelCount; ++trial) {
                 rig.lowering.literal = trial % 2 == 1;
-                std::vector<std::uint32_t> out(threads);
-                VERIFY_FINISHES(rig.run(fmt::format("k{}", trial / 2), {{1}, {threads}}, {out}));
+                std::vector<std::uint32_t> out(programThreads);
+                VERIFY_FINISHES(rig.run(fmt::format("k{}", trial / 2), {{1}, {programThreads}}, {out}));
                 QCOMPARE(out, wanted[trial / 2]);
             }
         }

@@ -12,7 +12,7 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr std::size_t threads = 4096;
+constexpr std::size_t laneCount = 4096;
 
 /// Sources are %a, %b and %c, and the result is %d, each with a suffix for its bits: %a32, %d64, %dp.
 /// %e64 is %a64 shifted right by the block's number. Threads whose first source has certain bits skip the
@@ -65,7 +65,7 @@ std::vector<std::uint64_t> operands()
          64,         0x007fffff, 0x00800000, 0x00800001, 0x3f7fffff, 0x3f800000, 0x3ff00000,
          0x4f000000, 0x7f7fffff, 0x7f800000, 0x7fc00001, 0x7ff00000, 0x7fffffff});
     std::mt19937_64 random(1);
-    std::vector<std::uint64_t> values(threads * 4);
+    std::vector<std::uint64_t> values(laneCount * 4);
     for (std::size_t index = 0; index < values.size(); ++index) {
         const std::uint64_t bits = random();
         const std::uint64_t sign = bits & 1ULL << 63;
@@ -151,7 +151,7 @@ private slots:
         for (const auto way : waysToRun()) {
             rig.lowering.instructionSet = way;
             std::vector<std::uint64_t> data = inputs;
-            VERIFY_FINISHES(rig.run("one", {{threads / 32}, {32}}, {data}));
+            VERIFY_FINISHES(rig.run("one", {{laneCount / 32}, {32}}, {data}));
             if (!way) {
                 wanted = data;
             } else if (data != wanted) {

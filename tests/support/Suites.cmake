@@ -37,6 +37,7 @@ function(warpglass_add_test_program name)
 
     add_executable(${name} ${main} ${support}/Suite.cpp ${arg_SUITES} ${arg_GPU_SUITES} ${arg_SOURCES})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    warpglass_unify(${name})
     target_link_libraries(${name} PRIVATE Qt6::Test rapidcheck warpglass_hardware ${arg_USES})
     set_source_files_properties(${support}/Suite.cpp PROPERTIES
         COMPILE_DEFINITIONS WARPGLASS_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"

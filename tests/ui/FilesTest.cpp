@@ -11,7 +11,7 @@ using test::WindowRig;
 
 namespace {
 
-constexpr const char *kernel =
+constexpr const char *storedKernel =
     "__global__ void add(int *data, int amount) { data[threadIdx.x] += amount; }\n";
 
 /// Makes this program the window that another run of it kills. Its value is the file to open.
@@ -51,8 +51,8 @@ private slots:
         QTest::addColumn<QByteArray>("mark");
         QTest::addColumn<QByteArray>("rest");
         QTest::newRow("mixed line ends")
-            << QByteArray("\xEF\xBB\xBF") << "// größer\t \r\n//\r//\n" + QByteArray(kernel).trimmed();
-        QTest::newRow("Latin-1") << QByteArray() << "// gr\xF6\xDF\n" + QByteArray(kernel);
+            << QByteArray("\xEF\xBB\xBF") << "// größer\t \r\n//\r//\n" + QByteArray(storedKernel).trimmed();
+        QTest::newRow("Latin-1") << QByteArray() << "// gr\xF6\xDF\n" + QByteArray(storedKernel);
     }
 
     void savesOnlyTheBytesThatWereEdited()
@@ -71,7 +71,7 @@ private slots:
     void keepsTheCommentsOfAnExperiment()
     {
         const Sandbox sandbox;
-        sandbox.write("a.cu", kernel);
+        sandbox.write("a.cu", storedKernel);
         QByteArray text = "# Mine\nversion = 1\nsource = \"a.cu\"\n\n[[launch]]\ngrid = 1\nblock = 2\n"
                           "args.data = \"@data.csv\"\nargs.amount = 5   # tuned\n";
         sandbox.write("data.csv", "1\n2\n");
@@ -94,7 +94,7 @@ private slots:
         const Sandbox sandbox;
         {
             WindowRig rig;
-            rig.startWith(kernel);
+            rig.startWith(storedKernel);
             rig.type("data", "[1, 2]");
             rig.typeCell({1, 0}, "20");
             rig.trigger("Dark");
@@ -132,26 +132,26 @@ private slots:
     void asksAboutUnsavedWork()
     {
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         typeAtTheTop(rig, " ");
         rig.trigger("New");
         rig.click("Cancel");
-        QCOMPARE(rig.experiment().source.text, std::string(" ") + kernel);
+        QCOMPARE(rig.experiment().source.text, std::string(" ") + storedKernel);
 
         rig.window().close();
         QVERIFY(rig.window().isVisible());
         QTest::mouseClick(&rig.find<QPushButton>("Save"), Qt::LeftButton);
         QVERIFY(eventually([&] { return !rig.window().isVisible(); }));
-        QCOMPARE(sandbox.read("a.cu"), QByteArray(" ") + kernel);
+        QCOMPARE(sandbox.read("a.cu"), QByteArray(" ") + storedKernel);
     }
 
     void keepsTheWorkWhenAFileFails()
     {
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("folder/a.cu", kernel));
+        WindowRig rig(sandbox.write("folder/a.cu", storedKernel));
         rig.drop(sandbox.write("new.warp.toml", "version = 99\nsource = \"folder/a.cu\"\n"));
         VERIFY_SAYS(rig.notice(), "99");
-        QCOMPARE(rig.experiment().source.text, kernel);
+        QCOMPARE(rig.experiment().source.text, storedKernel);
 
         typeAtTheTop(rig, " ");
         QDir(sandbox.path("folder")).removeRecursively();
@@ -166,7 +166,7 @@ private slots:
     {
         const Sandbox sandbox;
         sandbox.write("a.warp.toml", "version = [");
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         VERIFY_SAYS(rig.notice(), "a.warp.toml");
         rig.click("Dismiss");
         rig.type("amount", "3");
@@ -178,12 +178,13 @@ private slots:
     void noticesChangesOnDiskButNotItsOwn()
     {
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         typeAtTheTop(rig, " ");
         save(rig);
         QTest::qWait(500);
         QCOMPARE(rig.notice(), "");
-        for (const QByteArray &text : {kernel + QByteArray("// one"), kernel + QByteArray("// two")}) {
+        for (const QByteArray &text :
+             {storedKernel + QByteArray("// one"), storedKernel + QByteArray("// two")}) {
             sandbox.write("a.cu", text);
             QVERIFY(eventually([&] { return rig.notice() == "a.cu has changed on disk."; }));
             rig.click("Load the Disk's Version");
@@ -198,7 +199,8 @@ private slots:
         QTest::addColumn<bool>("isNoticed");
         for (const bool isNoticed : {true, false}) {
             const char *when = isNoticed ? "unanswered" : "at once";
-            QTest::addRow("source, %s", when) << "a.cu" << kernel + QByteArray("// theirs") << isNoticed;
+            QTest::addRow("source, %s", when)
+                << "a.cu" << storedKernel + QByteArray("// theirs") << isNoticed;
             QTest::addRow("new experiment, %s", when)
                 << "a.warp.toml" << QByteArray("[[launch]]\nargs.amount = 9\n") << isNoticed;
         }
@@ -210,7 +212,7 @@ private slots:
         QFETCH(QByteArray, theirs);
         QFETCH(bool, isNoticed);
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         rig.type("amount", "3");
         typeAtTheTop(rig, " ");
         sandbox.write(file, theirs);
@@ -228,14 +230,14 @@ private slots:
 
         rig.click("Keep Mine");
         QVERIFY(eventually([&] { return !rig.window().isWindowModified(); }));
-        QCOMPARE(sandbox.read("a.cu"), QByteArray(" ") + kernel);
+        QCOMPARE(sandbox.read("a.cu"), QByteArray(" ") + storedKernel);
         VERIFY_SAYS(sandbox.read("a.warp.toml"), "amount = 3");
     }
 
     void loadingOneFileKeepsTheEditsToTheOther()
     {
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         const auto loadChanged = [&](const QString &file, const QByteArray &text) {
             sandbox.write(file, text);
             QVERIFY(eventually([&] { return rig.notice() == file + " has changed on disk."; }));
@@ -244,29 +246,29 @@ private slots:
         };
         typeAtTheTop(rig, " ");
         loadChanged("a.warp.toml", "[[launch]]\nargs.amount = 9\n");
-        QCOMPARE(rig.experiment().source.text, std::string(" ") + kernel);
+        QCOMPARE(rig.experiment().source.text, std::string(" ") + storedKernel);
         QCOMPARE(rig.find<QLineEdit>("amount").text(), "9");
 
         rig.type("amount", "3");
-        loadChanged("a.cu", kernel + QByteArray("// theirs"));
-        QCOMPARE(rig.experiment().source.text, kernel + std::string("// theirs"));
+        loadChanged("a.cu", storedKernel + QByteArray("// theirs"));
+        QCOMPARE(rig.experiment().source.text, storedKernel + std::string("// theirs"));
         QCOMPARE(rig.find<QLineEdit>("amount").text(), "3");
     }
 
     void dropsTheQuestionWhenTheFileIsBack()
     {
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         sandbox.write("a.cu", "// another branch");
         QVERIFY(eventually([&] { return !rig.notice().isEmpty(); }));
-        sandbox.write("a.cu", kernel);
+        sandbox.write("a.cu", storedKernel);
         QVERIFY(eventually([&] { return rig.notice().isEmpty(); }));
     }
 
     void asksBeforeSaveAsReplacesAnExperiment()
     {
         const Sandbox sandbox;
-        WindowRig rig(sandbox.write("a.cu", kernel));
+        WindowRig rig(sandbox.write("a.cu", storedKernel));
         const QByteArray theirs = "[[launch]]\nargs.amount = 9\n";
         sandbox.write("b.warp.toml", theirs);
         for (const QString answer : {"Cancel", "Replace"}) {
@@ -275,7 +277,7 @@ private slots:
             rig.answerFileDialog(sandbox.path("b.cu"));
             rig.click(answer);
         }
-        QVERIFY(eventually([&] { return sandbox.read("b.cu") == kernel; }));
+        QVERIFY(eventually([&] { return sandbox.read("b.cu") == storedKernel; }));
         QVERIFY(sandbox.read("b.warp.toml") != theirs);
     }
 
@@ -295,7 +297,7 @@ private slots:
         QFETCH(int, ageInSeconds);
         QFETCH(bool, asks);
         const Sandbox sandbox;
-        const QString path = sandbox.write("a.cu", kernel);
+        const QString path = sandbox.write("a.cu", storedKernel);
         QJsonObject copy{{"format", 1},   {"source", "// recovered"},      {"source_path", path},
                          {"encoding", 0}, {"experiment", "version = 1\n"}, {"on_disk", true}};
         if (digest.isString()) {
@@ -312,7 +314,7 @@ private slots:
         rig.click("Recover");
         save(rig);
         QCOMPARE(rig.notice().contains("changed on disk"), asks);
-        QCOMPARE(sandbox.read("a.cu"), asks ? kernel : "// recovered");
+        QCOMPARE(sandbox.read("a.cu"), asks ? storedKernel : "// recovered");
     }
 
     void showsAndExportsTheHostProgram()
@@ -343,7 +345,7 @@ private slots:
         }
         const Sandbox sandbox;
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert(victimVariable, sandbox.write("a.cu", kernel));
+        environment.insert(victimVariable, sandbox.write("a.cu", storedKernel));
         QProcess victim;
         victim.setProcessEnvironment(environment);
         victim.start(QCoreApplication::applicationFilePath(), {"FilesTest", "recoversAfterBeingKilled"});
@@ -357,9 +359,9 @@ private slots:
         rig.click("Recover");
         QCOMPARE(rig.column("Input", "data"), "5 2");
         QCOMPARE(rig.find<QLineEdit>("amount").text(), "half typed (");
-        QCOMPARE(sandbox.read("a.cu"), kernel);
+        QCOMPARE(sandbox.read("a.cu"), storedKernel);
         save(rig);
-        QCOMPARE(sandbox.read("a.cu"), QByteArray("/* unsaved */") + kernel);
+        QCOMPARE(sandbox.read("a.cu"), QByteArray("/* unsaved */") + storedKernel);
         QVERIFY(eventually([] { return recoveryFiles().isEmpty(); }));
     }
 };

@@ -11,9 +11,9 @@ using namespace warpglass::test;
 
 namespace {
 
-constexpr const char *kernel =
+constexpr const char *savedKernel =
     "__global__ void add(int *data, int amount) { data[threadIdx.x] += amount; }\n";
-constexpr const char *cause = "No space left on device";
+constexpr const char *fullDiskCause = "No space left on device";
 constexpr qint64 oneBlock = 4096;
 
 QString backgroundFailure(WindowRig &rig)
@@ -23,7 +23,7 @@ QString backgroundFailure(WindowRig &rig)
 
 void waitForTheCause(WindowRig &rig)
 {
-    QVERIFY2(eventually([&] { return rig.notice().contains(cause); }), qPrintable(rig.notice()));
+    QVERIFY2(eventually([&] { return rig.notice().contains(fullDiskCause); }), qPrintable(rig.notice()));
     rig.settle();
 }
 
@@ -61,7 +61,7 @@ private slots:
     {
         QFETCH(qint64, spareBytes);
         m_disk->write("a.warp.toml", "[[launch]]\nargs.amount = 5\n");
-        WindowRig rig(m_disk->write("a.cu", kernel));
+        WindowRig rig(m_disk->write("a.cu", savedKernel));
         const auto before = m_disk->contents();
         rig.type("amount", "6");
         rig.workspace().document.spliceSource({0, "", "// new\n"});
@@ -81,7 +81,7 @@ private slots:
         m_disk->makeRoom();
         rig.trigger("Save");
         QVERIFY(eventually([&] { return !rig.window().isWindowModified(); }));
-        QCOMPARE(m_disk->read("a.cu"), QByteArray("// new\n") + kernel);
+        QCOMPARE(m_disk->read("a.cu"), QByteArray("// new\n") + savedKernel);
         VERIFY_SAYS(m_disk->read("a.warp.toml"), "amount = 6");
     }
 
@@ -91,14 +91,14 @@ private slots:
         QString file;
         QByteArray copy;
         {
-            WindowRig rig(m_sandbox->write("a.cu", kernel));
+            WindowRig rig(m_sandbox->write("a.cu", savedKernel));
             rig.workspace().document.spliceSource({0, "", "// first\n"});
             QVERIFY(eventually([&] { return !recoveryFiles().isEmpty(); }));
             file = recoveryFiles().front();
             copy = m_disk->read(file);
             m_disk->fill();
             rig.workspace().document.spliceSource({0, "", "// second\n"});
-            QVERIFY(eventually([&] { return backgroundFailure(rig).contains(cause); }));
+            QVERIFY(eventually([&] { return backgroundFailure(rig).contains(fullDiskCause); }));
             QCOMPARE(m_disk->read(file), copy);
         }
         m_disk->write(file, copy); // As if that window had crashed.
@@ -108,7 +108,7 @@ private slots:
         QVERIFY(eventually([&] { return rig.notice().contains("unsaved work on a.cu"); }));
         rig.click("Recover");
         QVERIFY(rig.experiment().source.text.starts_with("// first"));
-        QVERIFY(eventually([&] { return backgroundFailure(rig).contains(cause); }));
+        QVERIFY(eventually([&] { return backgroundFailure(rig).contains(fullDiskCause); }));
         QCOMPARE(m_disk->read(file), copy);
     }
 
@@ -121,7 +121,7 @@ private slots:
         QCOMPARE(before.keys().filter("window.ini").size(), 1);
         m_disk->fill();
         rig.trigger("Basic");
-        VERIFY_SAYS(backgroundFailure(rig), cause);
+        VERIFY_SAYS(backgroundFailure(rig), fullDiskCause);
         QCOMPARE(m_disk->contents(), before);
     }
 
@@ -151,9 +151,9 @@ private slots:
 
         m_disk->fill();
         rig.click("Hint");
-        VERIFY_SAYS(rig.notice(), std::string("progress.ini: ") + cause);
+        VERIFY_SAYS(rig.notice(), std::string("progress.ini: ") + fullDiskCause);
         rig.workspace().document.spliceSource({0, "", "// mine\n"});
-        QVERIFY(eventually([&] { return rig.notice().contains(QString("threads.cu: ") + cause); }));
+        QVERIFY(eventually([&] { return rig.notice().contains(QString("threads.cu: ") + fullDiskCause); }));
         QVERIFY(rig.window().isWindowModified());
         for (const auto &[name, bytes] : before.asKeyValueRange()) {
             QCOMPARE(m_disk->read(name), bytes);
@@ -190,7 +190,7 @@ private slots:
         image.fill(Qt::red);
         const QString path = m_disk->write("a.png", "old");
         m_disk->fill();
-        VERIFY_CONTAINS(ui::savePng(image, path).error().cause, cause);
+        VERIFY_CONTAINS(ui::savePng(image, path).error().cause, fullDiskCause);
         QCOMPARE(m_disk->read("a.png"), "old");
     }
 };

@@ -11,7 +11,7 @@
 namespace warpglass::ui {
 namespace {
 
-constexpr int padding = 8;
+constexpr int bannerPadding = 8;
 
 /// A compiler's message can run to pages. The whole of it is in the tooltip.
 constexpr qsizetype longestText = 320;
@@ -100,7 +100,7 @@ void Banner::paintEvent(QPaintEvent * /*event*/)
     painter.setBrush(blend(blend(palette().window().color(), palette().base().color(), 0.5F), vivid, 0.14F));
     painter.drawRoundedRect(rect(), 6, 6);
     const int size = glyphSize();
-    paintGlyph(painter, glyphOf(m_tone), QRectF(padding, (height() - size) / 2.0, size, size), color);
+    paintGlyph(painter, glyphOf(m_tone), QRectF(bannerPadding, (height() - size) / 2.0, size, size), color);
 }
 
 void Banner::changeEvent(QEvent *event)
@@ -126,8 +126,8 @@ void Banner::fitToFont()
         large.setPointSizeF(font().pointSizeF() * 1.08);
         m_text->setFont(large);
     }
-    const int above = headline ? padding : padding / 2;
-    m_row->setContentsMargins(glyphSize() + 2 * padding, above, padding, above);
+    const int above = headline ? bannerPadding : bannerPadding / 2;
+    m_row->setContentsMargins(glyphSize() + 2 * bannerPadding, above, bannerPadding, above);
 }
 
 int Banner::glyphSize() const

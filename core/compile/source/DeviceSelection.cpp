@@ -11,8 +11,6 @@
 namespace warpglass::compile {
 namespace {
 
-using enum DeclarationKind;
-
 bool mentions(Tokens tokens, std::string_view word)
 {
     return std::ranges::count(tokens, word, &Token::text) > 0;
@@ -38,7 +36,7 @@ bool usesHostLibrary(const Declaration &declaration)
 
 bool isHostFunction(const Declaration &declaration)
 {
-    return declaration.kind == Function && !declaration.isDevice
+    return declaration.kind == DeclarationKind::Function && !declaration.isDevice
            && (!declaration.says("constexpr") || declaration.says("__host__"))
            && !isMisspeltDeviceCode(declaration);
 }
@@ -110,10 +108,10 @@ private:
             m_selection.declared.insert(name);
             if (declaration.isKernel) {
                 m_kernels.insert(name);
-            } else if (declaration.says("namespace") && declaration.kind == Type
+            } else if (declaration.says("namespace") && declaration.kind == DeclarationKind::Type
                        && !usesHostLibrary(declaration)) {
                 m_namespaces.insert(name);
-            } else if (declaration.kind == Type) {
+            } else if (declaration.kind == DeclarationKind::Type) {
                 m_types.insert(name);
             }
         }
@@ -121,7 +119,7 @@ private:
 
     bool isHostVariable(const Declaration &declaration) const
     {
-        if (declaration.kind != Variable || declaration.isDevice) {
+        if (declaration.kind != DeclarationKind::Variable || declaration.isDevice) {
             return false;
         }
         // Among kernels alone, two words and a semicolon are more likely a slip, which must be reported.
@@ -133,22 +131,23 @@ private:
 
     bool isAlwaysCompiled(const Declaration &declaration) const
     {
-        if (declaration.kind == UsingNamespace) {
+        if (declaration.kind == DeclarationKind::UsingNamespace) {
             return std::ranges::all_of(declaration.tokens.subspan(2), [&](const Token &word) {
                 return !word.isWord() || m_namespaces.contains(word.text);
             });
         }
-        if (declaration.kind == Instantiation) {
+        if (declaration.kind == DeclarationKind::Instantiation) {
             return !declaration.names.empty() && m_kernels.contains(declaration.names.front());
         }
-        if (declaration.isKernel || (declaration.isDevice && declaration.kind != Function)) {
+        if (declaration.isKernel || (declaration.isDevice && declaration.kind != DeclarationKind::Function)) {
             return true;
         }
         // What the user can see is checked even if nothing uses it yet, unless it may well be for the host.
         if (declaration.tokens.front().file != FileId::Main || !m_omittedKernels.empty()) {
             return false;
         }
-        if (declaration.kind == Function && !declaration.says("__host__") && !declaration.says("constexpr")) {
+        if (declaration.kind == DeclarationKind::Function && !declaration.says("__host__")
+            && !declaration.says("constexpr")) {
             return !isMemberOfType(declaration) || !usesHostLibrary(declaration);
         }
         return (!m_selection.isProgram || hasDeviceCode(declaration)) && !usesHostLibrary(declaration);
@@ -202,12 +201,12 @@ private:
         } else if (isAlwaysCompiled(declaration)
                    || (declaration.isOperator && triggersOf(declaration).empty())) {
             m_pending.push_back(&declaration);
-        } else if (declaration.kind == UsingNamespace) {
+        } else if (declaration.kind == DeclarationKind::UsingNamespace) {
             // The namespace is there only if device code has a use for one of its headers.
             if (m_includesThrustComplex && mentions(declaration.tokens, "thrust")) {
                 m_waiting["complex"].push_back(&declaration);
             }
-        } else if (!isHostConstant(declaration) && declaration.kind != Instantiation) {
+        } else if (!isHostConstant(declaration) && declaration.kind != DeclarationKind::Instantiation) {
             for (const std::string_view name : triggersOf(declaration)) {
                 m_waiting[name].push_back(&declaration);
             }
@@ -218,7 +217,8 @@ private:
     static bool isHostConstant(const Declaration &declaration)
     {
         const bool isUsing = declaration.says("using") && !mentions(declaration.tokens, "=");
-        return (declaration.kind == Constant || declaration.kind == Variable || isUsing)
+        return (declaration.kind == DeclarationKind::Constant || declaration.kind == DeclarationKind::Variable
+                || isUsing)
                && usesHostLibrary(declaration);
     }
 
@@ -246,7 +246,7 @@ private:
     {
         for (const Declaration *member : m_hostTypes.membersOfHostTypeIn(type)) {
             setAction(member->tokens, TokenAction::Host);
-            if (member->kind != Type && !member->says("static")) {
+            if (member->kind != DeclarationKind::Type && !member->says("static")) {
                 m_droppedData.emplace_back(&type, member);
             }
         }

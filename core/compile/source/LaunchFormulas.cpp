@@ -5,8 +5,6 @@
 namespace warpglass::compile {
 namespace {
 
-using enum Term::Form;
-
 /// A term that a parameter's name stands for.
 struct NamedTerm
 {
@@ -14,10 +12,10 @@ struct NamedTerm
     std::string name;
 };
 
-bool contains(const Term &whole, const Term &part)
+bool hasPart(const Term &whole, const Term &part)
 {
     return isSame(whole, part) || std::ranges::any_of(whole.operands, [&part](const TermPtr &each) {
-               return contains(*each, part);
+               return hasPart(*each, part);
            });
 }
 
@@ -25,7 +23,7 @@ bool contains(const Term &whole, const Term &part)
 bool shareOrigin(const Term &one, const Term &other)
 {
     if (one.operands.empty()) {
-        return contains(other, one);
+        return hasPart(other, one);
     }
     return std::ranges::any_of(one.operands,
                                [&other](const TermPtr &each) { return shareOrigin(*each, other); });
@@ -58,7 +56,7 @@ private:
     bool hasArgument(const Term &term) const
     {
         return std::ranges::any_of(m_arguments,
-                                   [&term](const NamedTerm &each) { return contains(term, *each.term); });
+                                   [&term](const NamedTerm &each) { return hasPart(term, *each.term); });
     }
 
     std::string listOf(std::span<const TermPtr> terms)
@@ -95,15 +93,15 @@ private:
                        : fmt::format("{:.0f}", term.number->value);
         }
         switch (term.form) {
-        case Variable:
-        case Cast:
+        case Term::Form::Variable:
+        case Term::Form::Cast:
             return conversionText(term, precedence);
-        case Operator:
+        case Term::Form::Operator:
             return operatorText(term, precedence);
-        case Call:
+        case Term::Form::Call:
             m_hasFailed = m_hasFailed || !isKnownFunction(term.name);
             return fmt::format("{}({})", term.name, listOf(term.operands));
-        case Conditional:
+        case Term::Form::Conditional:
             return fmt::format("({} ? {} : {})", textOf(*term.operands[0], 0), textOf(*term.operands[1], 0),
                                textOf(*term.operands[2], 0));
         default:
@@ -162,15 +160,15 @@ std::vector<NamedTerm> scalarArguments(const WrittenLaunch &launch, const Kernel
 std::vector<NamedTerm> argumentsIn(const std::vector<TermPtr> &dimensions, const std::vector<NamedTerm> &all)
 {
     const auto isUsed = [&dimensions](const Term &term) {
-        return std::ranges::any_of(dimensions,
-                                   [&term](const TermPtr &each) { return contains(*each, term); });
+        return std::ranges::any_of(dimensions, [&term](const TermPtr &each) { return hasPart(*each, term); });
     };
     const auto isPassed = [&all](const Term &term) {
         return std::ranges::any_of(all, [&term](const NamedTerm &each) { return isSame(*each.term, term); });
     };
     std::vector<NamedTerm> used;
     for (NamedTerm argument : all) {
-        while (!isUsed(*argument.term) && (argument.term->form == Variable || argument.term->form == Cast)
+        while (!isUsed(*argument.term)
+               && (argument.term->form == Term::Form::Variable || argument.term->form == Term::Form::Cast)
                && !isPassed(*argument.term->operands.front())) {
             argument.term = argument.term->operands.front().get();
         }
@@ -211,7 +209,7 @@ LaunchFormulas formulasOf(const WrittenLaunch &launch, const KernelInfo &kernel)
     }
     for (const NamedTerm &argument : all) {
         const auto follows = [&argument](const NamedTerm &each) {
-            return each.name == argument.name || contains(*each.term, *argument.term);
+            return each.name == argument.name || hasPart(*each.term, *argument.term);
         };
         const bool isFollowed = !formulas.grid.empty() && std::ranges::any_of(used, follows);
         const auto isTied = [&argument](const TermPtr &extent) {

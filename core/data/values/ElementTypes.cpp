@@ -17,7 +17,7 @@ struct Spellings
     std::string_view sized;      ///< As NumPy has it, and <cstdint> with "_t".
 };
 
-constexpr std::array spellings{
+constexpr std::array typeSpellings{
     Spellings{ScalarKind::Float, "float", "float32"},  Spellings{ScalarKind::Double, "double", "float64"},
     Spellings{ScalarKind::Int32, "int", "int32"},      Spellings{ScalarKind::UInt32, "uint", "uint32"},
     Spellings{ScalarKind::Int8, "char", "int8"},       Spellings{ScalarKind::UInt8, "uchar", "uint8"},
@@ -53,11 +53,11 @@ Type vectorOf(const Spellings &spelling, std::size_t length)
 std::vector<Type> allTypes()
 {
     std::vector<Type> types;
-    types.reserve(spellings.size() * (1 + vectorLengths.size()));
-    for (const Spellings &spelling : spellings) {
+    types.reserve(typeSpellings.size() * (1 + vectorLengths.size()));
+    for (const Spellings &spelling : typeSpellings) {
         types.push_back(Type::of(spelling.kind));
     }
-    for (const Spellings &spelling : spellings) {
+    for (const Spellings &spelling : typeSpellings) {
         for (const std::size_t length : vectorLengths) {
             if (!spelling.vectorStem.empty()) {
                 types.push_back(vectorOf(spelling, length));
@@ -82,7 +82,7 @@ Result<Type> elementTypeNamed(std::string_view name)
 {
     name = trimmed(name);
     const std::string_view stem = name.substr(0, name.size() - (name.ends_with("_t") ? 2 : 0));
-    for (const Spellings &spelling : spellings) {
+    for (const Spellings &spelling : typeSpellings) {
         if (!name.empty() && (stem == spelling.sized || name == spelling.vectorStem)) {
             return Type::of(spelling.kind);
         }

@@ -49,7 +49,7 @@ std::string folded(std::string_view title, const std::string &html)
                         : fmt::format("<details><summary>{}</summary><pre>{}</pre></details>", title, html);
 }
 
-std::string listingOf(const Grade &grade)
+std::string sourceListingOf(const Grade &grade)
 {
     constexpr int maxLines = 2000;
     QStringList lines = QString::fromStdString(grade.source).split('\n');
@@ -89,7 +89,7 @@ std::string htmlReportOf(const Gradebook &book)
     for (const Grade &grade : book.grades) {
         html += fmt::format("<tr><td>{}</td>{}<td>{}{}{}</td></tr>\n", escaped(grade.name),
                             verdictCell(grade.assessment.verdict), escaped(grade.assessment.text()),
-                            folded("Source", listingOf(grade)),
+                            folded("Source", sourceListingOf(grade)),
                             folded("What it printed", escaped(grade.assessment.output)));
     }
     html += "</table>\n";
