@@ -35,7 +35,7 @@ public:
         Waiter waiter;
         const auto experiment = m_run.load(*options, runner, waiter, report);
         WARPGLASS_TRY(experiment);
-        const experiment::RunReport &run =
+        const experiment::RunRecord &run =
             addRun(report, waiter.resultOf(runner.run(*experiment, *options, waiter.token())));
 
         const Result<> saved =

@@ -67,7 +67,7 @@ Result<Experiment> RunFlags::load(const experiment::RunOptions &options, experim
     return loaded;
 }
 
-Error withFlagsNamed(Error error, const experiment::RunReport &run)
+Error withFlagsNamed(Error error, const experiment::RunRecord &run)
 {
     const bool checksTookTime = error.code == ErrorCode::TimedOut && run.job && run.job->analyses.check;
     if (error.code == ErrorCode::Unchecked || checksTookTime) {
@@ -76,7 +76,7 @@ Error withFlagsNamed(Error error, const experiment::RunReport &run)
     return error;
 }
 
-const experiment::RunReport &addRun(Report &report, experiment::RunReport run)
+const experiment::RunRecord &addRun(Report &report, experiment::RunRecord run)
 {
     report.compilation = run.compilation;
     if (run.compilation) {

@@ -27,9 +27,9 @@ struct RunFlags
 };
 
 /// A run's error, with the flags that its hint speaks of.
-Error withFlagsNamed(Error error, const experiment::RunReport &run = {});
+Error withFlagsNamed(Error error, const experiment::RunRecord &run = {});
 
 /// Puts a run, its compilation and its verdict into the report.
-const experiment::RunReport &addRun(Report &report, experiment::RunReport run);
+const experiment::RunRecord &addRun(Report &report, experiment::RunRecord run);
 
 } // namespace warpglass::cli

@@ -50,7 +50,7 @@ Result<std::vector<Assignment>> parseSaves(const std::vector<std::string> &words
     return saves;
 }
 
-Result<> saveResults(const std::vector<Assignment> &saves, const experiment::RunReport &run,
+Result<> saveResults(const std::vector<Assignment> &saves, const experiment::RunRecord &run,
                      experiment::InputFiles inputs, Waiter &waiter)
 {
     if (!run.outcome || run.outcome->end != LaunchEnd::Finished) {

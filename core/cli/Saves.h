@@ -12,7 +12,7 @@ Result<std::vector<Assignment>> parseSaves(const std::vector<std::string> &words
 ///
 /// No file replaces the source, a header or the experiment. A run that passed may replace its data, which is
 /// how a script iterates. One that failed leaves those files out, and then fails with its own error.
-Result<> saveResults(const std::vector<Assignment> &saves, const experiment::RunReport &run,
+Result<> saveResults(const std::vector<Assignment> &saves, const experiment::RunRecord &run,
                      experiment::InputFiles inputs, Waiter &waiter);
 
 } // namespace warpglass::cli

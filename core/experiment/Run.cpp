@@ -162,7 +162,7 @@ public:
         return m_options.timing && !report.device->id.isSimulator() ? time(*m_options.timing) : Result<>();
     }
 
-    RunReport report;
+    RunRecord report;
 
 private:
     Result<> compile(const Experiment &experiment)
@@ -337,7 +337,7 @@ private:
 
 } // namespace
 
-RunReport runToEnd(const Experiment &experiment, const RunOptions &options, client::Client &client,
+RunRecord runToEnd(const Experiment &experiment, const RunOptions &options, client::Client &client,
                    FillCache &fills, const Progress &progress)
 {
     ExperimentRun run(options, client, fills, progress);

@@ -5,7 +5,7 @@
 namespace warpglass::experiment {
 
 /// Takes an experiment from its source to its verdicts, and waits for each step.
-RunReport runToEnd(const Experiment &experiment, const RunOptions &options, client::Client &client,
+RunRecord runToEnd(const Experiment &experiment, const RunOptions &options, client::Client &client,
                    FillCache &fills, const Progress &progress);
 
 } // namespace warpglass::experiment

@@ -66,7 +66,7 @@ QFuture<Binding> Runner::bind(Experiment experiment, std::shared_ptr<const Compi
     });
 }
 
-QFuture<RunReport> Runner::run(Experiment experiment, RunOptions options, std::stop_token stop)
+QFuture<RunRecord> Runner::run(Experiment experiment, RunOptions options, std::stop_token stop)
 {
     return perform(std::move(stop), std::bind_front(runToEnd, std::move(experiment), options));
 }

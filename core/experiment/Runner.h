@@ -4,7 +4,7 @@
 #include "core/experiment/Binding.h"
 #include "core/experiment/Defaults.h"
 #include "core/experiment/FillCache.h"
-#include "core/experiment/RunReport.h"
+#include "core/experiment/RunRecord.h"
 
 #include <QFuture>
 #include <QPromise>
@@ -56,7 +56,7 @@ public:
                           DeviceInfo device, std::stop_token stop = {});
 
     /// Compiles, binds, runs and checks the expectations. Runs take turns.
-    QFuture<RunReport> run(Experiment experiment, RunOptions options, std::stop_token stop = {});
+    QFuture<RunRecord> run(Experiment experiment, RunOptions options, std::stop_token stop = {});
 
     /// Calls `work(client, fills, progress)` on another thread, where it may wait. It must own all else that
     /// it uses. This is how anything that is made of several runs, or of other requests, is built.

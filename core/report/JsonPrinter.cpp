@@ -195,7 +195,7 @@ void addCompilation(Json &json, const Compilation &compilation, const std::vecto
     json["variables"] = listOf(compilation.variables, variableJson);
 }
 
-void addRun(Json &json, const experiment::RunReport &run)
+void addRun(Json &json, const experiment::RunRecord &run)
 {
     json["device"] = orNull(run.device, deviceJson);
     json["tables"] = listOf(run.tables, tableJson);

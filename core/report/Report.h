@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/RunReport.h"
+#include "core/experiment/RunRecord.h"
 #include "core/report/DeviceTable.h"
 
 #include <nlohmann/json_fwd.hpp>
@@ -37,7 +37,7 @@ struct Report
     };
     std::optional<Listing> listing;
 
-    std::optional<experiment::RunReport> run;
+    std::optional<experiment::RunRecord> run;
     bool printsBuffers = true; ///< For people.
     std::vector<std::string> exportedFiles;
     std::vector<ReportSection> sections;

@@ -140,7 +140,7 @@ std::string occupancyText(const std::vector<Occupancy> &occupancies)
     return fmt::format("{}", fmt::join(lines, ""));
 }
 
-void addRunSections(const experiment::RunReport &run, bool withBuffers, std::vector<std::string> &sections)
+void addRunSections(const experiment::RunRecord &run, bool withBuffers, std::vector<std::string> &sections)
 {
     sections.push_back(tablesText(run.tables));
     if (run.outcome) {

@@ -83,7 +83,7 @@ class CheckTest : public QObject
 {
     Q_OBJECT
 
-    RunReport check(const Experiment &experiment)
+    RunRecord check(const Experiment &experiment)
     {
         return m_runner.run(experiment, {.timeout = std::chrono::minutes(1), .analyses = {.check = true}})
             .result();
@@ -95,7 +95,7 @@ class CheckTest : public QObject
         std::string mismatches = kernels.empty() ? "There are no kernels." : "";
         for (const auto &[name, kernel] : kernels) {
             experiment.launches = {kernel.launch};
-            const RunReport report = check(experiment);
+            const RunRecord report = check(experiment);
             const std::string mismatch =
                 report.outcome ? mismatchOf(*report.outcome, kernel.marks, isFixed) : report.verdict();
             mismatches += mismatch.empty() ? "" : fmt::format("\n{}: {}", name, mismatch);
@@ -181,7 +181,7 @@ private slots:
 
     void aRacyRunKeepsItsResultsAndItsVerdicts()
     {
-        const RunReport report =
+        const RunRecord report =
             check(experimentOf("__global__ void count(int *x) { *x += 1; }",
                                "launch = {grid = 2, block = 1, args.x = [0]}\nexpect.x = [2]"));
         QCOMPARE(report.error.value().code, ErrorCode::KernelFault);

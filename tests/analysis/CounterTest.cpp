@@ -117,7 +117,7 @@ private slots:
     {
         const Experiment experiment = experimentOf("__global__ void scale(float *x) { x[threadIdx.x] *= 2; }",
                                                    "launch = {block = 40, args.x = 'zeros(40)'}");
-        const RunReport report = m_runner.run(experiment, {.analyses = {.profile = true}}).result();
+        const RunRecord report = m_runner.run(experiment, {.analyses = {.profile = true}}).result();
         const QStringList lines = QString::fromStdString(report.compilation->image.ptx).split('\n');
         const qsizetype instructions = lines.filter(QRegularExpression(R"(^\s+[a-z].*;$)")).size();
         QCOMPARE(report.outcome->profile->total()[Instructions], 2 * instructions);

@@ -16,7 +16,7 @@ class CureTest : public QObject
     std::string remarksOn(const std::string &source, const std::string &launch,
                           Analyses analyses = {.check = true})
     {
-        const RunReport report =
+        const RunRecord report =
             m_runner.run(experimentOf(source, "launch = " + launch), {.analyses = analyses}).result();
         return report.outcome ? textOf(report.outcome->findings) + textOf(report.outcome->notes)
                               : report.verdict();

@@ -28,7 +28,7 @@ class EmptyBufferTest : public QObject
 {
     Q_OBJECT
 
-    RunReport run(const std::string &source, const std::string &toml, bool checks = true)
+    RunRecord run(const std::string &source, const std::string &toml, bool checks = true)
     {
         const RunOptions options{.device = checks ? DeviceId::simulator() : deviceUnderTest(),
                                  .analyses = {.check = checks}};
@@ -59,7 +59,7 @@ private slots:
     {
         QFETCH(QString, type);
         QFETCH(bool, checks);
-        const RunReport report = run("#include <cuda_fp16.h>\n__global__ void k(" + type.toStdString()
+        const RunRecord report = run("#include <cuda_fp16.h>\n__global__ void k(" + type.toStdString()
                                          + " *x) { x[4 + threadIdx.x] = threadIdx.x; }",
                                      "launch = {block = 3, args.x = 'empty(11)'}", checks);
         QVERIFY2(!report.error, report.verdict().c_str());
@@ -88,7 +88,7 @@ private slots:
     void theMarksFollowASwapAndEachField()
     {
         for (const bool checks : {false, true}) {
-            const RunReport report =
+            const RunRecord report =
                 run("__global__ void k(int2 *a, int2 *b) { b->y = a->x; }",
                     "buffers = {a = '[{x=5, y=6}]', b = 'empty(1)'}\nlaunch = {block = 1, swap = ['a', 'b']}",
                     checks);
@@ -99,7 +99,7 @@ private slots:
 
     void anUnsetValueMeetsNoExpectation()
     {
-        const RunReport report =
+        const RunRecord report =
             run("__global__ void k(float *x) { *x = 1; }",
                 "launch = {block = 1, args.x = 'empty(2)'}\nexpect.x = '[1, nan]'", false);
         VERIFY_CONTAINS(report.verdict(), "x[1] is unset, but nan was expected");
@@ -107,7 +107,7 @@ private slots:
 
     void aVariableCannotBeEmpty()
     {
-        const RunReport report = run("__device__ int table[2]; __global__ void k() { table[0] = 1; }",
+        const RunRecord report = run("__device__ int table[2]; __global__ void k() { table[0] = 1; }",
                                      "symbols.table = 'empty(2)'\nlaunch.block = 1");
         VERIFY_CONTAINS(report.verdict(), "A variable cannot be empty()");
     }

@@ -75,7 +75,7 @@ private slots:
         const Experiment experiment = experimentOf(tracedSource, R"(
             buffers = {in = [1], out = [0]}
             launch = {grid = 1, block = 1, args.n = 1, repeat = 2, swap = ['in', 'out']})");
-        const RunReport report = m_runner.run(experiment, {.analyses = {.trace = true}}).result();
+        const RunRecord report = m_runner.run(experiment, {.analyses = {.trace = true}}).result();
         const Trace &traced = report.outcome.value().trace.value();
         QCOMPARE(traced.accesses.at(0).buffer, "in");
         QCOMPARE(traced.buffers.at(1).buffer, "out");

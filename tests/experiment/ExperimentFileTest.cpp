@@ -77,7 +77,7 @@ private slots:
         QCOMPARE(experiment.launches.at(1), second);
         QVERIFY(experiment.usesDefaults);
 
-        const RunReport report = Runner().run(experiment, {.device = DeviceId::simulator()}).result();
+        const RunRecord report = Runner().run(experiment, {.device = DeviceId::simulator()}).result();
         VERIFY_CONTAINS(report.verdict(), "All 2 expectations are met");
         QCOMPARE(contentsOf(report.results, "raw"), "240, 110");
         QCOMPARE(contentsOf(report.inputs, "out"), "2x2: 0, 0, 0, 0");

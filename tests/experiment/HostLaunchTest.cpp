@@ -17,7 +17,7 @@ class HostLaunchTest : public QObject
                          Defaults defaults = Defaults::LaunchSite)
     {
         const Experiment experiment = experimentOf("__global__ void k(int n, int other) {}\n" + host, toml);
-        const RunReport report =
+        const RunRecord report =
             m_runner.run(experiment, {.device = DeviceId::simulator(), .defaults = defaults}).result();
         if (report.error) {
             return report.error->message();

@@ -33,14 +33,14 @@ class RunnerTest : public QObject
 {
     Q_OBJECT
 
-    RunReport run(const Experiment &experiment, Defaults defaults = Defaults::LaunchSite)
+    RunRecord run(const Experiment &experiment, Defaults defaults = Defaults::LaunchSite)
     {
         return m_runner.run(experiment, {.device = deviceUnderTest(), .defaults = defaults}).result();
     }
 
-    RunReport run(const std::string &toml) { return run(experimentOf(runSource, toml)); }
+    RunRecord run(const std::string &toml) { return run(experimentOf(runSource, toml)); }
 
-    RunReport runExample(const std::string &name)
+    RunRecord runExample(const std::string &name)
     {
         return run(loadExperiment(sourcePath("resources/examples") / name / (name + ".warp.toml"))
                        .value()
@@ -59,7 +59,7 @@ private slots:
 
     void keepsInputsBesideResults()
     {
-        const RunReport report =
+        const RunRecord report =
             run("launch = {kernel = 'add', block = 3, args = {a = 1, x = [1.2, 2.8, 0.123]}}");
         VERIFY_RAN(report);
         QCOMPARE(contentsOf(report.inputs, "x"), "1.2, 2.8, 0.123");
@@ -73,7 +73,7 @@ private slots:
         constexpr std::size_t count = (1 << 24) + 3;
         std::vector<int> expected(count);
         for (const int step : {5, 9}) {
-            const RunReport report = run(experimentOf(
+            const RunRecord report = run(experimentOf(
                 "__global__ void raise(int n, int step, int *x) {"
                 "    for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) x[i] += step; "
                 "}",
@@ -90,7 +90,7 @@ private slots:
 
     void repeatsARunOfLaunchesWithSwaps()
     {
-        const RunReport report = run(R"(
+        const RunRecord report = run(R"(
             buffers = {in = [1], out = [0]}
             [[launch]]
             kernel = 'add'
@@ -110,7 +110,7 @@ private slots:
 
     void followsPointersInsideBuffers()
     {
-        const RunReport report = run("launch = {kernel = 'walk', args = {sum = [0], list = "
+        const RunRecord report = run("launch = {kernel = 'walk', args = {sum = [0], list = "
                                      "'[{1, list + 2}, {10, null}, {100, [{1000, list + 1}]}]'}}");
         VERIFY_RAN(report);
         QCOMPARE(contentsOf(report.results, "sum"), "1111");
@@ -119,7 +119,7 @@ private slots:
     void explainsTheFirstWrongCell()
     {
         const std::string launch = "launch = {kernel = 'add', block = 4, args = {a = 1, x = 'iota(2, 2)'}}\n";
-        const RunReport report = run(launch + "expect.x = {values = [1, 2.05, 3.5, nan], absolute = 0.1}");
+        const RunRecord report = run(launch + "expect.x = {values = [1, 2.05, 3.5, nan], absolute = 0.1}");
         QCOMPARE(report.error.value().code, ErrorCode::UnmetExpectation);
         QCOMPARE(report.verdict(), "x[1][0] is 3, but 3.5 ± 0.1 was expected (2 of 4 values are wrong).");
         const Comparison &comparison = report.expectations.at(0);
@@ -148,7 +148,7 @@ private slots:
 
     void namesFaultsAndGoesOn()
     {
-        const RunReport fault = run("launch = {kernel = 'add', args = {a = 1, x = 'null'}}");
+        const RunRecord fault = run("launch = {kernel = 'add', args = {a = 1, x = 'null'}}");
         QCOMPARE(fault.error.value().code, ErrorCode::KernelFault);
         QVERIFY(!deviceUnderTest().isSimulator() || fault.verdict().starts_with("Line 2: "));
         QCOMPARE(run(experimentOf("__global__ void f() { oops; }", "")).error.value().code,
@@ -162,13 +162,13 @@ private slots:
             QSKIP("The client's own tests halt a GPU.");
         }
         const Experiment endless = experimentOf(runSource, "launch = {kernel = 'spin', args.x = [0]}");
-        const RunReport late =
+        const RunRecord late =
             m_runner.run(endless, {.device = deviceUnderTest(), .timeout = 200ms}).result();
         QCOMPARE(late.error.value().code, ErrorCode::TimedOut);
         VERIFY_CONTAINS(late.verdict(), "1 thread at line 5");
 
         std::stop_source stop;
-        const QFuture<RunReport> running =
+        const QFuture<RunRecord> running =
             m_runner.run(endless, {.device = deviceUnderTest()}, stop.get_token());
         QTRY_COMPARE(running.progressText(), "Running");
         stop.request_stop();
@@ -206,7 +206,7 @@ private slots:
         const std::string guarded = "__global__ void f(int n, float *x) { int i = blockIdx.x * blockDim.x + "
                                     "threadIdx.x; if (i < n) x[i] = 1; }";
         const auto ones = [&](const std::string &kernel, const std::string &toml) {
-            const RunReport report = run(experimentOf(kernel, toml), Defaults::Working);
+            const RunRecord report = run(experimentOf(kernel, toml), Defaults::Working);
             return report.error ? -1 : std::ranges::count(contentsOf(report.results, "x"), '1');
         };
         QCOMPARE(ones(guarded, "launch.args.n = 1000"), 1000);
@@ -248,7 +248,7 @@ private slots:
 
     void spreadsHeatWithoutMakingAny()
     {
-        const RunReport report = runExample("heat");
+        const RunRecord report = runExample("heat");
         const Statistics before = statisticsOf(report.inputs.at(0));
         const Statistics after = statisticsOf(report.results.at(0));
         QVERIFY(after.maximum > 40 && after.maximum < 50);

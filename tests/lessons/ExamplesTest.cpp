@@ -48,7 +48,7 @@ class ExamplesTest : public QObject
             .experiment;
     }
 
-    RunReport run(const std::string &name)
+    RunRecord run(const std::string &name)
     {
         const DeviceId device = deviceUnderTest();
         return m_runner.run(example(name), {.device = device, .analyses = {.check = device.isSimulator()}})
@@ -73,7 +73,7 @@ private slots:
         int count = 0;
         for (const auto &entry : std::filesystem::directory_iterator(sourcePath("resources/examples"))) {
             const std::string name = entry.path().filename();
-            const RunReport report = run(name);
+            const RunRecord report = run(name);
             const bool shouldFail = name == "race" && deviceUnderTest().isSimulator();
             QVERIFY2(report.error.has_value() == shouldFail, (name + ": " + report.verdict()).c_str());
             QVERIFY2(!report.expectations.empty() || verifiedByTests.contains(name), name.c_str());
@@ -103,7 +103,7 @@ private slots:
 
     void blursAsOneSquareFilterWould()
     {
-        const RunReport report = run("blur");
+        const RunRecord report = run("blur");
         const std::vector<float> before = valuesOf(report.inputs, "image");
         const std::vector<float> after = valuesOf(report.results, "image");
         QCOMPARE(after.size(), 120U * 80U);
@@ -121,7 +121,7 @@ private slots:
 
     void followsTheRulesOfLife()
     {
-        const RunReport report = run("soup");
+        const RunRecord report = run("soup");
         std::vector<std::uint8_t> board = valuesOf<std::uint8_t>(report.inputs, "board");
         QCOMPARE(board.size(), 72U * 48U);
         for (int generation = 0; generation < 40; ++generation) {
@@ -141,7 +141,7 @@ private slots:
 
     void movesBodiesByGravity()
     {
-        const RunReport report = run("nbody");
+        const RunRecord report = run("nbody");
         std::vector<Body> bodies = valuesOf<Body>(report.inputs, "now");
         QCOMPARE(bodies.size(), 24U);
         constexpr float timeStep = 0.006F;

@@ -9,7 +9,7 @@ namespace warpglass::ui {
 namespace {
 
 /// A GPU gets through thousands of times what the simulator does.
-bool isQuickToRepeat(const experiment::RunReport &report)
+bool isQuickToRepeat(const experiment::RunRecord &report)
 {
     constexpr double simulatedMilliseconds = 1000;
     constexpr double realMilliseconds = 0.25;

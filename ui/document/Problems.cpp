@@ -23,7 +23,7 @@ Problem problemOf(const Diagnostic &diagnostic, const std::string &sourcePath)
 }
 
 /// Empty unless the finding is about an element that one of the run's buffers has.
-std::optional<BufferCell> cellOf(const Finding &finding, const experiment::RunReport &report)
+std::optional<BufferCell> cellOf(const Finding &finding, const experiment::RunRecord &report)
 {
     const auto buffer = std::ranges::find(report.inputs, finding.buffer, &Buffer::name);
     const std::int64_t index = finding.index.value_or(-1);
@@ -33,7 +33,7 @@ std::optional<BufferCell> cellOf(const Finding &finding, const experiment::RunRe
     return BufferCell{finding.buffer, {static_cast<std::size_t>(index)}};
 }
 
-Problem problemOf(const Finding &finding, Severity severity, const experiment::RunReport &report)
+Problem problemOf(const Finding &finding, Severity severity, const experiment::RunRecord &report)
 {
     Problem problem{severity, finding.message, {finding.line.value_or(0)}};
     problem.cell = cellOf(finding, report);
@@ -56,7 +56,7 @@ Problem problemOf(const RunningThreads &threads)
             .thread = GridThread{threads.block, threads.thread}};
 }
 
-void addProblems(const experiment::RunReport &report, std::vector<Problem> &problems)
+void addProblems(const experiment::RunRecord &report, std::vector<Problem> &problems)
 {
     if (!report.outcome) {
         return;

@@ -34,7 +34,7 @@ void dropEchoes(std::vector<ArgumentProblem> &problems)
     });
 }
 
-bool isShortSimulation(const RunReport &report)
+bool isShortSimulation(const RunRecord &report)
 {
     constexpr double longestMilliseconds = 500;
     const bool isStopped = report.error && report.error->code == ErrorCode::Stopped;
@@ -42,7 +42,7 @@ bool isShortSimulation(const RunReport &report)
            && report.outcome->milliseconds < longestMilliseconds;
 }
 
-std::shared_ptr<const Trace> takeTrace(RunReport &report)
+std::shared_ptr<const Trace> takeTrace(RunRecord &report)
 {
     if (!report.outcome || !report.outcome->trace) {
         return nullptr;
@@ -232,7 +232,7 @@ void Session::start(std::optional<DeviceId> device, Analyses analyses)
     const RunOptions options{.device = device, .defaults = Defaults::Working, .analyses = analyses};
     m_running.await(
         [&](const std::stop_token &stop) { return m_runner.run(m_document.experiment(), options, stop); },
-        [this, experiment = m_document.experiment(), chosen = idOf(m_device), analyses](RunReport report) {
+        [this, experiment = m_document.experiment(), chosen = idOf(m_device), analyses](RunRecord report) {
             m_reportedDevice = chosen ? chosen : idOf(report.device ? report.device : m_device);
             m_reportedAnalyses = analyses;
             takeReport(std::move(report), experiment);
@@ -279,7 +279,7 @@ void Session::takeCompilation(const Result<std::shared_ptr<const Compilation>> &
     emit compiled();
 }
 
-void Session::takeReport(RunReport report, Experiment experiment)
+void Session::takeReport(RunRecord report, Experiment experiment)
 {
     m_reportedExperiment = std::move(experiment);
     m_isAsReported = m_document.experiment() == m_reportedExperiment;

@@ -77,7 +77,7 @@ public:
     bool isFilling() const { return m_filling.isBusy(); }
 
     /// The last run, and whether the document and the device are still what it ran.
-    const std::optional<experiment::RunReport> &report() const { return m_report; }
+    const std::optional<experiment::RunRecord> &report() const { return m_report; }
     bool isReportCurrent() const;
     const experiment::Experiment &reportedExperiment() const { return m_reportedExperiment; }
     const Buffer *result(const std::string &name) const;
@@ -110,7 +110,7 @@ private:
     void start(std::optional<DeviceId> device, Analyses analyses);
     void takeMachine(Result<MachineInfo> machine);
     void takeCompilation(const Result<std::shared_ptr<const Compilation>> &compilation);
-    void takeReport(experiment::RunReport report, experiment::Experiment experiment);
+    void takeReport(experiment::RunRecord report, experiment::Experiment experiment);
     void updateEffective();
     void bind();
 
@@ -131,7 +131,7 @@ private:
     Analyses m_analyses{.check = true};
     bool m_isSimulating = false;
 
-    std::optional<experiment::RunReport> m_report;
+    std::optional<experiment::RunRecord> m_report;
     std::shared_ptr<const Trace> m_trace; ///< Taken out of the report, so that pictures can share it.
     Analyses m_reportedAnalyses;
     experiment::Experiment m_reportedExperiment;

@@ -73,7 +73,7 @@ void PicturePage::pickThread(ThreadNumber number)
 
 std::vector<std::size_t> PicturePage::shapeOf(const std::string &buffer) const
 {
-    const std::optional<experiment::RunReport> &report = m_workspace.session.report();
+    const std::optional<experiment::RunRecord> &report = m_workspace.session.report();
     if (!report) {
         return {};
     }

@@ -23,7 +23,7 @@ void ExplanationBar::refresh()
         clear();
         return;
     }
-    const experiment::RunReport &report = *m_workspace.session.report();
+    const experiment::RunRecord &report = *m_workspace.session.report();
     const QString element = qtText(experiment::elementText(*cellExplanation.element(), report.inputs));
     const std::optional<Result<Explanation>> &explanation = cellExplanation.explanation();
     if (cellExplanation.isBusy()) {

@@ -235,7 +235,7 @@ void ResultsPanel::showPage()
 /// Turns to what the run has to show, unless the user has chosen a page that shows something.
 void ResultsPanel::takeReport()
 {
-    const std::optional<experiment::RunReport> &report = m_workspace.session.report();
+    const std::optional<experiment::RunRecord> &report = m_workspace.session.report();
     m_output->setPlainText(report && report->outcome ? outputText(*report->outcome) : QString());
     updatePages();
     if (!report || m_pages.empty()) {

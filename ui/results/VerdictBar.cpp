@@ -54,7 +54,7 @@ QString findingsText(const std::vector<Finding> &findings)
     return text + '.';
 }
 
-QString luckText(const experiment::RunReport &report)
+QString luckText(const experiment::RunRecord &report)
 {
     const bool isRight = !report.expectations.empty()
                          && std::ranges::all_of(report.expectations, &experiment::Comparison::passed);
@@ -62,7 +62,7 @@ QString luckText(const experiment::RunReport &report)
                    : QString();
 }
 
-QString cleanText(const experiment::RunReport &report)
+QString cleanText(const experiment::RunRecord &report)
 {
     const auto notes =
         std::ranges::count_if(report.outcome->notes, [](const Finding &note) { return !isAdvice(note); });
@@ -130,7 +130,7 @@ void VerdictBar::showWork()
 
 void VerdictBar::showReport()
 {
-    const experiment::RunReport &report = *m_session.report();
+    const experiment::RunRecord &report = *m_session.report();
     const bool isChecked = m_session.reportedAnalyses().check;
     if (!report.error) {
         showSentences(Tone::Success,

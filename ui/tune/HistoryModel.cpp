@@ -14,7 +14,7 @@ using tools::Metric;
 enum LeadingColumn { Number, Change, LeadingColumnCount };
 constexpr int trailingColumnCount = 2;
 
-QString launchText(const experiment::RunReport &run)
+QString launchText(const experiment::RunRecord &run)
 {
     if (run.occupancies.empty()) {
         return {};
@@ -26,7 +26,7 @@ QString launchText(const experiment::RunReport &run)
 
 } // namespace
 
-void HistoryModel::add(const experiment::RunReport &run, const experiment::Experiment &experiment)
+void HistoryModel::add(const experiment::RunRecord &run, const experiment::Experiment &experiment)
 {
     if (!run.outcome || (run.error && run.error->code == ErrorCode::Stopped)) {
         return;

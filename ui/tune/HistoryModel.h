@@ -18,7 +18,7 @@ public:
     static constexpr std::size_t mostRuns = 200;
 
     /// Ignores a run in which no kernel began, or that was stopped.
-    void add(const experiment::RunReport &run, const experiment::Experiment &experiment);
+    void add(const experiment::RunRecord &run, const experiment::Experiment &experiment);
     void clear();
 
     /// Makes that row the baseline, or ends that if it is.

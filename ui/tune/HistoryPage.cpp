@@ -47,7 +47,7 @@ HistoryPage::HistoryPage(Workspace &workspace)
     updateButtons();
 }
 
-void HistoryPage::add(const experiment::RunReport &run, const experiment::Experiment &experiment)
+void HistoryPage::add(const experiment::RunRecord &run, const experiment::Experiment &experiment)
 {
     m_model.add(run, experiment);
     m_table->setCurrentIndex(m_model.index(0, 0));

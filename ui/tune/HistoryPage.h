@@ -19,7 +19,7 @@ class HistoryPage : public QWidget
 public:
     explicit HistoryPage(Workspace &workspace);
 
-    void add(const experiment::RunReport &run, const experiment::Experiment &experiment);
+    void add(const experiment::RunRecord &run, const experiment::Experiment &experiment);
 
 private:
     void toggleBaseline();

@@ -23,7 +23,7 @@ public:
     explicit TimePage(Workspace &workspace);
 
 signals:
-    void timed(const warpglass::experiment::RunReport &run,
+    void timed(const warpglass::experiment::RunRecord &run,
                const warpglass::experiment::Experiment &experiment);
 
 private:

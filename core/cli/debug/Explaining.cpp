@@ -56,7 +56,7 @@ std::string readsByLine(const Explanation &explanation, const std::vector<Buffer
 
 Result<> addExplanation(Report &report, std::string_view element, Waiter &waiter)
 {
-    const experiment::RunReport &run = *report.run;
+    const experiment::RunRecord &run = *report.run;
     const Result<NamedElement> named = experiment::parseElement(element, run.inputs);
     WARPGLASS_TRY(named);
     client::DebugService service;

@@ -36,7 +36,7 @@ Result<std::uint64_t> flatIndexOf(const Buffer &buffer, const QStringList &indic
 
 /// A few elements of a buffer are named, and more are counted.
 void addPhrases(const std::vector<Explanation::Read> &reads, std::string_view article,
-                const RunReport &report, std::vector<std::string> &phrases)
+                const RunRecord &report, std::vector<std::string> &phrases)
 {
     constexpr std::size_t mostNamed = 3;
     std::map<std::string, std::vector<const NamedElement *>> byBuffer;
@@ -87,7 +87,7 @@ std::string elementText(const NamedElement &element, const std::vector<Buffer> &
                     buffer != buffers.end() ? buffer->shape : std::vector<std::size_t>());
 }
 
-std::string writerText(const Explanation &explanation, const RunReport &report)
+std::string writerText(const Explanation &explanation, const RunRecord &report)
 {
     const std::string element = elementText(explanation.element, report.inputs);
     if (explanation.writes.empty()) {
@@ -103,7 +103,7 @@ std::string writerText(const Explanation &explanation, const RunReport &report)
                                                      countText(explanation.writeCount, "time"), writer);
 }
 
-std::string readsText(const Explanation &explanation, const RunReport &report)
+std::string readsText(const Explanation &explanation, const RunRecord &report)
 {
     std::vector<std::string> phrases;
     addPhrases(explanation.reads, "", report, phrases);
@@ -119,7 +119,7 @@ std::string readsText(const Explanation &explanation, const RunReport &report)
                        phrases.back());
 }
 
-std::string disagreementText(const Explanation &explanation, const RunReport &report)
+std::string disagreementText(const Explanation &explanation, const RunRecord &report)
 {
     const auto result = std::ranges::find(report.results, explanation.element.buffer, &Buffer::name);
     if (result == report.results.end()

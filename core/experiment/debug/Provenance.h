@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/RunReport.h"
+#include "core/experiment/RunRecord.h"
 #include "core/model/debug/Explanation.h"
 
 /// An Explanation in the user's terms, for the window and the command line alike.
@@ -13,12 +13,12 @@ Result<NamedElement> parseElement(std::string_view text, const std::vector<Buffe
 std::string elementText(const NamedElement &element, const std::vector<Buffer> &buffers);
 
 /// "c[2][3] was written by thread (3, 2) of block 0, at line 12."
-std::string writerText(const Explanation &explanation, const RunReport &report);
+std::string writerText(const Explanation &explanation, const RunRecord &report);
 
 /// "It had read x[3], 16 elements of a, and 32 elements of the shared tile." Empty if nobody wrote.
-std::string readsText(const Explanation &explanation, const RunReport &report);
+std::string readsText(const Explanation &explanation, const RunRecord &report);
 
 /// Says so if the element came to another value when it was explained than it has in the report.
-std::string disagreementText(const Explanation &explanation, const RunReport &report);
+std::string disagreementText(const Explanation &explanation, const RunRecord &report);
 
 } // namespace warpglass::experiment

@@ -111,7 +111,7 @@ private:
         if (versions && versions->health == CheckStatus::Broken) {
             return fail(ErrorCode::NoCompiler, versions->finding);
         }
-        const experiment::RunReport run = runToEnd(
+        const experiment::RunRecord run = runToEnd(
             trialExperiment(), {.device = device.id, .timeout = kernelLimit}, m_client, m_fills, m_progress);
         if (run.error) {
             report.checks.push_back({CheckStatus::Broken, "Kernel",

@@ -12,12 +12,12 @@
 namespace warpglass::tools {
 namespace {
 
-Occupancy lowestOccupancy(const experiment::RunReport &run)
+Occupancy lowestOccupancy(const experiment::RunRecord &run)
 {
     return run.occupancies.empty() ? Occupancy() : std::ranges::min(run.occupancies, {}, &Occupancy::share);
 }
 
-double figureOf(const Budget &budget, const experiment::RunReport &run)
+double figureOf(const Budget &budget, const experiment::RunRecord &run)
 {
     return budget.counter ? static_cast<double>(run.outcome->profile->total()[*budget.counter])
                           : lowestOccupancy(run).share();
@@ -32,7 +32,7 @@ std::string boundText(const BudgetBounds &allowance, bool isOver)
     return isOver && bound == 0 ? "none" : fmt::format("at {} {}", isOver ? "most" : "least", number);
 }
 
-std::string figureText(const Budget &budget, const experiment::RunReport &run)
+std::string figureText(const Budget &budget, const experiment::RunRecord &run)
 {
     if (!budget.counter) {
         return "Occupancy is " + lowestOccupancy(run).text();
@@ -51,7 +51,7 @@ std::optional<int> costliestLine(const Profile &profile, Counter counter)
 } // namespace
 
 Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
-                                  const experiment::RunReport &solved)
+                                  const experiment::RunRecord &solved)
 {
     experiment::FormulaScope scope(experiment, experiment.launches.front(), nullptr);
     const NameLookup lookup = [&](const std::string &name) {
@@ -70,7 +70,7 @@ Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experi
     return allowance;
 }
 
-Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunReport &run)
+Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunRecord &run)
 {
     const Budget &budget = allowance.budget;
     const double figure = figureOf(budget, run);

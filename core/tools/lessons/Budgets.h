@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/RunReport.h"
+#include "core/experiment/RunRecord.h"
 #include "core/tools/lessons/Assessment.h"
 #include "core/tools/lessons/Lesson.h"
 
@@ -18,9 +18,9 @@ struct BudgetBounds
 
 /// `solved` is the solution's profiled run of `experiment`.
 Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experiment &experiment,
-                                  const experiment::RunReport &solved);
+                                  const experiment::RunRecord &solved);
 
 /// Holds a profiled run against it. One that spends too much is told the line that spent most.
-Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunReport &run);
+Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunRecord &run);
 
 } // namespace warpglass::tools

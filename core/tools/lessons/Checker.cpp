@@ -97,7 +97,7 @@ Verdict verdictOf(ErrorCode code)
 }
 
 /// All but the values.
-Assessment assessConduct(const experiment::RunReport &report)
+Assessment assessConduct(const experiment::RunRecord &report)
 {
     if (report.outcome && !report.outcome->findings.empty()) {
         const Finding &first = report.outcome->findings.front();
@@ -112,7 +112,7 @@ Assessment assessConduct(const experiment::RunReport &report)
 }
 
 Assessment assessBuffer(const Buffer &expected, experiment::Tolerance tolerance,
-                        const experiment::RunReport &report)
+                        const experiment::RunRecord &report)
 {
     const auto result = std::ranges::find(report.results, expected.name, &Buffer::name);
     if (result == report.results.end() || !isLaidOutAlike(result->element, expected.element)
@@ -136,7 +136,7 @@ Assessment assessBuffer(const Buffer &expected, experiment::Tolerance tolerance,
 }
 
 /// Inputs are among them, so an attempt that changes one fails.
-Result<std::vector<Buffer>> comparedBuffers(const Lesson &lesson, const experiment::RunReport &solved)
+Result<std::vector<Buffer>> comparedBuffers(const Lesson &lesson, const experiment::RunRecord &solved)
 {
     std::vector<Buffer> buffers = solved.results;
     for (const std::string &name : lesson.rules.scratch) {
@@ -202,7 +202,7 @@ Result<> Checker::solve(std::size_t caseIndex, experiment::Runner &runner, const
         return fail(ErrorCode::BadFile, fmt::format("The solution of {} fails with {}: {}", m_lesson.folder,
                                                     m_lesson.caseText(caseIndex), why));
     };
-    const experiment::RunReport report = run(experiment, runner, stop);
+    const experiment::RunRecord report = run(experiment, runner, stop);
     // A worker that is lost on the solution is no mistake in the lesson.
     if (report.error
         && (isNoFaultOfTheAttempt(*report.error) || report.error->code == ErrorCode::WorkerLost)) {
@@ -247,7 +247,7 @@ Result<Assessment> Checker::assess(const experiment::Experiment &attempt, experi
     }
     std::optional<Assessment> overspending;
     for (std::size_t index = 0; index < m_lesson.caseCount(); ++index) {
-        const experiment::RunReport report = run(experimentFor(attempt, index), runner, stop);
+        const experiment::RunRecord report = run(experimentFor(attempt, index), runner, stop);
         if (report.error && isNoFaultOfTheAttempt(*report.error)) {
             return fail(*report.error);
         }
@@ -275,7 +275,7 @@ experiment::Experiment Checker::experimentFor(const experiment::Experiment &atte
     return experiment;
 }
 
-experiment::RunReport Checker::run(const experiment::Experiment &experiment, experiment::Runner &runner,
+experiment::RunRecord Checker::run(const experiment::Experiment &experiment, experiment::Runner &runner,
                                    const std::stop_token &stop) const
 {
     const experiment::RunOptions options{
@@ -286,7 +286,7 @@ experiment::RunReport Checker::run(const experiment::Experiment &experiment, exp
     return runner.run(experiment, options, stop).result();
 }
 
-Assessment Checker::assessResults(const experiment::RunReport &report, std::size_t caseIndex) const
+Assessment Checker::assessResults(const experiment::RunRecord &report, std::size_t caseIndex) const
 {
     Assessment assessment = assessConduct(report);
     for (const Buffer &expected : answersTo(caseIndex)) {
@@ -297,7 +297,7 @@ Assessment Checker::assessResults(const experiment::RunReport &report, std::size
     return assessment;
 }
 
-Assessment Checker::assessBudgets(const experiment::RunReport &report, std::size_t caseIndex) const
+Assessment Checker::assessBudgets(const experiment::RunRecord &report, std::size_t caseIndex) const
 {
     for (const BudgetBounds &allowance : m_answers.at(caseIndex).allowances) {
         if (Assessment spending = assessSpending(allowance, report); !spending.passed()) {
@@ -307,7 +307,7 @@ Assessment Checker::assessBudgets(const experiment::RunReport &report, std::size
     return {};
 }
 
-Assessment Checker::placed(Assessment assessment, const experiment::RunReport &report,
+Assessment Checker::placed(Assessment assessment, const experiment::RunRecord &report,
                            std::size_t caseIndex) const
 {
     assessment.failedCase = caseIndex;

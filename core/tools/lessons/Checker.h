@@ -45,11 +45,11 @@ private:
     Checker(Lesson lesson, CompileTarget target);
 
     Result<> solve(std::size_t caseIndex, experiment::Runner &runner, const std::stop_token &stop);
-    experiment::RunReport run(const experiment::Experiment &experiment, experiment::Runner &runner,
+    experiment::RunRecord run(const experiment::Experiment &experiment, experiment::Runner &runner,
                               const std::stop_token &stop) const;
-    Assessment assessResults(const experiment::RunReport &report, std::size_t caseIndex) const;
-    Assessment assessBudgets(const experiment::RunReport &report, std::size_t caseIndex) const;
-    Assessment placed(Assessment assessment, const experiment::RunReport &report,
+    Assessment assessResults(const experiment::RunRecord &report, std::size_t caseIndex) const;
+    Assessment assessBudgets(const experiment::RunRecord &report, std::size_t caseIndex) const;
+    Assessment placed(Assessment assessment, const experiment::RunRecord &report,
                       std::size_t caseIndex) const;
 
     Lesson m_lesson;

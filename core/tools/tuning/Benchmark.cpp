@@ -20,7 +20,7 @@ namespace {
 constexpr std::chrono::seconds countingLimit(5);
 
 /// Each buffer read once, and written once if the run changed it.
-double footprintOf(const experiment::RunReport &run)
+double footprintOf(const experiment::RunRecord &run)
 {
     double bytes = 0;
     for (std::size_t index = 0; index < run.results.size(); ++index) {
@@ -38,7 +38,7 @@ double requestedBytesIn(const Counts &counts)
                                + 4 * counts[Counter::GlobalAtomics]);
 }
 
-Result<Counts> countsOf(const experiment::RunReport &run, client::Client &client, const Progress &progress)
+Result<Counts> countsOf(const experiment::RunRecord &run, client::Client &client, const Progress &progress)
 {
     if (run.outcome->profile) {
         return run.outcome->profile->total();
@@ -78,7 +78,7 @@ Result<std::optional<Amount>> amountOf(std::string_view what, const std::string 
 }
 
 Result<Workload> workloadOf(const experiment::Experiment &given, const BenchmarkOptions &options,
-                            const experiment::RunReport &run, client::Client &client,
+                            const experiment::RunRecord &run, client::Client &client,
                             const Progress &progress)
 {
     const experiment::Experiment experiment = withDefaults(given, *run.compilation, options.run.defaults);
@@ -271,7 +271,7 @@ Result<experiment::RunOptions> measuringOptions(experiment::RunOptions options, 
     return options;
 }
 
-std::vector<Phase> timelineOf(const experiment::RunReport &report)
+std::vector<Phase> timelineOf(const experiment::RunRecord &report)
 {
     if (!report.outcome || report.times.job.launches <= 0) {
         return {};

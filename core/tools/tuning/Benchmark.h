@@ -59,7 +59,7 @@ struct BenchmarkOptions
 /// A run that was checked, and then timed on a GPU or counted on the simulator.
 struct Benchmark
 {
-    experiment::RunReport run; ///< Its error is that of the whole benchmark.
+    experiment::RunRecord run; ///< Its error is that of the whole benchmark.
     std::optional<Workload> workload;
     std::optional<DeviceTest> roofs;
 
@@ -94,6 +94,6 @@ struct Phase
 };
 
 /// In order. Empty unless the results came back.
-std::vector<Phase> timelineOf(const experiment::RunReport &report);
+std::vector<Phase> timelineOf(const experiment::RunRecord &report);
 
 } // namespace warpglass::tools

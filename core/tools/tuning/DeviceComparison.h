@@ -38,7 +38,7 @@ Result<BufferDifference> differenceBetween(const Buffer &gpu, const Buffer &simu
 struct DeviceComparison
 {
     std::optional<Error> error; ///< Set if there is nothing to compare.
-    experiment::RunReport gpu;
+    experiment::RunRecord gpu;
     std::optional<LaunchOutcome> simulated;
     std::vector<BufferDifference> buffers; ///< Empty unless both finished.
     bool isOutputSame = true;              ///< They printed the same lines, in any order.

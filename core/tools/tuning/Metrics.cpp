@@ -40,7 +40,7 @@ std::vector<Metric> makeMetrics()
 
 } // namespace
 
-Figures Figures::of(const experiment::RunReport &report, std::optional<std::size_t> launch)
+Figures Figures::of(const experiment::RunRecord &report, std::optional<std::size_t> launch)
 {
     Figures figures;
     if (const std::size_t index = launch.value_or(report.occupancies.size() - 1);

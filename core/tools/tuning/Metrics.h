@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/RunReport.h"
+#include "core/experiment/RunRecord.h"
 
 namespace warpglass::tools {
 
@@ -17,7 +17,7 @@ struct Figures
     std::optional<Counts> counts;
 
     /// Occupancy and registers are those of one launch, or of the last.
-    static Figures of(const experiment::RunReport &report, std::optional<std::size_t> launch = {});
+    static Figures of(const experiment::RunRecord &report, std::optional<std::size_t> launch = {});
 };
 
 enum class MetricUnit { Milliseconds, Share, Count };

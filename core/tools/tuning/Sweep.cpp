@@ -119,7 +119,7 @@ Result<> checkIsNotRedefined(const SweepAxis &axis, const Compilation &compilati
 }
 
 /// Nothing for an error that no other values would mend, and that ends the sweep.
-std::optional<SweepVerdict> verdictOn(const experiment::RunReport &report)
+std::optional<SweepVerdict> verdictOn(const experiment::RunRecord &report)
 {
     if (!report.error) {
         return report.expectations.empty() ? SweepVerdict::Unchecked : SweepVerdict::Passed;
@@ -184,7 +184,7 @@ private:
     }
 
     /// Fails only for what ends the sweep.
-    Result<experiment::RunReport> reportAt(const std::vector<std::string> &point,
+    Result<experiment::RunRecord> reportAt(const std::vector<std::string> &point,
                                            experiment::InputFiles &headers)
     {
         experiment::Experiment experiment = m_given;
@@ -209,7 +209,7 @@ private:
             // Defaults come first, because they may take the sizes from the number of threads.
             experiment = withDefaults(std::move(experiment), **compilation, m_run.defaults);
             if (const Result<> set = setBlock(experiment, m_launch, block, **compilation); !set) {
-                return experiment::RunReport{.error = set.error()};
+                return experiment::RunRecord{.error = set.error()};
             }
         }
         return runToEnd(experiment, m_run, m_client, m_fills, {m_progress.stop});

@@ -39,9 +39,9 @@ Experiment saxpyOf(const std::string &count)
                           .arguments = {{"n", count}, {"a", "2"}, {"x", "iota(n)"}, {"y", "iota(n)"}}}}};
 }
 
-RunReport finished(const QFuture<RunReport> &future)
+RunRecord finished(const QFuture<RunRecord> &future)
 {
-    RunReport report = future.result();
+    RunRecord report = future.result();
     if (report.error) {
         qFatal("%s", report.error->message().c_str());
     }
@@ -75,10 +75,10 @@ QJsonObject largeCopies()
     std::vector<double> inward;
     std::vector<double> outward;
     QJsonArray details;
-    RunReport held; // As the window holds the last result while the next is made.
+    RunRecord held; // As the window holds the last result while the next is made.
     for (int round = 0; round < 9; ++round) {
         const Stopwatch watch;
-        RunReport report = finished(runner.run(large, onGpu));
+        RunRecord report = finished(runner.run(large, onGpu));
         const auto &[compile, fill, job] = report.times;
         const double rest = watch.elapsed() - compile - fill - job.launches - job.copyIn - job.copyOut;
         inward.push_back(job.copyIn + rest / 2);

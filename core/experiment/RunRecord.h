@@ -17,7 +17,7 @@ struct RunTimes
 };
 
 /// All that is known of one run, however far it got.
-struct RunReport
+struct RunRecord
 {
     /// Empty if every launch finished and met the expectations. Set for a fault and a halt too.
     std::optional<Error> error;

@@ -1,4 +1,4 @@
-#include "core/experiment/RunReport.h"
+#include "core/experiment/RunRecord.h"
 
 #include "core/base/Wording.h"
 #include "core/experiment/Checks.h"
@@ -8,14 +8,14 @@
 
 namespace warpglass::experiment {
 
-bool RunReport::isChecked() const
+bool RunRecord::isChecked() const
 {
     const bool wasStopped = error && error->code == ErrorCode::Stopped;
     return job && job->analyses.check && outcome && outcome->end != LaunchEnd::Halted && !wasStopped
            && checkComplete(*outcome);
 }
 
-std::string RunReport::verdict() const
+std::string RunRecord::verdict() const
 {
     if (error || !device || !outcome) {
         return error ? error->message() : "Nothing has run.";
