@@ -6,6 +6,7 @@
 
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 namespace warpglass::test {
 namespace {
@@ -39,6 +40,21 @@ printf 'Your quota: 12 of 50 GB'
 export HOME='%1' LD_LIBRARY_PATH='%2' PATH='%3:/usr/bin:/bin'
 exec sh -c "$SSH_ORIGINAL_COMMAND")";
 
+/// A server that root starts insists on an account `sshd`. nss_wrapper shows it one that the system lacks.
+QProcessEnvironment serverEnvironment(const Sandbox &sandbox)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    if (geteuid() == 0) {
+        QDir().mkpath("/run/sshd");
+        environment.insert("LD_PRELOAD", "libnss_wrapper.so");
+        environment.insert("NSS_WRAPPER_PASSWD",
+                           sandbox.write("ssh/passwd", "root:x:0:0::/:/bin/sh\n"
+                                                       "sshd:x:65534:65534::/run/sshd:/bin/false\n"));
+        environment.insert("NSS_WRAPPER_GROUP", sandbox.write("ssh/group", "root:x:0:\nnogroup:x:65534:\n"));
+    }
+    return environment;
+}
+
 } // namespace
 
 QString SshServer::program()
@@ -60,7 +76,7 @@ SshServer::SshServer(const Sandbox &sandbox)
     sandbox.write("ssh/known",
                   QString("[127.0.0.1]:%1 ").arg(m_port).toUtf8() + sandbox.read("ssh/host.pub"));
     QDir().mkpath(home());
-    QDir().mkpath("/run/sshd"); // Only a server that root starts needs it.
+    m_server.setProcessEnvironment(serverEnvironment(sandbox));
     m_server.start(program(),
                    {"-D", "-E", folder + "/log", "-f",
                     sandbox.write("ssh/settings", QString(settings).arg(m_port).arg(folder).toUtf8())});
