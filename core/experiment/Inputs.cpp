@@ -138,7 +138,7 @@ Result<Buffer> InputMaker::buffer(const std::string &text, const Type &element, 
     const auto value = parseNamed(text, context);
     WARPGLASS_TRY(value);
     const std::string recipe = recipeFor(*value, element, context);
-    return cached("filled", recipe, element, context, std::bind_front(makeBuffer, std::cref(*value), element))
+    return cached("filled", recipe, element, context, std::bind_front(makeBuffer, std::cref(*value), std::cref(element)))
         .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
         .and_then([&](Buffer made) { return shaped(std::move(made), context); });
 }
@@ -150,7 +150,7 @@ Result<Buffer> InputMaker::variable(const std::string &text, const Type &type, c
     const std::string recipe =
         fmt::format("{} {} {}", type.name, type.size, recipeFor(*value, type, context));
     return cached("set", recipe, baseOf(type), context,
-                  std::bind_front(makeVariable, std::cref(*value), type))
+                  std::bind_front(makeVariable, std::cref(*value), std::cref(type)))
         .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
         .and_then([&](Buffer made) { return shaped(std::move(made), context); });
 }

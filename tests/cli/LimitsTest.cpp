@@ -88,7 +88,7 @@ private slots:
         const ProgramRun cured = check(flagsFor("recursive", 1000) << "--stack=32768");
         QCOMPARE(cured.status, 0);
         QCOMPARE(cured.json().value("buffers")[1]["values"][0], 1000);
-        VERIFY_CONTAINS(check(flagsFor("recursive", 6000)).message(), "--stack 192512 ");
+        VERIFY_CONTAINS(check(flagsFor("recursive", 5000)).message(), "--stack 160768 ");
         VERIFY_CONTAINS(check(flagsFor("recursive", -1)).message(), "Does the recursion ever end?");
     }
 

@@ -89,6 +89,8 @@ std::vector<std::string> commonOptions(const CompileRequest &request, const Tool
                                      "-device-int128"};
     // C++17 dropped the keyword, which never meant anything. nvcc still takes it.
     options.emplace_back("-Dregister=");
+    // "subscript out of range", which is only a remark since CUDA 13.
+    options.emplace_back("--diag-warn=175");
     // Where there is a driver, NVRTC's cache would start it, and a hit would lose what ptxas reports.
     if (toolchain.nvrtc.installation().version >= firstWithCache) {
         options.emplace_back("--no-cache");
