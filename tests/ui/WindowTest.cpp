@@ -26,7 +26,7 @@ constexpr const char *spinner = R"(__global__ void spin(int *data, bool wait)
     unsigned long long start, now;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
     do {
-        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)); if (wait) ++*(volatile int *)data;
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)); if (wait) ++((volatile int *)data)[threadIdx.x];
     } while (wait && now - start < 15000000000ull);
     data[threadIdx.x] = 7;
 }

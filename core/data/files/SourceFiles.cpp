@@ -2,6 +2,7 @@
 
 #include "core/data/files/Files.h"
 
+#include <QFile>
 #include <fmt/format.h>
 
 namespace warpglass {
@@ -26,11 +27,21 @@ std::optional<std::string> decoded(std::string bytes, TextEncoding encoding)
     return decoder.hasError() ? std::nullopt : std::optional(text.toStdString());
 }
 
+/// A file that is built into the program, as the examples are.
+Result<std::string> readResource(const std::string &path)
+{
+    QFile file(QString::fromStdString(path));
+    if (!file.open(QIODevice::ReadOnly)) {
+        return fail(ErrorCode::BadFile, fmt::format("There is no file {}.", path));
+    }
+    return file.readAll().toStdString();
+}
+
 } // namespace
 
 Result<StoredSource> readSource(const std::string &path, std::uint64_t maxBytes, const Progress &progress)
 {
-    auto bytes = readFile(path, maxBytes, progress);
+    auto bytes = path.starts_with(":/") ? readResource(path) : readFile(path, maxBytes, progress);
     WARPGLASS_TRY(bytes);
     const TextEncoding encoding = encodingOf(*bytes);
     std::optional<std::string> text = decoded(std::move(*bytes), encoding);
