@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-/// A real GPU whose limits the simulator can take. docs/measuring.md has the sources of the figures.
+/// A real GPU whose limits the simulator can take. docs/measuring.md says how sure the figures are.
 struct GpuProfile
 {
     GpuModel model;
