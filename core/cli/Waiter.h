@@ -1,12 +1,6 @@
 #pragma once
 
-#include "core/base/Progress.h"
-
-#include <QFuture>
-#include <QPromise>
-
-#include <stop_token>
-#include <thread>
+#include "core/experiment/Background.h"
 
 namespace warpglass::cli {
 
@@ -34,20 +28,9 @@ public:
     template <class Work>
     auto perform(const Work &work)
     {
-        QPromise<std::invoke_result_t<Work, const Progress &>> promise;
-        promise.start();
-        // A future shows a new text only with a higher value, so the first step has to count too.
-        constexpr int steps = 10'000;
-        promise.setProgressRange(-1, steps);
-        const auto report = [&promise](const std::string &what, double share) {
-            promise.setProgressValueAndText(qRound(share * steps), QString::fromStdString(what));
-        };
-        const Progress progress{token(), report};
-        const std::jthread thread([&] {
-            promise.addResult(work(progress));
-            promise.finish();
-        });
-        return resultOf(promise.future());
+        using Outcome = std::invoke_result_t<Work, const Progress &>;
+        QThreadPool pool;
+        return resultOf(experiment::runInBackground<Outcome>(pool, token(), std::cref(work)));
     }
 
 private:

@@ -19,10 +19,15 @@ struct Client::Lanes
 };
 
 Client::Client(ClientOptions options)
-    : m_lanes(std::make_unique<Lanes>(std::move(options)))
+    : m_lanes(std::make_shared<Lanes>(std::move(options)))
 {
     platform::SharedMemory::raiseDescriptorLimit();
 }
+
+Client::Client(ClientOptions options, const Client &shared)
+    : m_lanes(shared.m_lanes)
+    , m_simulator(std::make_unique<RequestChannel>(std::move(options)))
+{}
 
 Client::~Client() = default;
 
@@ -62,10 +67,11 @@ QFuture<Result<std::shared_ptr<const Compilation>>> Client::compile(CompileReque
 QFuture<Result<JobResult>> Client::run(Job job, std::optional<std::chrono::milliseconds> timeout,
                                        std::stop_token stop)
 {
-    return m_lanes->running.submit(
-        std::move(stop), [job = std::move(job), timeout](RunService &service, const std::stop_token &token) {
-            return service.run(job, timeout, token);
-        });
+    RequestChannel &channel = m_simulator && job.device.isSimulator() ? *m_simulator : m_lanes->running;
+    return channel.submit(std::move(stop),
+                          [job = std::move(job), timeout](RunService &service, const std::stop_token &token) {
+                              return service.run(job, timeout, token);
+                          });
 }
 
 RequestChannel &Client::runLane()

@@ -22,8 +22,14 @@ public:
     enum class Freshness { Latest, Remembered };
 
     explicit Client(ClientOptions options);
+    Client(const Client &) = delete;
+    Client &operator=(const Client &) = delete;
 
-    /// Stops all work and ends the workers.
+    /// Shares the compiler, the GPUs and the link with another client, but simulates in a worker of its own,
+    /// which `options` are for. So neither's simulations wait for the other's runs.
+    Client(ClientOptions options, const Client &shared);
+
+    /// Ends the workers that it shares with nobody, and stops their work.
     ~Client();
 
     /// Stops the runs that have been asked for. Later ones take place where these options say.
@@ -39,7 +45,8 @@ public:
 
 private:
     struct Lanes;
-    std::unique_ptr<Lanes> m_lanes;
+    std::shared_ptr<Lanes> m_lanes;
+    std::unique_ptr<RequestChannel> m_simulator; ///< Null unless it began as a sharer.
 };
 
 } // namespace warpglass::client

@@ -4,6 +4,7 @@
 
 #include <QPromise>
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -25,18 +26,28 @@ public:
     void add(Task task);
 
     /// Queues `work`, which takes a token that is stopped with `stop` and with the queue, and gives a Result.
+    /// If `stop` comes before its turn, the future ends at once, however long the work ahead of it takes.
     template <class Work>
     auto submit(std::stop_token stop, Work work)
     {
         using Outcome = std::invoke_result_t<Work, std::stop_token>;
         auto promise = std::make_shared<QPromise<Outcome>>();
         promise->start();
+        // The first call decides.
+        const auto finish = [promise, isBegun = std::make_shared<std::atomic_flag>()](const auto &produce) {
+            if (!isBegun->test_and_set()) {
+                promise->addResult(Outcome(produce()));
+                promise->finish();
+            }
+        };
+        auto onStop = std::make_shared<std::stop_callback<std::function<void()>>>(
+            stop, [finish] { finish(failAsStopped); });
         QFuture<Outcome> future = promise->future();
-        add([promise, stop = std::move(stop), work = std::move(work)](const std::stop_token &closing) {
+        add([finish, onStop, stop = std::move(stop), work = std::move(work)](const std::stop_token &closing) {
             const EitherStop either(stop, closing);
-            promise->addResult(either.token().stop_requested() ? Outcome(failAsStopped())
-                                                               : work(either.token()));
-            promise->finish();
+            finish([&] {
+                return either.token().stop_requested() ? Outcome(failAsStopped()) : work(either.token());
+            });
         });
         return future;
     }

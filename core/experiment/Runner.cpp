@@ -6,13 +6,23 @@
 #include <utility>
 
 namespace warpglass::experiment {
+namespace {
+
+/// The threads mostly wait for workers, so a long run must not hold up binding on a small computer.
+constexpr int runnerThreads = 8;
+
+} // namespace
 
 Runner::Runner(client::ClientOptions options)
     : m_client(std::move(options))
 {
-    // The threads mostly wait for workers, so a long run must not hold up binding on a small computer.
-    constexpr int threads = 8;
-    m_pool.setMaxThreadCount(threads);
+    m_pool.setMaxThreadCount(runnerThreads);
+}
+
+Runner::Runner(const client::Client &shared)
+    : m_client({}, shared)
+{
+    m_pool.setMaxThreadCount(runnerThreads);
 }
 
 Runner::~Runner()
@@ -35,25 +45,6 @@ QFuture<Result<std::shared_ptr<const Compilation>>> Runner::compile(CompileReque
                                                                     std::stop_token stop)
 {
     return m_client.compile(std::move(request), std::move(stop));
-}
-
-void Runner::start(std::stop_token stop, Reporter reporter, std::function<void(const Progress &)> work)
-{
-    m_pool.start([this, stop = std::move(stop), reporter = std::move(reporter), work = std::move(work)] {
-        std::stop_source either;
-        const std::stop_callback onStop(stop, [&either] { either.request_stop(); });
-        const std::stop_callback onClosing(m_closing.get_token(), [&either] { either.request_stop(); });
-        // A future's progress can only rise, so each new task moves the range on.
-        std::string task;
-        int base = 0;
-        const auto report = [&](const std::string &what, double share) {
-            if (what != std::exchange(task, what)) {
-                base += stepsPerTask + 1;
-            }
-            reporter(base, base + static_cast<int>(share * stepsPerTask), QString::fromStdString(what));
-        };
-        work(Progress{either.get_token(), report});
-    });
 }
 
 QFuture<Binding> Runner::bind(Experiment experiment, std::shared_ptr<const Compilation> compilation,

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "core/client/Client.h"
+#include "core/client/Stopping.h"
+#include "core/experiment/Background.h"
 #include "core/experiment/Binding.h"
 #include "core/experiment/Defaults.h"
 #include "core/experiment/FillCache.h"
 #include "core/experiment/RunRecord.h"
-
-#include <QFuture>
-#include <QPromise>
-#include <QThreadPool>
-
-#include <utility>
 
 namespace warpglass::experiment {
 
@@ -31,13 +27,16 @@ struct RunOptions
 /// Each call takes a stop token. Work whose token is stopped ends early, or never begins, with
 /// ErrorCode::Stopped: stop the token of a request that a newer one has made stale.
 ///
-/// The futures of bind() and run() report progress with a text, in a range that moves on with each step.
+/// The futures of bind() and run() report progress as runInBackground() describes.
 class Runner
 {
 public:
     explicit Runner(client::ClientOptions options = {});
 
-    /// Stops all work and ends the workers.
+    /// Uses the compiler, the GPUs and the link of `shared`. Its simulator and its fills are its own.
+    explicit Runner(const client::Client &shared);
+
+    /// Stops its work, and ends the workers that it shares with nobody.
     ~Runner();
 
     /// The devices where runs take place. It asks anew each time, once any run has ended.
@@ -64,30 +63,17 @@ public:
     auto perform(std::stop_token stop, Work work)
     {
         using Outcome = std::invoke_result_t<Work, client::Client &, FillCache &, const Progress &>;
-        const auto promise = std::make_shared<QPromise<Outcome>>();
-        promise->start();
-        const auto report = [promise, lastBase = 0](int base, int value, const QString &what) mutable {
-            if (std::exchange(lastBase, base) != base) {
-                promise->setProgressRange(base - 1, base + stepsPerTask);
-            }
-            promise->setProgressValueAndText(value, what);
-        };
-        start(std::move(stop), report, [this, promise, work = std::move(work)](const Progress &progress) {
-            promise->addResult(work(m_client, m_fills, progress));
-            promise->finish();
-        });
-        return promise->future();
+        return runInBackground<Outcome>(
+            m_pool, std::move(stop), [this, work = std::move(work)](const Progress &progress) {
+                const client::EitherStop either(progress.stop, m_closing.get_token());
+                return work(m_client, m_fills, Progress{either.token(), progress.report});
+            });
     }
 
     /// For requests that are no part of an experiment.
     client::Client &client() { return m_client; }
 
 private:
-    static constexpr int stepsPerTask = 1000;
-    using Reporter = std::function<void(int base, int value, const QString &what)>;
-
-    void start(std::stop_token stop, Reporter reporter, std::function<void(const Progress &)> work);
-
     client::Client m_client;
     FillCache m_fills;
     std::stop_source m_closing;

@@ -161,6 +161,21 @@ private slots:
         QVERIFY(running.isFinished());
     }
 
+    void aQueuedRunStopsWithoutWaitingForItsTurn()
+    {
+        Client client({});
+        std::stop_source stopFirst;
+        std::stop_source stopSecond;
+        const auto first = start(client, Ending::Spin, stopFirst.get_token());
+        const auto second = start(client, Ending::Return, stopSecond.get_token());
+        stopSecond.request_stop();
+        QVERIFY(second.isFinished());
+        QCOMPARE(second.result().error().code, ErrorCode::Stopped);
+        QVERIFY(!first.isFinished());
+        stopFirst.request_stop();
+        verifyNextRunWorks(client);
+    }
+
     void aStaleCompileGivesWayToTheNext()
     {
         Client client({});
