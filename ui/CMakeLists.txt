@@ -3,6 +3,7 @@ find_package(QCustomPlotQt6 REQUIRED)
 find_library(WARPGLASS_QSCINTILLA qscintilla2_qt6 REQUIRED)
 
 add_subdirectory(widgets)
+add_subdirectory(backend)
 add_subdirectory(document)
 foreach(panel counters debugger devices editor hostcode launch lessons pictures problems results setup tune)
     add_subdirectory(${panel})

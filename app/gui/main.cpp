@@ -1,5 +1,6 @@
 #include "core/platform/Host.h"
-#include "ui/window/MainWindow.h"
+#include "ui/backend/Backend.h"
+#include "ui/window/WindowList.h"
 
 #include <QApplication>
 
@@ -27,8 +28,8 @@ int main(int argc, char **argv)
     QApplication::setApplicationVersion(WARPGLASS_VERSION);
 
     const warpglass::ui::Theme theme;
-    warpglass::ui::Workspace workspace;
-    warpglass::ui::MainWindow window(workspace, theme, QApplication::arguments().value(1));
-    window.show();
+    warpglass::ui::Backend backend;
+    warpglass::ui::WindowList windows(backend, theme);
+    windows.open(QApplication::arguments().value(1));
     return QApplication::exec();
 }

@@ -2,6 +2,7 @@
 // window has been repainted. docs/performance.md has the figures.
 
 #include "core/base/Wording.h"
+#include "ui/backend/Backend.h"
 #include "ui/document/CellExplanation.h"
 #include "ui/document/DebugSession.h"
 #include "ui/window/MainWindow.h"
@@ -28,22 +29,22 @@ public:
     Bench()
     {
         m_window.show();
-        waitUntil([this] { return m_workspace.session.program() && m_workspace.session.isSettled(); });
-        m_workspace.session.setChecking(false);
-        m_workspace.session.chooseDevice(DeviceId::simulator());
+        waitUntil([this] { return m_workspace.builder.program() && m_workspace.builder.isSettled(); });
+        m_workspace.runs.setChecking(false);
+        m_workspace.builder.chooseDevice(DeviceId::simulator());
         m_workspace.document.change("Enlarge", [](experiment::Experiment &experiment) {
             experiment.expectations.clear();
             for (const char *extent : {"m", "n", "k"}) {
                 experiment.launches.front().arguments[extent] = std::to_string(side);
             }
         });
-        waitUntil([this] { return m_workspace.session.isSettled(); });
+        waitUntil([this] { return m_workspace.builder.isSettled(); });
     }
 
     void run()
     {
         DebugSession &debugging = m_workspace.debugging();
-        time("a plain run", 5, [this] { m_workspace.session.run(); });
+        time("a plain run", 5, [this] { m_workspace.runs.run(); });
         time("a cell's explanation", 20,
              [this] { m_workspace.selection.pickCell(BufferCell{"c", {anyElement()}}); });
         time("starting at a cell", 1, [&] { debugging.debugCell({"c", side * side / 2}); });
@@ -82,7 +83,7 @@ private:
             timer.start();
             request();
             waitUntil([this] {
-                return !m_workspace.session.isRunning() && !m_workspace.cellStory().isBusy()
+                return !m_workspace.runs.isRunning() && !m_workspace.cellExplanation().isBusy()
                        && !m_workspace.debugging().isBusy();
             });
             // The panels ask for a repaint in the first pass, and get it in the second.
@@ -97,8 +98,10 @@ private:
 
     std::mt19937_64 m_random{1};
     Theme m_theme;
-    Workspace m_workspace;
-    MainWindow m_window{m_workspace, m_theme, ":/examples/matmul/matmul.warp.toml"};
+    Backend m_backend;
+    Workspace m_workspace{m_backend};
+    Settings m_settings;
+    MainWindow m_window{m_workspace, m_settings, m_theme, ":/examples/matmul/matmul.warp.toml"};
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // Types a slip into the real editor, and times how long its mark takes to appear and then to go again.
 // docs/performance.md has the figures.
 
+#include "ui/backend/Backend.h"
 #include "ui/document/Workspace.h"
 #include "ui/editor/SourceEditor.h"
 
@@ -17,13 +18,13 @@ namespace {
 
 constexpr int rounds = 15;
 
-/// From the keystroke until the session has compiled what it made and the editor has marked it.
-double millisecondsAfter(Qt::Key key, SourceEditor &editor, const Session &session)
+/// From the keystroke until the builder has compiled what it made and the editor has marked it.
+double millisecondsAfter(Qt::Key key, SourceEditor &editor, const ExperimentBuilder &builder)
 {
     QElapsedTimer timer;
     timer.start();
     QTest::keyClick(&editor, key);
-    while (!session.isCompilationCurrent()) {
+    while (!builder.isCompilationCurrent()) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
     const bool isMarked = editor.markersAtLine(editor.caretPlace().line - 1) != 0;
@@ -44,18 +45,19 @@ std::string summaryOf(std::vector<double> times)
 
 void measure(std::string_view name, std::string source)
 {
-    Workspace workspace;
+    Backend backend;
+    Workspace workspace(backend);
     SourceEditor editor(workspace);
     workspace.document.replace({.source = {.text = std::move(source)}});
-    if (!QTest::qWaitFor([&] { return workspace.session.isCompilationCurrent(); }, 60'000)) {
+    if (!QTest::qWaitFor([&] { return workspace.builder.isCompilationCurrent(); }, 60'000)) {
         qFatal("Nothing was compiled.");
     }
     editor.setCursorPosition(editor.lines() - 1, 0);
     std::vector<double> slips;
     std::vector<double> fixes;
     for (int round = 0; round < rounds; ++round) {
-        slips.push_back(millisecondsAfter(Qt::Key_Question, editor, workspace.session));
-        fixes.push_back(millisecondsAfter(Qt::Key_Backspace, editor, workspace.session));
+        slips.push_back(millisecondsAfter(Qt::Key_Question, editor, workspace.builder));
+        fixes.push_back(millisecondsAfter(Qt::Key_Backspace, editor, workspace.builder));
     }
     fmt::print("{}\n  error marked: {}\n  mark gone:    {}\n", name, summaryOf(slips), summaryOf(fixes));
 }

@@ -2,6 +2,7 @@
 #include "core/compile/nvrtc/Installation.h"
 #include "tests/field/StandIns.h"
 #include "ui/widgets/Banner.h"
+#include "ui/window/WindowList.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -67,6 +68,33 @@ private slots:
         rig.choose("Device", "Back to this computer");
         QVERIFY(eventually([&] { return !cluster.isAllocated(); }));
         QVERIFY(eventually([&] { return !rig.find<QComboBox>("Device").currentText().contains("lab"); }));
+    }
+
+    void windowsShareTheLinkAndKeepTheirDevices()
+    {
+        const Sandbox sandbox;
+        const Variable home("HOME", sandbox.path("home"));
+        const Cluster cluster(sandbox);
+        VERIFY_OK(client::Remotes().save({"lab", cluster.srun().toStdString()}));
+        const QString source = sandbox.write("k.cu", "__global__ void k(int *data) {}");
+        const QString remoteGpu = "Fake GTX 1650 (GPU 0) on lab";
+        ui::Backend backend;
+        ui::WindowList windows(backend, sharedTheme());
+        WindowRig staying(windows.open(source));
+        const QString simulator = staying.find<QComboBox>("Device").currentText();
+        {
+            WindowRig connecting(windows.open(source));
+            connecting.choose("Device", "Connect to lab");
+            QVERIFY(comesToSay(connecting, "needs this release's worker"));
+            connecting.click("Copy It There");
+            QVERIFY(comesToUse(connecting, remoteGpu));
+            connecting.window().close();
+        }
+        QCOMPARE(staying.find<QComboBox>("Device").currentText(), simulator);
+        staying.choose("Device", remoteGpu);
+        staying.run();
+        VERIFY_SAYS(staying.verdict(), "Fake GTX 1650");
+        QVERIFY(WindowRig(windows.open(source)).find<QComboBox>("Device").findText(remoteGpu) >= 0);
     }
 
     void aFailedOrAbandonedLinkLosesNothing()

@@ -55,15 +55,15 @@ private slots:
         VERIFY_SAYS(rig.labels(), "67% (32 of 48 warps, in 1 block), limited by warp slots");
         QCOMPARE(rig.find<ui::Chart>("Occupancy by block size").chartData().series.back().points.at(0),
                  QPointF(1024, 2.0 / 3));
-        QVERIFY(!rig.workspace().session.report());
+        QVERIFY(!rig.workspace().runs.record());
         rig.run();
-        QCOMPARE(toText(rig.workspace().session.report()->device->id), "sim:rtx4090");
+        QCOMPARE(toText(rig.workspace().runs.record()->device->id), "sim:rtx4090");
     }
 
     void historyComparesWithThePinnedRun()
     {
         WindowRig rig(m_file);
-        rig.workspace().session.chooseDevice(DeviceId::simulator());
+        rig.workspace().builder.chooseDevice(DeviceId::simulator());
         rig.trigger("Basic");
         rig.run();
         tune(rig, "History");

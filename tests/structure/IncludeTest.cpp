@@ -27,8 +27,9 @@ const QMap<QString, QStringList> mayUse{
     {"core/report", {"core/experiment"}},
     {"core/tools", {"core/experiment"}},
     {"core/cli", {"core/report", "core/tools"}},
-    {"ui/widgets", {"core/model", "QtCore", "QtConcurrent", "QtGui", "QtWidgets"}},
-    {"ui/document", {"core/experiment", "QtGui"}},
+    {"ui/widgets", {"core/model", "QtCore", "QtGui", "QtWidgets"}},
+    {"ui/backend", {"core/experiment"}},
+    {"ui/document", {"ui/backend", "QtGui"}},
     {"ui/<panel>", {"core/report", "core/tools", "ui/document", "ui/widgets"}},
     {"ui/window", {"ui/<panel>"}},
     {"app/cli", {"core/cli"}},
@@ -123,6 +124,7 @@ private slots:
         QTest::newRow("Qt in the worker") << "core/worker/A.h" << "QString";
         QTest::newRow("widgets in the command line") << "core/cli/A.h" << "QWidget";
         QTest::newRow("compiler in the window") << "ui/window/A.h" << "core/compile/Compiler.h";
+        QTest::newRow("document in the back end") << "ui/backend/A.h" << "ui/document/Document.h";
         QTest::newRow("panel to panel") << "ui/editor/A.h" << "ui/devices/B.h";
         QTest::newRow("third party installed") << "core/api/warpglass/A.h" << "fmt/format.h";
     }

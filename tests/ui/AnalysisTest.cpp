@@ -108,7 +108,7 @@ private slots:
             QVERIFY(isMarked(editor, line, SourceEditor::markOf(Severity::Error)));
             QVERIFY(isMarked(editor, line, SourceEditor::pairMark));
         }
-        const Finding race = rig.workspace().session.report()->outcome->findings.front();
+        const Finding race = rig.workspace().runs.record()->outcome->findings.front();
         QCOMPARE(rig.workspace().selection.gridThread(), (GridThread{*race.block, *race.thread}));
 
         editor.setCursorPosition(10, 0);

@@ -12,6 +12,7 @@ warpglass_add_test_program(ui-tests WIDGETS
         PictureTest.cpp
         PlotTest.cpp
         SettingsFileTest.cpp
+        TwoWindowsTest.cpp
     GPU_SUITES
         WindowTest.cpp
     SOURCES WindowRig.cpp

@@ -267,7 +267,7 @@ private slots:
         QVERIFY(eventually([&] { return rig.verdict().contains('%'); }));
         rig.click("Stop");
         VERIFY_SAYS(rig.verdict(), "Stopped");
-        QVERIFY(!rig.workspace().session.input("x"));
+        QVERIFY(!rig.workspace().builder.input("x"));
     }
 
 private:

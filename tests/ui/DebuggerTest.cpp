@@ -118,14 +118,14 @@ private slots:
         QCOMPARE(rig.markAt("Result", {1, 2}), CellMark::Wrong);
         rig.clickCell("Result", {1, 2});
         waitForDebugger(rig);
-        VERIFY_SAYS(rig.window().findChild<Banner *>("story")->message(),
+        VERIFY_SAYS(rig.window().findChild<Banner *>("explanation")->message(),
                     "out[1][2] was written by thread (2, 1) of block 0, at line 8. It had read in[0][3].");
         QCOMPARE(linesWith(rig, DebugMarks::CurrentLine), QList{8});
         rig.click("Show in[…]");
         QCOMPARE(rig.workspace().selection.cell()->buffer, "in");
         QCOMPARE(rig.markAt("Input", {0, 3}), CellMark::Read);
         QCOMPARE(rig.markAt("Input", {0, 2}), CellMark::None);
-        QCOMPARE(rig.find<PlotView>("Plot").litElements(), std::set<std::uint64_t>{3});
+        QCOMPARE(rig.find<PlotView>("Plot").highlightedElements(), std::set<std::uint64_t>{3});
 
         rig.click("Debug this");
         waitForDebugger(rig);

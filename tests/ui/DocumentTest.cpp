@@ -1,6 +1,6 @@
 #include "ui/document/Document.h"
 #include "tests/support/Suite.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <random>
 

@@ -139,7 +139,7 @@ private slots:
             source += QString("__device__ %1 { return %2(%3); }\n").arg(head, name, arguments.join(", "));
         }
         Rig rig(source);
-        VERIFY_OK(rig.workspace().session.compilation()->check());
+        VERIFY_OK(rig.workspace().builder.compilation()->check());
     }
 
     void findsAsTheUserTypes()
@@ -235,8 +235,8 @@ private slots:
         m_sandbox.write("lesson/common/scale.h", "constexpr float scale = SCALE;");
         WindowRig rig(m_sandbox.write(
             "lesson/one/k.cu", "#include <scale.h>\n__global__ void k(float *p) { *p = sinf(*p) * scale; }"));
-        const Session &session = rig.workspace().session;
-        QVERIFY(!session.compilation()->succeeded);
+        const ExperimentBuilder &builder = rig.workspace().builder;
+        QVERIFY(!builder.compilation()->succeeded);
         rig.trigger("Compile Options…");
         rig.find<QPlainTextEdit>("Defines").setPlainText("SCALE = 2");
         rig.click("OK");
@@ -247,9 +247,9 @@ private slots:
         rig.find<QCheckBox>("Fast math: quicker and less exact").setChecked(true);
         rig.find<QSpinBox>("Stack for each thread").setValue(4096);
         rig.click("OK");
-        QCOMPARE(session.compilation()->image.stackBytes, 4096U);
+        QCOMPARE(builder.compilation()->image.stackBytes, 4096U);
         QCOMPARE(rig.experiment().options.defines, (std::vector<std::string>{"SCALE=2", "OTHER"}));
-        VERIFY_CONTAINS(session.compilation()->image.ptx, "sin.approx");
+        VERIFY_CONTAINS(builder.compilation()->image.ptx, "sin.approx");
         rig.press(QKeySequence::Undo);
         QCOMPARE(rig.experiment().options, CompileOptions());
     }
@@ -281,7 +281,7 @@ private slots:
         rig.editor().setCursorPosition(3, 0);
         rig.trigger("PTX and SASS");
         rig.turnTo("Kind of compiled code", "SASS");
-        if (rig.workspace().session.compilation()->sass.text.empty()) {
+        if (rig.workspace().builder.compilation()->sass.text.empty()) {
             VERIFY_SAYS(rig.labels(), "needs nvdisasm");
         } else {
             VERIFY_SAYS(linkedText(rig.find<ListingView>("Compiled code")), "MUFU.SIN");

@@ -7,12 +7,6 @@
 namespace warpglass::test {
 namespace {
 
-const ui::Theme &sharedTheme()
-{
-    static const ui::Theme theme;
-    return theme;
-}
-
 void require(bool condition, const QString &complaint)
 {
     if (!condition) {
@@ -28,6 +22,12 @@ QString spokenName(const QWidget &widget)
 }
 
 } // namespace
+
+const ui::Theme &sharedTheme()
+{
+    static const ui::Theme theme;
+    return theme;
+}
 
 bool eventually(const std::function<bool()> &condition)
 {
@@ -57,8 +57,34 @@ QByteArray Sandbox::read(const QString &name) const
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+struct WindowRig::OwnWindow
+{
+    explicit OwnWindow(const QString &path)
+        : window(workspace, settings, sharedTheme(), path)
+    {}
+
+    ui::Backend backend;
+    ui::Settings settings;
+    ui::Workspace workspace{backend};
+    ui::MainWindow window;
+};
+
 WindowRig::WindowRig(const QString &path)
-    : m_window(m_workspace, sharedTheme(), path)
+    : m_own(std::make_unique<OwnWindow>(path))
+    , m_window(m_own->window)
+{
+    waitUntilReady();
+}
+
+WindowRig::WindowRig(ui::MainWindow &window)
+    : m_window(window)
+{
+    waitUntilReady();
+}
+
+WindowRig::~WindowRig() = default;
+
+void WindowRig::waitUntilReady()
 {
     m_window.resize(1366, 740);
     m_window.show();
@@ -66,7 +92,7 @@ WindowRig::WindowRig(const QString &path)
     require(eventually([this] { return m_workspace.document.revision() > 0 || !notice().isEmpty(); }),
             "Nothing was opened");
     settle();
-    m_workspace.session.chooseDevice(deviceUnderTest());
+    m_workspace.builder.chooseDevice(deviceUnderTest());
     settle();
 }
 
@@ -83,13 +109,13 @@ void WindowRig::settle()
 {
     QCoreApplication::processEvents();
     require(eventually([this] {
-                return m_workspace.session.isSettled() && !m_workspace.tasks.isBusy()
+                return m_workspace.builder.isSettled() && !m_workspace.tasks.isBusy()
                        && QThreadPool::globalInstance()->activeThreadCount() == 0;
             }),
             "The window did not settle");
     QCoreApplication::processEvents();
     QCoreApplication::processEvents();
-    if (!m_workspace.session.isSettled() || m_workspace.tasks.isBusy()) {
+    if (!m_workspace.builder.isSettled() || m_workspace.tasks.isBusy()) {
         settle();
     }
 }
@@ -178,7 +204,7 @@ void WindowRig::run()
 
 void WindowRig::finishRun()
 {
-    require(eventually([this] { return !m_workspace.session.isRunning(); }), "The run did not end");
+    require(eventually([this] { return !m_workspace.runs.isRunning(); }), "The run did not end");
     settle();
 }
 

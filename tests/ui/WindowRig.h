@@ -1,12 +1,16 @@
 #pragma once
 
 #include "tests/support/Suite.h"
+#include "ui/backend/Backend.h"
 #include "ui/widgets/DataGrid.h"
 #include "ui/window/MainWindow.h"
 
 #include <QTemporaryDir>
 
 namespace warpglass::test {
+
+/// The one that all tests of a program use.
+const ui::Theme &sharedTheme();
 
 /// Waits, with the event loop running, for longer than any step should take on a busy machine.
 bool eventually(const std::function<bool()> &condition);
@@ -32,6 +36,10 @@ class WindowRig
 public:
     /// Opens the file, or the first example, on deviceUnderTest() if there is such a device.
     explicit WindowRig(const QString &path = {});
+
+    /// Works a window that something else owns, and that must not be used once it has closed.
+    explicit WindowRig(ui::MainWindow &window);
+    ~WindowRig();
 
     ui::Workspace &workspace() { return m_workspace; }
     const experiment::Experiment &experiment() const { return m_workspace.document.experiment(); }
@@ -86,10 +94,14 @@ public:
     ui::CellMark markAt(const QString &grid, ui::GridPosition position);
 
 private:
+    struct OwnWindow;
+
+    void waitUntilReady();
     QWidget *findShown(const QMetaObject &kind, const QString &name);
 
-    ui::Workspace m_workspace;
-    ui::MainWindow m_window;
+    std::unique_ptr<OwnWindow> m_own;
+    ui::MainWindow &m_window;
+    ui::Workspace &m_workspace = m_window.workspace();
 };
 
 } // namespace warpglass::test

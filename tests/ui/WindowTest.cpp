@@ -81,7 +81,7 @@ private slots:
     void initTestCase()
     {
         WindowRig rig;
-        if (rig.workspace().session.device()->id != test::deviceUnderTest()) {
+        if (rig.workspace().builder.device()->id != test::deviceUnderTest()) {
             QSKIP("There is no such GPU.");
         }
     }
@@ -126,7 +126,7 @@ private slots:
         rig.click("Check on the simulator");
         rig.finishRun();
         VERIFY_SAYS(rig.verdict(), "a race");
-        QCOMPARE(rig.workspace().session.device()->id, test::deviceUnderTest());
+        QCOMPARE(rig.workspace().builder.device()->id, test::deviceUnderTest());
     }
 
     void incrementsAList()
@@ -337,7 +337,7 @@ private slots:
         rig.turnTo("Device pages", "Properties");
         QAbstractItemModel &model = *rig.find<QTreeView>("Device properties").model();
         const QAbstractItemModelTester tester(&model);
-        QCOMPARE(model.columnCount(), 1 + std::ssize(rig.workspace().session.machine()->devices));
+        QCOMPARE(model.columnCount(), 1 + std::ssize(rig.workspace().backend.machine()->devices));
         QVERIFY(model.rowCount() > 1);
         rig.type("Search properties", "WARP SIZE");
         rig.click("Refresh");

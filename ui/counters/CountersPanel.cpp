@@ -35,8 +35,8 @@ CountersPanel::CountersPanel(Workspace &workspace)
 
     connect(m_adviceList, &MessageList::picked, this,
             [this](int row) { Problem(m_advice[row]).pickIn(m_workspace.selection); });
-    connect(&workspace.session, &Session::reported, this, &CountersPanel::takeProfile);
-    connect(&workspace.session, &Session::stateChanged, this, &CountersPanel::listAdvice);
+    connect(&workspace.runs, &RunController::recorded, this, &CountersPanel::takeProfile);
+    connect(&workspace.runs, &RunController::stateChanged, this, &CountersPanel::listAdvice);
     connect(&workspace.selection, &Selection::linePicked, this, &CountersPanel::followLine);
     connect(&workspace.selection, &Selection::counterPicked, this, &CountersPanel::followCounter);
     listAdvice();
@@ -87,7 +87,7 @@ QLayout *CountersPanel::createHeader()
 
 void CountersPanel::takeProfile()
 {
-    const Profile *profile = m_workspace.session.profile();
+    const Profile *profile = m_workspace.runs.profile();
     m_model.setProfile(profile ? *profile : Profile());
     m_table->horizontalHeader()->setSortIndicator(m_model.sortColumn(), m_model.sortOrder());
     followLine();
@@ -95,11 +95,11 @@ void CountersPanel::takeProfile()
 
 void CountersPanel::listAdvice()
 {
-    const Session &session = m_workspace.session;
-    const bool isCurrent = session.profile() && session.isReportCurrent();
+    const RunController &runs = m_workspace.runs;
+    const bool isCurrent = runs.profile() && runs.isRecordCurrent();
     m_adviceList->setEmptyText(isCurrent ? tr("The counters give no cause for advice.")
                                          : tr("Run on the simulator for counters and advice."));
-    std::vector<Problem> advice = problemsOf(session);
+    std::vector<Problem> advice = problemsOf(m_workspace);
     std::erase_if(advice, [](const Problem &problem) { return !problem.isAdvice; });
     if (advice == m_advice) {
         return;

@@ -28,17 +28,18 @@ protected:
     void paintSection(QPainter *painter, const QRect &rect, int section) const override
     {
         const bool isSorted = section == sortIndicatorSection();
-        const QColor ink = palette().color(isSorted ? QPalette::Highlight : QPalette::WindowText);
+        const QColor foreground = palette().color(isSorted ? QPalette::Highlight : QPalette::WindowText);
         painter->fillRect(rect, palette().window());
         painter->fillRect(rect.left(), rect.bottom(), rect.width(), 1, palette().mid());
-        painter->setPen(ink);
+        painter->setPen(foreground);
         QRect title;
         painter->drawText(rect.adjusted(0, 0, -3, -3), Qt::AlignRight | Qt::AlignBottom,
                           model()->headerData(section, orientation()).toString(), &title);
         if (isSorted) {
-            paintGlyph(
-                *painter, sortIndicatorOrder() == Qt::AscendingOrder ? Glyph::ChevronUp : Glyph::ChevronDown,
-                QRect(title.left() - arrowSize - 2, title.bottom() - arrowSize, arrowSize, arrowSize), ink);
+            paintGlyph(*painter,
+                       sortIndicatorOrder() == Qt::AscendingOrder ? Glyph::ChevronUp : Glyph::ChevronDown,
+                       QRect(title.left() - arrowSize - 2, title.bottom() - arrowSize, arrowSize, arrowSize),
+                       foreground);
         }
     }
 

@@ -60,7 +60,7 @@ void DebugActions::addSteps()
     const auto addStep = [this](const QString &text, const QKeySequence &keys, StepKind stride,
                                 Direction direction) {
         m_whileActive.append(
-            addMove(text, keys, [=, this] { return moves::Step{stride, direction, party()}; }));
+            addMove(text, keys, [=, this] { return moves::Step{stride, direction, stepScope()}; }));
         return m_whileActive.back();
     };
     giveButton(addStep(tr("Step &Back"), Qt::SHIFT | Qt::Key_F10, StepKind::Over, Direction::Back),
@@ -85,7 +85,7 @@ void DebugActions::addSteps()
 void DebugActions::addJumps()
 {
     giveButton(addMove(tr("Run to the Next B&arrier"), Qt::CTRL | Qt::Key_F11,
-                       [this] { return moves::ToBarrier{party()}; }),
+                       [this] { return moves::ToBarrier{stepScope()}; }),
                std::nullopt, tr("Next barrier"));
     m_otherMoves.append(addMove(tr("Run to the Cu&rsor"), Qt::CTRL | Qt::Key_F10,
                                 [this] { return moves::ToLine{m_workspace.selection.line()}; }));
@@ -159,7 +159,7 @@ void DebugActions::refresh()
     }
 }
 
-moves::StepScope DebugActions::party() const
+moves::StepScope DebugActions::stepScope() const
 {
     return m_wholeBlock->isChecked() ? moves::StepScope::Block : moves::StepScope::Warp;
 }

@@ -44,7 +44,7 @@ private:
     void continueOrBegin();
     void askForCondition();
     void refresh();
-    moves::StepScope party() const;
+    moves::StepScope stepScope() const;
 
     Workspace &m_workspace;
     DebugSession &m_debugging;

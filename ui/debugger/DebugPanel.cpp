@@ -67,9 +67,9 @@ DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
     layout->addLayout(time);
     layout->addWidget(variables, 1);
 
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(std::chrono::milliseconds(250));
-    connect(&m_patience, &QTimer::timeout, this, &DebugPanel::showWork);
+    m_workDelay.setSingleShot(true);
+    m_workDelay.setInterval(std::chrono::milliseconds(250));
+    connect(&m_workDelay, &QTimer::timeout, this, &DebugPanel::showWork);
     connect(&m_debugging, &DebugSession::stateChanged, this, &DebugPanel::refresh);
 }
 
@@ -104,11 +104,11 @@ void DebugPanel::refresh()
 {
     const client::DebugStop *stop = m_debugging.stop();
     m_clock->setText(stop != nullptr ? clockText(stop->view) : QString());
-    m_patience.stop();
+    m_workDelay.stop();
     if (stop == nullptr) {
         m_status->showMessage(Tone::Neutral, tr("Starting the debugger…"));
     } else if (m_debugging.isBusy()) {
-        m_patience.start();
+        m_workDelay.start();
     } else if (const std::optional<Error> &refusal = m_debugging.refusal()) {
         m_status->showMessage(Tone::Error, qtText(refusal->cause), qtText(refusal->hint));
     } else {

@@ -30,7 +30,7 @@ private:
     DebugSession &m_debugging;
     Banner *m_status;
     QLabel *m_clock;
-    QTimer m_patience; ///< A move that ends before this does is not announced.
+    QTimer m_workDelay; ///< A move that ends before this does is not announced.
 };
 
 } // namespace warpglass::ui

@@ -99,11 +99,11 @@ void TileStrip::paintTile(QPainter &painter, int tile) const
     const bool isActive = view.state == LaneState::Active;
     const bool isWaiting = !isActive && view.line != 0;
     const QColor base = palette().base().color();
-    const QColor ground = isActive ? colors.accent : blend(base, colors.warning, isWaiting ? 0.14F : 0);
+    const QColor background = isActive ? colors.accent : blend(base, colors.warning, isWaiting ? 0.14F : 0);
     const QColor edge = isWaiting ? colors.warning : colors.border;
-    painter.setBrush(ground);
+    painter.setBrush(background);
     painter.setPen(tile == m_current ? QPen(palette().text().color(), hasFocus() ? 3 : 2)
-                                     : QPen(isActive ? ground : edge));
+                                     : QPen(isActive ? background : edge));
     painter.drawRoundedRect(box, 3, 3);
     if (view.state == LaneState::AtBarrier) {
         painter.fillRect(QRectF(box.left() + 2, box.bottom() - 4, box.width() - 4, 3), colors.warning);
@@ -114,13 +114,13 @@ void TileStrip::paintTile(QPainter &painter, int tile) const
     QFont small = font();
     small.setPointSizeF(small.pointSizeF() * 0.75);
     painter.setFont(small);
-    painter.setPen(isActive ? inkOn(ground) : colors.muted);
+    painter.setPen(isActive ? textColorOn(background) : colors.muted);
     painter.drawText(upper, Qt::AlignCenter, QString::number(tile));
     if (view.state == LaneState::Finished) {
         paintGlyph(painter, Glyph::Tick, lower, colors.muted);
     } else if (view.line != 0) {
         painter.setFont(boldFont().resolve(view.line < 100 ? font() : small));
-        painter.setPen(inkOn(ground));
+        painter.setPen(textColorOn(background));
         painter.drawText(lower, Qt::AlignCenter | Qt::TextDontClip, QString::number(view.line));
     }
 }

@@ -137,20 +137,21 @@ QRectF DevicePicture::cellArea(const DiagramPart &part) const
 void DevicePicture::paintPart(QPainter &painter, const DiagramPart &part, bool isPicked) const
 {
     const Colors &colors = Colors::of(palette());
-    const QColor ground = palette().base().color();
-    const QColor ink = part.kind == Kind::Storage ? colors.success : colors.accent;
-    painter.setPen(isPicked ? QPen(palette().text(), 2)
-                            : QPen(part.kind == Kind::Frame ? colors.border : blend(ground, ink, 0.45F)));
+    const QColor background = palette().base().color();
+    const QColor foreground = part.kind == Kind::Storage ? colors.success : colors.accent;
+    painter.setPen(
+        isPicked ? QPen(palette().text(), 2)
+                 : QPen(part.kind == Kind::Frame ? colors.border : blend(background, foreground, 0.45F)));
     if (part.kind == Kind::Link) {
-        painter.setBrush(blend(ground, ink, 0.45F));
+        painter.setBrush(blend(background, foreground, 0.45F));
         painter.drawPolygon(arrowIn({part.box.left() + 2 * padding, part.box.top() + 2,
                                      part.box.height() * 0.6, part.box.height() - 4}));
         return;
     }
-    painter.setBrush(part.kind == Kind::Frame ? ground : blend(ground, ink, 0.12F));
+    painter.setBrush(part.kind == Kind::Frame ? background : blend(background, foreground, 0.12F));
     painter.drawRoundedRect(part.box, cornerRadius, cornerRadius);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(blend(ground, ink, 0.5F));
+    painter.setBrush(blend(background, foreground, 0.5F));
     for (const QRectF &cell : cellsIn(cellArea(part), part.cells)) {
         painter.drawRoundedRect(cell, 2, 2);
     }

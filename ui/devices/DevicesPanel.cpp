@@ -2,11 +2,12 @@
 
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
+#include "ui/backend/Backend.h"
 #include "ui/devices/DevicePicture.h"
 #include "ui/devices/LivePage.h"
 #include "ui/devices/PropertiesPage.h"
 #include "ui/devices/TestPage.h"
-#include "ui/document/Session.h"
+#include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 
@@ -33,18 +34,18 @@ QString softwareText(const MachineInfo &machine, const std::vector<CompilerInfo>
 
 } // namespace
 
-DevicesPanel::DevicesPanel(Session &session)
-    : m_session(session)
+DevicesPanel::DevicesPanel(Workspace &workspace)
+    : m_workspace(workspace)
     , m_chooser(new QComboBox)
     , m_picture(new DevicePicture)
-    , m_live(new LivePage(session))
-    , m_test(new TestPage(session))
+    , m_live(new LivePage(workspace.backend))
+    , m_test(new TestPage(workspace.backend))
     , m_software(mutedLabel())
     , m_noGpu(new Banner)
 {
     auto *tabs = new QTabBar;
     auto *pages = new QStackedWidget;
-    auto *properties = new PropertiesPage(session);
+    auto *properties = new PropertiesPage(workspace.backend);
     const auto addPage = [&](QWidget *page, const QString &title) {
         pages->addWidget(page);
         tabs->addTab(title);
@@ -75,8 +76,8 @@ DevicesPanel::DevicesPanel(Session &session)
         m_chooser->setVisible(pages->currentWidget() != properties);
     });
     connect(m_chooser, &QComboBox::activated, this, &DevicesPanel::showDevice);
-    connect(refreshButton, &QPushButton::clicked, &session, &Session::refreshDevices);
-    connect(&session, &Session::devicesChanged, this, &DevicesPanel::listDevices);
+    connect(refreshButton, &QPushButton::clicked, &workspace.backend, &Backend::refreshDevices);
+    connect(&workspace.builder, &ExperimentBuilder::devicesChanged, this, &DevicesPanel::listDevices);
     listDevices();
 }
 
@@ -87,11 +88,11 @@ QSize DevicesPanel::sizeHint() const
 
 void DevicesPanel::listDevices()
 {
-    const std::optional<MachineInfo> &machine = m_session.machine();
-    if (!machine || !m_session.device()) {
+    const std::optional<MachineInfo> &machine = m_workspace.backend.machine();
+    if (!machine || !m_workspace.builder.device()) {
         return;
     }
-    DeviceId shown = m_session.device()->id;
+    DeviceId shown = m_workspace.builder.device()->id;
     if (std::exchange(m_followed, shown) == shown) {
         shown = m_devices.at(m_chooser->currentIndex()).id;
     }
@@ -103,7 +104,7 @@ void DevicesPanel::listDevices()
             m_chooser->setCurrentIndex(m_chooser->count() - 1);
         }
     }
-    m_software->setText(softwareText(*machine, m_session.compilers()));
+    m_software->setText(softwareText(*machine, m_workspace.backend.compilers()));
     m_noGpu->showMessage(Tone::Info,
                          machine->cudaProblem ? qtText(machine->cudaProblem->message()) : QString());
     showDevice();

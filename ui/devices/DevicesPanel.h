@@ -12,8 +12,8 @@ namespace warpglass::ui {
 class Banner;
 class DevicePicture;
 class LivePage;
-class Session;
 class TestPage;
+struct Workspace;
 
 /// A picture of a device, all devices' properties side by side, a GPU's live figures, and its test.
 ///
@@ -23,7 +23,7 @@ class DevicesPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit DevicesPanel(Session &session);
+    explicit DevicesPanel(Workspace &workspace);
 
     QSize sizeHint() const override;
 
@@ -31,7 +31,7 @@ private:
     void listDevices();
     void showDevice();
 
-    Session &m_session;
+    Workspace &m_workspace;
     std::vector<DeviceInfo> m_devices;
     std::optional<DeviceId> m_followed;
     QComboBox *m_chooser;

@@ -3,7 +3,7 @@
 #include "core/base/Wording.h"
 #include "core/report/GpuReadings.h"
 #include "core/tools/tuning/DeviceRequests.h"
-#include "ui/document/Session.h"
+#include "ui/backend/Backend.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Chart.h"
 #include "ui/widgets/Controls.h"
@@ -23,8 +23,8 @@ constexpr double longestStepSeconds = 3;
 
 } // namespace
 
-LivePage::LivePage(Session &session)
-    : m_session(session)
+LivePage::LivePage(Backend &backend)
+    : m_backend(backend)
     , m_obstacle(new Banner)
     , m_figures(new QWidget)
     , m_throttling(plainLabel())
@@ -101,9 +101,7 @@ void LivePage::poll()
 {
     if (!m_asking.isBusy()) {
         m_asking.await(
-            [this](const std::stop_token &) {
-                return tools::readGpuStatus(m_session.runner().client(), *m_device);
-            },
+            [this](const std::stop_token &) { return tools::readGpuStatus(m_backend.client(), *m_device); },
             [this](const Result<GpuStatus> &status) { take(status); });
     }
 }

@@ -2,7 +2,7 @@
 
 #include "core/model/DeviceInfo.h"
 #include "core/model/GpuStatus.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -17,7 +17,7 @@ namespace warpglass::ui {
 
 class Banner;
 class Chart;
-class Session;
+class Backend;
 
 /// The last minute of a GPU's sensors, and who uses it. It asks only while it is on show.
 class LivePage : public QWidget
@@ -25,7 +25,7 @@ class LivePage : public QWidget
     Q_OBJECT
 
 public:
-    explicit LivePage(Session &session);
+    explicit LivePage(Backend &backend);
 
     void setDevice(const DeviceInfo &device);
 
@@ -52,7 +52,7 @@ private:
     void drawGraph(std::size_t index);
     void listProcesses(const GpuStatus &status);
 
-    Session &m_session;
+    Backend &m_backend;
     std::optional<DeviceInfo> m_device;
     std::deque<Reading> m_readings;
     Banner *m_obstacle;

@@ -4,7 +4,7 @@
 #include "core/hardware/GpuProfiles.h"
 #include "core/platform/FileWriter.h"
 #include "core/report/DeviceJson.h"
-#include "ui/document/Session.h"
+#include "ui/backend/Backend.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
 
@@ -41,8 +41,8 @@ QList<QStandardItem *> itemsFor(const DeviceRow &row)
 
 } // namespace
 
-PropertiesPage::PropertiesPage(Session &session)
-    : m_session(session)
+PropertiesPage::PropertiesPage(Backend &backend)
+    : m_backend(backend)
     , m_tree(new QTreeView)
     , m_onlyDifferences(new QCheckBox(tr("Only differences")))
     , m_withProfiles(new QCheckBox(tr("Simulated GPUs")))
@@ -73,7 +73,7 @@ PropertiesPage::PropertiesPage(Session &session)
         [this](const QModelIndex &index) { m_explanation->setText(index.data(explanationRole).toString()); });
     connect(m_onlyDifferences, &QCheckBox::toggled, this, &PropertiesPage::refresh);
     connect(m_withProfiles, &QCheckBox::toggled, this, &PropertiesPage::refresh);
-    connect(&session, &Session::devicesChanged, this, &PropertiesPage::refresh);
+    connect(&backend, &Backend::devicesChanged, this, &PropertiesPage::refresh);
 }
 
 void PropertiesPage::showEvent(QShowEvent * /*event*/)
@@ -115,7 +115,7 @@ QLayout *PropertiesPage::createHeader()
 
 std::vector<DeviceInfo> PropertiesPage::devices() const
 {
-    const MachineInfo machine = m_session.machine().value_or(MachineInfo());
+    const MachineInfo machine = m_backend.machine().value_or(MachineInfo());
     return m_withProfiles->isChecked() ? devicesWithProfiles(machine) : machine.devices;
 }
 

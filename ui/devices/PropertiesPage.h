@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/report/DeviceTable.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <QSortFilterProxyModel>
 #include <QStandardItemModel>
@@ -13,7 +13,7 @@ class QTreeView;
 
 namespace warpglass::ui {
 
-class Session;
+class Backend;
 
 /// Every device side by side, with its properties and attributes in groups that can be searched.
 class PropertiesPage : public QWidget
@@ -21,7 +21,7 @@ class PropertiesPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit PropertiesPage(Session &session);
+    explicit PropertiesPage(Backend &backend);
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -33,7 +33,7 @@ private:
     void refresh();
     void exportTo(const QString &path);
 
-    Session &m_session;
+    Backend &m_backend;
     QStandardItemModel m_properties;
     QSortFilterProxyModel m_matches;
     QTreeView *m_tree;

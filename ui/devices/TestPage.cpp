@@ -4,7 +4,7 @@
 #include "core/hardware/Peaks.h"
 #include "core/report/DeviceTestSummary.h"
 #include "core/tools/tuning/DeviceRequests.h"
-#include "ui/document/Session.h"
+#include "ui/backend/Backend.h"
 #include "ui/widgets/Chart.h"
 #include "ui/widgets/Controls.h"
 
@@ -71,8 +71,8 @@ ChartData arithmeticChart(const DeviceTest &test, const Peaks &peaks)
 
 } // namespace
 
-TestPage::TestPage(Session &session)
-    : m_session(session)
+TestPage::TestPage(Backend &backend)
+    : m_backend(backend)
     , m_button(new QPushButton)
     , m_state(plainLabel())
     , m_figures(new QTreeWidget)
@@ -116,8 +116,7 @@ void TestPage::startOrStop()
     } else {
         m_testing.await(
             [this](const std::stop_token &stop) {
-                return tools::testDevice(m_session.runner().client(), m_device.id, DeviceTestScope::All,
-                                         stop);
+                return tools::testDevice(m_backend.client(), m_device.id, DeviceTestScope::All, stop);
             },
             [this, uuid = m_device.uuid](const Result<DeviceTest> &test) {
                 m_tests.insert_or_assign(uuid, test);

@@ -2,7 +2,7 @@
 
 #include "core/model/DeviceInfo.h"
 #include "core/model/DeviceTest.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <QWidget>
 
@@ -15,7 +15,7 @@ class QTreeWidget;
 namespace warpglass::ui {
 
 class Chart;
-class Session;
+class Backend;
 
 /// Measures a GPU when asked, and shows that against its peaks in theory.
 class TestPage : public QWidget
@@ -23,7 +23,7 @@ class TestPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit TestPage(Session &session);
+    explicit TestPage(Backend &backend);
 
     void setDevice(const DeviceInfo &device);
 
@@ -32,7 +32,7 @@ private:
     void refresh();
     void listFigures(const DeviceTest &test);
 
-    Session &m_session;
+    Backend &m_backend;
     DeviceInfo m_device;
     std::map<std::string, Result<DeviceTest>> m_tests; ///< By UUID.
     QPushButton *m_button;

@@ -1,3 +1,3 @@
 warpglass_add_library(ui_document
     PRECOMPILE QtWidgets
-    USES warpglass_experiment Qt6::Widgets)
+    USES warpglass_ui_backend)

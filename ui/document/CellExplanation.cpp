@@ -1,7 +1,7 @@
 #include "ui/document/CellExplanation.h"
 
+#include "ui/document/RunController.h"
 #include "ui/document/Selection.h"
-#include "ui/document/Session.h"
 
 #include <QScopedValueRollback>
 
@@ -19,14 +19,14 @@ bool isQuickToRepeat(const experiment::RunRecord &report)
 
 } // namespace
 
-CellExplanation::CellExplanation(Document &document, Session &session, Selection &selection)
-    : m_session(session)
+CellExplanation::CellExplanation(Document &document, RunController &runs, Selection &selection)
+    : m_runs(runs)
     , m_selection(selection)
 {
     connect(&selection, &Selection::cellPicked, this, &CellExplanation::followSelection);
-    connect(&session, &Session::reported, this, &CellExplanation::followReport);
+    connect(&runs, &RunController::recorded, this, &CellExplanation::followRecord);
     connect(&document, &Document::changed, this, [this] {
-        if (m_element && !m_session.isReportCurrent()) {
+        if (m_element && !m_runs.isRecordCurrent()) {
             clear();
         }
     });
@@ -35,12 +35,12 @@ CellExplanation::CellExplanation(Document &document, Session &session, Selection
 void CellExplanation::followSelection()
 {
     const std::optional<BufferCell> &cell = m_selection.cell();
-    if (m_isShowingReads || !cell || !canTellOf({cell->buffer, cell->cell.element})) {
+    if (m_isShowingReads || !cell || !canExplain({cell->buffer, cell->cell.element})) {
         return;
     }
     const NamedElement element{cell->buffer, cell->cell.element};
-    const Buffer *result = m_session.result(cell->buffer);
-    const Buffer &input = *std::ranges::find(m_session.report()->inputs, cell->buffer, &Buffer::name);
+    const Buffer *result = m_runs.result(cell->buffer);
+    const Buffer &input = *std::ranges::find(m_runs.record()->inputs, cell->buffer, &Buffer::name);
     const auto bytesIn = [&](const Buffer &buffer) {
         return std::span(buffer.at(element.index), buffer.element.size);
     };
@@ -49,33 +49,33 @@ void CellExplanation::followSelection()
     if (element == m_element || isSource || input.element.isConst) {
         return;
     }
-    tell(element);
+    explain(element);
 }
 
 /// Another run of the same experiment keeps the element, whatever is picked by now.
-void CellExplanation::followReport()
+void CellExplanation::followRecord()
 {
     const std::optional<NamedElement> earlier = m_element;
     clear();
-    if (earlier && canTellOf(*earlier)) {
-        tell(*earlier);
+    if (earlier && canExplain(*earlier)) {
+        explain(*earlier);
     } else {
         followSelection();
     }
 }
 
-bool CellExplanation::canTellOf(const NamedElement &element) const
+bool CellExplanation::canExplain(const NamedElement &element) const
 {
-    const Buffer *result = m_session.isReportCurrent() ? m_session.result(element.buffer) : nullptr;
+    const Buffer *result = m_runs.isRecordCurrent() ? m_runs.result(element.buffer) : nullptr;
     return result != nullptr && element.index < result->count()
-           && m_session.report()->outcome->end != LaunchEnd::Halted;
+           && m_runs.record()->outcome->end != LaunchEnd::Halted;
 }
 
-void CellExplanation::tell(const NamedElement &element)
+void CellExplanation::explain(const NamedElement &element)
 {
     clear();
     m_element = element;
-    if (isQuickToRepeat(*m_session.report())) {
+    if (isQuickToRepeat(*m_runs.record())) {
         find();
     }
     emit changed();
@@ -86,7 +86,7 @@ void CellExplanation::find()
     m_explanation.reset();
     m_finding.await(
         [this](const std::stop_token &stop) {
-            return m_service.explain(*m_session.report()->job, *m_element, stop);
+            return m_service.explain(*m_runs.record()->job, *m_element, stop);
         },
         [this](Result<Explanation> explanation) { take(std::move(explanation)); });
     emit changed();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/client/DebugService.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <set>
 
@@ -9,7 +9,7 @@ namespace warpglass::ui {
 
 class Document;
 class Selection;
-class Session;
+class RunController;
 
 /// Who wrote the picked cell of the last run's results, and what that thread had read.
 ///
@@ -19,7 +19,7 @@ class CellExplanation : public QObject
     Q_OBJECT
 
 public:
-    CellExplanation(Document &document, Session &session, Selection &selection);
+    CellExplanation(Document &document, RunController &runs, Selection &selection);
 
     /// Empty while no result is picked.
     const std::optional<NamedElement> &element() const { return m_element; }
@@ -43,13 +43,13 @@ signals:
 
 private:
     void followSelection();
-    void followReport();
-    bool canTellOf(const NamedElement &element) const;
-    void tell(const NamedElement &element);
+    void followRecord();
+    bool canExplain(const NamedElement &element) const;
+    void explain(const NamedElement &element);
     void take(Result<Explanation> explanation);
     void clear();
 
-    Session &m_session;
+    RunController &m_runs;
     Selection &m_selection;
     std::optional<NamedElement> m_element;
     std::optional<Result<Explanation>> m_explanation;

@@ -1,8 +1,8 @@
 #include "ui/document/DebugSession.h"
 
 #include "core/experiment/debug/DebugJob.h"
+#include "ui/document/RunController.h"
 #include "ui/document/Selection.h"
-#include "ui/document/Session.h"
 
 namespace warpglass::ui {
 namespace {
@@ -21,9 +21,11 @@ bool isAbsolute(const Move &move)
 
 } // namespace
 
-DebugSession::DebugSession(Document &document, Session &session, Selection &selection)
+DebugSession::DebugSession(Document &document, experiment::Runner &runner, RunController &runs,
+                           Selection &selection)
     : m_document(document)
-    , m_session(session)
+    , m_runner(runner)
+    , m_runs(runs)
     , m_selection(selection)
     , m_breakpoints(document)
 {
@@ -52,7 +54,7 @@ void DebugSession::perform(Move move)
 
 void DebugSession::debugCell(const NamedElement &element)
 {
-    const Buffer &result = *m_session.result(element.buffer);
+    const Buffer &result = *m_runs.result(element.buffer);
     perform(moves::ToLastWrite{element, {result.at(element.index), result.at(element.index + 1)}});
 }
 
@@ -87,9 +89,9 @@ void DebugSession::start()
 {
     m_isActive = true;
     m_experiment = m_document.experiment();
-    const std::optional<Job> ran = m_session.isReportCurrent() ? m_session.report()->job : std::nullopt;
+    const std::optional<Job> ran = m_runs.isRecordCurrent() ? m_runs.record()->job : std::nullopt;
     m_moving.await(
-        [&](const std::stop_token &stop) { return debugJobFor(m_session.runner(), m_experiment, ran, stop); },
+        [&](const std::stop_token &stop) { return debugJobFor(m_runner, m_experiment, ran, stop); },
         [this](Result<Job> job) { takeJob(std::move(job)); });
     emit activeChanged();
 }
@@ -164,7 +166,7 @@ void DebugSession::compareWithRun()
     QStringList differing;
     for (const Buffer &buffer : m_stop->buffers) {
         const Buffer *result =
-            m_stop->view.hasEnded && m_session.isReportCurrent() ? m_session.result(buffer.name) : nullptr;
+            m_stop->view.hasEnded && m_runs.isRecordCurrent() ? m_runs.result(buffer.name) : nullptr;
         if (result != nullptr && buffer.bytes().size() <= mostComparedBytes
             && buffer.element.kind != TypeKind::Pointer
             && !std::ranges::equal(buffer.bytes(), result->bytes())) {
@@ -192,11 +194,6 @@ void DebugSession::showFrame(std::uint32_t frame)
 {
     m_frame = frame;
     perform(moves::Stay());
-}
-
-bool DebugSession::isExpanded(const std::string &path) const
-{
-    return std::ranges::count(m_expanded, path) != 0;
 }
 
 void DebugSession::toggleExpanded(const std::string &path)

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/client/DebugService.h"
-#include "core/experiment/Experiment.h"
+#include "core/experiment/Runner.h"
+#include "ui/backend/Task.h"
 #include "ui/document/Breakpoints.h"
-#include "ui/document/Task.h"
 
 #include <QTimer>
 
@@ -11,8 +11,8 @@
 
 namespace warpglass::ui {
 
+class RunController;
 class Selection;
-class Session;
 
 /// The debugging of the open experiment. No call waits: moves take turns, and each ends in stopped().
 ///
@@ -22,7 +22,7 @@ class DebugSession : public QObject
     Q_OBJECT
 
 public:
-    DebugSession(Document &document, Session &session, Selection &selection);
+    DebugSession(Document &document, experiment::Runner &runner, RunController &runs, Selection &selection);
 
     Breakpoints &breakpoints() { return m_breakpoints; }
 
@@ -56,7 +56,6 @@ public:
     const std::optional<Error> &refusal() const { return m_refusal; }
 
     void showFrame(std::uint32_t frame);
-    bool isExpanded(const std::string &path) const;
     void toggleExpanded(const std::string &path);
 
 signals:
@@ -80,7 +79,8 @@ private:
     void interrupt(const Error &why);
 
     Document &m_document;
-    Session &m_session;
+    experiment::Runner &m_runner;
+    RunController &m_runs;
     Selection &m_selection;
     Breakpoints m_breakpoints;
     bool m_isActive = false;

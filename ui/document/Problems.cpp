@@ -1,7 +1,7 @@
 #include "ui/document/Problems.h"
 
 #include "core/base/Wording.h"
-#include "ui/document/Session.h"
+#include "ui/document/Workspace.h"
 
 #include <fmt/format.h>
 
@@ -105,12 +105,12 @@ void Problem::pickIn(Selection &selection) const
     }
 }
 
-const Finding *findingOf(const Problem &problem, const Session &session)
+const Finding *findingOf(const Problem &problem, const RunController &runs)
 {
-    if (!problem.kind || problem.place.line == 0 || !session.isReportCurrent()) {
+    if (!problem.kind || problem.place.line == 0 || !runs.isRecordCurrent()) {
         return nullptr;
     }
-    const LaunchOutcome &outcome = *session.report()->outcome;
+    const LaunchOutcome &outcome = *runs.record()->outcome;
     const std::vector<Finding> &all = problem.severity == Severity::Error ? outcome.findings : outcome.notes;
     const auto found = std::ranges::find_if(all, [&problem](const Finding &finding) {
         return finding.line == problem.place.line && finding.message == problem.message;
@@ -118,16 +118,16 @@ const Finding *findingOf(const Problem &problem, const Session &session)
     return found != all.end() ? &*found : nullptr;
 }
 
-std::vector<Problem> problemsOf(const Session &session)
+std::vector<Problem> problemsOf(const Workspace &workspace)
 {
     std::vector<Problem> problems;
-    if (const auto &compilation = session.compilation()) {
+    if (const auto &compilation = workspace.builder.compilation()) {
         for (const Diagnostic &diagnostic : compilation->diagnostics) {
-            problems.push_back(problemOf(diagnostic, session.effective().source.path));
+            problems.push_back(problemOf(diagnostic, workspace.builder.effective().source.path));
         }
     }
-    if (session.isReportCurrent()) {
-        addProblems(*session.report(), problems);
+    if (workspace.runs.isRecordCurrent()) {
+        addProblems(*workspace.runs.record(), problems);
     }
     std::ranges::stable_sort(problems, std::greater(), &Problem::severity);
     return problems;

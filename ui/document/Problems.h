@@ -5,7 +5,8 @@
 
 namespace warpglass::ui {
 
-class Session;
+class RunController;
+struct Workspace;
 
 /// Something to tell the user about a place in their work, from the compiler or from a run.
 struct Problem
@@ -31,9 +32,9 @@ struct Problem
 };
 
 /// The finding or the note of the last run that a problem stands for, if it has a line to debug.
-const Finding *findingOf(const Problem &problem, const Session &session);
+const Finding *findingOf(const Problem &problem, const RunController &runs);
 
 /// The compiler's diagnostics and, unless it is out of date, what the last run found. Errors come first.
-std::vector<Problem> problemsOf(const Session &session);
+std::vector<Problem> problemsOf(const Workspace &workspace);
 
 } // namespace warpglass::ui

@@ -1,6 +1,6 @@
 #include "ui/document/Storage.h"
 
-#include "ui/document/Session.h"
+#include "ui/document/ExperimentBuilder.h"
 
 #include <QFileInfo>
 
@@ -46,9 +46,9 @@ Experiment withEdits(const LoadedDocument &loaded, const Experiment &edited, con
 
 } // namespace
 
-Storage::Storage(Document &document, const Session &session)
+Storage::Storage(Document &document, const ExperimentBuilder &builder)
     : m_document(document)
-    , m_session(session)
+    , m_builder(builder)
 {
     m_settling.setSingleShot(true);
     m_settling.setInterval(settlingTime);
@@ -142,7 +142,7 @@ void Storage::write(const std::string &newPath, const std::function<void()> &the
         return;
     }
     Experiment experiment = m_document.experiment();
-    if (isMoreThanASource(experiment) && m_session.reliesOnDefaults()) {
+    if (isMoreThanASource(experiment) && m_builder.reliesOnDefaults()) {
         experiment.usesDefaults = true; // So that the command line fills the gaps alike.
     }
     const std::string sourcePath = newPath.empty() ? experiment.source.path : newPath;

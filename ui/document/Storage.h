@@ -1,15 +1,15 @@
 #pragma once
 
+#include "ui/backend/Task.h"
 #include "ui/document/Document.h"
 #include "ui/document/DocumentFiles.h"
-#include "ui/document/Task.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>
 
 namespace warpglass::ui {
 
-class Session;
+class ExperimentBuilder;
 
 /// Reads and writes the document's files in the background, and notices when something else changes them.
 ///
@@ -20,7 +20,7 @@ class Storage : public QObject
     Q_OBJECT
 
 public:
-    Storage(Document &document, const Session &session);
+    Storage(Document &document, const ExperimentBuilder &builder);
 
     const DocumentLocation &location() const { return m_location; }
 
@@ -68,7 +68,7 @@ private:
     void reportChanges(const Digests &onDisk);
 
     Document &m_document;
-    const Session &m_session;
+    const ExperimentBuilder &m_builder;
     DocumentLocation m_location;
     Digests m_onDisk; ///< As they were last seen.
     bool m_isSaveWaiting = false;

@@ -1,19 +1,22 @@
 #include "ui/document/Workspace.h"
 
+#include "ui/backend/Backend.h"
 #include "ui/document/CellExplanation.h"
 #include "ui/document/DebugSession.h"
 
-#include <QThread>
-
 namespace warpglass::ui {
 
-Workspace::Workspace()
-    : m_cellExplanation(std::make_unique<CellExplanation>(document, session, selection))
-    , m_debugging(std::make_unique<DebugSession>(document, session, selection))
+Workspace::Workspace(Backend &sharedBackend)
+    : backend(sharedBackend)
+    , runner(sharedBackend.client())
+    , m_cellExplanation(std::make_unique<CellExplanation>(document, runs, selection))
+    , m_debugging(std::make_unique<DebugSession>(document, runner, runs, selection))
 {
-    // A save must not have to wait behind an export and a plot.
-    constexpr int fewestThreads = 8;
-    QThreadPool::globalInstance()->setMaxThreadCount(std::max(QThread::idealThreadCount(), fewestThreads));
+    QObject::connect(&backend.link(), &RemoteLink::aboutToReroute, &runs, [this] {
+        if (!runs.isSimulating()) {
+            runs.stop();
+        }
+    });
     QObject::connect(&document, &Document::replaced, &selection,
                      [this] { selection.pickThread(std::nullopt); });
 }

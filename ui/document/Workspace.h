@@ -1,26 +1,29 @@
 #pragma once
 
-#include "ui/document/Document.h"
+#include "ui/backend/TaskList.h"
+#include "ui/document/RunController.h"
 #include "ui/document/Selection.h"
-#include "ui/document/Session.h"
-#include "ui/document/TaskList.h"
 
 namespace warpglass::ui {
 
+class Backend;
 class CellExplanation;
 class DebugSession;
 
-/// All that the panels of one window share.
+/// One document and all that follows from it, which the panels that show it share. Any number may be open.
 struct Workspace
 {
-    Workspace();
+    explicit Workspace(Backend &sharedBackend);
     ~Workspace();
 
     CellExplanation &cellExplanation() const { return *m_cellExplanation; }
     DebugSession &debugging() const { return *m_debugging; }
 
+    Backend &backend;
+    experiment::Runner runner; ///< Has this document's simulator and filled buffers.
     Document document;
-    Session session{document};
+    ExperimentBuilder builder{document, backend, runner};
+    RunController runs{document, builder, runner};
     Selection selection;
     TaskList tasks;
 

@@ -21,7 +21,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
     : m_workspace(workspace)
     , m_editor(new SourceEditor(workspace))
     , m_findBar(new FindBar(*m_editor))
-    , m_listing(new ListingPane(workspace.session, *m_editor))
+    , m_listing(new ListingPane(workspace.builder, *m_editor))
     , m_note(new ElidedLabel)
     , m_place(mutedLabel())
     , m_options(new QToolButton)
@@ -45,7 +45,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
     setFocusProxy(m_editor);
 
     connect(m_editor, &QsciScintilla::cursorPositionChanged, this, &EditorPanel::showStatus);
-    connect(&workspace.session, &Session::stateChanged, this, &EditorPanel::showStatus);
+    connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &EditorPanel::showStatus);
     showStatus();
 }
 
@@ -104,7 +104,7 @@ QLayout *EditorPanel::makeStatusLine(QAction *listing)
 
 void EditorPanel::showStatus()
 {
-    const std::shared_ptr<const Compilation> &compilation = m_workspace.session.compilation();
+    const std::shared_ptr<const Compilation> &compilation = m_workspace.builder.compilation();
     const bool hasHostCode = compilation && !compilation->hostCode.empty();
     m_note->setText(hasHostCode ? tr("Dimmed code is for the host, and is not run.") : QString());
 

@@ -23,9 +23,9 @@ HeatMargin::HeatMargin(Workspace &workspace, SourceEditor &editor)
     editor.setMarginType(margin, QsciScintilla::TextMarginRightJustified);
     editor.setMarginMarkerMask(margin, 0);
     connect(&editor, &SourceEditor::restyled, this, &HeatMargin::restyle);
-    for (const auto signal : {&Session::reported, &Session::bound, &Session::analysesChanged}) {
-        connect(&workspace.session, signal, this, &HeatMargin::refresh);
-    }
+    connect(&workspace.builder, &ExperimentBuilder::bound, this, &HeatMargin::refresh);
+    connect(&workspace.runs, &RunController::recorded, this, &HeatMargin::refresh);
+    connect(&workspace.runs, &RunController::analysesChanged, this, &HeatMargin::refresh);
     connect(&workspace.selection, &Selection::counterPicked, this, &HeatMargin::refresh);
     restyle();
 }
@@ -35,9 +35,9 @@ void HeatMargin::restyle()
     const QFont font = QApplication::font();
     for (int level = 0; level <= hottestLevel; ++level) {
         const int style = firstStyle + level;
-        const QColor ground = heatColor(QApplication::palette(), double(level) / hottestLevel);
-        m_editor.SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, ground);
-        m_editor.SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, inkOn(ground));
+        const QColor background = heatColor(QApplication::palette(), double(level) / hottestLevel);
+        m_editor.SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, background);
+        m_editor.SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, textColorOn(background));
         m_editor.SendScintilla(QsciScintilla::SCI_STYLESETFONT, style, font.family().toUtf8().constData());
         m_editor.SendScintilla(QsciScintilla::SCI_STYLESETSIZE, style, font.pointSize());
     }
@@ -46,8 +46,8 @@ void HeatMargin::restyle()
 
 void HeatMargin::refresh()
 {
-    const Session &session = m_workspace.session;
-    const bool isShown = session.analyses().profile;
+    const RunController &runs = m_workspace.runs;
+    const bool isShown = runs.analyses().profile;
     m_editor.setMarginWidth(margin,
                             isShown ? QFontMetrics(QApplication::font()).horizontalAdvance("088.8M") : 0);
     // Setting the gap makes Scintilla lay out all of its text again, even if the gap stays the same.
@@ -55,15 +55,15 @@ void HeatMargin::refresh()
         m_editor.SendScintilla(QsciScintilla::SCI_SETMARGINLEFT, 0UL, gap);
     }
     m_editor.clearMarginText();
-    if (!isShown || !session.profile() || !session.isReportCurrent()) {
+    if (!isShown || !runs.profile() || !runs.isRecordCurrent()) {
         return;
     }
     const Counter counter = m_workspace.selection.counter();
     std::uint64_t greatest = 0;
-    for (const LineCounts &line : session.profile()->lines) {
+    for (const LineCounts &line : runs.profile()->lines) {
         greatest = std::max(greatest, line.counts[counter]);
     }
-    for (const LineCounts &line : session.profile()->lines) {
+    for (const LineCounts &line : runs.profile()->lines) {
         const std::uint64_t count = line.counts[counter];
         if (line.line > 0 && count > 0) {
             const int level =

@@ -7,8 +7,8 @@ namespace warpglass::ui {
 class SourceEditor;
 struct Workspace;
 
-/// Shows the picked counter beside each line of the source, as a number on a ground that heats up with it.
-/// The margin is there while runs are profiled, and empty while the last one is out of date.
+/// Shows the picked counter beside each line of the source, as a number on a background that heats up with
+/// it. The margin is there while runs are profiled, and empty while the last one is out of date.
 class HeatMargin : public QObject
 {
     Q_OBJECT

@@ -1,6 +1,6 @@
 #include "ui/editor/ListingPane.h"
 
-#include "ui/document/Session.h"
+#include "ui/document/ExperimentBuilder.h"
 #include "ui/editor/ListingView.h"
 #include "ui/editor/SourceEditor.h"
 #include "ui/widgets/Banner.h"
@@ -11,8 +11,8 @@
 
 namespace warpglass::ui {
 
-ListingPane::ListingPane(Session &session, SourceEditor &editor)
-    : m_session(session)
+ListingPane::ListingPane(ExperimentBuilder &builder, SourceEditor &editor)
+    : m_builder(builder)
     , m_editor(editor)
     , m_tabs(new QTabBar)
     , m_caption(new ElidedLabel)
@@ -39,7 +39,7 @@ ListingPane::ListingPane(Session &session, SourceEditor &editor)
 
     connect(close, &QToolButton::clicked, this, &ListingPane::closeRequested);
     connect(m_tabs, &QTabBar::currentChanged, this, &ListingPane::refresh);
-    connect(&session, &Session::stateChanged, this, &ListingPane::refresh);
+    connect(&builder, &ExperimentBuilder::stateChanged, this, &ListingPane::refresh);
     connect(m_view, &ListingView::sourceLinePicked, &editor, &SourceEditor::showLine);
     connect(&editor, &QsciScintilla::cursorPositionChanged, this, [this](int line) {
         if (!isHidden()) {
@@ -61,14 +61,14 @@ ListingPane::Language ListingPane::language() const
 
 void ListingPane::refresh()
 {
-    m_session.setDisassembling(!isHidden() && language() == Language::Sass);
+    m_builder.setDisassembling(!isHidden() && language() == Language::Sass);
     if (isHidden()) {
         return;
     }
-    const std::shared_ptr<const Compilation> &program = m_session.program();
+    const std::shared_ptr<const Compilation> &program = m_builder.program();
     if (!program) {
         m_caption->setText(tr("Nothing has compiled yet"));
-    } else if (program != m_session.compilation()) {
+    } else if (program != m_builder.compilation()) {
         m_caption->setText(tr("From the last source that compiled"));
     } else {
         m_caption->setText(

@@ -15,7 +15,7 @@ namespace warpglass::ui {
 class Banner;
 class ElidedLabel;
 class ListingView;
-class Session;
+class ExperimentBuilder;
 class SourceEditor;
 
 /// What the source compiled to, with lines linked both ways. It costs nothing while it is hidden.
@@ -24,7 +24,7 @@ class ListingPane : public QWidget
     Q_OBJECT
 
 public:
-    ListingPane(Session &session, SourceEditor &editor);
+    ListingPane(ExperimentBuilder &builder, SourceEditor &editor);
 
     void setVisible(bool isVisible) override;
 
@@ -38,7 +38,7 @@ private:
     void refresh();
     void showProgram();
 
-    Session &m_session;
+    ExperimentBuilder &m_builder;
     SourceEditor &m_editor;
     QTabBar *m_tabs;
     ElidedLabel *m_caption;

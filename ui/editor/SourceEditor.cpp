@@ -44,10 +44,10 @@ SourceEditor::SourceEditor(Workspace &workspace)
     connect(this, &QsciScintillaBase::SCN_MODIFIED, this, &SourceEditor::sendEdit);
     connect(&workspace.document, &Document::replaced, this, &SourceEditor::load);
     connect(&workspace.document, &Document::sourceSpliced, this, &SourceEditor::takeSplice);
-    for (const auto signal : {&Session::compiled, &Session::reported, &Session::bound}) {
-        connect(&workspace.session, signal, this, &SourceEditor::markProblems);
-    }
-    connect(&workspace.session, &Session::stateChanged, this, &SourceEditor::dimHostCode);
+    connect(&workspace.builder, &ExperimentBuilder::compiled, this, &SourceEditor::markProblems);
+    connect(&workspace.builder, &ExperimentBuilder::bound, this, &SourceEditor::markProblems);
+    connect(&workspace.runs, &RunController::recorded, this, &SourceEditor::markProblems);
+    connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &SourceEditor::dimHostCode);
     connect(&workspace.selection, &Selection::placePicked, this, &SourceEditor::goTo);
     connect(&workspace.selection, &Selection::linePicked, this, &SourceEditor::followLine);
     connect(this, &QsciScintilla::cursorPositionChanged, this, &SourceEditor::pickCaretLine);
@@ -282,8 +282,8 @@ void SourceEditor::markRanges(int mark, std::span<const TextRange> ranges)
 void SourceEditor::dimHostCode()
 {
     // Until the compiler has caught up, the marks that are there move with the text.
-    if (m_workspace.session.isCompilationCurrent()) {
-        markRanges(hostCodeMark, m_workspace.session.compilation()->hostCode);
+    if (m_workspace.builder.isCompilationCurrent()) {
+        markRanges(hostCodeMark, m_workspace.builder.compilation()->hostCode);
     }
 }
 
@@ -294,7 +294,7 @@ void SourceEditor::markProblems()
         SendScintilla(SCI_SETINDICATORCURRENT, markOf(severity));
         SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
     }
-    m_problems = problemsOf(m_workspace.session);
+    m_problems = problemsOf(m_workspace);
     for (const Problem &problem : m_problems) {
         markPlace(problem.place, problem.severity);
         markPlace({problem.otherLine}, problem.severity);

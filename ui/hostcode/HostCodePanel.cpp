@@ -16,16 +16,16 @@ using tools::HostProgram;
 
 namespace {
 
-Result<> checkReady(const Session &session)
+Result<> checkReady(const ExperimentBuilder &builder)
 {
-    if (session.obstacle()) {
-        return fail(*session.obstacle());
+    if (builder.obstacle()) {
+        return fail(*builder.obstacle());
     }
-    if (!session.isSettled() || !session.compilation()) {
+    if (!builder.isSettled() || !builder.compilation()) {
         return fail(ErrorCode::Stopped, "The experiment is still being prepared.", "Try again in a moment.");
     }
-    WARPGLASS_TRY(session.compilation()->check());
-    return session.binding().problems.empty() ? Result<>() : fail(session.binding().problems.front().error);
+    WARPGLASS_TRY(builder.compilation()->check());
+    return builder.binding().problems.empty() ? Result<>() : fail(builder.binding().problems.front().error);
 }
 
 } // namespace
@@ -51,7 +51,7 @@ HostCodePanel::HostCodePanel(Workspace &workspace)
     layout->addWidget(m_code, 1);
 
     connect(exportButton, &QPushButton::clicked, this, [this] { askToExport(this); });
-    connect(&workspace.session, &Session::stateChanged, this, &HostCodePanel::refresh);
+    connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &HostCodePanel::refresh);
 }
 
 void HostCodePanel::askToExport(QWidget *over)
@@ -62,10 +62,10 @@ void HostCodePanel::askToExport(QWidget *over)
 
 void HostCodePanel::exportTo(const QString &path)
 {
-    const Session &session = m_workspace.session;
+    const ExperimentBuilder &builder = m_workspace.builder;
     const auto write = [path, make = programMaker(QFileInfo(path).fileName()),
-                        effective = session.effective(),
-                        compilation = session.program()](const Progress &progress) -> Result<> {
+                        effective = builder.effective(),
+                        compilation = builder.program()](const Progress &progress) -> Result<> {
         const Result<HostProgram> program = make();
         WARPGLASS_TRY(program);
         experiment::InputFiles inputs;
@@ -88,9 +88,9 @@ void HostCodePanel::showEvent(QShowEvent * /*event*/)
 
 HostCodePanel::Maker HostCodePanel::programMaker(const QString &fileName) const
 {
-    const Session &session = m_workspace.session;
-    return [ready = checkReady(session), effective = session.effective(), program = session.program(),
-            job = session.binding().job, fileName]() -> Result<HostProgram> {
+    const ExperimentBuilder &builder = m_workspace.builder;
+    return [ready = checkReady(builder), effective = builder.effective(), program = builder.program(),
+            job = builder.binding().job, fileName]() -> Result<HostProgram> {
         WARPGLASS_TRY(ready);
         return tools::hostProgramFor(effective, *program, job, fileName.toStdString());
     };
@@ -103,7 +103,7 @@ QString HostCodePanel::suggestedName() const
 
 void HostCodePanel::refresh()
 {
-    if (!isVisible() || !m_workspace.session.isSettled()) {
+    if (!isVisible() || !m_workspace.builder.isSettled()) {
         return;
     }
     m_writing.run(

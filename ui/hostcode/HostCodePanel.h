@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tools/export/HostProgram.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <QWidget>
 

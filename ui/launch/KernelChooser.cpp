@@ -31,15 +31,15 @@ std::string templateArgumentsOf(const std::string &kernel)
 /// The kernel that the picked launch runs, if there is one.
 const KernelInfo *kernelOf(const Workspace &workspace)
 {
-    const auto &program = workspace.session.program();
-    const std::string &name = workspace.session.effective().launches[workspace.selection.launch()].kernel;
+    const auto &program = workspace.builder.program();
+    const std::string &name = workspace.builder.effective().launches[workspace.selection.launch()].kernel;
     return program ? program->findKernel(name).value_or(nullptr) : nullptr;
 }
 
 /// The template that the picked launch is of, or has to be of for want of any other kernel.
 const KernelTemplate *templateOf(const Workspace &workspace)
 {
-    const auto &compilation = workspace.session.compilation();
+    const auto &compilation = workspace.builder.compilation();
     if (!compilation) {
         return nullptr;
     }
@@ -119,7 +119,7 @@ void KernelChooser::refresh()
 
 void KernelChooser::showLaunches()
 {
-    const std::vector<experiment::Launch> &launches = m_workspace.session.effective().launches;
+    const std::vector<experiment::Launch> &launches = m_workspace.builder.effective().launches;
     const QSignalBlocker quiet(m_launches);
     while (m_launches->count() > std::ssize(launches)) {
         m_launches->removeTab(m_launches->count() - 1);
@@ -138,10 +138,10 @@ void KernelChooser::showLaunches()
 /// Each item's data is the name that a launch of it has.
 void KernelChooser::showKernels()
 {
-    const Session &session = m_workspace.session;
+    const ExperimentBuilder &builder = m_workspace.builder;
     m_kernels->clear();
-    if (session.program()) {
-        for (const KernelInfo &kernel : session.program()->kernels) {
+    if (builder.program()) {
+        for (const KernelInfo &kernel : builder.program()->kernels) {
             m_kernels->addItem(qtText(kernel.name), qtText(kernel.name));
             m_kernels->setItemData(m_kernels->count() - 1, plainToolTip(qtText(kernel.signatureText())),
                                    Qt::ToolTipRole);
@@ -149,11 +149,11 @@ void KernelChooser::showKernels()
         const KernelInfo *kernel = kernelOf(m_workspace);
         m_kernels->setCurrentIndex(kernel ? m_kernels->findData(qtText(kernel->name)) : -1);
     }
-    if (!session.compilation()) {
+    if (!builder.compilation()) {
         return;
     }
     const KernelTemplate *current = templateOf(m_workspace);
-    for (const KernelTemplate &generic : session.compilation()->templates) {
+    for (const KernelTemplate &generic : builder.compilation()->templates) {
         if (m_kernels->findText(qtText(generic.name) + '<', Qt::MatchStartsWith | Qt::MatchCaseSensitive)
             < 0) {
             m_kernels->addItem(qtText(generic.name) + "<…>",
@@ -201,7 +201,7 @@ void KernelChooser::removeLaunch()
     m_workspace.document.change(tr("Remove Launch"), [&](Experiment &experiment) {
         std::vector<experiment::Launch> &launches = experiment.launches;
         for (const auto &[name, text] : launches[picked].arguments) {
-            if (m_workspace.session.input(name) && !isReference(text)) {
+            if (m_workspace.builder.input(name) && !isReference(text)) {
                 experiment.buffers[name] = text; // The other launches may use this buffer too.
             }
         }

@@ -80,8 +80,8 @@ LaunchPanel::LaunchPanel(Workspace &workspace)
     setFrameShape(QFrame::NoFrame);
     setFocusProxy(m_kernel);
 
-    connect(&workspace.session, &Session::effectiveChanged, this, &LaunchPanel::refresh);
-    connect(&workspace.session, &Session::compiled, this, &LaunchPanel::refresh);
+    connect(&workspace.builder, &ExperimentBuilder::effectiveChanged, this, &LaunchPanel::refresh);
+    connect(&workspace.builder, &ExperimentBuilder::compiled, this, &LaunchPanel::refresh);
     connect(&workspace.selection, &Selection::launchPicked, this, &LaunchPanel::refresh);
     connect(&workspace.document, &Document::replaced, this, [this] { m_workspace.selection.pickLaunch(0); });
     refresh();
@@ -113,8 +113,8 @@ void LaunchPanel::showValues()
     std::vector<ValueSlot> arguments;
     std::vector<ValueSlot> variables;
     std::vector<ValueSlot> others;
-    if (const auto &program = m_workspace.session.program()) {
-        const experiment::Experiment &effective = m_workspace.session.effective();
+    if (const auto &program = m_workspace.builder.program()) {
+        const experiment::Experiment &effective = m_workspace.builder.effective();
         const std::size_t launch = m_workspace.selection.launch();
         if (const auto kernel = program->findKernel(effective.launches[launch].kernel)) {
             for (const Parameter &parameter : (*kernel)->parameters) {

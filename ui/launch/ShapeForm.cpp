@@ -101,13 +101,13 @@ ShapeForm::ShapeForm(Workspace &workspace)
     connect(m_cover, &ValueField::valueEdited, this, [this](const std::string &text) {
         setFormula(tr("Cover"), &Launch::grid, gridThatCovers(text));
     });
-    connect(&workspace.session, &Session::bound, this, &ShapeForm::showProblem);
+    connect(&workspace.builder, &ExperimentBuilder::bound, this, &ShapeForm::showProblem);
     connect(&workspace.selection, &Selection::launchPicked, this, &ShapeForm::showProblem);
 }
 
 void ShapeForm::refresh()
 {
-    const Experiment &effective = m_workspace.session.effective();
+    const Experiment &effective = m_workspace.builder.effective();
     const Launch &entered = m_workspace.document.experiment().launches[m_workspace.selection.launch()];
     const Launch &launch = effective.launches[m_workspace.selection.launch()];
     const auto orElse = [](const std::string &text, const char *fallback) {
@@ -119,7 +119,7 @@ void ShapeForm::refresh()
     if (gridThatCovers(m_cover->text().toStdString()) != entered.grid) {
         m_cover->showValue(elementsCoveredBy(entered.grid), {});
     }
-    const auto &program = m_workspace.session.program();
+    const auto &program = m_workspace.builder.program();
     const KernelInfo *kernel = program ? program->findKernel(launch.kernel).value_or(nullptr) : nullptr;
     const Result<LaunchShape> shape = evaluateShape(effective, launch, kernel);
     m_total->setText(shape ? totalText(*shape) : tr("The number of threads is not known"));
@@ -151,7 +151,7 @@ void ShapeForm::setFormula(const QString &name, Formula formula, const std::stri
 void ShapeForm::showProblem()
 {
     m_problem->clear();
-    for (const experiment::ArgumentProblem &problem : m_workspace.session.binding().problems) {
+    for (const experiment::ArgumentProblem &problem : m_workspace.builder.binding().problems) {
         if (problem.name.empty() && problem.launch == m_workspace.selection.launch()) {
             m_problem->showMessage(Tone::Error, qtText(problem.error.message()));
             break;

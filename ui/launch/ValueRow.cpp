@@ -117,16 +117,16 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
         m_workspace.document.type(tr("Set %1").arg(name),
                                   [&](Experiment &experiment) { m_slot.setTextIn(experiment, text); });
     });
-    connect(&workspace.session, &Session::effectiveChanged, this, &ValueRow::showValue);
-    connect(&workspace.session, &Session::bound, this, &ValueRow::showBinding);
-    connect(&workspace.session, &Session::reported, this, &ValueRow::showTables);
+    connect(&workspace.builder, &ExperimentBuilder::effectiveChanged, this, &ValueRow::showValue);
+    connect(&workspace.builder, &ExperimentBuilder::bound, this, &ValueRow::showBinding);
+    connect(&workspace.runs, &RunController::recorded, this, &ValueRow::showTables);
     showValue();
     showBinding();
 }
 
 void ValueRow::showValue()
 {
-    const std::string fallback = m_slot.textIn(m_workspace.session.effective());
+    const std::string fallback = m_slot.textIn(m_workspace.builder.effective());
     const bool keepsInitialValue = m_slot.kind == ValueSlot::Kind::Variable && fallback.empty();
     const std::string entered = m_slot.textIn(m_workspace.document.experiment());
     // Emptying a reference uncovers the fill that it hid, which must not appear under the user's fingers.
@@ -139,13 +139,13 @@ void ValueRow::showValue()
 void ValueRow::showBinding()
 {
     const std::string &name = m_slot.parameter.name;
-    const Buffer *buffer = m_slot.holdsElements() ? m_workspace.session.input(name) : nullptr;
-    const bool isOwn = buffer && !isReference(m_slot.textIn(m_workspace.session.effective()));
+    const Buffer *buffer = m_slot.holdsElements() ? m_workspace.builder.input(name) : nullptr;
+    const bool isOwn = buffer && !isReference(m_slot.textIn(m_workspace.builder.effective()));
     m_extent->setText(isOwn ? extentText(*buffer) : QString());
     showTables();
 
     m_problem->clear();
-    for (const experiment::ArgumentProblem &problem : m_workspace.session.binding().problems) {
+    for (const experiment::ArgumentProblem &problem : m_workspace.builder.binding().problems) {
         const bool isHere = m_slot.kind != ValueSlot::Kind::Argument || problem.launch == m_slot.launch;
         if (problem.name == name && isHere) {
             // The preview says the rest, and the button leaves little room.
@@ -164,17 +164,17 @@ void ValueRow::showBinding()
 
 void ValueRow::showTables()
 {
-    const Session &session = m_workspace.session;
+    const RunController &runs = m_workspace.runs;
     const std::string &name = m_slot.parameter.name;
     QStringList lines;
-    for (const TableReading &table : session.binding().tables) {
+    for (const TableReading &table : m_workspace.builder.binding().tables) {
         if (table.name == name) {
             lines.append(qtText(table.text()));
         } else if (table.name.starts_with(name + '.') || table.name.starts_with(name + '[')) {
             lines.append(qtText(table.name + ": " + table.text()));
         }
     }
-    for (const auto &table : session.report() ? session.report()->tables : std::vector<TableReading>()) {
+    for (const auto &table : runs.record() ? runs.record()->tables : std::vector<TableReading>()) {
         if (table.isExpectation && table.name == name) {
             lines.append(tr("Expected in the last run: %1").arg(qtText(table.text())));
         }
@@ -186,7 +186,7 @@ void ValueRow::showTables()
 
 bool ValueRow::canPreviewTable() const
 {
-    const std::string text = m_slot.textIn(m_workspace.session.effective());
+    const std::string text = m_slot.textIn(m_workspace.builder.effective());
     if (!m_slot.holdsElements() || !readsFile(text)) {
         return false;
     }
@@ -196,7 +196,7 @@ bool ValueRow::canPreviewTable() const
 
 void ValueRow::requestPreview()
 {
-    emit previewRequested(m_slot.parameter.name, m_slot.textIn(m_workspace.session.effective()));
+    emit previewRequested(m_slot.parameter.name, m_slot.textIn(m_workspace.builder.effective()));
 }
 
 void ValueRow::fillMenu(QMenu &menu)
@@ -242,7 +242,7 @@ void ValueRow::addPointerChoices(QMenu &menu)
 {
     menu.addSeparator();
     QMenu *others = menu.addMenu(tr("Same Buffer As"));
-    for (const JobBuffer &other : m_workspace.session.binding().job.buffers) {
+    for (const JobBuffer &other : m_workspace.builder.binding().job.buffers) {
         if (other.variableSymbol.empty() && other.input.name != m_slot.parameter.name) {
             offer(*others, qtText(other.input.name), qtText(other.input.name));
         }
@@ -257,7 +257,7 @@ void ValueRow::addPointerChoices(QMenu &menu)
 void ValueRow::addElementTypes(QMenu &menu)
 {
     const std::string &name = m_slot.parameter.name;
-    const Buffer *buffer = m_workspace.session.input(name);
+    const Buffer *buffer = m_workspace.builder.input(name);
     for (const std::string &type : elementTypeNames()) {
         QAction *action = menu.addAction(qtText(type), this, [this, name, type] {
             m_workspace.document.change(tr("Set Element Type"), [&](Experiment &experiment) {
@@ -285,12 +285,12 @@ QString ValueRow::sizeText() const
 {
     static const QRegularExpression sizedFill(
         R"(^(?:(?:zeros|iota|random)\((.+?)(?:,\s*\w+\s*=.*)?|fill\((.+), (?:1|i % 10))\)$)");
-    const std::string text = m_slot.textIn(m_workspace.session.effective());
+    const std::string text = m_slot.textIn(m_workspace.builder.effective());
     const QRegularExpressionMatch match = sizedFill.match(qtText(text));
     if (match.hasMatch()) {
         return match.captured(match.lastCapturedIndex());
     }
-    const Buffer *buffer = m_workspace.session.input(isReference(text) ? text : m_slot.parameter.name);
+    const Buffer *buffer = m_workspace.builder.input(isReference(text) ? text : m_slot.parameter.name);
     return buffer ? shapeText(*buffer) : "256";
 }
 

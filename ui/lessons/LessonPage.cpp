@@ -91,7 +91,7 @@ QLayout *LessonPage::createButtons()
     connect(new QShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_Return, this), &QShortcut::activated,
             &m_lessonSession, &LessonSession::check);
     m_showMe->setToolTip(tr("Run the inputs that failed, and go to what is wrong"));
-    connect(m_main, &QToolButton::clicked, this, &LessonPage::goOn);
+    connect(m_main, &QToolButton::clicked, this, &LessonPage::checkOrContinue);
     connect(m_hint, &QPushButton::clicked, this, &LessonPage::giveHint);
     connect(m_showMe, &QPushButton::clicked, this, [this] {
         const Assessment failure = m_lessonSession.assessment()->value();
@@ -181,7 +181,7 @@ void LessonPage::showVerdict()
     }
 }
 
-void LessonPage::goOn()
+void LessonPage::checkOrContinue()
 {
     if (!m_lessonSession.isSolved()) {
         m_lessonSession.check();

@@ -31,7 +31,7 @@ private:
     void showText();
     void showAssessment();
     void showVerdict();
-    void goOn();
+    void checkOrContinue();
     void giveHint();
     void showSolution();
     void saveCopy();

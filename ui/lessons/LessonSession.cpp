@@ -71,7 +71,7 @@ LessonSession::LessonSession(Workspace &workspace, Storage &storage)
 {
     m_pause.setSingleShot(true);
     m_pause.setInterval(savingPause);
-    connect(&m_pause, &QTimer::timeout, this, &LessonSession::keepWork);
+    connect(&m_pause, &QTimer::timeout, this, &LessonSession::autosave);
     connect(&workspace.document, &Document::changed, this, [this] {
         m_pause.start();
         emit assessmentChanged();
@@ -79,7 +79,8 @@ LessonSession::LessonSession(Workspace &workspace, Storage &storage)
     connect(&storage, &Storage::opened, this, &LessonSession::followDocument);
     connect(&storage, &Storage::opened, this, &LessonSession::prepareWorkspace);
     connect(&storage, &Storage::saved, this, &LessonSession::followDocument);
-    connect(&workspace.session, &Session::reported, this, &LessonSession::pickFailure, Qt::QueuedConnection);
+    connect(&workspace.runs, &RunController::recorded, this, &LessonSession::pickFailure,
+            Qt::QueuedConnection);
     connect(&m_lessonProgress.file(), &SettingsFile::failed, this, &LessonSession::failed);
     loadCourses(m_lessonProgress.courses());
 }
@@ -195,7 +196,7 @@ void LessonSession::showFailure()
     }
     replaceSettings(tr("Show Me"), *experiment);
     m_isShowingFailure = true;
-    m_workspace.session.checkOnSimulator();
+    m_workspace.runs.checkOnSimulator();
 }
 
 void LessonSession::saveCopy(const QString &sourcePath)
@@ -284,11 +285,10 @@ void LessonSession::prepareWorkspace()
         return;
     }
     // The texts count on findings and pictures, which a GPU does not give.
-    Session &session = m_workspace.session;
-    if (session.device() && !session.device()->id.isSimulator()) {
-        session.chooseDevice(DeviceId::simulator());
+    if (const auto device = m_workspace.builder.deviceId(); device && !device->isSimulator()) {
+        m_workspace.builder.chooseDevice(DeviceId::simulator());
     }
-    session.setChecking(true);
+    m_workspace.runs.setChecking(true);
     const std::string &text = m_workspace.document.experiment().source.text;
     if (const std::size_t kernel = text.find("__global__"); kernel != std::string::npos) {
         const auto linesAbove = std::ranges::count(std::string_view(text).substr(0, kernel), '\n');
@@ -299,13 +299,12 @@ void LessonSession::prepareWorkspace()
 /// The results and pictures may still be those of the code that failed.
 void LessonSession::showSuccess()
 {
-    if (isAssessmentCurrent() && !m_workspace.session.isReportCurrent()
-        && !m_workspace.debugging().isActive()) {
-        m_workspace.session.checkOnSimulator();
+    if (isAssessmentCurrent() && !m_workspace.runs.isRecordCurrent() && !m_workspace.debugging().isActive()) {
+        m_workspace.runs.checkOnSimulator();
     }
 }
 
-void LessonSession::keepWork()
+void LessonSession::autosave()
 {
     if (m_lesson && m_workspace.document.isModified()) {
         m_storage.save();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tools/lessons/Checker.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 #include "ui/lessons/LessonProgress.h"
 
 #include <QTimer>
@@ -78,7 +78,7 @@ private:
     void followDocument();
     void prepareWorkspace();
     void showSuccess();
-    void keepWork();
+    void autosave();
     void pickFailure();
     void replaceSettings(const QString &label, const experiment::Experiment &settings);
     void replaceAll(const QString &label, const experiment::Experiment &experiment);

@@ -221,7 +221,7 @@ void AccessPicture::paintRow(QPainter &painter, const Parts &parts, std::size_t 
         paintPiece(painter, box, colorOf(row), piece.isLate);
         if (const std::optional<std::uint64_t> element = m_map.elementAt(piece.offset)) {
             paintLabel(painter, box, QString::number(*element),
-                       piece.isLate ? inkOn(lateColor) : palette().text().color());
+                       piece.isLate ? textColorOn(lateColor) : palette().text().color());
         }
     }
 }

@@ -275,7 +275,7 @@ void BufferPicture::paintElement(QPainter &painter, const QRectF &place, std::si
     const double seam = place.height() >= 6 ? 1 : 0;
     painter.fillRect(place.adjusted(0, 0, -seam, -seam), color);
     if (place.width() >= 1.2 * lineHeight()) {
-        paintLabel(painter, place.adjusted(0, 0, -1, -1), labelOf(element), inkOn(color));
+        paintLabel(painter, place.adjusted(0, 0, -1, -1), labelOf(element), textColorOn(color));
     }
 }
 

@@ -34,7 +34,7 @@ std::optional<Activity> LaunchMap::activityOf(ThreadNumber number) const
     return activityOf(warp, m_trace->started[warp] & 1U << number.lane());
 }
 
-std::uint64_t LaunchMap::mostTellingBlock() const
+std::uint64_t LaunchMap::mostNotableBlock() const
 {
     for (const auto kind : {&Activity::faulting, &Activity::diverged, &Activity::idle}) {
         const auto found =

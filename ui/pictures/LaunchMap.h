@@ -31,7 +31,7 @@ public:
     std::optional<Activity> activityOf(ThreadNumber number) const;
 
     /// The first block with a fault, or else with a diverged thread, or else with an idle one, or else 0.
-    std::uint64_t mostTellingBlock() const;
+    std::uint64_t mostNotableBlock() const;
 
 private:
     Activity activityOf(std::size_t warp, std::uint32_t lanes) const;

@@ -54,7 +54,7 @@ void LaunchPage::followSelection()
 
 QString LaunchPage::kernelName() const
 {
-    const std::vector<KernelInfo> &kernels = m_workspace.session.report()->compilation->kernels;
+    const std::vector<KernelInfo> &kernels = m_workspace.runs.record()->compilation->kernels;
     const auto kernel = std::ranges::find(kernels, trace()->symbol, &KernelInfo::symbol);
     return qtText(kernel == kernels.end() ? trace()->symbol : kernel->name);
 }

@@ -77,7 +77,7 @@ void LaunchPicture::setLaunch(LaunchMap map, const QString &kernel)
 void LaunchPicture::showThread(std::optional<ThreadNumber> number)
 {
     m_picked = number;
-    m_block = number ? number->block : m_map.mostTellingBlock();
+    m_block = number ? number->block : m_map.mostNotableBlock();
     const Trace &trace = m_map.trace();
     const QString title =
         tr("%1: %2 %3 of %4 %5")
@@ -219,8 +219,8 @@ void LaunchPicture::paintBlocks(QPainter &painter, const TileLayout &blocks) con
         paintTile(painter, place, tiles[tile]);
         if (hasLabels) {
             const QRectF label(place.left() + 5, place.top() + 4, place.width() - 10, lineHeight());
-            const QColor ink = tiles[tile].faulting > 0 ? Qt::white : palette().text().color();
-            paintLabel(painter, label, indexText(m_map.trace().grid, *block), ink, Qt::AlignLeft);
+            const QColor foreground = tiles[tile].faulting > 0 ? Qt::white : palette().text().color();
+            paintLabel(painter, label, indexText(m_map.trace().grid, *block), foreground, Qt::AlignLeft);
         }
     }
     // A fault among thousands of blocks must still catch the eye. A run of them does so by itself.

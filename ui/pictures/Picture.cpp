@@ -179,10 +179,10 @@ QFont Picture::titleFont() const
 void Picture::paintAll(QPainter &painter) const
 {
     const Frame places = frame();
-    const QColor ink = palette().text().color();
+    const QColor foreground = palette().text().color();
     painter.fillRect(rect(), palette().base());
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(ink);
+    painter.setPen(foreground);
     painter.setFont(titleFont());
     painter.drawText(places.title, textFlags, m_words.title);
     painter.setFont(font());
@@ -192,7 +192,7 @@ void Picture::paintAll(QPainter &painter) const
     for (qsizetype index = 0; index < places.legend.size(); ++index) {
         const QRectF &place = places.legend[index];
         m_words.legend[index].paintSample(painter, {place.topLeft(), QSizeF(lineHeight(), lineHeight())});
-        painter.setPen(ink);
+        painter.setPen(foreground);
         painter.drawText(place.adjusted(lineHeight() + gap / 2, 0, gap, 0), m_words.legend[index].text);
     }
     if (places.drawing.height() > 2 * lineHeight()) {

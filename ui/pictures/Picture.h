@@ -49,7 +49,7 @@ protected:
     /// One of a few colours that tell neighbours apart, for the colour-blind too.
     static QColor categoryColor(std::uint64_t number);
 
-    /// The ring about what is picked, which shows on any ground.
+    /// The ring about what is picked, which shows on any background.
     void paintRing(QPainter &painter, const QRectF &around) const;
 
     /// Makes the text smaller if it must, and leaves it out if it could then not be read.

@@ -22,7 +22,7 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
     , m_caveat(new Banner)
     , m_reason(mutedLabel(tr("Pictures are drawn from a run on the simulator.")))
     , m_simulate(new QPushButton(tr("Run on the simulator")))
-    , m_invitation(createInvitation())
+    , m_emptyState(createEmptyState())
 {
     QToolButton *save = iconButton(Glyph::Save, tr("Save the picture as a PNG image"));
     auto *top = new QHBoxLayout;
@@ -39,13 +39,13 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 8, 6);
     layout->addWidget(m_content);
-    layout->addWidget(m_invitation);
+    layout->addWidget(m_emptyState);
     setFocusProxy(m_simulate);
 
     connect(save, &QToolButton::clicked, this, &PicturePage::askToSave);
-    connect(m_simulate, &QPushButton::clicked, &workspace.session, &Session::checkOnSimulator);
-    connect(&workspace.session, &Session::reported, this, &PicturePage::refresh);
-    connect(&workspace.session, &Session::stateChanged, this, &PicturePage::showCaveat);
+    connect(m_simulate, &QPushButton::clicked, &workspace.runs, &RunController::checkOnSimulator);
+    connect(&workspace.runs, &RunController::recorded, this, &PicturePage::refresh);
+    connect(&workspace.runs, &RunController::stateChanged, this, &PicturePage::showCaveat);
     for (const auto signal : {&Selection::threadPicked, &Selection::linePicked, &Selection::cellPicked}) {
         connect(&workspace.selection, signal, this, [this] {
             if (m_trace) {
@@ -73,7 +73,7 @@ void PicturePage::pickThread(ThreadNumber number)
 
 std::vector<std::size_t> PicturePage::shapeOf(const std::string &buffer) const
 {
-    const std::optional<experiment::RunRecord> &report = m_workspace.session.report();
+    const auto &report = m_workspace.runs.record();
     if (!report) {
         return {};
     }
@@ -108,7 +108,7 @@ void PicturePage::showNumber(QSpinBox &field, std::uint64_t number, std::uint64_
     field.setValue(static_cast<int>(std::min(number, greatest)));
 }
 
-QWidget *PicturePage::createInvitation()
+QWidget *PicturePage::createEmptyState()
 {
     m_reason->setWordWrap(true);
     m_reason->setAlignment(Qt::AlignCenter);
@@ -123,7 +123,7 @@ QWidget *PicturePage::createInvitation()
 
 void PicturePage::refresh()
 {
-    m_trace = m_workspace.session.trace();
+    m_trace = m_workspace.runs.trace();
     const Coverage coverage =
         m_trace ? takeTrace() : Coverage{tr("Pictures are drawn from a run on the simulator.")};
     const bool hasPicture = coverage.whyEmpty.isEmpty();
@@ -136,14 +136,14 @@ void PicturePage::refresh()
     m_reason->setText(coverage.whyEmpty);
     m_cut = coverage.cut;
     showCaveat();
-    m_invitation->setVisible(!hasPicture);
+    m_emptyState->setVisible(!hasPicture);
     m_content->setVisible(hasPicture);
     setFocusProxy(hasPicture ? static_cast<QWidget *>(m_picture) : m_simulate);
 }
 
 void PicturePage::showCaveat()
 {
-    if (m_trace && !m_workspace.session.isReportCurrent()) {
+    if (m_trace && !m_workspace.runs.isRecordCurrent()) {
         m_caveat->showMessage(Tone::Neutral, tr("This is from before the last change."));
     } else {
         m_caveat->showMessage(Tone::Warning, m_cut);

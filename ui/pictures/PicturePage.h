@@ -56,7 +56,7 @@ protected:
     Workspace &m_workspace;
 
 private:
-    QWidget *createInvitation();
+    QWidget *createEmptyState();
     void refresh();
     void showCaveat();
     void askToSave();
@@ -70,7 +70,7 @@ private:
     Banner *m_caveat;
     QLabel *m_reason;
     QPushButton *m_simulate;
-    QWidget *m_invitation;
+    QWidget *m_emptyState;
 };
 
 } // namespace warpglass::ui

@@ -19,9 +19,9 @@ ProblemsPanel::ProblemsPanel(Workspace &workspace)
     connect(this, &QListView::clicked, this, &ProblemsPanel::goTo);
     connect(this, &QListView::activated, this, &ProblemsPanel::goTo);
     connect(this, &QListView::doubleClicked, this, &ProblemsPanel::debug);
-    for (const auto signal : {&Session::compiled, &Session::reported, &Session::bound}) {
-        connect(&workspace.session, signal, this, &ProblemsPanel::refresh);
-    }
+    connect(&workspace.builder, &ExperimentBuilder::compiled, this, &ProblemsPanel::refresh);
+    connect(&workspace.builder, &ExperimentBuilder::bound, this, &ProblemsPanel::refresh);
+    connect(&workspace.runs, &RunController::recorded, this, &ProblemsPanel::refresh);
     fitRoom();
 }
 
@@ -56,7 +56,7 @@ void ProblemsPanel::resizeEvent(QResizeEvent *event)
 void ProblemsPanel::contextMenuEvent(QContextMenuEvent *event)
 {
     const QPersistentModelIndex index = currentIndex();
-    if (index.isValid() && findingOf(m_problems[index.row()], m_workspace.session) != nullptr) {
+    if (index.isValid() && findingOf(m_problems[index.row()], m_workspace.runs) != nullptr) {
         auto *menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         menu->addAction(icon(Glyph::Bug), tr("&Debug This"), this, [this, index] {
@@ -70,7 +70,7 @@ void ProblemsPanel::contextMenuEvent(QContextMenuEvent *event)
 
 void ProblemsPanel::refresh()
 {
-    std::vector<Problem> problems = problemsOf(m_workspace.session);
+    std::vector<Problem> problems = problemsOf(m_workspace);
     std::erase_if(problems, [](const Problem &problem) { return problem.isAdvice; });
     if (problems == m_problems) {
         return;
@@ -106,7 +106,7 @@ void ProblemsPanel::goTo(const QModelIndex &index)
 
 void ProblemsPanel::debug(const QModelIndex &index)
 {
-    if (const Finding *finding = findingOf(m_problems[index.row()], m_workspace.session)) {
+    if (const Finding *finding = findingOf(m_problems[index.row()], m_workspace.runs)) {
         m_workspace.debugging().perform(moves::ToFinding{*finding});
     }
 }

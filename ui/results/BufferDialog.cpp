@@ -80,7 +80,7 @@ BufferDialog::BufferDialog(Workspace &workspace, std::string buffer, QWidget *pa
 void BufferDialog::load()
 {
     experiment::Experiment entered = m_workspace.document.experiment();
-    const Buffer *input = m_workspace.session.input(m_buffer);
+    const Buffer *input = m_workspace.builder.input(m_buffer);
     m_shape->showValue(entered.formats[m_buffer].shape,
                        input ? shapeText(*input).toStdString() : std::string());
 
@@ -96,7 +96,7 @@ void BufferDialog::load()
         offerKernel(qtText(expectation.reference->kernel));
         m_source->setCurrentIndex(m_source->count() - 1);
     }
-    for (const KernelInfo &kernel : m_workspace.session.program()->kernels) {
+    for (const KernelInfo &kernel : m_workspace.builder.program()->kernels) {
         offerKernel(qtText(kernel.name));
     }
     const auto numberText = [](double number) {

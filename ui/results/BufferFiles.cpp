@@ -155,26 +155,26 @@ void BufferFiles::askToExport(const Buffer &buffer)
 
 std::optional<Type> BufferFiles::elementOf(const std::string &buffer) const
 {
-    const Session &session = m_workspace.session;
-    if (const Buffer *input = session.input(buffer)) {
+    const ExperimentBuilder &builder = m_workspace.builder;
+    if (const Buffer *input = builder.input(buffer)) {
         return input->element;
     }
     // Its present fill is wrong, so only its declaration knows.
-    if (const auto format = session.effective().formats.find(buffer);
-        format != session.effective().formats.end()) {
+    if (const auto format = builder.effective().formats.find(buffer);
+        format != builder.effective().formats.end()) {
         if (const Result<Type> named = elementTypeNamed(format->second.type)) {
             return *named;
         }
     }
     for (const VariableInfo &variable :
-         session.program() ? session.program()->variables : std::vector<VariableInfo>()) {
+         builder.program() ? builder.program()->variables : std::vector<VariableInfo>()) {
         if (variable.name == buffer) {
             return baseOf(variable.type);
         }
     }
-    for (const experiment::Launch &launch : session.effective().launches) {
+    for (const experiment::Launch &launch : builder.effective().launches) {
         const KernelInfo *kernel =
-            session.program() ? session.program()->findKernel(launch.kernel).value_or(nullptr) : nullptr;
+            builder.program() ? builder.program()->findKernel(launch.kernel).value_or(nullptr) : nullptr;
         for (const Parameter &parameter : kernel ? kernel->parameters : std::vector<Parameter>()) {
             if (parameter.name == buffer && parameter.type.kind == TypeKind::Pointer) {
                 return parameter.type.element();
@@ -243,7 +243,7 @@ void BufferFiles::storeImage(const std::string &buffer, const QString &path, con
 void BufferFiles::fillFrom(const std::string &buffer, const QString &path, const QString &shape,
                            const TableOptions &options)
 {
-    const std::shared_ptr<const Compilation> program = m_workspace.session.program();
+    const std::shared_ptr<const Compilation> program = m_workspace.builder.program();
     if (!program) {
         return;
     }

@@ -57,24 +57,24 @@ BufferGrids::BufferGrids(Workspace &workspace)
 
 void BufferGrids::showBuffers(const std::vector<std::string> &names)
 {
-    const Session &session = m_workspace.session;
+    const RunController &runs = m_workspace.runs;
     std::vector<TableSource> inputs;
     std::vector<TableSource> results;
     std::vector<TableSource> noteworthy;
     for (const std::string &name : names) {
-        if (const Buffer *input = session.input(name)) {
+        if (const Buffer *input = m_workspace.builder.input(name)) {
             inputs.push_back(inputSource(m_workspace, *input));
         }
-        if (const Buffer *result = session.result(name)) {
+        if (const Buffer *result = runs.result(name)) {
             results.push_back(resultSource(m_workspace, *result));
             if (isNoteworthy(m_workspace, *result)) {
                 noteworthy.push_back(results.back());
             }
         }
     }
-    m_isOutOfDate = !results.empty() && !session.isReportCurrent();
-    m_results->setPlaceholder(session.isReportCurrent() ? tr("This run left no result.")
-                                                        : tr("Press Run to see the result."));
+    m_isOutOfDate = !results.empty() && !runs.isRecordCurrent();
+    m_results->setPlaceholder(runs.isRecordCurrent() ? tr("This run left no result.")
+                                                     : tr("Press Run to see the result."));
     m_inputs->setTable(BufferTable(std::move(inputs)));
     m_results->setTable(BufferTable(std::move(noteworthy.empty() ? results : noteworthy)));
     setNumberStyle(m_style);

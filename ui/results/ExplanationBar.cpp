@@ -11,7 +11,7 @@ namespace warpglass::ui {
 ExplanationBar::ExplanationBar(Workspace &workspace)
     : m_workspace(workspace)
 {
-    setObjectName("story");
+    setObjectName("explanation");
     connect(&workspace.cellExplanation(), &CellExplanation::changed, this, &ExplanationBar::refresh,
             Qt::QueuedConnection);
 }
@@ -23,7 +23,7 @@ void ExplanationBar::refresh()
         clear();
         return;
     }
-    const experiment::RunRecord &report = *m_workspace.session.report();
+    const experiment::RunRecord &report = *m_workspace.runs.record();
     const QString element = qtText(experiment::elementText(*cellExplanation.element(), report.inputs));
     const std::optional<Result<Explanation>> &explanation = cellExplanation.explanation();
     if (cellExplanation.isBusy()) {
@@ -39,16 +39,16 @@ void ExplanationBar::refresh()
                     qtText(experiment::writerText(**explanation, report) + ' '
                            + experiment::readsText(**explanation, report)),
                     disagreement);
-        offerWaysOn();
+        addFollowUpButtons();
     }
 }
 
-void ExplanationBar::offerWaysOn()
+void ExplanationBar::addFollowUpButtons()
 {
     constexpr int mostButtons = 3;
     CellExplanation &cellExplanation = m_workspace.cellExplanation();
     int buttons = 0;
-    for (const Buffer &buffer : m_workspace.session.report()->inputs) {
+    for (const Buffer &buffer : m_workspace.runs.record()->inputs) {
         if (!cellExplanation.readsIn(buffer.name).empty() && ++buttons <= mostButtons) {
             addButton(withoutMnemonic(tr("Show %1[…]").arg(qtText(buffer.name))),
                       [&cellExplanation, name = buffer.name] { cellExplanation.showReadsIn(name); });

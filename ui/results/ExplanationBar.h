@@ -16,7 +16,7 @@ public:
 
 private:
     void refresh();
-    void offerWaysOn();
+    void addFollowUpButtons();
 
     Workspace &m_workspace;
 };

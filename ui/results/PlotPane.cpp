@@ -74,7 +74,7 @@ void PlotPane::showBuffer(const std::string &name)
     const std::optional<BufferCell> &picked = m_workspace.selection.cell();
     m_view->markElement(picked && picked->buffer == name ? std::optional(picked->cell.element)
                                                          : std::nullopt);
-    m_view->lightElements(m_workspace.cellExplanation().readsIn(name));
+    m_view->highlightElements(m_workspace.cellExplanation().readsIn(name));
     const std::optional<PlotRequest> request = requestFor(name);
     if (request && m_shown && identityOf(*request) == identityOf(*m_shown)) {
         return;
@@ -99,10 +99,10 @@ QSize PlotPane::sizeHint() const
 
 std::optional<PlotRequest> PlotPane::requestFor(const std::string &name) const
 {
-    const Session &session = m_workspace.session;
-    const Buffer *result = session.result(name);
-    const Buffer *input = session.input(name);
-    if (result && session.isReportCurrent()) {
+    const RunController &runs = m_workspace.runs;
+    const Buffer *result = runs.result(name);
+    const Buffer *input = m_workspace.builder.input(name);
+    if (result && runs.isRecordCurrent()) {
         input = &inputOf(m_workspace, *result);
     } else if (result && input && input->memory != inputOf(m_workspace, *result).memory) {
         result = nullptr; // The new input is of more interest than the old result.

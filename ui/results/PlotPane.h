@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 #include "ui/widgets/PlotData.h"
 
 #include <QWidget>

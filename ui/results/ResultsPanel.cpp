@@ -79,8 +79,8 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
         m_chosenTitle = m_pages[index].title;
         showPage();
     });
-    connect(&workspace.session, &Session::bound, this, &ResultsPanel::updatePages);
-    connect(&workspace.session, &Session::reported, this, &ResultsPanel::takeReport);
+    connect(&workspace.builder, &ExperimentBuilder::bound, this, &ResultsPanel::updatePages);
+    connect(&workspace.runs, &RunController::recorded, this, &ResultsPanel::takeRecord);
     connect(&workspace.cellExplanation(), &CellExplanation::changed, this, &ResultsPanel::showCurrentBuffer,
             Qt::QueuedConnection);
     connect(&workspace.document, &Document::replaced, this, [this] {
@@ -150,7 +150,6 @@ QWidget *ResultsPanel::createBufferBar()
 
 void ResultsPanel::createActions()
 {
-    const Session &session = m_workspace.session;
     const auto add = [this](const QString &title, const QKeySequence &keys,
                             const std::function<void(bool)> &act) {
         m_dataActions.append(new QAction(title, this));
@@ -162,10 +161,10 @@ void ResultsPanel::createActions()
         askToImport(currentBuffer());
     })->setIcon(icon(Glyph::Import));
     m_exportResult = add(tr("&Export Result…"), Qt::CTRL | Qt::Key_E,
-                         [this, &session](bool) { m_files->askToExport(*session.result(currentBuffer())); });
+                         [this](bool) { m_files->askToExport(*m_workspace.runs.result(currentBuffer())); });
     m_exportResult->setIcon(icon(Glyph::Export));
     add(tr("Export I&nput…"), {},
-        [this, &session](bool) { m_files->askToExport(*session.input(currentBuffer())); });
+        [this](bool) { m_files->askToExport(*m_workspace.builder.input(currentBuffer())); });
     add(tr("&Shape and Expectation…"), {},
         [this](bool) { (new BufferDialog(m_workspace, currentBuffer(), this))->open(); });
     add({}, {}, [](bool) {})->setSeparator(true);
@@ -187,11 +186,11 @@ void ResultsPanel::createActions()
 
 std::vector<ResultsPanel::Page> ResultsPanel::wantedPages() const
 {
-    const Session &session = m_workspace.session;
+    const RunController &runs = m_workspace.runs;
     std::vector<Page> pages;
     Page all{tr("All buffers")};
     bool areSlim = true;
-    for (const JobBuffer &buffer : session.binding().job.buffers) {
+    for (const JobBuffer &buffer : m_workspace.builder.binding().job.buffers) {
         pages.push_back({qtText(buffer.input.name), {buffer.input.name}});
         all.buffers.push_back(buffer.input.name);
         areSlim = areSlim && buffer.input.shape.size() < 2 && columnsOf(buffer.input.element).size() <= 2;
@@ -199,7 +198,7 @@ std::vector<ResultsPanel::Page> ResultsPanel::wantedPages() const
     if (pages.size() > 1) {
         pages.insert(areSlim ? pages.begin() : pages.end(), all);
     }
-    if (session.report() && session.report()->outcome && !session.report()->outcome->output.empty()) {
+    if (runs.record() && runs.record()->outcome && !runs.record()->outcome->output.empty()) {
         pages.push_back({tr("Printed output")});
     }
     return pages;
@@ -233,9 +232,9 @@ void ResultsPanel::showPage()
 }
 
 /// Turns to what the run has to show, unless the user has chosen a page that shows something.
-void ResultsPanel::takeReport()
+void ResultsPanel::takeRecord()
 {
-    const std::optional<experiment::RunRecord> &report = m_workspace.session.report();
+    const auto &report = m_workspace.runs.record();
     m_output->setPlainText(report && report->outcome ? outputText(*report->outcome) : QString());
     updatePages();
     if (!report || m_pages.empty()) {
@@ -244,7 +243,7 @@ void ResultsPanel::takeReport()
     const auto wrong = std::ranges::find_if_not(report->expectations, &experiment::Comparison::passed);
     const auto changed = std::ranges::find_if(
         report->results, [this](const Buffer &result) { return isNoteworthy(m_workspace, result); });
-    const Buffer *shown = m_workspace.session.result(currentBuffer());
+    const Buffer *shown = m_workspace.runs.result(currentBuffer());
     const bool showsNothing =
         m_stack->currentWidget() == m_grids && !(shown && isNoteworthy(m_workspace, *shown));
     if (wrong != report->expectations.end() && wrong->firstWrong) {
@@ -279,7 +278,7 @@ std::string ResultsPanel::currentBuffer() const
         return picked->buffer;
     }
     const auto changed = std::ranges::find_if(names, [this](const std::string &name) {
-        const Buffer *result = m_workspace.session.result(name);
+        const Buffer *result = m_workspace.runs.result(name);
         return result && isNoteworthy(m_workspace, *result);
     });
     return changed == names.end() ? names.front() : *changed;
@@ -288,8 +287,8 @@ std::string ResultsPanel::currentBuffer() const
 void ResultsPanel::showCurrentBuffer()
 {
     const std::string name = currentBuffer();
-    const Buffer *input = m_workspace.session.input(name);
-    const Buffer *result = m_workspace.session.result(name);
+    const Buffer *input = m_workspace.builder.input(name);
+    const Buffer *result = m_workspace.runs.result(name);
     const std::optional<BufferCell> &picked = m_workspace.selection.cell();
     m_statistics->showBuffers(input, result,
                               picked && picked->buffer == name ? picked->cell.column : std::string());
@@ -302,7 +301,7 @@ void ResultsPanel::showCurrentBuffer()
 
 void ResultsPanel::goToIndex()
 {
-    const Buffer &buffer = *m_workspace.session.input(currentBuffer());
+    const Buffer &buffer = *m_workspace.builder.input(currentBuffer());
     const std::string name = buffer.name + '[' + m_index->text().toStdString() + ']';
     if (const auto element = experiment::parseElement(name, {buffer})) {
         m_workspace.selection.pickCell(BufferCell{buffer.name, {element->index}});

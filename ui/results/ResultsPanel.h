@@ -49,7 +49,7 @@ private:
     std::vector<Page> wantedPages() const;
     void updatePages();
     void showPage();
-    void takeReport();
+    void takeRecord();
     void turnTo(const std::string &buffer);
     std::string currentBuffer() const;
     void showCurrentBuffer();

@@ -11,7 +11,7 @@ namespace {
 
 std::optional<experiment::Comparison> comparisonOf(const Workspace &workspace, const Buffer &result)
 {
-    for (const experiment::Comparison &comparison : workspace.session.report()->expectations) {
+    for (const experiment::Comparison &comparison : workspace.runs.record()->expectations) {
         if (comparison.actual.name == result.name) {
             return comparison;
         }
@@ -78,7 +78,7 @@ TableSource resultSource(const Workspace &workspace, const Buffer &result)
 
 const Buffer &inputOf(const Workspace &workspace, const Buffer &result)
 {
-    return *std::ranges::find(workspace.session.report()->inputs, result.name, &Buffer::name);
+    return *std::ranges::find(workspace.runs.record()->inputs, result.name, &Buffer::name);
 }
 
 bool isNoteworthy(const Workspace &workspace, const Buffer &result)

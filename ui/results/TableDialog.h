@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/tables/TableReading.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <QDialog>
 

@@ -54,7 +54,7 @@ QString findingsText(const std::vector<Finding> &findings)
     return text + '.';
 }
 
-QString luckText(const experiment::RunRecord &report)
+QString unreliableResultText(const experiment::RunRecord &report)
 {
     const bool isRight = !report.expectations.empty()
                          && std::ranges::all_of(report.expectations, &experiment::Comparison::passed);
@@ -76,62 +76,67 @@ QString cleanText(const experiment::RunRecord &report)
 VerdictBar::VerdictBar(Workspace &workspace)
     : Banner(Size::Headline)
     , m_workspace(workspace)
-    , m_session(workspace.session)
+    , m_builder(workspace.builder)
+    , m_runs(workspace.runs)
 {
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(300);
-    connect(&m_patience, &QTimer::timeout, this, &VerdictBar::showWork);
-    connect(&m_session, &Session::reported, this, [this] { m_isReportOnShow = false; });
-    connect(&m_session, &Session::stateChanged, this, &VerdictBar::refresh);
-    connect(&m_session, &Session::progressed, this, [this](const QString &what, int progress) {
-        const bool isUnderWay = progress > 1 && progress < Task::fullProgress && !what.isEmpty();
-        m_step = isUnderWay ? tr("%1, %2%").arg(what).arg(100 * progress / Task::fullProgress) : QString();
-        if (!m_patience.isActive()) {
-            m_patience.start();
-        }
-    });
+    m_workDelay.setSingleShot(true);
+    m_workDelay.setInterval(300);
+    connect(&m_workDelay, &QTimer::timeout, this, &VerdictBar::showWork);
+    connect(&m_runs, &RunController::recorded, this, [this] { m_isRecordOnShow = false; });
+    connect(&m_runs, &RunController::stateChanged, this, &VerdictBar::refresh);
+    connect(&m_builder, &ExperimentBuilder::progressed, this, &VerdictBar::noteProgress);
+    connect(&m_runs, &RunController::progressed, this, &VerdictBar::noteProgress);
     showMessage(Tone::Neutral, tr("Getting ready…"));
+}
+
+void VerdictBar::noteProgress(const QString &what, int progress)
+{
+    const bool isUnderWay = progress > 1 && progress < Task::fullProgress && !what.isEmpty();
+    m_step = isUnderWay ? tr("%1, %2%").arg(what).arg(100 * progress / Task::fullProgress) : QString();
+    if (!m_workDelay.isActive()) {
+        m_workDelay.start();
+    }
 }
 
 void VerdictBar::refresh()
 {
-    if (m_session.isRunning() || (!m_session.isSettled() && !m_session.isReportCurrent())) {
-        m_patience.start();
+    if (m_runs.isRunning() || (!m_builder.isSettled() && !m_runs.isRecordCurrent())) {
+        m_workDelay.start();
         return;
     }
-    m_patience.stop();
+    m_workDelay.stop();
     m_step.clear();
-    if (!m_session.isReportCurrent()) {
-        showOutlook();
-    } else if (!m_isReportOnShow) {
-        showReport();
+    if (!m_runs.isRecordCurrent()) {
+        showReadiness();
+    } else if (!m_isRecordOnShow) {
+        showRecord();
     }
-    m_isReportOnShow = m_session.isReportCurrent();
+    m_isRecordOnShow = m_runs.isRecordCurrent();
 }
 
 void VerdictBar::showWork()
 {
-    const std::optional<DeviceInfo> &device = m_session.device();
+    const std::optional<DeviceInfo> &device = m_builder.device();
     if (!device) {
         showMessage(Tone::Neutral, tr("Looking for devices…"));
-    } else if (m_session.isRunning()) {
-        const QString place = m_session.isSimulating() ? tr("the simulator") : placeText(*device);
+    } else if (m_runs.isRunning()) {
+        const QString place = m_runs.isSimulating() ? tr("the simulator") : placeText(*device);
         showMessage(Tone::Info, m_step.isEmpty() ? tr("Running on %1…").arg(place) : m_step);
-    } else if (m_session.isFilling()) {
+    } else if (m_builder.isFilling()) {
         showMessage(Tone::Neutral, m_step.isEmpty() ? tr("Filling the buffers…") : m_step);
-    } else if (!m_session.isSettled()) {
+    } else if (!m_builder.isSettled()) {
         showMessage(Tone::Neutral, tr("Compiling…"));
     } else {
         return;
     }
-    m_isReportOnShow = false;
+    m_isRecordOnShow = false;
     showProgress();
 }
 
-void VerdictBar::showReport()
+void VerdictBar::showRecord()
 {
-    const experiment::RunRecord &report = *m_session.report();
-    const bool isChecked = m_session.reportedAnalyses().check;
+    const experiment::RunRecord &report = *m_runs.record();
+    const bool isChecked = m_runs.recordedAnalyses().check;
     if (!report.error) {
         showSentences(Tone::Success,
                       qtText(report.verdict()) + (isChecked ? ' ' + cleanText(report) : QString()));
@@ -139,7 +144,7 @@ void VerdictBar::showReport()
         showSentences(Tone::Warning, qtText(report.error->message()));
     } else if (isChecked && report.outcome && report.outcome->end == LaunchEnd::Finished
                && !report.outcome->findings.empty()) {
-        showMessage(Tone::Error, findingsText(report.outcome->findings), luckText(report));
+        showMessage(Tone::Error, findingsText(report.outcome->findings), unreliableResultText(report));
     } else {
         showSentences(Tone::Error, qtText(report.error->message()));
     }
@@ -149,7 +154,7 @@ void VerdictBar::showReport()
         });
     }
     if (report.outcome && !isChecked) {
-        addButton(tr("Check on the simulator"), [this] { m_session.checkOnSimulator(); });
+        addButton(tr("Check on the simulator"), [this] { m_runs.checkOnSimulator(); });
     }
 }
 
@@ -160,24 +165,24 @@ void VerdictBar::showSentences(Tone tone, const QString &text)
     showMessage(tone, first.trimmed(), text.mid(first.size()));
 }
 
-void VerdictBar::showOutlook()
+void VerdictBar::showReadiness()
 {
-    const auto &compilation = m_session.compilation();
-    const auto &problems = m_session.binding().problems;
-    if (const std::optional<Error> &obstacle = m_session.obstacle()) {
+    const auto &compilation = m_builder.compilation();
+    const auto &problems = m_builder.binding().problems;
+    if (const std::optional<Error> &obstacle = m_builder.obstacle()) {
         showMessage(Tone::Error, qtText(obstacle->cause), qtText(obstacle->hint));
-    } else if (!compilation || !m_session.device()) {
+    } else if (!compilation || !m_builder.device()) {
         showMessage(Tone::Neutral, tr("Getting ready…"));
     } else if (!compilation->succeeded) {
         showMessage(Tone::Error, tr("The source does not compile. Pick a problem to go to it."));
     } else if (!problems.empty()) {
         showMessage(Tone::Warning, qtText(problems.front().error.cause));
-    } else if (m_session.report()) {
+    } else if (m_runs.record()) {
         showMessage(
             Tone::Info,
-            tr("Changed since the last run. Press Run to run it on %1.").arg(placeText(*m_session.device())));
+            tr("Changed since the last run. Press Run to run it on %1.").arg(placeText(*m_builder.device())));
     } else {
-        showMessage(Tone::Info, tr("Ready. Press Run to run it on %1.").arg(placeText(*m_session.device())));
+        showMessage(Tone::Info, tr("Ready. Press Run to run it on %1.").arg(placeText(*m_builder.device())));
     }
 }
 

@@ -6,7 +6,8 @@
 
 namespace warpglass::ui {
 
-class Session;
+class ExperimentBuilder;
+class RunController;
 struct Workspace;
 
 /// One line that says where things stand: what the last run came to, or what keeps the next from starting.
@@ -19,16 +20,18 @@ public:
 
 private:
     void refresh();
+    void noteProgress(const QString &what, int progress);
     void showWork();
-    void showReport();
+    void showRecord();
     void showSentences(Tone tone, const QString &text);
-    void showOutlook();
+    void showReadiness();
 
     Workspace &m_workspace;
-    Session &m_session;
-    QTimer m_patience; ///< Work that ends within its time is never shown, so the line does not flicker.
+    const ExperimentBuilder &m_builder;
+    RunController &m_runs;
+    QTimer m_workDelay; ///< Work that ends within its time is never shown, so the line does not flicker.
     QString m_step;
-    bool m_isReportOnShow = false; ///< Showing it again would replace its buttons, and lose their focus.
+    bool m_isRecordOnShow = false; ///< Showing it again would replace its buttons, and lose their focus.
 };
 
 } // namespace warpglass::ui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tools/doctor/Doctor.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 #include <QDialog>
 
@@ -10,7 +10,7 @@ namespace warpglass::ui {
 class Banner;
 class MessageList;
 
-/// What `warpglass doctor` says, with a way to fetch NVRTC where that is the cure.
+/// What `warpglass doctor` says, with a way to fetch NVRTC if that is missing.
 class DoctorDialog : public QDialog
 {
     Q_OBJECT

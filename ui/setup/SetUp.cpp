@@ -1,7 +1,8 @@
 #include "ui/setup/SetUp.h"
 
 #include "core/client/remote/LinkError.h"
-#include "ui/document/Session.h"
+#include "ui/backend/Backend.h"
+#include "ui/document/Workspace.h"
 #include "ui/setup/DoctorDialog.h"
 #include "ui/setup/RemotesDialog.h"
 #include "ui/widgets/Banner.h"
@@ -64,12 +65,13 @@ protected:
 
 } // namespace
 
-SetUp::SetUp(Session &session, QMainWindow &window, QComboBox &deviceList)
+SetUp::SetUp(Workspace &workspace, QMainWindow &window, QComboBox &deviceList)
     : QObject(&window)
-    , m_session(session)
+    , m_backend(workspace.backend)
+    , m_builder(workspace.builder)
     , m_window(window)
     , m_deviceList(deviceList)
-    , m_link(session)
+    , m_link(workspace.backend.link())
     , m_bar(new QToolBar)
     , m_banner(new Banner)
     , m_remotesAction(new QAction(tr("Remote &GPUs…"), this))
@@ -85,10 +87,15 @@ SetUp::SetUp(Session &session, QMainWindow &window, QComboBox &deviceList)
     connect(m_remotesAction, &QAction::triggered, this, &SetUp::editRemotes);
     connect(m_doctorAction, &QAction::triggered, this, &SetUp::openDoctor);
     connect(&deviceList, &QComboBox::activated, this, &SetUp::takeChoice);
-    connect(&session, &Session::devicesChanged, this, &SetUp::listPlaces);
-    connect(&session, &Session::compiled, this, &SetUp::showState);
-    connect(&m_link, &RemoteLink::changed, this, &SetUp::listPlaces);
+    connect(&m_builder, &ExperimentBuilder::devicesChanged, this, &SetUp::listRemotes);
+    connect(&m_builder, &ExperimentBuilder::compiled, this, &SetUp::showState);
+    connect(&m_link, &RemoteLink::changed, this, &SetUp::listRemotes);
     connect(&m_link, &RemoteLink::changed, this, &SetUp::showState);
+    connect(&m_link, &RemoteLink::devicesListed, this, [this] {
+        if (std::exchange(m_hasChangedLink, false)) {
+            m_builder.chooseDevice(std::nullopt);
+        }
+    });
 }
 
 bool SetUp::isOwnRow(const QComboBox &deviceList, int row)
@@ -96,9 +103,9 @@ bool SetUp::isOwnRow(const QComboBox &deviceList, int row)
     return deviceList.itemData(row, rowRole).isValid();
 }
 
-void SetUp::listPlaces()
+void SetUp::listRemotes()
 {
-    if (!m_session.machine()) {
+    if (!m_backend.machine()) {
         return;
     }
     if (!isOwnRow(m_deviceList, m_deviceList.currentIndex())) {
@@ -110,7 +117,7 @@ void SetUp::listPlaces()
     const std::optional<client::Remote> &inUse = m_link.remote();
     // The GPUs come first, and the simulator is always this computer's.
     const auto gpus = std::ranges::count_if(
-        m_session.machine()->devices, [](const DeviceInfo &device) { return !device.id.isSimulator(); });
+        m_backend.machine()->devices, [](const DeviceInfo &device) { return !device.id.isSimulator(); });
     for (int row = 0; m_link.isInUse() && row < gpus; ++row) {
         if (!m_deviceList.itemData(row, placedRole).isValid()) {
             m_deviceList.setItemData(row, true, placedRole);
@@ -138,20 +145,32 @@ void SetUp::takeChoice(int row)
     }
     const auto kind = static_cast<DeviceRowKind>(m_deviceList.itemData(row, rowRole).toInt());
     const std::string name = m_deviceList.itemData(row, nameRole).toString().toStdString();
-    listPlaces();
+    listRemotes();
     if (kind == DeviceRowKind::ThisComputer) {
-        m_link.useThisComputer();
+        useThisComputer();
     } else if (const Result<client::Remote> remote = client::Remotes().find(name); remote) {
-        m_link.connectTo(*remote);
+        connectTo(*remote);
     } else {
         editRemotes();
     }
 }
 
+void SetUp::connectTo(const client::Remote &remote)
+{
+    m_hasChangedLink = true;
+    m_link.connectTo(remote);
+}
+
+void SetUp::useThisComputer()
+{
+    m_hasChangedLink = m_link.remote().has_value();
+    m_link.useThisComputer();
+}
+
 void SetUp::showState()
 {
     const QString name = m_link.remote() ? qtText(m_link.remote()->name) : QString();
-    const std::optional<Error> &obstacle = m_session.obstacle();
+    const std::optional<Error> &obstacle = m_builder.obstacle();
     if (m_link.failure()) {
         showFailure(*m_link.failure());
     } else if (m_link.isCopying()) {
@@ -160,11 +179,11 @@ void SetUp::showState()
         showWait(tr("Connecting to %1…").arg(name));
     } else if (m_link.state() == LinkState::Queued) {
         showWait(tr("Waiting for a GPU on %1…").arg(name), tr("All are in use. You can go on editing."));
-    } else if (m_link.isInUse() && m_session.machine()->cudaProblem) {
+    } else if (m_link.isInUse() && m_backend.machine()->cudaProblem) {
         m_banner->showMessage(Tone::Warning, tr("%1 has no GPU to offer.").arg(name),
-                              qtText(m_session.machine()->cudaProblem->cause));
+                              qtText(m_backend.machine()->cudaProblem->cause));
         m_banner->addButton(tr("Find Out Why"), [this] { openDoctor(); });
-        m_banner->addButton(tr("Disconnect"), [this] { m_link.useThisComputer(); });
+        m_banner->addButton(tr("Disconnect"), [this] { useThisComputer(); });
     } else if (obstacle && obstacle->code == ErrorCode::NoCompiler) {
         m_banner->showMessage(Tone::Warning,
                               tr("Kernels cannot be compiled yet: Warpglass needs NVIDIA's NVRTC."));
@@ -189,27 +208,30 @@ void SetUp::showFailure(const RemoteLink::Failure &failure)
                                  "~/.local/share/warpglass there.")
                                   .arg(qtText(remote.name)),
                               qtText(failure.error.cause));
-        m_banner->addButton(tr("Copy It There"), [this, remote] { m_link.copyWorkerAndConnect(remote); });
+        m_banner->addButton(tr("Copy It There"), [this, remote] {
+            m_hasChangedLink = true;
+            m_link.copyWorkerAndConnect(remote);
+        });
     } else {
         m_banner->showMessage(Tone::Error, tr("%1 cannot be used.").arg(qtText(remote.name)),
                               qtText(failure.error.message()));
-        m_banner->addButton(tr("Try Again"), [this, remote] { m_link.connectTo(remote); });
+        m_banner->addButton(tr("Try Again"), [this, remote] { connectTo(remote); });
     }
-    m_banner->addButton(tr("Dismiss"), [this] { m_link.useThisComputer(); });
+    m_banner->addButton(tr("Dismiss"), [this] { useThisComputer(); });
 }
 
 void SetUp::showWait(const QString &text, const QString &detail)
 {
     m_banner->showMessage(Tone::Info, text, detail);
     m_banner->showProgress();
-    m_banner->addButton(tr("Use This Computer"), [this] { m_link.useThisComputer(); });
+    m_banner->addButton(tr("Use This Computer"), [this] { useThisComputer(); });
 }
 
 void SetUp::editRemotes()
 {
     auto *dialog = new RemotesDialog(&m_window);
-    connect(dialog, &RemotesDialog::saved, this, &SetUp::listPlaces);
-    connect(dialog, &RemotesDialog::connectRequested, &m_link, &RemoteLink::connectTo);
+    connect(dialog, &RemotesDialog::saved, this, &SetUp::listRemotes);
+    connect(dialog, &RemotesDialog::connectRequested, this, &SetUp::connectTo);
     dialog->open();
 }
 
@@ -218,7 +240,7 @@ void SetUp::openDoctor()
     const auto options =
         m_link.isInUse() ? m_link.remote()->clientOptions() : Result<client::ClientOptions>();
     auto *dialog = new DoctorDialog(options.value_or(client::ClientOptions()), &m_window);
-    connect(dialog, &DoctorDialog::nvrtcFetched, &m_session, &Session::refreshDevices);
+    connect(dialog, &DoctorDialog::nvrtcFetched, &m_backend, &Backend::refreshDevices);
     dialog->open();
 }
 

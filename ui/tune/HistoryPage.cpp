@@ -30,10 +30,10 @@ HistoryPage::HistoryPage(Workspace &workspace)
     layout->addLayout(header);
     layout->addWidget(m_table, 1);
 
-    const Session &session = workspace.session;
-    connect(&session, &Session::reported, this, [this, &session] {
-        if (session.report()) {
-            add(*session.report(), session.reportedExperiment());
+    const RunController &runs = workspace.runs;
+    connect(&runs, &RunController::recorded, this, [this, &runs] {
+        if (runs.record()) {
+            add(*runs.record(), runs.recordedExperiment());
         }
     });
     connect(m_pin, &QPushButton::clicked, this, &HistoryPage::toggleBaseline);

@@ -45,18 +45,18 @@ OccupancyPage::OccupancyPage(Workspace &workspace)
     : m_workspace(workspace)
     , m_headline(paragraph())
     , m_needs(paragraph())
-    , m_rooms(paragraph())
+    , m_limits(paragraph())
     , m_advice(paragraph())
     , m_curve(new Chart(tr("Occupancy by block size")))
 {
     m_headline->setFont(boldFont());
-    QWidget *words = scrollingColumn({m_headline, m_needs, m_rooms, m_advice});
+    QWidget *words = scrollingColumn({m_headline, m_needs, m_limits, m_advice});
     setFocusProxy(words);
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(words, 1);
     layout->addWidget(m_curve, 1);
-    connect(&workspace.session, &Session::stateChanged, this, &OccupancyPage::refresh);
+    connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &OccupancyPage::refresh);
     connect(&workspace.selection, &Selection::launchPicked, this, &OccupancyPage::refresh);
 }
 
@@ -67,19 +67,19 @@ void OccupancyPage::showEvent(QShowEvent * /*event*/)
 
 Result<Occupancy> OccupancyPage::occupancy() const
 {
-    const Session &session = m_workspace.session;
-    const std::vector<experiment::Launch> &launches = session.effective().launches;
-    if (!session.program() || !session.device() || launches.empty()) {
+    const ExperimentBuilder &builder = m_workspace.builder;
+    const std::vector<experiment::Launch> &launches = builder.effective().launches;
+    if (!builder.program() || !builder.device() || launches.empty()) {
         return fail(ErrorCode::CompileError, tr("Occupancy shows once the source compiles.").toStdString());
     }
     const experiment::Launch &launch =
         launches[std::min(m_workspace.selection.launch(), launches.size() - 1)];
-    const auto kernel = session.program()->findKernel(launch.kernel);
+    const auto kernel = builder.program()->findKernel(launch.kernel);
     WARPGLASS_TRY(kernel);
-    const auto shape = experiment::evaluateShape(session.effective(), launch, *kernel);
+    const auto shape = experiment::evaluateShape(builder.effective(), launch, *kernel);
     WARPGLASS_TRY(shape);
-    WARPGLASS_TRY(checkLaunch(*shape, **kernel, *session.device()));
-    return occupancyOf(**kernel, *shape, *session.device());
+    WARPGLASS_TRY(checkLaunch(*shape, **kernel, *builder.device()));
+    return occupancyOf(**kernel, *shape, *builder.device());
 }
 
 void OccupancyPage::refresh()
@@ -92,7 +92,7 @@ void OccupancyPage::refresh()
     setParagraph(*m_needs, found
                                ? tr("%1 needs %2.").arg(qtText(found->kernel.name), qtText(needsText(*found)))
                                : QString());
-    setParagraph(*m_rooms, found ? roomsText(*found) : QString());
+    setParagraph(*m_limits, found ? roomsText(*found) : QString());
     setParagraph(*m_advice, found ? qtText(adviceText(*found)) : QString());
     m_curve->setData(found ? curveOf(*found) : ChartData());
 }

@@ -29,7 +29,7 @@ private:
     Workspace &m_workspace;
     QLabel *m_headline;
     QLabel *m_needs;
-    QLabel *m_rooms;
+    QLabel *m_limits;
     QLabel *m_advice;
     Chart *m_curve;
 };

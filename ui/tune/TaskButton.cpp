@@ -4,15 +4,15 @@
 
 namespace warpglass::ui {
 
-TaskButton::TaskButton(Workspace &workspace, QString title)
+TaskButton::TaskButton(Workspace &workspace, const QString &title)
     : QPushButton(title)
     , m_workspace(workspace)
-    , m_title(std::move(title))
 {
-    setAccessibleName(m_title);
+    setAccessibleName(title);
+    workspace.tasks.add(m_task);
     connect(this, &QPushButton::clicked, this, [this] {
         if (isBusy()) {
-            m_stop.request_stop();
+            m_task.stop();
         } else {
             DataGrid::finishEditsIn(*window());
             emit requested();
@@ -24,35 +24,19 @@ TaskButton::TaskButton(Workspace &workspace, QString title)
                                          : what + "…");
         }
     });
-    connect(&workspace.document, &Document::replaced, this, [this] {
-        m_stop.request_stop();
-        m_task.abandon();
-        setText(m_title);
+    connect(&m_task, &Task::busyChanged, this, [this, title] {
+        setMinimumWidth(width());
+        setText(isBusy() ? tr("Stop") : title);
     });
+    connect(&workspace.document, &Document::replaced, &m_task, &Task::abandon);
 }
 
 experiment::RunOptions TaskButton::runOptions() const
 {
-    const std::optional<DeviceInfo> &device = m_workspace.session.device();
-    return {.device = device ? std::optional(device->id) : std::nullopt,
+    return {.device = m_workspace.builder.deviceId(),
             .timeout = std::chrono::seconds(60),
             .defaults = experiment::Defaults::Working,
-            .checksWhereSimulated = m_workspace.session.analyses().check};
-}
-
-void TaskButton::showAsBusy(const QFuture<void> &future)
-{
-    setMinimumWidth(width());
-    setText(tr("Stop"));
-    // The task only waits, so it may outlive the runner.
-    m_workspace.tasks.start(
-        [future, stop = m_stop](const Progress &progress) {
-            const std::stop_callback relay(progress.stop,
-                                           [source = stop]() mutable { source.request_stop(); });
-            QFuture<void>(future).waitForFinished();
-            return Result<>();
-        },
-        {});
+            .checksWhereSimulated = m_workspace.runs.analyses().check};
 }
 
 } // namespace warpglass::ui

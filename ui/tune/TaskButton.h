@@ -13,20 +13,15 @@ class TaskButton : public QPushButton
     Q_OBJECT
 
 public:
-    TaskButton(Workspace &workspace, QString title);
+    TaskButton(Workspace &workspace, const QString &title);
 
     /// Gives `work` to Runner::perform(), and its result to `done`, also if it is stopped.
     template <class Work, class Done>
-    void begin(Work work, Done done)
+    void begin(Work work, const Done &done)
     {
-        m_stop = {};
-        auto future = m_workspace.session.runner().perform(m_stop.get_token(), std::move(work));
-        m_task.await([&future](const std::stop_token &) { return future; },
-                     [this, done = std::move(done)](const auto &result) {
-                         setText(m_title);
-                         done(result);
-                     });
-        showAsBusy(QFuture<void>(future));
+        m_task.await(
+            [&](const std::stop_token &stop) { return m_workspace.runner.perform(stop, std::move(work)); },
+            done);
     }
 
     bool isBusy() const { return m_task.isBusy(); }
@@ -42,11 +37,7 @@ signals:
     void progressed(const QString &text);
 
 private:
-    void showAsBusy(const QFuture<void> &future);
-
     Workspace &m_workspace;
-    QString m_title;
-    std::stop_source m_stop;
     Task m_task;
 };
 

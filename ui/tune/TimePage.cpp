@@ -114,14 +114,14 @@ TimePage::TimePage(Workspace &workspace)
     layout->addWidget(m_roofline, 7);
     layout->addWidget(m_timeline, 5);
 
-    Session &session = workspace.session;
+    RunController &runs = workspace.runs;
     connect(m_button, &TaskButton::requested, this, &TimePage::begin);
     connect(m_button, &TaskButton::progressed, this,
             [this](const QString &text) { setParagraph(*m_state, text); });
-    connect(&session, &Session::reported, this, [this, &session] {
-        m_timeline->setPhases(session.report() ? timelineOf(*session.report()) : std::vector<tools::Phase>());
+    connect(&runs, &RunController::recorded, this, [this, &runs] {
+        m_timeline->setPhases(runs.record() ? timelineOf(*runs.record()) : std::vector<tools::Phase>());
     });
-    connect(&session, &Session::stateChanged, this, &TimePage::showState);
+    connect(&runs, &RunController::stateChanged, this, &TimePage::showState);
     connect(&workspace.document, &Document::replaced, this, [this] {
         m_operations->clear();
         m_bytes->clear();
@@ -147,7 +147,7 @@ void TimePage::begin()
     tools::BenchmarkOptions options{.run = m_button->runOptions(),
                                     .operations = m_operations->text().toStdString(),
                                     .bytes = m_bytes->text().toStdString()};
-    if (const auto known = m_roofs.find(m_workspace.session.device()->uuid); known != m_roofs.end()) {
+    if (const auto known = m_roofs.find(m_workspace.builder.device()->uuid); known != m_roofs.end()) {
         options.roofs = known->second;
     }
     const experiment::Experiment &current = m_workspace.document.experiment();
@@ -196,7 +196,7 @@ void TimePage::showState()
     if (m_button->isBusy()) {
         return;
     }
-    const std::optional<DeviceInfo> &device = m_workspace.session.device();
+    const std::optional<DeviceInfo> &device = m_workspace.builder.device();
     const bool isGpu = device && !device->id.isSimulator();
     for (QWidget *control : QList<QWidget *>{m_button, m_operations, m_bytes}) {
         control->setEnabled(isGpu);

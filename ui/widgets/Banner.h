@@ -11,7 +11,8 @@ class QLabel;
 
 namespace warpglass::ui {
 
-/// A message on a tinted ground, with the shape of its tone and perhaps buttons. Hidden while it is empty.
+/// A message on a tinted background, with the shape of its tone and perhaps buttons. Hidden while it is
+/// empty.
 class Banner : public QWidget
 {
     Q_OBJECT

@@ -161,23 +161,23 @@ void Chart::rebuild()
 void Chart::addSeries(const ChartSeries &series, int number)
 {
     const Colors &colors = Colors::of(palette());
-    const std::array inks{colors.accent,  colors.warning, colors.success,
-                          colors.builtin, colors.error,   palette().text().color()};
+    const std::array seriesColors{colors.accent,  colors.warning, colors.success,
+                                  colors.builtin, colors.error,   palette().text().color()};
     constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
                                 QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
                                 QCPScatterStyle::ssTriangleInverted};
-    const QColor ink = inks.at(number % inks.size());
+    const QColor foreground = seriesColors.at(number % seriesColors.size());
     QCPGraph *graph = m_canvas->addGraph();
     graph->setName(series.name);
-    graph->setPen(QPen(ink, 2));
+    graph->setPen(QPen(foreground, 2));
     for (const QPointF &point : series.points) {
         graph->addData(point.x(), point.y());
     }
     if (series.style == Style::Points) {
-        graph->setScatterStyle({shapes.at(number % shapes.size()), ink, ink, 6});
+        graph->setScatterStyle({shapes.at(number % shapes.size()), foreground, foreground, 6});
     } else if (series.style == Style::Area) {
-        graph->setPen(ink);
-        graph->setBrush(blend(palette().base().color(), ink, 0.2F));
+        graph->setPen(foreground);
+        graph->setBrush(blend(palette().base().color(), foreground, 0.2F));
     } else if (series.style == Style::Mark) {
         graph->setLineStyle(QCPGraph::lsNone);
         graph->setScatterStyle({QCPScatterStyle::ssCircle, QPen(palette().text(), 2), colors.warning, 12});

@@ -40,23 +40,23 @@ QColor outlineOf(const QStyleOption &option)
     return option.palette.color(has(option, QStyle::State_HasFocus) ? QPalette::Highlight : QPalette::Mid);
 }
 
-/// A button's ground, darker under the pointer and darker still while pressed.
-QColor touched(const QStyleOption &option, const QColor &ground)
+/// A button's background, darker under the pointer and darker still while pressed.
+QColor withInteractionShade(const QStyleOption &option, const QColor &background)
 {
     const bool hovered = has(option, QStyle::State_MouseOver) && has(option, QStyle::State_Enabled);
     const float hoverShare = hovered ? 0.07F : 0;
-    return blend(ground, option.palette.color(QPalette::Text),
+    return blend(background, option.palette.color(QPalette::Text),
                  has(option, QStyle::State_Sunken) ? 0.14F : hoverShare);
 }
 
 void drawToolPanel(const QStyleOption &option, QPainter *painter, bool primary)
 {
     const QColor accent = option.palette.color(QPalette::Highlight);
-    QColor ground = option.palette.color(QPalette::Window);
+    QColor background = option.palette.color(QPalette::Window);
     if (primary || has(option, QStyle::State_On)) {
-        ground = blend(ground, accent, primary ? 1 : 0.16F);
+        background = blend(background, accent, primary ? 1 : 0.16F);
     }
-    const QColor fill = touched(option, ground);
+    const QColor fill = withInteractionShade(option, background);
     drawBox(painter, option.rect, fill, fill);
 }
 
@@ -88,11 +88,11 @@ void drawPopup(const QStyleOption &option, QPainter *painter, bool isFilled)
 
 void drawMenuTitle(const QStyleOption &option, QPainter *painter)
 {
-    QColor ground = option.palette.window().color();
-    painter->fillRect(option.rect, ground);
+    QColor background = option.palette.window().color();
+    painter->fillRect(option.rect, background);
     if (has(option, QStyle::State_Selected)) {
-        ground = blend(ground, option.palette.highlight().color(), 0.16F);
-        drawBox(painter, option.rect, ground, ground);
+        background = blend(background, option.palette.highlight().color(), 0.16F);
+        drawBox(painter, option.rect, background, background);
     }
     painter->setPen(option.palette.windowText().color());
     painter->drawText(option.rect, Qt::AlignCenter | Qt::TextShowMnemonic,
@@ -139,13 +139,14 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
 {
     const auto *frame = qstyleoption_cast<const QStyleOptionFrame *>(option);
     if (element == PE_PanelButtonCommand) {
-        drawBox(painter, option->rect, touched(*option, option->palette.button().color()),
+        drawBox(painter, option->rect, withInteractionShade(*option, option->palette.button().color()),
                 outlineOf(*option));
     } else if (element == PE_PanelButtonTool) {
         drawToolPanel(*option, painter, isPrimary(*option, widget));
     } else if (element == PE_PanelLineEdit && frame && frame->lineWidth > 0) {
-        const QPalette::ColorRole ground = has(*option, State_Enabled) ? QPalette::Base : QPalette::Window;
-        drawBox(painter, option->rect, option->palette.color(ground), outlineOf(*option));
+        const QPalette::ColorRole background =
+            has(*option, State_Enabled) ? QPalette::Base : QPalette::Window;
+        drawBox(painter, option->rect, option->palette.color(background), outlineOf(*option));
     } else if (element == PE_IndicatorDockWidgetResizeHandle || element == PE_IndicatorToolBarSeparator) {
         drawDivider(*option, painter);
     } else if (element == PE_PanelMenu || element == PE_FrameMenu || element == PE_FrameDockWidget) {
@@ -217,10 +218,10 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
                     Glyph::ChevronUp);
         drawChevron(*option, painter, subControlRect(control, option, SC_SpinBoxDown, widget));
     } else if (control == CC_ScrollBar) {
-        const QColor ground = option->palette.base().color();
+        const QColor background = option->palette.base().color();
         const QColor slider =
-            blend(ground, option->palette.text().color(), has(*option, State_MouseOver) ? 0.45F : 0.25F);
-        painter->fillRect(option->rect, ground);
+            blend(background, option->palette.text().color(), has(*option, State_MouseOver) ? 0.45F : 0.25F);
+        painter->fillRect(option->rect, background);
         const QRect handle = subControlRect(control, option, SC_ScrollBarSlider, widget);
         drawBox(painter, handle.adjusted(3, 3, -3, -3), slider, slider);
     } else if (tool) {

@@ -41,12 +41,12 @@ void GridPainter::paintCell(const QRect &rect, const QString &text, CellMark mar
     const Colors &colors = Colors::of(m_palette);
     const QColor markColor = colors.tone(toneOf(mark));
     const float tint = mark == CellMark::Read ? 0.3F : 0.11F;
-    QColor ground = blend(m_palette.base().color(), markColor, mark == CellMark::None ? 0 : tint);
+    QColor background = blend(m_palette.base().color(), markColor, mark == CellMark::None ? 0 : tint);
     if (isSelected) {
-        ground = blend(ground, colors.accent, 0.18F);
+        background = blend(background, colors.accent, 0.18F);
     }
-    m_painter.fillRect(rect, blend(ground, colors.border, 0.55F));
-    m_painter.fillRect(insideOf(rect), ground);
+    m_painter.fillRect(rect, blend(background, colors.border, 0.55F));
+    m_painter.fillRect(insideOf(rect), background);
     paintMark(insideOf(rect), mark, markColor);
     paintText(rect, text, QPalette::Text);
 }

@@ -20,7 +20,7 @@ public:
     void paintCell(const QRect &rect, const QString &text, CellMark mark, bool isSelected);
     void paintCursor(const QRect &cell, bool hasFocus);
 
-    /// The ground of the titles, which meet in a corner of this size.
+    /// The background of the titles, which meet in a corner of this size.
     void paintHeaders(QSize corner);
     void paintRowTitle(const QRect &rect, const QString &title, bool beginsSlice);
     void paintColumnTitle(const QRect &rect, const QString &title);

@@ -96,10 +96,10 @@ void PlotView::markElement(std::optional<std::size_t> element)
     }
 }
 
-void PlotView::lightElements(const std::set<std::uint64_t> &elements)
+void PlotView::highlightElements(const std::set<std::uint64_t> &elements)
 {
-    if (m_lit != elements) {
-        m_lit = elements;
+    if (m_highlighted != elements) {
+        m_highlighted = elements;
         rebuild();
     }
 }
@@ -150,7 +150,7 @@ void PlotView::rebuild()
     } else if (hasAxes) {
         addHeatMap();
     }
-    addLights();
+    addHighlights();
     styleAxes();
     placeMark();
     update();
@@ -251,15 +251,16 @@ void PlotView::addHeatMap()
 }
 
 /// Dots on a heat map's cells, or ticks along the foot of a line.
-void PlotView::addLights()
+void PlotView::addHighlights()
 {
     const PlotField &field = m_plot.field;
     const bool isMap = m_plot.kind == PlotKind::HeatMap && field.width > 0;
-    if (m_lit.empty() || (!isMap && m_plot.kind != PlotKind::Line)) {
+    if (m_highlighted.empty() || (!isMap && m_plot.kind != PlotKind::Line)) {
         return;
     }
     auto *lights = new QCPCurve(m_canvas->xAxis, m_canvas->yAxis);
-    for (auto element = m_lit.lower_bound(field.firstElement); element != m_lit.end(); ++element) {
+    for (auto element = m_highlighted.lower_bound(field.firstElement); element != m_highlighted.end();
+         ++element) {
         const std::uint64_t place = *element - field.firstElement;
         const std::uint64_t row = isMap ? place / field.width : 0;
         lights->addData(static_cast<double>(isMap ? place % field.width : place),
@@ -269,7 +270,7 @@ void PlotView::addLights()
     const QColor orange(0xff5a1f);
     lights->setLineStyle(QCPCurve::lsNone);
     lights->setScatterStyle(isMap ? QCPScatterStyle(QCPScatterStyle::ssSquare, QColor(Qt::white), orange,
-                                                    m_lit.size() <= mostLargeDots ? 8 : 5)
+                                                    m_highlighted.size() <= mostLargeDots ? 8 : 5)
                                   : QCPScatterStyle(QCPScatterStyle::ssDiamond, orange, orange, 12));
 }
 

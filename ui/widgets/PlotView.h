@@ -26,8 +26,8 @@ public:
     void markElement(std::optional<std::size_t> element);
 
     /// Marks many elements more lightly.
-    void lightElements(const std::set<std::uint64_t> &elements);
-    const std::set<std::uint64_t> &litElements() const { return m_lit; }
+    void highlightElements(const std::set<std::uint64_t> &elements);
+    const std::set<std::uint64_t> &highlightedElements() const { return m_highlighted; }
 
     /// As it is on screen, at twice the resolution.
     QImage picture() const;
@@ -46,13 +46,13 @@ private:
     void addLines();
     void addHistogram();
     void addHeatMap();
-    void addLights();
+    void addHighlights();
     void placeMark();
     void pickAt(QPoint point);
 
     PlotData m_plot;
     std::optional<std::size_t> m_marked;
-    std::set<std::uint64_t> m_lit;
+    std::set<std::uint64_t> m_highlighted;
     QCustomPlot *m_canvas;
     QCPTextElement *m_title;
     QCPColorScale *m_scale = nullptr;

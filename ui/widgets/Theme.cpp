@@ -100,11 +100,11 @@ QColor Colors::tone(Tone tone) const
     return muted;
 }
 
-QColor blend(const QColor &ground, const QColor &ink, float share)
+QColor blend(const QColor &background, const QColor &foreground, float share)
 {
-    return QColor::fromRgbF(std::lerp(ground.redF(), ink.redF(), share),
-                            std::lerp(ground.greenF(), ink.greenF(), share),
-                            std::lerp(ground.blueF(), ink.blueF(), share));
+    return QColor::fromRgbF(std::lerp(background.redF(), foreground.redF(), share),
+                            std::lerp(background.greenF(), foreground.greenF(), share),
+                            std::lerp(background.blueF(), foreground.blueF(), share));
 }
 
 QColor heatColor(const QPalette &palette, double share)
@@ -117,9 +117,10 @@ QColor heatColor(const QPalette &palette, double share)
     return blend(stops[below], stops[below + 1], static_cast<float>(along - static_cast<double>(below)));
 }
 
-QColor inkOn(const QColor &ground)
+QColor textColorOn(const QColor &background)
 {
-    const double brightness = 0.299 * ground.redF() + 0.587 * ground.greenF() + 0.114 * ground.blueF();
+    const double brightness =
+        0.299 * background.redF() + 0.587 * background.greenF() + 0.114 * background.blueF();
     return brightness > 0.52 ? QColor(0x11151c) : QColor(Qt::white);
 }
 

@@ -38,15 +38,15 @@ struct Colors
     QColor tone(Tone tone) const;
 };
 
-/// `ground` with a share of `ink` mixed in.
-QColor blend(const QColor &ground, const QColor &ink, float share);
+/// `background` with a share of `foreground` mixed in.
+QColor blend(const QColor &background, const QColor &foreground, float share);
 
-/// The ground for a value that is `share` of the greatest. It departs ever more from the palette's base, so
-/// that it reads in grey too.
+/// The background for a value that is `share` of the greatest. It departs ever more from the palette's base,
+/// so that it reads in grey too.
 QColor heatColor(const QPalette &palette, double share);
 
-/// Near black or white, whichever can be read on `ground`.
-QColor inkOn(const QColor &ground);
+/// Near black or white, whichever can be read on `background`.
+QColor textColorOn(const QColor &background);
 
 /// Names only a family, so a widget that is given it still follows the window's text size.
 QFont codeFont();

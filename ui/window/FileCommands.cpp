@@ -38,7 +38,7 @@ FileCommands::FileCommands(Workspace &workspace, Settings &settings, QWidget *wi
     , m_notice(new Banner)
     , m_lostWork(new Banner)
     , m_backgroundFailure(new Banner)
-    , m_storage(m_document, workspace.session)
+    , m_storage(m_document, workspace.builder)
     , m_recovery(m_document, m_storage)
 {
     m_notice->setObjectName("notice");
@@ -63,7 +63,7 @@ FileCommands::FileCommands(Workspace &workspace, Settings &settings, QWidget *wi
 
 void FileCommands::open(const QString &path)
 {
-    protectWork([this, path] { m_storage.open(path); });
+    maybeSave([this, path] { m_storage.open(path); });
 }
 
 void FileCommands::askToOpen()
@@ -75,7 +75,7 @@ void FileCommands::askToOpen()
 
 void FileCommands::startNew(const QString &source)
 {
-    protectWork([this, source] {
+    maybeSave([this, source] {
         experiment::Experiment fresh;
         fresh.source.text = source.isEmpty() ? starterSource : source.toStdString();
         m_storage.adopt(std::move(fresh), {}, !source.isEmpty());
@@ -110,7 +110,7 @@ void FileCommands::saveAs(const QString &sourcePath, const std::function<void()>
                  [this, sourcePath, then] { m_storage.saveAs(sourcePath, then); });
 }
 
-void FileCommands::protectWork(const std::function<void()> &proceed)
+void FileCommands::maybeSave(const std::function<void()> &proceed)
 {
     if (!m_document.isModified()) {
         proceed();
@@ -189,7 +189,7 @@ void FileCommands::offerLostWork(const RecoveredWork &work)
         m_recovery.lookForLostWork();
     };
     m_lostWork->addButton(tr("Recover"), [this, work, offerNext] {
-        protectWork([this, work, offerNext] {
+        maybeSave([this, work, offerNext] {
             m_recovery.recover(work);
             offerNext();
         });

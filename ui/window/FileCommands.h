@@ -34,7 +34,7 @@ public:
     void askToSave(const std::function<void()> &then = {});
 
     /// Calls `proceed` at once if nothing would be lost, and otherwise if and when the user agrees.
-    void protectWork(const std::function<void()> &proceed);
+    void maybeSave(const std::function<void()> &proceed);
 
     /// Keeps a menu filled with the recent files.
     void manageRecentMenu(QMenu *menu);

@@ -2,6 +2,7 @@
 
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
+#include "ui/backend/Backend.h"
 #include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/setup/SetUp.h"
@@ -25,7 +26,7 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
     , m_stop(new QAction(icon(Glyph::Stop), tr("&Stop"), this))
     , m_checkOnce(new QAction(tr("&Check on the Simulator"), this))
     , m_checkAlways(new QAction(tr("Check &Every Simulated Run"), this))
-    , m_news(new ElidedLabel)
+    , m_status(new ElidedLabel)
 {
     setMovable(false);
     setContextMenuPolicy(Qt::PreventContextMenu);
@@ -58,9 +59,10 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
     connect(m_run, &QAction::triggered, this, [this] {
         DataGrid::finishEditsIn(*window());
         m_workspace.debugging().end();
-        m_workspace.session.run();
+        m_workspace.runs.run();
     });
-    connect(m_stop, &QAction::triggered, &workspace.session, &Session::stop);
+    connect(m_stop, &QAction::triggered, &workspace.builder, &ExperimentBuilder::stopFilling);
+    connect(m_stop, &QAction::triggered, &workspace.runs, &RunController::stop);
     connect(m_stop, &QAction::triggered, &workspace.tasks, &TaskList::stop);
     connect(m_stop, &QAction::triggered, this, [&debugging = workspace.debugging()] {
         if (debugging.isBusy()) {
@@ -70,7 +72,7 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
         }
     });
     connect(&workspace.debugging(), &DebugSession::stateChanged, this, &MainToolBar::updateActions);
-    connect(&workspace.session, &Session::stateChanged, this, &MainToolBar::updateActions);
+    connect(&workspace.runs, &RunController::stateChanged, this, &MainToolBar::updateActions);
     connect(&workspace.tasks, &TaskList::busyChanged, this, &MainToolBar::updateActions);
     updateActions();
 }
@@ -86,23 +88,22 @@ void MainToolBar::addDeviceChooser(QAction *showDevices)
     addWidget(m_devices);
     addAction(showDevices);
 
-    Session &session = m_workspace.session;
-    connect(&session, &Session::devicesChanged, this, &MainToolBar::listDevices);
-    connect(m_devices, &QComboBox::activated, this, [this, &session](int index) {
+    connect(&m_workspace.builder, &ExperimentBuilder::devicesChanged, this, &MainToolBar::listDevices);
+    connect(m_devices, &QComboBox::activated, this, [this](int index) {
         if (!SetUp::isOwnRow(*m_devices, index)) {
-            session.chooseDevice(devicesWithProfiles(*session.machine())[index].id);
+            m_workspace.builder.chooseDevice(devicesWithProfiles(*m_workspace.backend.machine())[index].id);
         }
     });
 }
 
 void MainToolBar::addCheckControls()
 {
-    Session &session = m_workspace.session;
+    RunController &runs = m_workspace.runs;
     m_checkOnce->setShortcut(Qt::Key_F6);
     connect(m_checkOnce, &QAction::triggered, this, [this] {
         DataGrid::finishEditsIn(*window());
         m_workspace.debugging().end();
-        m_workspace.session.checkOnSimulator();
+        m_workspace.runs.checkOnSimulator();
     });
 
     auto *box = new QCheckBox(tr("Check"));
@@ -112,19 +113,21 @@ void MainToolBar::addCheckControls()
     m_checkAlways->setCheckable(true);
     connect(m_checkAlways, &QAction::toggled, box, &QCheckBox::setChecked);
     connect(box, &QCheckBox::toggled, m_checkAlways, &QAction::setChecked);
-    m_checkAlways->setChecked(session.analyses().check);
-    connect(m_checkAlways, &QAction::toggled, &session, &Session::setChecking);
-    connect(&session, &Session::analysesChanged, this,
-            [this, &session] { m_checkAlways->setChecked(session.analyses().check); });
-    connect(&session, &Session::devicesChanged, box,
-            [box, &session] { box->setEnabled(session.device() && session.device()->id.isSimulator()); });
+    m_checkAlways->setChecked(runs.analyses().check);
+    connect(m_checkAlways, &QAction::toggled, &runs, &RunController::setChecking);
+    connect(&runs, &RunController::analysesChanged, this,
+            [this, &runs] { m_checkAlways->setChecked(runs.analyses().check); });
+    connect(&m_workspace.builder, &ExperimentBuilder::devicesChanged, box, [this, box] {
+        const std::optional<DeviceId> device = m_workspace.builder.deviceId();
+        box->setEnabled(device && device->isSimulator());
+    });
 }
 
 void MainToolBar::addTaskIndicator()
 {
-    m_news->setObjectName("news");
-    m_news->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_news->setContentsMargins(12, 0, 6, 0);
+    m_status->setObjectName("status");
+    m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_status->setContentsMargins(12, 0, 6, 0);
     auto *progress = new QProgressBar;
     progress->setRange(0, Task::fullProgress);
     progress->setTextVisible(false);
@@ -134,12 +137,12 @@ void MainToolBar::addTaskIndicator()
     indicator->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     auto *layout = new QHBoxLayout(indicator);
     layout->setContentsMargins({});
-    layout->addWidget(m_news, 1);
+    layout->addWidget(m_status, 1);
     layout->addWidget(progress);
     addWidget(indicator);
 
-    m_newsLife.setSingleShot(true);
-    connect(&m_newsLife, &QTimer::timeout, m_news, &QLabel::clear);
+    m_statusTimeout.setSingleShot(true);
+    connect(&m_statusTimeout, &QTimer::timeout, m_status, &QLabel::clear);
     const TaskList &tasks = m_workspace.tasks;
     connect(&tasks, &TaskList::succeeded, this, &MainToolBar::announce);
     connect(&tasks, &TaskList::progressed, this, [this, progress](const QString &what, int done) {
@@ -149,21 +152,22 @@ void MainToolBar::addTaskIndicator()
     });
     connect(&tasks, &TaskList::busyChanged, this, [this, progress] {
         progress->hide();
-        m_news->clear();
+        m_status->clear();
     });
 }
 
 void MainToolBar::listDevices()
 {
-    const Session &session = m_workspace.session;
-    if (!session.machine()) {
-        m_devices->setPlaceholderText(session.obstacle() ? tr("None") : m_devices->placeholderText());
+    const ExperimentBuilder &builder = m_workspace.builder;
+    const Backend &backend = m_workspace.backend;
+    if (!backend.machine()) {
+        m_devices->setPlaceholderText(builder.obstacle() ? tr("None") : m_devices->placeholderText());
         return;
     }
     m_devices->clear();
-    for (const DeviceInfo &device : devicesWithProfiles(*session.machine())) {
+    for (const DeviceInfo &device : devicesWithProfiles(*backend.machine())) {
         m_devices->addItem(qtText(titleOf(device)));
-        if (device.id == session.device()->id) {
+        if (device.id == builder.device()->id) {
             m_devices->setCurrentIndex(m_devices->count() - 1);
         }
     }
@@ -171,17 +175,17 @@ void MainToolBar::listDevices()
 
 void MainToolBar::updateActions()
 {
-    const Session &session = m_workspace.session;
-    m_run->setEnabled(!session.isRunning());
-    m_checkOnce->setEnabled(!session.isRunning());
-    m_stop->setEnabled(session.isRunning() || session.isFilling() || m_workspace.tasks.isBusy()
+    const RunController &runs = m_workspace.runs;
+    m_run->setEnabled(!runs.isRunning());
+    m_checkOnce->setEnabled(!runs.isRunning());
+    m_stop->setEnabled(runs.isRunning() || m_workspace.builder.isFilling() || m_workspace.tasks.isBusy()
                        || m_workspace.debugging().isActive());
 }
 
 void MainToolBar::announce(const QString &text)
 {
-    m_news->setText(text);
-    m_newsLife.start(std::chrono::seconds(10));
+    m_status->setText(text);
+    m_statusTimeout.start(std::chrono::seconds(10));
 }
 
 } // namespace warpglass::ui

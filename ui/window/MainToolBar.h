@@ -10,7 +10,7 @@ namespace warpglass::ui {
 
 struct Workspace;
 
-/// Examples, Device, Run, Debug, Stop and Check, word of how a task is going, and the layouts.
+/// Examples, Device, Run, Debug, Stop and Check, the progress of tasks, and the layouts.
 class MainToolBar : public QToolBar
 {
     Q_OBJECT
@@ -22,7 +22,7 @@ public:
     /// What the window puts in its Run menu.
     QList<QAction *> runActions() const { return {m_run, m_checkOnce, m_stop, m_checkAlways}; }
 
-    /// Shows a piece of news for a while.
+    /// Shows a status message for a while.
     void announce(const QString &text);
 
     QComboBox &deviceList() const { return *m_devices; }
@@ -40,8 +40,8 @@ private:
     QAction *m_stop;
     QAction *m_checkOnce;
     QAction *m_checkAlways;
-    QLabel *m_news;
-    QTimer m_newsLife;
+    QLabel *m_status;
+    QTimer m_statusTimeout;
 };
 
 } // namespace warpglass::ui

@@ -35,9 +35,10 @@ QString localFileOf(const QMimeData &mime)
 
 } // namespace
 
-MainWindow::MainWindow(Workspace &workspace, const Theme &theme, const QString &path)
+MainWindow::MainWindow(Workspace &workspace, Settings &settings, const Theme &theme, const QString &path)
     : m_workspace(workspace)
     , m_theme(theme)
+    , m_settings(settings)
     , m_files(workspace, m_settings, this)
     , m_panels(workspace, m_files.storage(), *this, m_files.notices())
     , m_hostCode(new HostCodePanel(workspace))
@@ -47,10 +48,10 @@ MainWindow::MainWindow(Workspace &workspace, const Theme &theme, const QString &
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
-    workspace.session.setChecking(m_settings.isChecking());
+    workspace.runs.setChecking(m_settings.isChecking());
     createLayoutActions();
 
-    QAction *devices = addToolPanel(new DevicesPanel(m_workspace.session), tr("&Devices"), Qt::Key_F9);
+    QAction *devices = addToolPanel(new DevicesPanel(m_workspace), tr("&Devices"), Qt::Key_F9);
     devices->setIcon(icon(Glyph::Chip));
     devices->setIconText(tr("Details"));
     devices->setToolTip(tr("Show the properties of all devices (F9)"));
@@ -59,7 +60,7 @@ MainWindow::MainWindow(Workspace &workspace, const Theme &theme, const QString &
     auto *toolBar =
         new MainToolBar(m_workspace, examples, devices, m_panels.debugActions().start(), m_layouts);
     addToolBar(toolBar);
-    const auto *setUp = new SetUp(m_workspace.session, *this, toolBar->deviceList());
+    const auto *setUp = new SetUp(m_workspace, *this, toolBar->deviceList());
 
     addFileMenu(examples);
     addEditMenu();
@@ -95,13 +96,14 @@ void MainWindow::closeEvent(QCloseEvent *event)
 {
     if (m_workspace.document.isModified() && !m_mayClose) {
         event->ignore();
-        m_files.protectWork([this] {
+        m_files.maybeSave([this] {
             m_mayClose = true;
             close();
         });
         return;
     }
     m_settings.setGeometry(saveGeometry());
+    emit closed();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)
@@ -153,6 +155,7 @@ void MainWindow::addFileMenu(QMenu *examples)
     menu->addAction(tr("&New"), QKeySequence::New, this, [this] { m_files.startNew({}); });
     menu->addAction(tr("New from &Clipboard"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
                     [this] { m_files.startNew(QApplication::clipboard()->text()); });
+    menu->addAction(tr("New &Window"), Qt::CTRL | Qt::ALT | Qt::Key_N, this, &MainWindow::newWindowRequested);
     menu->addAction(icon(Glyph::Open), tr("&Open…"), QKeySequence::Open, this,
                     [this] { m_files.askToOpen(); });
     m_files.manageRecentMenu(menu->addMenu(tr("Open &Recent")));
@@ -163,7 +166,7 @@ void MainWindow::addFileMenu(QMenu *examples)
     menu->addAction(icon(Glyph::Export), tr("Export &Program…"), this,
                     [this] { m_hostCode->askToExport(this); });
     menu->addSeparator();
-    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &MainWindow::quitRequested);
 }
 
 void MainWindow::addEditMenu()
@@ -206,7 +209,9 @@ void MainWindow::addAppearanceMenu(QMenu *view)
             m_theme.setAppearance(appearance);
         });
         group->addAction(action)->setCheckable(true);
-        action->setChecked(appearance == m_settings.appearance());
+        // Another window may have changed it.
+        connect(menu, &QMenu::aboutToShow, action,
+                [this, action, appearance] { action->setChecked(appearance == m_settings.appearance()); });
     };
     offer(tr("As the &System"), Appearance::System);
     offer(tr("&Light"), Appearance::Light);
@@ -234,11 +239,13 @@ void MainWindow::addRunMenu(const MainToolBar &toolBar, QAction *remotes)
     menu->addActions(toolBar.runActions());
     menu->addSeparator();
     menu->addAction(remotes);
-    connect(&m_workspace.session, &Session::analysesChanged, this, [this] {
-        if (const bool isOn = m_workspace.session.analyses().check; isOn != m_settings.isChecking()) {
-            m_settings.setChecking(isOn);
-        }
-    });
+    connect(&m_workspace.runs, &RunController::analysesChanged, this,
+            [this, wasOn = m_settings.isChecking()]() mutable {
+                const bool isOn = m_workspace.runs.analyses().check;
+                if (isOn != std::exchange(wasOn, isOn)) {
+                    m_settings.setChecking(isOn);
+                }
+            });
 }
 
 void MainWindow::addHelpMenu(QAction *doctor)
@@ -278,7 +285,7 @@ void MainWindow::connectLessons(QAction *hostCode)
     });
 }
 
-/// Debugging borrows the Debug layout, and gives it back.
+/// Debugging switches to the Debug layout, and restores the earlier one when it ends.
 void MainWindow::connectDebugger(MainToolBar &toolBar)
 {
     const DebugSession &debugging = m_workspace.debugging();

@@ -19,7 +19,16 @@ class MainWindow : public QMainWindow
 
 public:
     /// Opens on a source or an experiment, or without a path on the first example.
-    MainWindow(Workspace &workspace, const Theme &theme, const QString &path = {});
+    MainWindow(Workspace &workspace, Settings &settings, const Theme &theme, const QString &path = {});
+
+    Workspace &workspace() const { return m_workspace; }
+
+signals:
+    void newWindowRequested();
+    void quitRequested();
+
+    /// Its work is saved or given up.
+    void closed();
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -46,7 +55,7 @@ private:
 
     Workspace &m_workspace;
     const Theme &m_theme;
-    Settings m_settings;
+    Settings &m_settings;
     FileCommands m_files;
     Panels m_panels;
     HostCodePanel *m_hostCode;

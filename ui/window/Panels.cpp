@@ -68,7 +68,7 @@ void Panels::arrange(Layout layout)
     chooseSidePages();
     // The debugger has no use for a trace, and a new run would take the user away from the picked cell.
     if (layout != Layout::Debug || !m_workspace.debugging().isActive()) {
-        m_workspace.session.setWatching(layout == Layout::Tune, layout != Layout::Basic);
+        m_workspace.runs.setWatching(layout == Layout::Tune, layout != Layout::Basic);
     }
 }
 

@@ -1,6 +1,7 @@
 // Warpglass's side of tests/bench/gpu/run. Each part prints one JSON object.
 
 #include "core/base/Stopwatch.h"
+#include "ui/backend/Backend.h"
 #include "ui/widgets/DataGrid.h"
 #include "ui/window/MainWindow.h"
 
@@ -118,8 +119,6 @@ public:
         m_window.show();
     }
 
-    ui::Session &session() { return m_workspace.session; }
-
     /// `began` is the steady clock's reading when the process was started.
     QJsonObject start(std::chrono::nanoseconds began)
     {
@@ -131,9 +130,9 @@ public:
         QJsonObject moments;
         waitFor([this] { return m_workspace.document.revision() > 0 && m_windowPaints > 0; });
         moments["1_example_shown_ms"] = sinceStart();
-        waitFor([this] { return session().device().has_value(); });
+        waitFor([this] { return m_workspace.builder.device().has_value(); });
         moments["2_gpu_listed_ms"] = sinceStart();
-        waitFor([this] { return session().program() && session().isSettled(); });
+        waitFor([this] { return m_workspace.builder.program() && m_workspace.builder.isSettled(); });
         moments["3_compiled_and_filled_ms"] = sinceStart();
         return moments;
     }
@@ -244,12 +243,13 @@ private:
     double runToPaint()
     {
         const Stopwatch watch;
-        const auto reported = connect(&session(), &ui::Session::reported, this, [this] { m_gridPaints = 0; });
-        session().run();
-        waitFor([this] { return !session().isRunning() && m_gridPaints > 0; });
+        const auto reported =
+            connect(&m_workspace.runs, &ui::RunController::recorded, this, [this] { m_gridPaints = 0; });
+        m_workspace.runs.run();
+        waitFor([this] { return !m_workspace.runs.isRunning() && m_gridPaints > 0; });
         disconnect(reported);
-        if (session().report()->error || session().report()->device->id.isSimulator()) {
-            qFatal("It did not run on a GPU: %s", session().report()->verdict().c_str());
+        if (m_workspace.runs.record()->error || m_workspace.runs.record()->device->id.isSimulator()) {
+            qFatal("It did not run on a GPU: %s", m_workspace.runs.record()->verdict().c_str());
         }
         return watch.elapsed();
     }
@@ -257,13 +257,15 @@ private:
     double openAndRun(const std::string &count)
     {
         m_workspace.document.replace(saxpyOf(count));
-        waitFor([this] { return session().program() && session().isSettled(); });
+        waitFor([this] { return m_workspace.builder.program() && m_workspace.builder.isSettled(); });
         return runToPaint();
     }
 
     ui::Theme m_theme;
-    ui::Workspace m_workspace;
-    ui::MainWindow m_window{m_workspace, m_theme, {}};
+    ui::Backend m_backend;
+    ui::Workspace m_workspace{m_backend};
+    ui::Settings m_settings;
+    ui::MainWindow m_window{m_workspace, m_settings, m_theme, {}};
     QTimer m_pulse;
     Stopwatch m_sincePulse;
     double m_longestGap = 0;

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "ui/document/Task.h"
-
-#include <list>
+#include "ui/backend/Task.h"
 
 namespace warpglass::ui {
 
-/// Work that the user asked for beside runs, such as an export. The window shows how it goes, and Stop
-/// cancels it.
+/// The tasks that the user has asked one window for beside runs, such as exports. The window shows how they
+/// go, and Stop reaches them all.
 class TaskList : public QObject
 {
     Q_OBJECT
@@ -17,6 +15,9 @@ public:
 
     /// Runs `work` on another thread. If it succeeds, calls `then` on this one and announces `doneText`.
     void start(const Work &work, const QString &doneText, const std::function<void()> &then = {});
+
+    /// Counts a task in that a panel owns, and whose progress and result the panel shows.
+    void add(Task &task);
 
     void stop();
     bool isBusy() const;
@@ -28,7 +29,7 @@ signals:
     void failed(const warpglass::Error &error);
 
 private:
-    std::list<Task> m_tasks; ///< Idle ones are used again.
+    QList<Task *> m_tasks;
 };
 
 } // namespace warpglass::ui

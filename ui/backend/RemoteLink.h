@@ -1,14 +1,13 @@
 #pragma once
 
+#include "core/client/Client.h"
 #include "core/client/remote/Remotes.h"
-#include "ui/document/Task.h"
+#include "ui/backend/Task.h"
 
 namespace warpglass::ui {
 
-class Session;
-
-/// Where a session's GPUs are: on this computer, or behind a saved remote. If a remote cannot be reached,
-/// the session goes on here.
+/// Where the application's GPUs are: on this computer, or behind a saved remote. If a remote cannot be
+/// reached, work goes on here.
 class RemoteLink : public QObject
 {
     Q_OBJECT
@@ -20,8 +19,8 @@ public:
         Error error;
     };
 
-    explicit RemoteLink(Session &session);
-    ~RemoteLink() override;
+    /// The client must be destroyed first, because its threads post to this object.
+    explicit RemoteLink(client::Client &client);
 
     void connectTo(const client::Remote &remote);
 
@@ -34,7 +33,7 @@ public:
     /// The one in use, or being connected to.
     const std::optional<client::Remote> &remote() const { return m_remote; }
 
-    /// Whether the session's devices are remote()'s.
+    /// Whether the listed devices are remote()'s.
     bool isInUse() const { return m_isInUse; }
     bool isCopying() const { return m_copying.isBusy(); }
     client::LinkState state() const { return m_state; }
@@ -45,19 +44,22 @@ public:
 signals:
     void changed();
 
-private:
-    struct Mailbox;
+    /// What has been compiled for a GPU so far may not suit those that come next.
+    void aboutToReroute();
 
+    /// The devices of the place where runs now go.
+    void devicesListed(const warpglass::MachineInfo &machine);
+
+private:
     void reroute(client::ClientOptions options);
     void fail(const client::Remote &remote, const Error &error);
 
-    Session &m_session;
+    client::Client &m_client;
     std::optional<client::Remote> m_remote;
     bool m_isInUse = false;
     client::LinkState m_state = client::LinkState::Closed;
     std::optional<Failure> m_failure;
-    std::shared_ptr<Mailbox> m_mailbox;
-    std::uint64_t m_route = 0; ///< Tells news of the present link from that of an earlier one.
+    std::uint64_t m_route = 0; ///< Tells the present link's states from those of an earlier one.
     Task m_listing;
     Task m_copying;
 };

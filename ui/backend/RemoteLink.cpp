@@ -1,46 +1,15 @@
-#include "ui/setup/RemoteLink.h"
+#include "ui/backend/RemoteLink.h"
 
 #include "core/client/remote/WorkerCopy.h"
-#include "ui/document/Session.h"
 
 namespace warpglass::ui {
 
 using client::LinkState;
 using client::Remote;
 
-/// The client's thread may outlive this object, and still have news for it.
-struct RemoteLink::Mailbox
-{
-    std::mutex mutex;
-    RemoteLink *owner = nullptr;
-
-    void post(std::uint64_t route, LinkState state)
-    {
-        const std::scoped_lock lock(mutex);
-        const auto deliver = [link = owner, route, state] {
-            if (route == link->m_route) {
-                link->m_state = state;
-                emit link->changed();
-            }
-        };
-        if (owner != nullptr) {
-            QMetaObject::invokeMethod(owner, deliver, Qt::QueuedConnection);
-        }
-    }
-};
-
-RemoteLink::RemoteLink(Session &session)
-    : m_session(session)
-    , m_mailbox(std::make_shared<Mailbox>())
-{
-    m_mailbox->owner = this;
-}
-
-RemoteLink::~RemoteLink()
-{
-    const std::scoped_lock lock(m_mailbox->mutex);
-    m_mailbox->owner = nullptr;
-}
+RemoteLink::RemoteLink(client::Client &client)
+    : m_client(client)
+{}
 
 void RemoteLink::connectTo(const Remote &remote)
 {
@@ -91,20 +60,25 @@ void RemoteLink::reroute(client::ClientOptions options)
     m_state = m_remote ? LinkState::Connecting : LinkState::Closed;
     // Checking a kernel must not take a GPU from the class, nor wait for one.
     options.simulateHere = true;
-    options.onLinkState = [mailbox = m_mailbox, route = ++m_route](LinkState state) {
-        mailbox->post(route, state);
+    options.onLinkState = [this, route = ++m_route](LinkState state) {
+        const auto deliver = [this, route, state] {
+            if (route == m_route) {
+                m_state = state;
+                emit changed();
+            }
+        };
+        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
     };
-    client::Client &client = m_session.runner().client();
-    m_session.stop();
-    client.reroute(std::move(options));
+    emit aboutToReroute();
+    m_client.reroute(std::move(options));
     m_listing.await(
-        [&client](const std::stop_token &stop) {
-            return client.machine(client::Client::Freshness::Latest, stop);
+        [this](const std::stop_token &stop) {
+            return m_client.machine(client::Client::Freshness::Latest, stop);
         },
-        [this, remote = m_remote](Result<MachineInfo> machine) {
+        [this, remote = m_remote](const Result<MachineInfo> &machine) {
             if (machine) {
                 m_isInUse = remote.has_value();
-                m_session.adoptMachine(std::move(*machine));
+                emit devicesListed(*machine);
                 emit changed();
             } else if (remote) {
                 fail(*remote, machine.error());

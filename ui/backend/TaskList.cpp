@@ -1,16 +1,15 @@
-#include "ui/document/TaskList.h"
+#include "ui/backend/TaskList.h"
 
 namespace warpglass::ui {
 
 void TaskList::start(const Work &work, const QString &doneText, const std::function<void()> &then)
 {
-    auto task = std::ranges::find_if_not(m_tasks, &Task::isBusy);
-    if (task == m_tasks.end()) {
-        task = m_tasks.emplace(task);
-        connect(&*task, &Task::progressed, this, &TaskList::progressed);
-    }
-    task->run(work, [this, doneText, then](const Result<> &outcome) {
-        emit busyChanged();
+    auto *task = new Task;
+    task->setParent(this);
+    add(*task);
+    connect(task, &Task::progressed, this, &TaskList::progressed);
+    task->run(work, [this, task, doneText, then](const Result<> &outcome) {
+        task->deleteLater();
         if (!outcome) {
             emit failed(outcome.error());
             return;
@@ -22,7 +21,13 @@ void TaskList::start(const Work &work, const QString &doneText, const std::funct
             emit succeeded(doneText);
         }
     });
-    emit busyChanged();
+}
+
+void TaskList::add(Task &task)
+{
+    m_tasks.append(&task);
+    connect(&task, &Task::busyChanged, this, &TaskList::busyChanged);
+    connect(&task, &QObject::destroyed, this, [this, gone = &task] { m_tasks.removeOne(gone); });
 }
 
 void TaskList::stop()

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "core/base/Progress.h"
+#include "core/experiment/Background.h"
 
 #include <QFutureWatcher>
-#include <QThreadPool>
-
-#include <memory>
-#include <optional>
 
 namespace warpglass::ui {
 
@@ -18,18 +14,18 @@ class Task : public QObject
 
 public:
     /// Progress runs from 0 to this.
-    static constexpr int fullProgress = 1000;
+    static constexpr int fullProgress = experiment::fullProgress;
 
     explicit Task(QThreadPool *pool = QThreadPool::globalInstance());
     ~Task() override;
 
-    /// `begin` takes a stop token and returns a future, whose result goes to `done`.
+    /// `begin` takes a stop token and returns a future, whose result is moved to `done`.
     template <class Begin, class Done>
     void await(const Begin &begin, const Done &done)
     {
         abandon();
-        const auto future = begin(m_stop.get_token());
-        watch(QFuture<void>(future), [future, done] { done(future.result()); });
+        auto future = begin(m_stop.get_token());
+        watch(QFuture<void>(future), [future, done]() mutable { done(future.takeResult()); });
     }
 
     /// Calls `work` with a Progress on another thread, so it must own all that it uses.
@@ -37,9 +33,11 @@ public:
     void run(const Work &work, const Done &done)
     {
         using Outcome = std::invoke_result_t<Work, const Progress &>;
-        const auto outcome = std::make_shared<std::optional<Outcome>>();
-        runInPool([outcome, work](const Progress &progress) { *outcome = work(progress); },
-                  [outcome, done] { done(std::move(**outcome)); });
+        await(
+            [&](const std::stop_token &token) {
+                return experiment::runInBackground<Outcome>(*m_pool, token, work);
+            },
+            done);
     }
 
     /// Asks the work to end early. What it then returns still arrives.
@@ -49,11 +47,13 @@ public:
     bool isBusy() const { return m_watcher != nullptr; }
 
 signals:
+    /// At the end of the work, this comes before its result.
+    void busyChanged();
     void progressed(const QString &what, int progress);
 
 private:
-    void runInPool(const std::function<void(const Progress &)> &work, const std::function<void()> &done);
     void watch(const QFuture<void> &future, const std::function<void()> &done);
+    void stopWatching();
 
     QThreadPool *m_pool;
     std::stop_source m_stop;

@@ -1,0 +1,3 @@
+warpglass_add_library(ui_backend
+    PRECOMPILE QtWidgets
+    USES warpglass_experiment Qt6::Widgets)

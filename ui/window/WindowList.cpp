@@ -1,0 +1,48 @@
+#include "ui/window/WindowList.h"
+
+namespace warpglass::ui {
+
+WindowList::DocumentWindow::DocumentWindow(WindowList &list, const QString &path)
+    : workspace(list.m_backend)
+    , window(workspace, list.m_settings, list.m_theme, path)
+{}
+
+WindowList::WindowList(Backend &backend, const Theme &theme)
+    : m_backend(backend)
+    , m_theme(theme)
+{}
+
+MainWindow &WindowList::open(const QString &path)
+{
+    MainWindow &window = create(path);
+    window.show();
+    return window;
+}
+
+MainWindow &WindowList::create(const QString &path)
+{
+    MainWindow &window = m_windows.emplace_back(*this, path).window;
+    connect(&window, &MainWindow::newWindowRequested, this, [this, &window] { openBeside(window); });
+    connect(&window, &MainWindow::quitRequested, this, [this] {
+        for (DocumentWindow &each : m_windows) {
+            each.window.close();
+        }
+    });
+    const auto destroy = [this, closed = &window] {
+        m_windows.remove_if([closed](const DocumentWindow &each) { return &each.window == closed; });
+    };
+    connect(&window, &MainWindow::closed, this, destroy, Qt::QueuedConnection);
+    return window;
+}
+
+/// In the very same place it would look as if the other window had lost its document.
+void WindowList::openBeside(const MainWindow &other)
+{
+    constexpr QPoint offset(32, 32);
+    MainWindow &window = create({});
+    window.resize(other.normalGeometry().size());
+    window.move(other.pos() + offset);
+    window.show();
+}
+
+} // namespace warpglass::ui
