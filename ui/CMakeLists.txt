@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS PrintSupport Svg)
 find_package(QCustomPlotQt6 REQUIRED)
 find_library(WARPGLASS_QSCINTILLA qscintilla2_qt6 REQUIRED)
 

@@ -22,7 +22,7 @@ install(FILES ${desktop}/copyright TYPE DOC COMPONENT data)
 
 install(FILES ${desktop}/org.warpglass.Warpglass.desktop DESTINATION share/applications COMPONENT desktop)
 install(FILES ${desktop}/org.warpglass.Warpglass.metainfo.xml DESTINATION share/metainfo COMPONENT desktop)
-install(FILES ${desktop}/warpglass.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT desktop)
+install(FILES resources/icons/warpglass.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT desktop)
 install(FILES ${desktop}/warpglass-types.xml DESTINATION share/mime/packages RENAME warpglass.xml COMPONENT desktop)
 install(FILES ${desktop}/completion.bash DESTINATION share/bash-completion/completions RENAME warpglass COMPONENT desktop)
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND

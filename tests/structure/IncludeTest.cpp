@@ -27,7 +27,7 @@ const QMap<QString, QStringList> mayUse{
     {"core/report", {"core/experiment"}},
     {"core/tools", {"core/experiment"}},
     {"core/cli", {"core/report", "core/tools"}},
-    {"ui/widgets", {"core/model", "QtCore", "QtGui", "QtWidgets"}},
+    {"ui/widgets", {"core/model", "QtCore", "QtGui", "QtSvg", "QtWidgets"}},
     {"ui/backend", {"core/experiment"}},
     {"ui/document", {"ui/backend", "QtGui"}},
     {"ui/<panel>", {"core/report", "core/tools", "ui/document", "ui/widgets"}},
@@ -59,7 +59,7 @@ QString ownerOf(const QString &header)
     if (header.startsWith("core/") || header.startsWith("ui/") || header.startsWith("app/")) {
         return folderOf(header);
     }
-    for (const QString module : {"QtCore", "QtConcurrent", "QtGui", "QtWidgets"}) {
+    for (const QString module : {"QtCore", "QtConcurrent", "QtGui", "QtSvg", "QtWidgets"}) {
         const QDir qt(WARPGLASS_QT_HEADERS);
         if (header.startsWith(module + '/') || (header.startsWith('Q') && qt.exists(module + '/' + header))) {
             return module;

@@ -9,6 +9,7 @@ warpglass_add_test_program(ui-tests WIDGETS
         EditorTest.cpp
         FilesTest.cpp
         FullDiskTest.cpp
+        IconTest.cpp
         PictureTest.cpp
         PlotTest.cpp
         SettingsFileTest.cpp

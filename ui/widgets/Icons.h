@@ -6,6 +6,7 @@
 
 namespace warpglass::ui {
 
+/// Each has a file in resources/icons, of which only the shape counts, not the colour.
 enum class Glyph {
     Run,
     Stop,
@@ -20,7 +21,6 @@ enum class Glyph {
     Save,
     Import,
     Export,
-    Chart,
     Search,
     Add,
     Remove,
