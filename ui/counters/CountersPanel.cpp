@@ -27,8 +27,7 @@ CountersPanel::CountersPanel(Workspace &workspace)
     sides->addWidget(m_table);
     sides->addWidget(m_adviceList);
     sides->setSizes({6700, 3300});
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addLayout(createHeader());
     layout->addWidget(sides, 1);

@@ -59,8 +59,7 @@ DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
     time->addWidget(headingLabel(tr("Time")));
     time->addWidget(new TimelineBar(m_debugging), 1);
     time->addWidget(m_clock);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(3);
     layout->addWidget(createButtons(actions));
     layout->addWidget(m_status);

@@ -84,8 +84,7 @@ MemoryPane::MemoryPane(DebugSession &debugging)
     top->addWidget(headingLabel(tr("Memory")));
     top->addWidget(m_memories, 1);
     top->addWidget(watch);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addLayout(top);
     layout->addWidget(m_pages, 1);

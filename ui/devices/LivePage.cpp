@@ -52,8 +52,7 @@ LivePage::LivePage(Backend &backend)
     grid->addWidget(m_processes, grid->rowCount(), 0, 1, columns);
     grid->setRowStretch(grid->rowCount() - 1, 2);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->addWidget(m_obstacle, 0, Qt::AlignTop);
     layout->addWidget(m_figures, 1);
     m_figures->hide();

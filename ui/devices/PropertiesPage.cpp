@@ -62,8 +62,7 @@ PropertiesPage::PropertiesPage(Backend &backend)
     m_tree->setIndentation(14);
     m_explanation->setWordWrap(true);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->addLayout(createHeader());
     layout->addWidget(m_tree, 1);
     layout->addWidget(m_explanation);
@@ -83,9 +82,7 @@ void PropertiesPage::showEvent(QShowEvent * /*event*/)
 
 QLayout *PropertiesPage::createHeader()
 {
-    auto *search = new QLineEdit;
-    search->setAccessibleName(tr("Search properties"));
-    search->setPlaceholderText(search->accessibleName());
+    QLineEdit *search = textField(tr("Search properties"));
     search->addAction(icon(Glyph::Search), QLineEdit::LeadingPosition);
     connect(search, &QLineEdit::textChanged, this, [this](const QString &text) {
         m_matches.setFilterFixedString(text.trimmed());

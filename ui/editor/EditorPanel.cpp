@@ -36,8 +36,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
     new DebugMarks(workspace, *m_editor);
     addEditActions();
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(0);
     layout->addWidget(splitter, 1);
     layout->addWidget(m_findBar);

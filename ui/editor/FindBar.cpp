@@ -3,7 +3,6 @@
 #include "ui/editor/SourceEditor.h"
 #include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -17,9 +16,7 @@ using Sci = QsciScintillaBase;
 
 QLineEdit *makeField(const QString &name)
 {
-    auto *field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setPlaceholderText(name);
+    QLineEdit *field = textField(name);
     field->setFont(codeFont());
     return field;
 }
@@ -75,8 +72,7 @@ QWidget *FindBar::makeReplacePart()
     connect(one, &QPushButton::clicked, this, &FindBar::replaceOne);
     connect(all, &QPushButton::clicked, this, &FindBar::replaceAll);
     auto *part = new QWidget;
-    auto *row = new QHBoxLayout(part);
-    row->setContentsMargins({});
+    QBoxLayout *row = flushRow(part);
     row->addWidget(one);
     row->addWidget(all);
     return part;

@@ -30,8 +30,7 @@ ListingPane::ListingPane(ExperimentBuilder &builder, SourceEditor &editor)
     header->addWidget(m_tabs);
     header->addWidget(m_caption, 1);
     header->addWidget(close);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(0);
     layout->addLayout(header);
     layout->addWidget(m_notice);

@@ -85,8 +85,7 @@ KernelChooser::KernelChooser(Workspace &workspace)
     top->addStretch();
     top->addWidget(m_remove);
     top->addWidget(add);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addLayout(top);
     layout->addWidget(m_kernels);

@@ -104,8 +104,7 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
         connect(button->menu(), &QMenu::aboutToShow, this, [this, button] { fillMenu(*button->menu()); });
         entry->addWidget(button);
     }
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(3);
     layout->addLayout(heading);
     layout->addLayout(entry);

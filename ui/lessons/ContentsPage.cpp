@@ -47,8 +47,7 @@ ContentsPage::ContentsPage(LessonSession &lessonSession)
     header->addWidget(headingLabel(tr("Lessons")), 1);
     header->addWidget(m_tally);
     header->addWidget(more);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(6);
     layout->addLayout(header);
     layout->addWidget(m_list, 1);

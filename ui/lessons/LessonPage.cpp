@@ -45,8 +45,7 @@ LessonPage::LessonPage(LessonSession &lessonSession)
 {
     m_verdict->setObjectName("lessonVerdict");
     setFocusProxy(m_view);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(6);
     layout->addLayout(createHeader());
     layout->addWidget(m_view, 1);

@@ -29,8 +29,7 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
     top->addLayout(m_controls, 1);
     top->addWidget(save);
     m_controls->addStretch();
-    auto *content = new QVBoxLayout(m_content);
-    content->setContentsMargins({});
+    QBoxLayout *content = flushColumn(m_content);
     content->addLayout(top);
     content->addWidget(m_caveat);
     content->addWidget(picture, 1);

@@ -10,7 +10,6 @@
 #include "ui/widgets/DataGrid.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMimeData>
@@ -103,8 +102,7 @@ QLabel *BufferGrids::addPane(DataGrid *grid, const QString &title)
     heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     heading->setIndent(4);
     auto *pane = new QWidget;
-    auto *layout = new QVBoxLayout(pane);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(pane);
     layout->setSpacing(3);
     layout->addWidget(heading);
     layout->addWidget(grid);

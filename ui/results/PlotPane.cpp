@@ -54,8 +54,7 @@ PlotPane::PlotPane(Workspace &workspace)
     top->addWidget(m_kinds);
     top->addStretch();
     top->addWidget(save);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addLayout(top);
     layout->addWidget(m_view, 1);

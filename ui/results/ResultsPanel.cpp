@@ -58,8 +58,7 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
     setFocusProxy(m_grids);
 
     auto *values = new QWidget;
-    auto *valuesLayout = new QVBoxLayout(values);
-    valuesLayout->setContentsMargins({});
+    QBoxLayout *valuesLayout = flushColumn(values);
     valuesLayout->setSpacing(4);
     valuesLayout->addWidget(createBufferBar());
     valuesLayout->addWidget(m_stack, 1);
@@ -68,8 +67,7 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
     sides->addWidget(m_plot);
     sides->setStretchFactor(0, 1);
     sides->setChildrenCollapsible(false);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addWidget(sides, 1);
     layout->addWidget(new ExplanationBar(workspace));

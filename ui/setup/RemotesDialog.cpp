@@ -14,14 +14,6 @@
 namespace warpglass::ui {
 namespace {
 
-QLineEdit *makeField(const QString &name, const QString &example)
-{
-    auto *field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setPlaceholderText(example);
-    return field;
-}
-
 QLabel *makeNote(const QString &text)
 {
     QLabel *note = mutedLabel(text);
@@ -35,9 +27,9 @@ RemotesDialog::RemotesDialog(QWidget *parent)
     : QDialog(parent)
     , m_list(new QListWidget)
     , m_remove(new QPushButton(tr("&Remove")))
-    , m_name(makeField(tr("Name"), tr("cluster")))
-    , m_command(makeField(tr("Command"), "ssh login.example.edu srun --gres=gpu:1"))
-    , m_worker(makeField(tr("Worker"), tr("Leave empty: Warpglass offers to copy it there")))
+    , m_name(textField(tr("Name"), tr("cluster")))
+    , m_command(textField(tr("Command"), "ssh login.example.edu srun --gres=gpu:1"))
+    , m_worker(textField(tr("Worker"), tr("Leave empty: Warpglass offers to copy it there")))
     , m_idle(new QSpinBox)
     , m_problem(new Banner)
 {

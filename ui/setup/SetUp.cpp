@@ -9,7 +9,6 @@
 #include "ui/widgets/Controls.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QMainWindow>
 #include <QToolBar>
@@ -48,8 +47,7 @@ public:
     explicit BannerHolder(Banner *banner)
     {
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        auto *row = new QHBoxLayout(this);
-        row->setContentsMargins({});
+        QBoxLayout *row = flushRow(this);
         row->addWidget(banner);
     }
 

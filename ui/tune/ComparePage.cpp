@@ -38,8 +38,7 @@ ComparePage::ComparePage(Workspace &workspace)
     auto *words = new QVBoxLayout;
     words->addWidget(m_button, 0, Qt::AlignLeft);
     words->addWidget(scrollingColumn({m_verdict}), 1);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushRow(this);
     layout->addLayout(words, 1);
     layout->addWidget(m_table, 1);
 

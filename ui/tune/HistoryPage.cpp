@@ -24,8 +24,7 @@ HistoryPage::HistoryPage(Workspace &workspace)
     header->addWidget(m_pin);
     header->addWidget(hint, 1);
     header->addWidget(m_clear);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addLayout(header);
     layout->addWidget(m_table, 1);

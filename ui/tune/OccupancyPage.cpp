@@ -7,8 +7,6 @@
 #include "ui/widgets/Chart.h"
 #include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
-
 namespace warpglass::ui {
 namespace {
 
@@ -30,7 +28,7 @@ ChartData curveOf(const Occupancy &occupancy)
     return chart;
 }
 
-QString roomsText(const Occupancy &occupancy)
+QString limitsText(const Occupancy &occupancy)
 {
     QStringList rooms;
     for (const auto &[limit, blocks] : occupancy.rooms) {
@@ -52,8 +50,7 @@ OccupancyPage::OccupancyPage(Workspace &workspace)
     m_headline->setFont(boldFont());
     QWidget *words = scrollingColumn({m_headline, m_needs, m_limits, m_advice});
     setFocusProxy(words);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushRow(this);
     layout->addWidget(words, 1);
     layout->addWidget(m_curve, 1);
     connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &OccupancyPage::refresh);
@@ -92,7 +89,7 @@ void OccupancyPage::refresh()
     setParagraph(*m_needs, found
                                ? tr("%1 needs %2.").arg(qtText(found->kernel.name), qtText(needsText(*found)))
                                : QString());
-    setParagraph(*m_limits, found ? roomsText(*found) : QString());
+    setParagraph(*m_limits, found ? limitsText(*found) : QString());
     setParagraph(*m_advice, found ? qtText(adviceText(*found)) : QString());
     m_curve->setData(found ? curveOf(*found) : ChartData());
 }

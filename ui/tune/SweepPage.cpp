@@ -21,16 +21,6 @@ namespace {
 using namespace experiment;
 using namespace tools;
 
-QLineEdit *listField(const QString &name, const QString &example, const QString &toolTip)
-{
-    auto *field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setPlaceholderText(example);
-    field->setToolTip(plainToolTip(toolTip));
-    field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    return field;
-}
-
 /// "n=1,2 m=3..5" holds two axes.
 Result<> addNamedAxes(AxisKind kind, const QString &text, std::vector<SweepAxis> &axes)
 {
@@ -52,12 +42,12 @@ Result<> addNamedAxes(AxisKind kind, const QString &text, std::vector<SweepAxis>
 
 SweepPage::SweepPage(Workspace &workspace)
     : m_workspace(workspace)
-    , m_blocks(listField(tr("Blocks"), "64, 128, 16x16",
+    , m_blocks(textField(tr("Blocks"), "64, 128, 16x16",
                          tr("A list, or a range such as 32..1024*2 or 32..256+32. The grid changes to keep "
                             "the number of threads.")))
-    , m_scalars(listField(tr("Scalars"), "n=1000, 2000",
+    , m_scalars(textField(tr("Scalars"), "n=1000, 2000",
                           tr("Values for scalars or parameters, each after its name.")))
-    , m_macros(listField(tr("Macros"), "TILE=8, 16",
+    , m_macros(textField(tr("Macros"), "TILE=8, 16",
                          tr("Values for -D. The launch's formulas can name them too.")))
     , m_button(new TaskButton(workspace, tr("Sweep")))
     , m_metricChooser(new QComboBox)
@@ -74,8 +64,7 @@ SweepPage::SweepPage(Workspace &workspace)
     auto *results = new QHBoxLayout;
     results->addWidget(m_table, 1);
     results->addWidget(m_chart, 1);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addLayout(createHeader());
     layout->addLayout(results, 1);
@@ -109,6 +98,7 @@ QLayout *SweepPage::createHeader()
 {
     auto *header = new QHBoxLayout;
     for (QLineEdit *field : {m_blocks, m_scalars, m_macros}) {
+        field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         header->addWidget(plainLabel(field->accessibleName()));
         header->addWidget(field, 1);
         connect(field, &QLineEdit::returnPressed, m_button, &QPushButton::click);

@@ -16,15 +16,6 @@ namespace {
 
 using tools::Benchmark;
 
-QLineEdit *formulaField(const QString &name, const QString &toolTip)
-{
-    auto *field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setPlaceholderText(name);
-    field->setToolTip(plainToolTip(toolTip));
-    return field;
-}
-
 QString timesText(const Timing &timing)
 {
     const auto line = [](const QString &cache, const Samples &samples) {
@@ -91,11 +82,12 @@ ChartData rooflineOf(const Benchmark &result)
 TimePage::TimePage(Workspace &workspace)
     : m_workspace(workspace)
     , m_button(new TaskButton(workspace, tr("Time it")))
-    , m_operations(
-          formulaField(tr("Operations"), tr("A formula for the run's floating-point operations, such as 2 * "
-                                            "n^3. Without one, the simulator counts them.")))
-    , m_bytes(formulaField(tr("Bytes"), tr("A formula for the bytes that the run must move, such as 12 * n. "
-                                           "Without one, the simulator counts them.")))
+    , m_operations(textField(tr("Operations"), {},
+                             tr("A formula for the run's floating-point operations, such as 2 * "
+                                "n^3. Without one, the simulator counts them.")))
+    , m_bytes(textField(tr("Bytes"), {},
+                        tr("A formula for the bytes that the run must move, such as 12 * n. "
+                           "Without one, the simulator counts them.")))
     , m_state(paragraph())
     , m_times(paragraph())
     , m_warnings(paragraph())
@@ -108,8 +100,7 @@ TimePage::TimePage(Workspace &workspace)
     auto *words = new QVBoxLayout;
     words->addLayout(createHeader());
     words->addWidget(scrollingColumn({m_state, m_times, m_warnings, m_details}), 1);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushRow(this);
     layout->addLayout(words, 9);
     layout->addWidget(m_roofline, 7);
     layout->addWidget(m_timeline, 5);

@@ -5,8 +5,8 @@
 #include "ui/tune/OccupancyPage.h"
 #include "ui/tune/SweepPage.h"
 #include "ui/tune/TimePage.h"
+#include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -33,8 +33,7 @@ TunePanel::TunePanel(Workspace &workspace, QWidget *counters)
     tabs->setExpanding(false);
     setFocusProxy(counters);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(4);
     layout->addWidget(tabs);
     layout->addWidget(pages, 1);

@@ -82,6 +82,29 @@ QLabel *headingLabel(const QString &text)
     return label;
 }
 
+QLineEdit *textField(const QString &name, const QString &example, const QString &toolTip)
+{
+    auto *field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setPlaceholderText(example.isEmpty() ? name : example);
+    field->setToolTip(plainToolTip(toolTip));
+    return field;
+}
+
+QBoxLayout *flushRow(QWidget *parent)
+{
+    auto *layout = new QHBoxLayout(parent);
+    layout->setContentsMargins({});
+    return layout;
+}
+
+QBoxLayout *flushColumn(QWidget *parent)
+{
+    QBoxLayout *layout = flushRow(parent);
+    layout->setDirection(QBoxLayout::TopToBottom);
+    return layout;
+}
+
 QToolButton *iconButton(Glyph glyph, const QString &name)
 {
     auto *button = new QToolButton;

@@ -3,7 +3,9 @@
 #include "core/model/Buffer.h"
 #include "ui/widgets/Icons.h"
 
+#include <QBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QToolButton>
 
 #include <string_view>
@@ -37,6 +39,13 @@ QString withoutMnemonic(QString text);
 QLabel *plainLabel(const QString &text = {});
 QLabel *mutedLabel(const QString &text = {});
 QLabel *headingLabel(const QString &text);
+
+/// `name` is what a screen reader says. The placeholder is the example, or without one the name.
+QLineEdit *textField(const QString &name, const QString &example = {}, const QString &toolTip = {});
+
+/// A box layout without margins, for a widget that lies inside another's.
+QBoxLayout *flushRow(QWidget *parent);
+QBoxLayout *flushColumn(QWidget *parent);
 
 /// A flat button that the keyboard can reach. `name` is its tooltip and what a screen reader says.
 QToolButton *iconButton(Glyph glyph, const QString &name);

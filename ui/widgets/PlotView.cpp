@@ -1,5 +1,6 @@
 #include "ui/widgets/PlotView.h"
 
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Theme.h"
 
 #include <qcustomplot.h>
@@ -75,8 +76,7 @@ PlotView::PlotView()
     m_canvas->plotLayout()->setRowSpacing(0);
     m_canvas->axisRect()->setMinimumMargins({8, 6, 18, 4});
     m_title->setMargins({0, 4, 0, 0});
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(this);
     layout->addWidget(m_canvas);
     connect(m_canvas, &QCustomPlot::beforeReplot, this, &PlotView::fitLabels);
     connect(m_canvas, &QCustomPlot::mousePress, this, [this](QMouseEvent *event) { pickAt(event->pos()); });

@@ -10,7 +10,6 @@
 #include "ui/widgets/DataGrid.h"
 #include "ui/widgets/FlatStyle.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QMenu>
@@ -135,8 +134,7 @@ void MainToolBar::addTaskIndicator()
     progress->hide();
     auto *indicator = new QWidget;
     indicator->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    auto *layout = new QHBoxLayout(indicator);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushRow(indicator);
     layout->addWidget(m_status, 1);
     layout->addWidget(progress);
     addWidget(indicator);

@@ -16,6 +16,7 @@
 #include "ui/results/ResultsPanel.h"
 #include "ui/results/VerdictBar.h"
 #include "ui/tune/TunePanel.h"
+#include "ui/widgets/Controls.h"
 
 #include <QBoxLayout>
 #include <QDockWidget>
@@ -132,8 +133,7 @@ QWidget *Panels::createSide()
     connect(m_sideTabs, &QTabBar::currentChanged, m_sidePages, &QStackedWidget::setCurrentIndex);
 
     auto *tabbed = new QWidget;
-    auto *layout = new QVBoxLayout(tabbed);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(tabbed);
     layout->setSpacing(0);
     layout->addWidget(m_sideTabs);
     layout->addWidget(m_sidePages, 1);
@@ -147,8 +147,7 @@ QWidget *Panels::createBottom()
     m_bottomPages->addWidget(m_results);
     m_bottomPages->addWidget(new TunePanel(m_workspace, new CountersPanel(m_workspace)));
     auto *bottom = new QWidget;
-    auto *layout = new QVBoxLayout(bottom);
-    layout->setContentsMargins({});
+    QBoxLayout *layout = flushColumn(bottom);
     layout->setSpacing(4);
     layout->addWidget(new VerdictBar(m_workspace));
     layout->addWidget(m_bottomPages, 1);
