@@ -1,4 +1,4 @@
-foreach(folder base platform model hardware compile cuda ptx sim api)
+foreach(folder base platform model hardware formula ptx compile cuda sim api)
     add_subdirectory(${folder})
 endforeach()
 

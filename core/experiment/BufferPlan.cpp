@@ -2,7 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
-#include "core/data/values/ElementTypes.h"
+#include "core/formula/ElementTypes.h"
 #include "core/data/values/Fill.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/experiment/Comparison.h"
 
 #include "core/base/Wording.h"
-#include "core/data/values/Numbers.h"
+#include "core/formula/Numbers.h"
 
 #include <fmt/format.h>
 

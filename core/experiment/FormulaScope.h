@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/values/Formula.h"
+#include "core/formula/Formula.h"
 #include "core/experiment/Experiment.h"
 
 namespace warpglass::experiment {

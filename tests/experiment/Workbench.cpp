@@ -1,7 +1,7 @@
 #include "tests/experiment/Workbench.h"
 
 #include "core/data/files/Files.h"
-#include "core/data/values/ElementTypes.h"
+#include "core/formula/ElementTypes.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/files/ExperimentFile.h"
 

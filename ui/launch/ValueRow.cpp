@@ -1,7 +1,7 @@
 #include "ui/launch/ValueRow.h"
 
 #include "core/data/files/DataFiles.h"
-#include "core/data/values/ElementTypes.h"
+#include "core/formula/ElementTypes.h"
 #include "core/data/values/Value.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"

@@ -1,7 +1,7 @@
 #include "ui/results/BufferFiles.h"
 
 #include "core/data/files/DataFiles.h"
-#include "core/data/values/ElementTypes.h"
+#include "core/formula/ElementTypes.h"
 #include "core/data/values/Fill.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"

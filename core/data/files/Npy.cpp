@@ -6,7 +6,7 @@
 #include "core/data/files/NpyHeader.h"
 #include "core/data/tables/FieldNames.h"
 #include "core/data/values/Fill.h"
-#include "core/data/values/Numbers.h"
+#include "core/formula/Numbers.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/Progress.h"
 #include "core/data/tables/TableReading.h"
-#include "core/data/values/Formula.h"
+#include "core/formula/Formula.h"
 #include "core/data/values/Value.h"
 #include "core/model/Buffer.h"
 

@@ -1,7 +1,7 @@
 #include "core/tools/export/HostData.h"
 
-#include "core/data/values/Numbers.h"
-#include "core/data/values/Random.h"
+#include "core/formula/Numbers.h"
+#include "core/formula/Random.h"
 #include "core/data/values/ValueWriter.h"
 
 #include <fmt/format.h>

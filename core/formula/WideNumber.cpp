@@ -1,4 +1,4 @@
-#include "core/data/values/WideNumber.h"
+#include "core/formula/WideNumber.h"
 
 #include "core/base/Text.h"
 

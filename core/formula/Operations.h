@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/values/WideNumber.h"
+#include "core/formula/WideNumber.h"
 
 /// The operators and functions that formulas have.
 namespace warpglass {

@@ -1,4 +1,4 @@
-#include "core/data/values/Formula.h"
+#include "core/formula/Formula.h"
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"

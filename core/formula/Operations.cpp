@@ -1,4 +1,4 @@
-#include "core/data/values/Operations.h"
+#include "core/formula/Operations.h"
 
 #include <algorithm>
 #include <array>

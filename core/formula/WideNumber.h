@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/values/Numbers.h"
+#include "core/formula/Numbers.h"
 
 #include <compare>
 #include <cstdint>

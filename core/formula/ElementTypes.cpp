@@ -1,4 +1,4 @@
-#include "core/data/values/ElementTypes.h"
+#include "core/formula/ElementTypes.h"
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"

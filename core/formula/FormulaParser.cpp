@@ -1,8 +1,8 @@
-#include "core/data/values/FormulaParser.h"
+#include "core/formula/FormulaParser.h"
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
-#include "core/data/values/ElementTypes.h"
+#include "core/formula/ElementTypes.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/values/Operations.h"
+#include "core/formula/Operations.h"
 
 #include <vector>
 

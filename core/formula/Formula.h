@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/values/FormulaParser.h"
-#include "core/data/values/Random.h"
+#include "core/formula/FormulaParser.h"
+#include "core/formula/Random.h"
 
 #include <functional>
 

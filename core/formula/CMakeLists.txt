@@ -1,0 +1,3 @@
+warpglass_add_library(formula
+    PRECOMPILE Standard
+    USES warpglass_model)
