@@ -2,6 +2,8 @@
 
 #include "core/base/Error.h"
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +39,20 @@ constexpr std::string_view trimmed(std::string_view text)
         text.remove_suffix(1);
     }
     return text;
+}
+
+constexpr bool contains(std::string_view text, std::string_view part)
+{
+    return text.find(part) != std::string_view::npos;
+}
+
+/// The number that all of `text` spells, as std::from_chars() reads it. An integer may be given a base.
+template <class T, class... Base>
+std::optional<T> parseNumber(std::string_view text, Base... base)
+{
+    T number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
 std::string lowered(std::string_view text);

@@ -13,7 +13,7 @@ file(CONFIGURE OUTPUT StandIns.inc CONTENT "@entries@" @ONLY)
 
 warpglass_add_library(compile
     PRECOMPILE Standard
-    USES warpglass_hardware
+    USES warpglass_hardware warpglass_formula warpglass_ptx
     PRIVATE_USES warpglass_cuda_headers PkgConfig::libdw)
 target_include_directories(warpglass_compile PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(nvrtc/Installation.cpp PROPERTIES

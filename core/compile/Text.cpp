@@ -16,11 +16,6 @@ std::vector<std::string_view> linesOf(std::string_view text)
     return lines;
 }
 
-bool contains(std::string_view text, std::string_view part)
-{
-    return text.find(part) != std::string_view::npos;
-}
-
 std::string_view between(std::string_view text, std::string_view open, std::string_view close)
 {
     const std::size_t start = text.find(open);

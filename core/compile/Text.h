@@ -15,8 +15,6 @@ constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 /// The lines of a text, without their line feeds.
 std::vector<std::string_view> linesOf(std::string_view text);
 
-bool contains(std::string_view text, std::string_view part);
-
 /// What lies between the first `open` and the next `close`. Empty if either is missing.
 std::string_view between(std::string_view text, std::string_view open, std::string_view close);
 

@@ -17,8 +17,8 @@ public:
     LaneMask lanesOf(const Context &context) const;
 
 private:
-    struct Formula;
-    std::shared_ptr<Formula> m_formula;
+    struct State;
+    std::shared_ptr<State> m_state;
 };
 
 } // namespace warpglass::debug

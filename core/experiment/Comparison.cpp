@@ -1,7 +1,6 @@
 #include "core/experiment/Comparison.h"
 
 #include "core/base/Wording.h"
-#include "core/formula/Numbers.h"
 
 #include <fmt/format.h>
 
@@ -32,12 +31,17 @@ bool Comparison::isWrong(std::size_t element, const Column &column) const
     if (isUnset(actual, element, column)) {
         return !isUnset(expected, element, column);
     }
-    const long double value = exactNumber(column.scalar, actual.at(element) + column.offset);
-    const long double wanted = exactNumber(column.scalar, expected.at(element) + column.offset);
+    const std::byte *actualBytes = actual.at(element) + column.offset;
+    const std::byte *wantedBytes = expected.at(element) + column.offset;
+    const double value = loadNumber(column.scalar, actualBytes);
+    const double wanted = loadNumber(column.scalar, wantedBytes);
     if (!std::isfinite(value) || !std::isfinite(wanted)) {
         return value != wanted && !(std::isnan(value) && std::isnan(wanted));
     }
-    return std::abs(value - wanted) > tolerance.absolute + tolerance.relative * std::abs(wanted);
+    const auto integer = loadInteger64(column.scalar, actualBytes);
+    const double difference =
+        integer ? static_cast<double>(*integer - *loadInteger64(column.scalar, wantedBytes)) : value - wanted;
+    return std::abs(difference) > tolerance.absolute + tolerance.relative * std::abs(wanted);
 }
 
 Result<> checkComparable(const Buffer &actual, const Buffer &expected)

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -15,21 +14,15 @@ namespace {
 
 using Kind = Expression::Kind;
 
-double *coordinateOf(ElementPosition &position, std::string_view name)
-{
-    const std::array coordinates{&position.i, &position.x, &position.y, &position.z};
-    const std::size_t place = name.size() == 1 ? std::string_view("ixyz").find(name) : std::string_view::npos;
-    return place < coordinates.size() ? coordinates.at(place) : nullptr;
-}
-
 } // namespace
 
-Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, ElementPosition *position)
+Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs,
+                                 Dialect dialect)
 {
-    const auto expression = parseFormula(text);
+    const auto expression = parseFormula(text, dialect);
     WARPGLASS_TRY(expression);
     Formula formula;
-    formula.m_position = position;
+    formula.m_inputs = std::move(inputs);
     WARPGLASS_TRY(formula.bind(*expression, lookup, formula.m_root));
     return formula;
 }
@@ -67,7 +60,7 @@ Result<> Formula::bind(const Expression &expression, const NameLookup &lookup, N
     if (node.kind == Kind::Name) {
         return bindName(std::string(expression.name), lookup, node);
     }
-    if (node.kind == Kind::Random && !m_position) {
+    if (node.kind == Kind::Random && !m_inputs.random) {
         return fail(ErrorCode::BadArgument, "rand() works only inside fill().");
     }
     m_varies = m_varies || node.kind == Kind::Random;
@@ -80,8 +73,8 @@ Result<> Formula::bind(const Expression &expression, const NameLookup &lookup, N
 
 Result<> Formula::bindName(const std::string &name, const NameLookup &lookup, Node &node)
 {
-    node.coordinate = m_position ? coordinateOf(*m_position, name) : nullptr;
-    if (node.coordinate) {
+    if (const auto variable = m_inputs.variables.find(name); variable != m_inputs.variables.end()) {
+        node.variable = variable->second;
         m_varies = true;
         return {};
     }
@@ -132,12 +125,12 @@ WideNumber Formula::valueOf(const Node &node, Reading reading) const
     switch (node.kind) {
     case Kind::Number:
     case Kind::Name:
-        if (node.coordinate) {
-            return *node.coordinate;
+        if (node.variable) {
+            return *node.variable;
         }
         return reading == Reading::Real ? node.constant.real : node.constant.inC;
     case Kind::Random:
-        return m_position->random.fraction(floatBits);
+        return m_inputs.random->fraction(floatBits);
     case Kind::Conditional:
         return valueOf(node.operands[valueOf(node.operands[0], reading) != 0 ? 1 : 2], reading);
     case Kind::Operation:

@@ -4,6 +4,7 @@
 #include "core/formula/Random.h"
 
 #include <functional>
+#include <map>
 
 namespace warpglass {
 
@@ -26,30 +27,27 @@ struct FormulaResults
 /// Gives the number that a name stands for.
 using NameLookup = std::function<Result<FormulaResults>(const std::string &name)>;
 
-/// The element that a fill has reached, as its formulas see it.
-struct ElementPosition
+/// What may change between two evaluations of a formula. All that it points to must outlive the formula.
+struct FormulaInputs
 {
-    double i = 0;
-    double x = 0;
-    double y = 0;
-    double z = 0;
-    Random random{0}; ///< For rand().
+    std::map<std::string, const double *> variables;
+    Random *random = nullptr; ///< For rand().
 };
 
-/// Arithmetic written as in C, with `^` for powers. It points into its text.
+/// Arithmetic written as in C, with the operators of a Dialect. It points into its text.
 class Formula
 {
 public:
-    /// Names are looked up now. With a `position`, which must outlive the formula, it may also use that.
-    static Result<Formula> compile(std::string_view text, const NameLookup &lookup,
-                                   ElementPosition *position = nullptr);
+    /// Names that are no variables are looked up now.
+    static Result<Formula> compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs = {},
+                                   Dialect dialect = Dialect::Values);
 
     /// The real reading alone, which is quick.
     WideNumber evaluate() const;
 
     FormulaResults readings() const;
 
-    /// Whether it depends on the position.
+    /// Whether it depends on the inputs.
     bool varies() const { return m_varies; }
 
 private:
@@ -61,7 +59,7 @@ private:
         Expression::Kind kind = Expression::Kind::Number;
         std::string_view text;
         FormulaResults constant; ///< Of a number or a name. Its type is that of the node.
-        const double *coordinate = nullptr;
+        const double *variable = nullptr;
         const Operation *operation = nullptr;
         bool dividesIntegers = false;
         std::vector<Node> operands;
@@ -78,7 +76,7 @@ private:
     static std::string spellingsOfNames(const Node &node);
 
     Node m_root;
-    ElementPosition *m_position = nullptr;
+    FormulaInputs m_inputs;
     bool m_varies = false;
 };
 

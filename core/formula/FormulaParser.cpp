@@ -38,9 +38,10 @@ std::string_view leadingWord(std::string_view text)
 class FormulaParser
 {
 public:
-    explicit FormulaParser(std::string_view text)
+    FormulaParser(std::string_view text, Dialect dialect)
         : m_text(text)
         , m_rest(trimmed(text))
+        , m_dialect(dialect)
     {}
 
     Result<Expression> parseAll()
@@ -117,8 +118,8 @@ private:
     {
         const std::string_view start = m_rest;
         auto left = parseSigned(depth);
-        for (const Operation *sign = operatorAt(m_rest); left && sign && sign->precedence > looser;
-             sign = operatorAt(m_rest)) {
+        for (const Operation *sign = operatorAt(m_rest, m_dialect); left && sign && sign->precedence > looser;
+             sign = operatorAt(m_rest, m_dialect)) {
             skip(sign->name.size());
             Expression both{.kind = Expression::Kind::Operation, .operation = sign};
             both.operands.push_back(std::move(*left));
@@ -137,8 +138,10 @@ private:
             return refuse(fmt::format("A formula nests at most {} deep.", maxFormulaDepth));
         }
         const std::string_view start = m_rest;
-        Result<Expression> parsed = Expression{.kind = Expression::Kind::Operation, .operation = &negation()};
-        if (take('-')) {
+        Result<Expression> parsed =
+            Expression{.kind = Expression::Kind::Operation, .operation = prefixAt(m_rest, m_dialect)};
+        if (parsed->operation) {
+            skip(1);
             WARPGLASS_TRY(addOperand(*parsed, parseBinary(signPrecedence, depth + 1)));
         } else {
             parsed = take('+') ? parseBinary(signPrecedence, depth + 1) : parsePrimary(depth);
@@ -164,7 +167,7 @@ private:
         if (isDigit(word.front()) || word.front() == '.') {
             return parseLiteral(word);
         }
-        if (!take('(')) {
+        if (m_dialect == Dialect::Conditions || !take('(')) {
             return Expression{.kind = Expression::Kind::Name, .name = word};
         }
         if (word == "rand" && take(')')) {
@@ -224,22 +227,23 @@ private:
 
     std::string_view m_text;
     std::string_view m_rest;
+    Dialect m_dialect;
 };
 
 } // namespace
 
 CType typeOfLiteral(std::string_view text, const WideNumber &number)
 {
-    if (!number.isWhole() || text.find('.') != std::string_view::npos) {
+    if (!number.isWhole() || contains(text, ".")) {
         return CType::Double;
     }
     const bool hasExponent = !isHexadecimal(text) && text.find_first_of("eE") != std::string_view::npos;
     return hasExponent ? CType::WholeDouble : CType::Integer;
 }
 
-Result<Expression> parseFormula(std::string_view text)
+Result<Expression> parseFormula(std::string_view text, Dialect dialect)
 {
-    return FormulaParser(text).parseAll();
+    return FormulaParser(text, dialect).parseAll();
 }
 
 } // namespace warpglass

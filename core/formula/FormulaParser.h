@@ -29,6 +29,6 @@ struct Expression
 /// The type of a number that is written as `text`.
 CType typeOfLiteral(std::string_view text, const WideNumber &number);
 
-Result<Expression> parseFormula(std::string_view text);
+Result<Expression> parseFormula(std::string_view text, Dialect dialect);
 
 } // namespace warpglass

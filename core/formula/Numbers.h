@@ -30,18 +30,6 @@ inline Result<> storeDouble(ScalarKind kind, double number, std::byte *bytes)
     return storeNumber(kind, number, bytes);
 }
 
-/// loadNumber(), with all the digits of 64-bit integers.
-inline long double exactNumber(ScalarKind kind, const std::byte *bytes)
-{
-    if (kind != ScalarKind::Int64 && kind != ScalarKind::UInt64) {
-        return loadNumber(kind, bytes);
-    }
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, bytes, sizeof bits);
-    return kind == ScalarKind::Int64 ? static_cast<long double>(static_cast<std::int64_t>(bits))
-                                     : static_cast<long double>(bits);
-}
-
 /// Floats round to the nearest. Fails if the value is out of range, or is a fraction for an integer.
 inline Result<> convertNumber(ScalarKind fromKind, const std::byte *from, ScalarKind toKind, std::byte *to)
 {
@@ -49,8 +37,8 @@ inline Result<> convertNumber(ScalarKind fromKind, const std::byte *from, Scalar
         std::memcpy(to, from, sizeOf(toKind));
         return {};
     }
-    if (fromKind == ScalarKind::Int64 || fromKind == ScalarKind::UInt64) {
-        return storeNumber(toKind, exactNumber(fromKind, from), to);
+    if (const auto integer = loadInteger64(fromKind, from)) {
+        return storeInteger(toKind, *integer, to);
     }
     return storeDouble(toKind, loadNumber(fromKind, from), to);
 }

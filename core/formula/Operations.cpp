@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 namespace warpglass {
 namespace {
@@ -21,25 +22,40 @@ WideNumber power(Operand base, Operand exponent)
     return base.pow(exponent);
 }
 
-/// With C's precedence. Those of two letters come first, so that `<<` is not taken for `<`.
-constexpr auto operators = std::to_array<Operation>({
+/// With C's precedence. Those of two letters come first, so that `<=` is not taken for `<`.
+constexpr auto commonOperators = std::to_array<Operation>({
     {"||", [](Operand a, Operand b) { return truth(a != 0 || b != 0); }, Integer, 1},
     {"&&", [](Operand a, Operand b) { return truth(a != 0 && b != 0); }, Integer, 2},
     {"==", [](Operand a, Operand b) { return truth(a == b); }, Integer, 3},
     {"!=", [](Operand a, Operand b) { return truth(a != b); }, Integer, 3},
     {"<=", [](Operand a, Operand b) { return truth(a <= b); }, Integer, 4},
     {">=", [](Operand a, Operand b) { return truth(a >= b); }, Integer, 4},
-    {"<<", [](Operand a, Operand b) { return a * power(2, b.trunc()); }, {}, 5},
-    {">>", [](Operand a, Operand b) { return (a / power(2, b.trunc())).floor(); }, Integer, 5},
     {"<", [](Operand a, Operand b) { return truth(a < b); }, Integer, 4},
     {">", [](Operand a, Operand b) { return truth(a > b); }, Integer, 4},
     {"+", [](Operand a, Operand b) { return a + b; }, {}, 6},
     {"-", [](Operand a, Operand b) { return a - b; }, {}, 6},
     {"*", [](Operand a, Operand b) { return a * b; }, {}, 7},
-    {"/", [](Operand a, Operand b) { return a / b; }, {}, 7},
     {"%", [](Operand a, Operand b) { return a % b; }, {}, 7},
+});
+
+constexpr auto valueOperators = std::to_array<Operation>({
+    {"<<", [](Operand a, Operand b) { return a * power(2, b.trunc()); }, {}, 5},
+    {">>", [](Operand a, Operand b) { return (a / power(2, b.trunc())).floor(); }, Integer, 5},
+    {"/", [](Operand a, Operand b) { return a / b; }, {}, 7},
     {"^", power, {}, signPrecedence + 1},
 });
+
+constexpr Operation wholeDivision{"/", [](Operand a, Operand b) { return (a / b).trunc(); }, Integer, 7};
+constexpr Operation negation{"-", [](Operand a, Operand) { return -a; }, {}, signPrecedence, One};
+constexpr Operation logicalNot{"!", [](Operand a, Operand) { return truth(a == 0); }, Integer, signPrecedence,
+                               One};
+
+const Operation *firstAt(std::string_view text, std::span<const Operation> operations)
+{
+    const auto found = std::ranges::find_if(
+        operations, [text](const Operation &each) { return text.starts_with(each.name); });
+    return found == operations.end() ? nullptr : &*found;
+}
 
 template <WideNumber (WideNumber::*Round)() const>
 constexpr Operation rounding(std::string_view name)
@@ -86,23 +102,23 @@ constexpr auto functions = std::to_array<Operation>({
 
 } // namespace
 
-const Operation *operatorAt(std::string_view text)
+const Operation *operatorAt(std::string_view text, Dialect dialect)
 {
-    const auto *found = std::ranges::find_if(
-        operators, [text](const Operation &each) { return text.starts_with(each.name); });
-    return found == operators.end() ? nullptr : found;
+    const Operation *own =
+        dialect == Dialect::Values ? firstAt(text, valueOperators) : firstAt(text, {&wholeDivision, 1});
+    return own ? own : firstAt(text, commonOperators);
+}
+
+const Operation *prefixAt(std::string_view text, Dialect dialect)
+{
+    const bool isNot = dialect == Dialect::Conditions && text.starts_with('!');
+    return isNot ? &logicalNot : firstAt(text, {&negation, 1});
 }
 
 const Operation *functionNamed(std::string_view name)
 {
     const auto *found = std::ranges::find(functions, name, &Operation::name);
     return found == functions.end() ? nullptr : found;
-}
-
-const Operation &negation()
-{
-    static constexpr Operation negate{"-", [](Operand a, Operand) { return -a; }, {}, signPrecedence, One};
-    return negate;
 }
 
 } // namespace warpglass

@@ -12,6 +12,12 @@ enum class CType {
     Double,
 };
 
+enum class Dialect {
+    Values,     ///< For arguments and sizes: functions, shifts, `^` for powers, and a `/` that keeps the
+                ///< fraction.
+    Conditions, ///< For breakpoints: `!`, and a `/` that drops the fraction.
+};
+
 struct Operation
 {
     enum class Arity { One, Two, OneOrMore };
@@ -27,9 +33,11 @@ struct Operation
 constexpr int signPrecedence = 8;
 
 /// The binary operator that `text` starts with, or null.
-const Operation *operatorAt(std::string_view text);
+const Operation *operatorAt(std::string_view text, Dialect dialect = Dialect::Values);
+
+/// The `-` or `!` that `text` starts with, or null.
+const Operation *prefixAt(std::string_view text, Dialect dialect);
 
 const Operation *functionNamed(std::string_view name);
-const Operation &negation();
 
 } // namespace warpglass

@@ -35,7 +35,7 @@ std::optional<WideNumber> WideNumber::parse(std::string_view text)
     const std::string_view digits = text.substr(isNegative ? 1 : 0);
     WideNumber magnitude;
     if (const auto bits = parseAs<std::uint64_t>(ScalarKind::UInt64, digits)) {
-        magnitude = fromParts(*bits);
+        magnitude = ofInteger(*bits);
     } else if (std::ranges::all_of(digits, isDigit) && std::abs(*real) < wholeLimit) {
         for (const char digit : digits) {
             magnitude = magnitude * 10 + (digit - '0');
@@ -44,6 +44,13 @@ std::optional<WideNumber> WideNumber::parse(std::string_view text)
         return real;
     }
     return isNegative ? -magnitude : magnitude;
+}
+
+std::optional<std::int64_t> WideNumber::toSigned() const
+{
+    std::int64_t number = 0;
+    return store(ScalarKind::Int64, reinterpret_cast<std::byte *>(&number)) ? std::optional(number)
+                                                                            : std::nullopt;
 }
 
 std::optional<std::uint64_t> WideNumber::toUnsigned() const
@@ -62,6 +69,11 @@ std::string WideNumber::text() const
     return fmt::format("{}{}", m_whole, fraction.substr(0, fraction.find_last_not_of('0') + 1));
 }
 
+std::string WideNumber::integerText() const
+{
+    return m_whole == 0 ? fmt::format("{:.0f}", std::trunc(m_rest)) : fmt::format("{}", m_whole);
+}
+
 bool WideNumber::isWhole() const
 {
     return std::isfinite(m_rest) && m_rest == std::trunc(m_rest);
@@ -77,7 +89,7 @@ Result<> WideNumber::storeWide(ScalarKind kind, std::byte *bytes) const
         return fail(ErrorCode::BadArgument,
                     fmt::format("{} is not a whole number, which {} needs.", text(), nameOf(kind)));
     }
-    if (storeNumber(kind, static_cast<long double>(m_whole), bytes)) {
+    if (storeInteger(kind, m_whole, bytes)) {
         return {};
     }
     return parseScalar(kind, text(), bytes); // Its refusal has all the digits.
@@ -134,7 +146,7 @@ WideNumber WideNumber::wideSum(const WideNumber &other, double real) const
 {
     const auto left = parts();
     const auto right = other.parts();
-    Whole sum = 0;
+    Int128 sum = 0;
     if (!left || !right || std::abs(real) >= wholeLimit
         || __builtin_add_overflow(left->whole, right->whole, &sum)) {
         return overflowed(real);
@@ -146,14 +158,14 @@ WideNumber WideNumber::wideProduct(const WideNumber &other, double real) const
 {
     const auto left = parts();
     const auto right = other.parts();
-    Whole product = 0;
+    Int128 product = 0;
     if (!left || !right || std::abs(real) >= wholeLimit
         || __builtin_mul_overflow(left->whole, right->whole, &product)) {
         return overflowed(real);
     }
     const double rest =
         left->fraction * other.toDouble() + right->fraction * static_cast<double>(left->whole);
-    return fromParts(product) + rest;
+    return ofInteger(product) + rest;
 }
 
 WideNumber WideNumber::operator/(const WideNumber &other) const
@@ -203,7 +215,7 @@ std::partial_ordering WideNumber::operator<=>(const WideNumber &other) const
 }
 
 /// The fraction may lie between -2 and 2.
-WideNumber WideNumber::fromParts(Whole whole, double fraction)
+WideNumber WideNumber::fromParts(Int128 whole, double fraction)
 {
     const double carry = std::trunc(fraction);
     whole += static_cast<int>(carry);
@@ -235,7 +247,7 @@ std::optional<WideNumber::Parts> WideNumber::parts() const
         return Parts{m_whole, m_rest};
     }
     if (std::abs(m_rest) < wholeLimit && !m_hasOverflowed) {
-        return Parts{static_cast<Whole>(m_rest), m_rest - std::trunc(m_rest)};
+        return Parts{static_cast<Int128>(m_rest), m_rest - std::trunc(m_rest)};
     }
     return std::nullopt;
 }

@@ -8,8 +8,8 @@
 
 namespace warpglass {
 
-/// A number in a formula. Below 2^53 it is a double, and computes as one. From there on, where a double would
-/// drop digits, its whole part is kept exactly, up to 2^127.
+/// A number in a formula, or a constant of host code. Below 2^53 it is a double, and computes as one. From
+/// there on, where a double would drop digits, its whole part is kept exactly, up to 2^127.
 class WideNumber
 {
 public:
@@ -20,16 +20,22 @@ public:
         : m_rest(real)
     {}
 
+    static WideNumber ofInteger(Int128 whole) { return fromParts(whole, 0); }
+
     /// Reads what parseScalar() reads.
     static std::optional<WideNumber> parse(std::string_view text);
 
     double toDouble() const { return m_whole == 0 ? m_rest : static_cast<double>(m_whole) + m_rest; }
 
     /// Empty unless it is a whole number of that range.
+    std::optional<std::int64_t> toSigned() const;
     std::optional<std::uint64_t> toUnsigned() const;
 
     /// With every digit of the whole part.
     std::string text() const;
+
+    /// The whole part alone, and never with an exponent.
+    std::string integerText() const;
 
     bool isWhole() const;
 
@@ -66,16 +72,14 @@ public:
     bool operator==(const WideNumber &other) const { return std::is_eq(*this <=> other); }
 
 private:
-    __extension__ using Whole = __int128;
-
     /// The fraction lies between -1 and 1, and has the sign of the whole part.
     struct Parts
     {
-        Whole whole = 0;
+        Int128 whole = 0;
         double fraction = 0;
     };
 
-    static WideNumber fromParts(Whole whole, double fraction = 0);
+    static WideNumber fromParts(Int128 whole, double fraction);
     static WideNumber overflowed(double nearest);
     std::optional<Parts> parts() const;
     bool isDouble() const { return m_whole == 0 && !m_hasOverflowed; }
@@ -94,7 +98,7 @@ private:
 
     WideNumber rounded(double (*function)(double)) const;
 
-    Whole m_whole = 0;
+    Int128 m_whole = 0;
     double m_rest = 0; ///< All of the number while `m_whole` is 0, and otherwise its fraction.
     bool m_hasOverflowed = false;
 };

@@ -1,12 +1,12 @@
 #include "core/hardware/GpuProfiles.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <ranges>
 
 namespace warpglass {
@@ -204,9 +204,8 @@ Result<std::optional<DeviceId>> deviceNamed(std::string_view text)
             }
         }
     }
-    int ordinal = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), ordinal);
-    if (error != std::errc() || end != text.data() + text.size() || ordinal < 0) {
+    const int ordinal = parseNumber<int>(text).value_or(-1);
+    if (ordinal < 0) {
         return fail(
             ErrorCode::BadArgument, quotedText(text) + " names no device.",
             fmt::format("Give auto, a GPU's number from `warpglass devices`, sim, or one of sim:{}.",

@@ -49,7 +49,7 @@ Result<> Column::parse(std::string_view text, std::byte *element) const
     std::vector<std::string_view> names;
     for (const Enumerator &enumerator : enumerators) {
         if (enumerator.name == name) {
-            return storeNumber(scalar, enumerator.value, element + offset);
+            return storeInteger(scalar, enumerator.value, element + offset);
         }
         names.emplace_back(enumerator.name);
     }

@@ -3,10 +3,14 @@
 #include "core/base/Error.h"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace warpglass {
+
+/// Holds every signed and unsigned integer of 64 bits.
+__extension__ using Int128 = __int128;
 
 enum class ScalarKind {
     Bool,
@@ -50,7 +54,11 @@ Result<> parseScalar(ScalarKind kind, std::string_view text, std::byte *bytes);
 /// Exact, except for 64-bit integers beyond 2^53.
 double loadNumber(ScalarKind kind, const std::byte *bytes);
 
-/// Rounds and fails as parseScalar() does. A long double holds every scalar exactly.
-Result<> storeNumber(ScalarKind kind, long double value, std::byte *bytes);
+/// Those integers, exactly. Empty for any other kind than Int64 and UInt64.
+std::optional<Int128> loadInteger64(ScalarKind kind, const std::byte *bytes);
+
+/// These round and fail as parseScalar() does.
+Result<> storeNumber(ScalarKind kind, double value, std::byte *bytes);
+Result<> storeInteger(ScalarKind kind, Int128 value, std::byte *bytes);
 
 } // namespace warpglass

@@ -1,9 +1,9 @@
 #include "core/compile/source/Constants.h"
 
 #include "core/compile/Text.h"
+#include "core/formula/Operations.h"
 
 #include <charconv>
-#include <cmath>
 #include <map>
 
 namespace warpglass::compile {
@@ -41,12 +41,12 @@ Value sizeOfType(Tokens type)
             size = sizeOfWord(word.text);
         }
     }
-    return size ? Value(Number{static_cast<long double>(*size)}) : std::nullopt;
+    return size ? Value(Number{WideNumber::ofInteger(*size)}) : std::nullopt;
 }
 
 Value truth(bool holds)
 {
-    return Number{holds ? 1.0L : 0.0L, Boolean};
+    return Number{holds ? 1.0 : 0.0, Boolean};
 }
 
 Value literal(std::string_view spelt)
@@ -72,14 +72,12 @@ Value literal(std::string_view spelt)
         std::from_chars(text.data() + (hasPrefix ? 2 : 0), end, value, hasPrefix ? prefixedBase : plainBase);
     const bool isWhole =
         std::string_view(parsed.ptr, end).find_first_not_of("uUlL") == std::string_view::npos;
-    return parsed.ec == std::errc() && isWhole ? Value(Number{static_cast<long double>(value)})
-                                               : std::nullopt;
+    return parsed.ec == std::errc() && isWhole ? Value(Number{WideNumber::ofInteger(value)}) : std::nullopt;
 }
 
 std::optional<std::int64_t> integerOf(Number number)
 {
-    const bool fits = number.kind != Floating && std::abs(number.value) < 0x1p63L;
-    return fits ? std::optional(static_cast<std::int64_t>(number.value)) : std::nullopt;
+    return number.kind != Floating ? number.value.toSigned() : std::nullopt;
 }
 
 Value bitwise(std::string_view sign, Number left, Number right)
@@ -90,38 +88,26 @@ Value bitwise(std::string_view sign, Number left, Number right)
         return std::nullopt;
     }
     switch (sign.front()) {
-    case '%':
-        return Number{static_cast<long double>(*a % *b)};
     case '&':
-        return Number{static_cast<long double>(*a & *b)};
+        return Number{WideNumber::ofInteger(*a & *b)};
     case '|':
-        return Number{static_cast<long double>(*a | *b)};
+        return Number{WideNumber::ofInteger(*a | *b)};
     case '^':
-        return Number{static_cast<long double>(*a ^ *b)};
-    case '<':
-        return Number{std::ldexp(left.value, static_cast<int>(*b))};
+        return Number{WideNumber::ofInteger(*a ^ *b)};
     default:
-        return Number{static_cast<long double>(*a >> *b)};
+        // An integer has no negative zero.
+        return Number{operatorAt(sign)->apply(left.value, right.value) + 0};
     }
 }
 
-Value arithmetic(char sign, Number left, Number right)
+Value arithmetic(std::string_view sign, Number left, Number right)
 {
-    const Number::Kind kind = std::max({left.kind, right.kind, Integer});
-    switch (sign) {
-    case '+':
-        return Number{left.value + right.value, kind};
-    case '-':
-        return Number{left.value - right.value, kind};
-    case '*':
-        return Number{left.value * right.value, kind};
-    default:
-        if (right.value == 0) {
-            return std::nullopt;
-        }
-        const long double quotient = left.value / right.value;
-        return Number{kind == Floating ? quotient : std::trunc(quotient), kind};
+    if (sign == "/" && right.value == 0) {
+        return std::nullopt;
     }
+    const Number::Kind kind = std::max({left.kind, right.kind, Integer});
+    const WideNumber value = operatorAt(sign)->apply(left.value, right.value);
+    return Number{kind == Floating ? value : value.trunc(), kind};
 }
 
 Value apply(std::string_view sign, const Value &left, const Value &right)
@@ -137,31 +123,22 @@ Value apply(std::string_view sign, const Value &left, const Value &right)
     if (!left || !right) {
         return std::nullopt;
     }
-    if (sign == "!=") {
-        return truth(left->value != right->value);
-    }
     if (sign == "<" || sign == ">" || sign.ends_with('=')) {
-        const char relation = left->value < right->value ? '<' : '>';
-        return truth(left->value == right->value ? sign.ends_with('=') : sign.front() == relation);
+        return Number{operatorAt(sign)->apply(left->value, right->value), Boolean};
     }
-    return contains("+-*/", sign) ? arithmetic(sign.front(), *left, *right) : bitwise(sign, *left, *right);
+    return contains("+-*/", sign) ? arithmetic(sign, *left, *right) : bitwise(sign, *left, *right);
 }
 
-Value call(std::string_view function, const std::vector<Number> &arguments)
+Value call(std::string_view name, const std::vector<Number> &arguments)
 {
-    using Function = long double (*)(long double);
-    static const std::map<std::string_view, Function> unary{
-        {"ceil", ceill}, {"floor", floorl}, {"round", roundl}, {"sqrt", sqrtl}, {"log2", log2l}};
-    if (arguments.size() == 1 && unary.contains(function)) {
-        return Number{unary.at(function)(arguments[0].value), Floating};
+    const Operation *function = isKnownFunction(name) ? functionNamed(name) : nullptr;
+    if (!function || arguments.size() != (function->arity == Operation::Arity::One ? 1U : 2U)) {
+        return std::nullopt;
     }
-    if (arguments.size() == 2 && function == "pow") {
-        return Number{std::pow(arguments[0].value, arguments[1].value), Floating};
+    if (name == "min" || name == "max") {
+        return arguments[(arguments[0].value < arguments[1].value) == (name == "min") ? 0 : 1];
     }
-    if (arguments.size() == 2 && (function == "min" || function == "max")) {
-        return arguments[(arguments[0].value < arguments[1].value) == (function == "min") ? 0 : 1];
-    }
-    return std::nullopt;
+    return Number{function->apply(arguments.front().value, arguments.back().value), Floating};
 }
 
 TermPtr operatorTerm(std::string_view sign, const TermPtr &left, const TermPtr &right)
@@ -382,17 +359,17 @@ int precedenceOf(std::string_view sign)
 
 bool isKnownFunction(std::string_view name)
 {
-    return call(name, {Number{1}}) || call(name, {Number{1}, Number{1}});
+    return Token{.text = name}.isOneOf({"ceil", "floor", "round", "sqrt", "log2", "pow", "min", "max"});
 }
 
 Number converted(Number number, Tokens type)
 {
     for (const Token &word : type) {
         if (word.isOneOf({"float", "half", "__half"})) {
-            return {static_cast<float>(number.value), Floating};
+            return {static_cast<float>(number.value.toDouble()), Floating};
         }
         if (word.is("double")) {
-            return {static_cast<double>(number.value), Floating};
+            return {number.value.toDouble(), Floating};
         }
         if (word.is("bool")) {
             return *truth(number.value != 0);
@@ -400,7 +377,7 @@ Number converted(Number number, Tokens type)
     }
     const bool isInteger =
         std::ranges::any_of(type, [](const Token &word) { return sizeOfWord(word.text).has_value(); });
-    return isInteger ? Number{std::trunc(number.value), Integer} : number;
+    return isInteger ? Number{number.value.trunc(), Integer} : number;
 }
 
 bool isBuiltInType(const Token &word)

@@ -6,6 +6,11 @@
 #include <functional>
 #include <optional>
 
+/// Constant expressions of C++, for `#if` and for what host code passes to its launches.
+///
+/// The arithmetic is that of core/formula, but the parser is apart, since its job is another: it takes C++
+/// tokens after macro expansion, with casts and operators on bits, and where it meets what it does not know
+/// it goes on with an unknown value. A formula is the user's own text, and is refused with a reason.
 namespace warpglass::compile {
 
 /// The value of a name such as `n` or `block.x`, if it is known.

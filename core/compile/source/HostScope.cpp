@@ -63,10 +63,10 @@ std::optional<Dim3> constantExtent(const ExtentTerms &extent)
     std::array<std::uint32_t, 3> sizes{};
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
         const std::optional<Number> &size = extent[axis]->number;
-        if (!size || size->value < 1 || !(size->value < 0x1p32L)) {
+        if (!size || size->value < 1 || !(size->value < 0x1p32)) {
             return std::nullopt;
         }
-        sizes[axis] = static_cast<std::uint32_t>(size->value);
+        sizes[axis] = static_cast<std::uint32_t>(size->value.toDouble());
     }
     return Dim3{sizes[0], sizes[1], sizes[2]};
 }

@@ -88,9 +88,8 @@ private:
             return names;
         }
         if (term.number && !hasArgument(term)) {
-            return term.kind == Number::Kind::Floating
-                       ? fmt::format("{:#}", static_cast<double>(term.number->value))
-                       : fmt::format("{:.0f}", term.number->value);
+            return term.kind == Number::Kind::Floating ? fmt::format("{:#}", term.number->value.toDouble())
+                                                       : term.number->value.integerText();
         }
         switch (term.form) {
         case Term::Form::Variable:

@@ -174,7 +174,7 @@ private:
             return number->value != 0 ? "true" : "false";
         }
         if (number) {
-            return fmt::format("{:.0f}", number->value);
+            return number->value.integerText();
         }
         const bool isKnown = std::ranges::all_of(value.type, [&](const Token &word) {
             return !word.isWord() || isBuiltInType(word) || m_types.contains(word.text);
@@ -228,8 +228,8 @@ private:
         launch.site.grid = constantExtent(launch.grid);
         launch.site.block = constantExtent(launch.block);
         const std::optional<Number> &shared = launch.shared->number;
-        if (shared && shared->value >= 0 && shared->value < 0x1p32L) {
-            launch.site.sharedBytes = static_cast<std::uint32_t>(shared->value);
+        if (shared && shared->value >= 0 && shared->value < 0x1p32) {
+            launch.site.sharedBytes = static_cast<std::uint32_t>(shared->value.toDouble());
         }
         if (launch.isTemplate) {
             launch.templateArguments = templateArgumentsOf(kernel, call, scope);

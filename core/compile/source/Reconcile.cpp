@@ -63,7 +63,7 @@ std::string argumentText(const std::optional<Number> &number, const Type &type)
 {
     std::array<std::byte, sizeof(double)> bytes{};
     const bool suits =
-        number && type.kind == TypeKind::Scalar && storeNumber(type.scalar, number->value, bytes.data());
+        number && type.kind == TypeKind::Scalar && number->value.store(type.scalar, bytes.data());
     return suits ? formatScalar(type.scalar, bytes.data()) : "";
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/formula/WideNumber.h"
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,12 +10,12 @@
 
 namespace warpglass::compile {
 
-/// The value of a constant expression. A long double holds every 64-bit integer.
+/// The value of a constant expression.
 struct Number
 {
     enum class Kind { Boolean, Integer, Floating };
 
-    long double value = 0;
+    WideNumber value;
     Kind kind = Kind::Integer;
 };
 

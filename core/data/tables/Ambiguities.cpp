@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 namespace warpglass {
@@ -168,13 +167,6 @@ std::string_view cellAt(const RowReader &row, std::size_t place)
     return place < row.cells().size() ? row.cells()[place] : std::string_view();
 }
 
-std::optional<std::uint64_t> rowNumberIn(std::string_view cell)
-{
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
-    return error == std::errc() && end == cell.end() ? std::optional(number) : std::nullopt;
-}
-
 TableProblem labelsOrValues(CellPlace place, const TableOptions &options)
 {
     return {
@@ -200,7 +192,8 @@ public:
     bool survives(const RowReader &row) override
     {
         m_firstRow = m_firstRow.value_or(row.number());
-        const std::optional<std::uint64_t> last = std::exchange(m_number, rowNumberIn(cellAt(row, m_place)));
+        const std::optional<std::uint64_t> last =
+            std::exchange(m_number, parseNumber<std::uint64_t>(cellAt(row, m_place)));
         return m_number && (m_form != Form::Quoted || row.quotesLabel())
                && (m_form != Form::Rising || m_number > last);
     }
@@ -234,7 +227,7 @@ public:
     bool survives(const RowReader &row) override
     {
         const std::string_view cell = cellAt(row, m_place);
-        const std::optional<std::uint64_t> number = rowNumberIn(cell);
+        const std::optional<std::uint64_t> number = parseNumber<std::uint64_t>(cell);
         const bool counts = number == m_rowCount || number == m_rowCount + 1;
         const bool isLabel =
             (m_mustCount ? counts : isWholeNumber(cell)) || row.quotesLabel() || !isNumber(cell);

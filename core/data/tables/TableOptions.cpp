@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace warpglass {
 namespace {
@@ -57,13 +56,12 @@ Result<> readHeader(const Value &option, std::optional<std::size_t> &header)
         header = *answer ? 1 : 0;
         return {};
     }
-    std::size_t rows = 0;
-    const auto [end, error] = std::from_chars(option.text.begin(), option.text.end(), rows);
-    if (error != std::errc() || end != option.text.end() || rows > maxHeaderRows) {
+    const auto rows = parseNumber<std::size_t>(option.text);
+    if (!rows || *rows > maxHeaderRows) {
         return refuse(option,
                       fmt::format("yes, no, or a number of rows up to {}", groupedText(maxHeaderRows)));
     }
-    header = rows;
+    header = *rows;
     return {};
 }
 

@@ -254,7 +254,9 @@ Result<WideNumber> ValueWriter::evaluate(std::string_view text)
     }
     auto known = m_formulas.find(text);
     if (known == m_formulas.end()) {
-        auto formula = Formula::compile(text, m_context.lookup, m_position);
+        auto &[i, x, y, z, random] = *m_position;
+        auto formula =
+            Formula::compile(text, m_context.lookup, {{{"i", &i}, {"x", &x}, {"y", &y}, {"z", &z}}, &random});
         WARPGLASS_TRY(formula);
         m_varies = m_varies || formula->varies();
         known = m_formulas.emplace(text, std::move(*formula)).first;

@@ -2,13 +2,23 @@
 
 #include "core/base/Progress.h"
 #include "core/data/tables/TableReading.h"
-#include "core/formula/Formula.h"
 #include "core/data/values/Value.h"
+#include "core/formula/Formula.h"
 #include "core/model/Buffer.h"
 
 #include <unordered_map>
 
 namespace warpglass {
+
+/// The element that a fill has reached, as its formulas see it.
+struct ElementPosition
+{
+    double i = 0;
+    double x = 0;
+    double y = 0;
+    double z = 0;
+    Random random{0}; ///< For rand().
+};
 
 /// A pointer inside a value, before any buffer has a place.
 struct PointerRequest
