@@ -8,20 +8,8 @@
 #include <QFutureWatcher>
 #include <QTimer>
 
-#include <atomic>
-#include <csignal>
-
 namespace warpglass::cli {
 namespace {
-
-/// Setting a flag is about all that a signal handler may do.
-std::atomic<bool> interrupted = false;
-
-void noteInterruption(int signal)
-{
-    interrupted = true;
-    std::signal(signal, SIG_DFL);
-}
 
 /// Rewrites the terminal's last line.
 void showStatus(std::string_view text)
@@ -41,12 +29,12 @@ std::string progressOf(const QFuture<void> &future)
 
 Waiter::Waiter()
 {
-    std::signal(SIGINT, noteInterruption);
+    platform::setInterruptAction(platform::InterruptAction::NoteFirst);
 }
 
 Waiter::~Waiter()
 {
-    std::signal(SIGINT, SIG_DFL);
+    platform::setInterruptAction(platform::InterruptAction::Terminate);
 }
 
 std::stop_token Waiter::token()
@@ -57,7 +45,7 @@ std::stop_token Waiter::token()
 
 void Waiter::pollInterruption()
 {
-    if (interrupted) {
+    if (platform::wasInterrupted()) {
         m_stop.request_stop();
     }
 }

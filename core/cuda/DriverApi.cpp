@@ -1,6 +1,7 @@
 #include "core/cuda/DriverApi.h"
 
 #include "core/platform/DynamicLibrary.h"
+#include "core/platform/NvidiaFiles.h"
 
 #include <fmt/format.h>
 
@@ -137,7 +138,7 @@ std::string hintFor(CUresult status)
 
 Result<DriverApi> DriverApi::load()
 {
-    const auto library = platform::DynamicLibrary::open("libcuda.so.1", ErrorCode::NoDevice);
+    const auto library = platform::DynamicLibrary::open(platform::cudaDriverLibrary, ErrorCode::NoDevice);
     if (!library) {
         return fail(ErrorCode::NoDevice, "NVIDIA's driver (libcuda.so.1) is not installed.",
                     "The simulator needs none. For an NVIDIA GPU, install driver 525 or later.");

@@ -1,6 +1,7 @@
 #include "core/cuda/Nvml.h"
 
 #include "core/platform/DynamicLibrary.h"
+#include "core/platform/NvidiaFiles.h"
 
 #include <algorithm>
 #include <array>
@@ -185,7 +186,7 @@ struct Nvml::Functions
 
 Result<std::unique_ptr<Nvml>> Nvml::open()
 {
-    const auto library = platform::DynamicLibrary::open("libnvidia-ml.so.1", ErrorCode::NoDevice);
+    const auto library = platform::DynamicLibrary::open(platform::nvmlLibrary, ErrorCode::NoDevice);
     auto functions = std::make_unique<Functions>();
     if (!library || !functions->resolve(*library) || functions->init() != success) {
         return fail(ErrorCode::Unsupported,

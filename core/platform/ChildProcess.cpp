@@ -92,6 +92,30 @@ bool ChildProcess::waitForEnd(std::chrono::milliseconds limit)
     return hasEnded();
 }
 
+std::string ChildProcess::readToEnd(const std::stop_token &stop)
+{
+    constexpr auto pollInterval = 50ms;
+    constexpr auto timeToTidyUp = 30s;
+    m_stream.endWriting();
+    std::string output;
+    for (bool isOver = false; !isOver && !stop.stop_requested();) {
+        // Its own children may keep the stream open after it has ended.
+        const bool hadEnded = hasEnded();
+        if (!m_stream.waitForInput(hadEnded ? 0ms : pollInterval)) {
+            isOver = hadEnded;
+        } else if (const std::string more = m_stream.readSome(); more.empty()) {
+            isOver = waitForEnd(pollInterval);
+        } else {
+            output += more;
+        }
+    }
+    if (!hasEnded()) {
+        kill(m_id, SIGTERM);
+        waitForEnd(timeToTidyUp);
+    }
+    return output;
+}
+
 std::string ChildProcess::end()
 {
     m_stream.hangUp();

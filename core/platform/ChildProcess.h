@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 namespace warpglass::platform {
@@ -28,6 +29,12 @@ public:
 
     /// False if it is still running after this long.
     bool waitForEnd(std::chrono::milliseconds limit);
+
+    /// Whether it has ended, and with the status 0.
+    bool hasSucceeded() { return hasEnded() && m_status == 0; }
+
+    /// Ends its input, and returns what it writes until it has ended. A stop asks it to terminate.
+    std::string readToEnd(const std::stop_token &stop = {});
 
     /// Hangs up, and kills the process unless it soon exits. Says how it ended: "exited with status 1".
     std::string end();

@@ -8,15 +8,26 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <limits>
 #include <optional>
+#include <sstream>
 
 namespace warpglass::platform {
 namespace {
+
+/// Setting a flag is about all that a signal handler may do.
+std::atomic<bool> interrupted = false;
+
+void noteInterrupt(int signal)
+{
+    interrupted = true;
+    std::signal(signal, SIG_DFL);
+}
 
 /// Reads a line such as "MemAvailable: 123 kB".
 std::optional<std::uint64_t> bytesInTable(const char *path, std::string_view key)
@@ -92,6 +103,20 @@ void surviveFileSizeLimit()
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void setInterruptAction(InterruptAction action)
+{
+    if (action == InterruptAction::NoteFirst) {
+        std::signal(SIGINT, noteInterrupt);
+    } else {
+        std::signal(SIGINT, action == InterruptAction::Ignore ? SIG_IGN : SIG_DFL);
+    }
+}
+
+bool wasInterrupted()
+{
+    return interrupted;
+}
+
 std::filesystem::path programFolder()
 {
     std::error_code ignored;
@@ -101,6 +126,19 @@ std::filesystem::path programFolder()
 std::filesystem::path helperPath(const std::string &name)
 {
     return programFolder().parent_path() / "libexec/warpglass" / name;
+}
+
+std::filesystem::path findProgram(const std::string &name)
+{
+    std::istringstream folders(environment("PATH"));
+    std::error_code unreadable;
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (auto file = std::filesystem::path(folder) / name;
+            file.is_absolute() && exists(file, unreadable)) {
+            return file;
+        }
+    }
+    return {};
 }
 
 std::filesystem::path userDataFolder()

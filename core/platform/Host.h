@@ -29,11 +29,24 @@ std::uint64_t fileSizeLimit();
 /// Makes a write past that limit fail like any other. By default it kills the process.
 void surviveFileSizeLimit();
 
+enum class InterruptAction {
+    Terminate, ///< As a process starts.
+    Ignore,
+    NoteFirst, ///< The first is kept for wasInterrupted(), and a second terminates.
+};
+
+/// What Ctrl-C does to this process.
+void setInterruptAction(InterruptAction action);
+bool wasInterrupted();
+
 /// The folder of the running program.
 std::filesystem::path programFolder();
 
 /// A file that comes with the programs and is not for users to start, such as "fetch-cuda".
 std::filesystem::path helperPath(const std::string &name);
+
+/// The file that the PATH finds for a program's name. Empty if none.
+std::filesystem::path findProgram(const std::string &name);
 
 /// Warpglass's own folders of this user's. They need not exist.
 std::filesystem::path userDataFolder();

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace warpglass::platform {
@@ -57,6 +58,14 @@ bool Stream::write(std::span<const std::byte> from)
         return m_output.isOpen() ? ::write(m_output.number(), rest.data(), rest.size())
                                  : send(m_input.number(), rest.data(), rest.size(), MSG_NOSIGNAL);
     });
+}
+
+std::string Stream::readSome()
+{
+    std::string bytes(1 << 16, '\0');
+    bytes.resize(
+        std::max<ssize_t>(TEMP_FAILURE_RETRY(::read(m_input.number(), bytes.data(), bytes.size())), 0));
+    return bytes;
 }
 
 bool Stream::waitForInput(std::chrono::milliseconds limit)

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace warpglass::platform {
 
@@ -22,6 +23,9 @@ public:
     /// These wait until all is done. False if the other end has gone.
     bool read(std::span<std::byte> to);
     bool write(std::span<const std::byte> from);
+
+    /// Waits for some bytes, and returns those that have come. Empty if the other end has gone.
+    std::string readSome();
 
     /// Whether read() would find bytes, or the end, within this time.
     bool waitForInput(std::chrono::milliseconds limit);

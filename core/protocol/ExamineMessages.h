@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/DeviceInfo.h"
+#include "core/platform/NvidiaFiles.h"
 #include "core/protocol/FieldList.h"
 
 /// The bare facts that the doctor draws its conclusions from.
@@ -11,18 +12,7 @@ struct ExamineDriver
 {
 };
 
-/// What the system shows of NVIDIA's hardware and software, without any of it being loaded.
-struct SystemFacts
-{
-    bool hasNvidiaCard = false;
-    bool usesNouveau = false;
-    bool hasKernelModule = false;
-    bool hasSlept = false; ///< It has been suspended since it started.
-    bool isWsl = false;
-    bool hasWslDriver = false; ///< Windows has put its libcuda into wslDriverFolder.
-};
-
-constexpr std::string_view wslDriverFolder = "/usr/lib/wsl/lib";
+using platform::SystemFacts;
 
 /// The values of CUresult that have a cure of their own.
 enum class InitStatus {

@@ -4,8 +4,6 @@
 #include "core/platform/Host.h"
 #include "core/protocol/Channel.h"
 
-#include <csignal>
-
 namespace warpglass::worker {
 namespace {
 
@@ -73,7 +71,7 @@ Result<Device *> Server::device(DeviceId id)
 void Server::serve()
 {
     // Ctrl-C reaches every process of a terminal's job. The client answers it, with a Halt.
-    std::signal(SIGINT, SIG_IGN);
+    platform::setInterruptAction(platform::InterruptAction::Ignore);
     platform::surviveFileSizeLimit();
     protocol::sendGreeting(m_stream);
     while (waitForRequest()) {

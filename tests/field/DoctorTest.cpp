@@ -1,6 +1,6 @@
 #include "core/compile/nvrtc/Installation.h"
+#include "core/platform/NvidiaFiles.h"
 #include "core/tools/doctor/Diagnosis.h"
-#include "core/worker/ExamineDriver.h"
 #include "tests/field/StandIns.h"
 #include "tests/support/Processes.h"
 
@@ -122,7 +122,7 @@ private slots:
         for (const QString &file : files) {
             sandbox.write(file.section('=', 0, 0), file.section('=', 1).toUtf8() + '\n');
         }
-        protocol::DriverFacts facts{worker::examineSystem(sandbox.path("").toStdString()),
+        protocol::DriverFacts facts{platform::examineSystem(sandbox.path("").toStdString()),
                                     library.toStdString()};
         if (!library.isEmpty()) {
             facts.initStatus = protocol::InitStatus::Unknown;

@@ -2,13 +2,13 @@
 
 #include "core/compile/Text.h"
 #include "core/platform/Host.h"
+#include "core/platform/NvidiaFiles.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
 #include <set>
-#include <sstream>
 
 namespace warpglass::compile {
 namespace {
@@ -47,13 +47,7 @@ bool isThere(const fs::path &path)
 /// The folder above the one where the PATH finds `program`. A cluster's `module load` shows only there.
 fs::path prefixOf(const char *program)
 {
-    std::istringstream folders(environment("PATH"));
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        if (folder.starts_with('/') && isThere(fs::path(folder) / program)) {
-            return (fs::path(folder) / program).parent_path().parent_path();
-        }
-    }
-    return {};
+    return platform::findProgram(program).parent_path().parent_path();
 }
 
 /// The active environment, and then those that conda has noted: a window that is started from a menu has no
@@ -72,8 +66,9 @@ Paths condaRoots()
 Paths pipRoots()
 {
     Paths roots;
-    for (const fs::path &prefix : Paths{environment("VIRTUAL_ENV"), environment("CONDA_PREFIX"),
-                                        prefixOf("python3"), environment("HOME") + "/.local", "/usr/local"}) {
+    for (const fs::path &prefix :
+         Paths{environment("VIRTUAL_ENV"), environment("CONDA_PREFIX"), prefixOf("python3"),
+               environment("HOME") + "/.local", platform::localPrefix}) {
         for (const fs::path &python : prefix.empty() ? Paths() : entriesOf(prefix / "lib", "python3")) {
             for (const char *packages : {"site-packages/nvidia", "dist-packages/nvidia"}) {
                 append(roots, entriesOf(python / packages, "cu1"));
@@ -172,8 +167,8 @@ Paths toolkitRoots()
                 environment("CUDA_HOME"),
                 environment("CUDA_PATH"),
                 prefixOf("nvcc")};
-    append(roots, entriesOf("/usr/local", "cuda"));
-    append(roots, {"/opt/cuda", "/usr"});
+    append(roots, entriesOf(platform::localPrefix, "cuda"));
+    std::ranges::copy(platform::packagedToolkitRoots, std::back_inserter(roots));
     append(roots, condaRoots());
     append(roots, pipRoots());
     std::set<fs::path> seen{fs::path()};

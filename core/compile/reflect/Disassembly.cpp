@@ -2,8 +2,8 @@
 
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Installation.h"
+#include "core/platform/ChildProcess.h"
 #include "core/platform/FileWriter.h"
-#include "core/platform/Program.h"
 #include "core/platform/ScratchFolder.h"
 
 #include <fmt/format.h>
@@ -25,13 +25,15 @@ Result<std::string> listingOf(const std::vector<std::byte> &cubin)
     programs.emplace_back("nvdisasm");
     std::optional<std::string> complaint;
     for (const std::string &program : programs) {
-        const auto run = platform::runProgram({program, "-c", "-gi", file});
-        if (run && run->succeeded) {
-            return run->output;
+        const auto process = platform::ChildProcess::start({program, "-c", "-gi", file});
+        if (!process) {
+            continue;
         }
-        if (run) {
-            complaint = trimmed(run->output);
+        std::string listing = (*process)->readToEnd();
+        if ((*process)->hasSucceeded()) {
+            return listing;
         }
+        complaint = trimmed(listing + (*process)->lastErrors());
     }
     if (complaint) {
         return fail(ErrorCode::Unsupported, fmt::format("nvdisasm cannot read the cubin: {}.", *complaint),

@@ -22,7 +22,7 @@ DoctorCheck brokenDriver(std::string finding, std::string cure)
 /// Under WSL2 the only driver that works is the one that Windows lends.
 std::optional<DoctorCheck> diagnoseWsl(const protocol::DriverFacts &facts)
 {
-    const std::string_view folder = protocol::wslDriverFolder;
+    const std::string_view folder = platform::wslDriverFolder;
     if (!facts.system.hasWslDriver) {
         return DoctorCheck{
             CheckStatus::Limited, "Driver", "This is WSL2, and Windows lends it no NVIDIA driver.",
@@ -36,7 +36,7 @@ std::optional<DoctorCheck> diagnoseWsl(const protocol::DriverFacts &facts)
                 "Add {} to LD_LIBRARY_PATH, or to a file in /etc/ld.so.conf.d and run `sudo ldconfig`.",
                 folder));
     }
-    if (!facts.library.starts_with("/usr/lib/wsl/")) {
+    if (!facts.library.starts_with(platform::wslFolder)) {
         return brokenDriver(
             fmt::format("{} is a driver for Linux, and hides WSL2's own in {}.", facts.library, folder),
             fmt::format("Remove the package that brought it, or put {} first in LD_LIBRARY_PATH.", folder));

@@ -2,9 +2,9 @@
 
 #include "core/client/Stopping.h"
 #include "core/client/remote/LinkError.h"
+#include "core/platform/ChildProcess.h"
 #include "core/platform/Host.h"
 
-#include <QProcess>
 #include <fmt/format.h>
 
 namespace warpglass::tools {
@@ -25,30 +25,20 @@ std::string fetchQuestion()
 Result<> fetchNvrtc(const Progress &progress)
 {
     WARPGLASS_TRY(progress.reach("Fetching NVRTC", 0, 1));
-    QProcess script;
-    script.setStandardInputFile(QProcess::nullDevice());
-    script.start(QString::fromStdString(platform::helperPath("fetch-cuda")),
-                 {QString::fromStdString(nvrtcFolder())});
-    if (!script.waitForStarted()) {
-        return fail(ErrorCode::NoCompiler,
-                    fmt::format("{} cannot be started.", script.program().toStdString()),
-                    "Install Warpglass again.");
+    const std::string path = platform::helperPath("fetch-cuda");
+    const auto started = platform::ChildProcess::start({path, nvrtcFolder()});
+    if (!started) {
+        return fail(ErrorCode::NoCompiler, path + " cannot be started.", "Install Warpglass again.");
     }
-    constexpr int pollMilliseconds = 50;
-    while (script.state() == QProcess::Running && !script.waitForFinished(pollMilliseconds)) {
-        if (progress.stop.stop_requested()) {
-            script.terminate();
-            script.waitForFinished();
-        }
-    }
-    if (script.exitStatus() == QProcess::NormalExit && script.exitCode() == 0) {
+    platform::ChildProcess &script = **started;
+    script.readToEnd(progress.stop);
+    if (script.hasSucceeded()) {
         return {};
     }
     if (progress.stop.stop_requested()) {
         return client::failAsStopped();
     }
-    return fail(ErrorCode::NoCompiler,
-                "Fetching failed." + client::quotation(script.readAllStandardError().toStdString()));
+    return fail(ErrorCode::NoCompiler, "Fetching failed." + client::quotation(script.lastErrors()));
 }
 
 } // namespace warpglass::tools

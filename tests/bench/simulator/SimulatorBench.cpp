@@ -2,8 +2,8 @@
 // method.
 
 #include "core/compile/Compiler.h"
+#include "core/platform/ChildProcess.h"
 #include "core/platform/Host.h"
-#include "core/platform/Program.h"
 #include "core/sim/Simulator.h"
 #include "core/sim/simd/VectorHandlers.h"
 #include "tests/bench/simulator/Workloads.h"
@@ -139,11 +139,12 @@ Figures openClTimes(std::string_view platformName, std::vector<std::string> comm
 {
     command.insert(command.end(),
                    {platform::programFolder() / "opencl-bench", std::to_string(scale), std::to_string(runs)});
-    const auto run = platform::runProgram(command);
-    if (!run || !run->succeeded || !run->output.starts_with(platformName)) {
+    const auto process = platform::ChildProcess::start(command);
+    const std::string output = process ? (*process)->readToEnd() : "";
+    if (!process || !(*process)->hasSucceeded() || !output.starts_with(platformName)) {
         return {};
     }
-    std::istringstream numbers(run->output.substr(platformName.size()));
+    std::istringstream numbers(output.substr(platformName.size()));
     return {std::istream_iterator<double>(numbers), {}};
 }
 
