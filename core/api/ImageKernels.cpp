@@ -50,20 +50,11 @@ std::vector<KernelInfo> kernelsInCubin(std::vector<std::byte> cubin)
 Result<std::vector<KernelInfo>> kernelsIn(const ModuleImage &image)
 {
     std::vector<KernelInfo> kernels =
-        image.cubin.empty() ? compile::surveyPtx(image.ptx, {}).kernels : kernelsInCubin(image.cubin);
+        image.cubin.empty() ? compile::summarizePtx(image.ptx, {}).kernels : kernelsInCubin(image.cubin);
     if (kernels.empty()) {
         return fail(ErrorCode::BadFile, "The code holds no kernel.", "Is it whole, and PTX or a cubin?");
     }
-    for (KernelInfo &kernel : kernels) {
-        kernel.name = compile::kernelNameOf(kernel.symbol).name;
-    }
-    // Overloads are told apart by their parameters.
-    const std::vector<KernelInfo> plain = kernels;
-    for (KernelInfo &kernel : kernels) {
-        if (std::ranges::count(plain, kernel.name, &KernelInfo::name) > 1) {
-            kernel.name += compile::kernelNameOf(kernel.symbol).parameters;
-        }
-    }
+    compile::nameKernels(kernels);
     return kernels;
 }
 

@@ -234,8 +234,8 @@ private:
             return failure(product.log, input);
         }
 
-        PtxSummary survey = surveyPtx(product.ptx, input);
-        if (!mayReuse || !m_caches.signatures.describe(survey)) {
+        PtxSummary summary = summarizePtx(product.ptx, input);
+        if (!mayReuse || !m_caches.signatures.describe(summary)) {
             BuildOutput debug = debugBuilds.plain();
             if (!debug.succeeded && isPrepared) {
                 // Some code is only valid once it is optimised, such as a call in a branch that is never
@@ -246,10 +246,10 @@ private:
             if (!debug.succeeded) {
                 return failure(debug.log, input);
             }
-            m_caches.signatures = readSignatures(nvrtc, debugInput, std::move(debug.cubin), survey);
+            m_caches.signatures = readSignatures(nvrtc, debugInput, std::move(debug.cubin), summary);
             m_caches.signatureKey = key;
         }
-        if (!m_caches.signatures.describe(survey)) {
+        if (!m_caches.signatures.describe(summary)) {
             return failure("its debug information leaves out a kernel", input);
         }
 
@@ -262,7 +262,7 @@ private:
             product.cubin.clear();
         }
         compilation.image.stackBytes = m_request.options.stackBytes;
-        reflect(std::move(product), std::move(survey), m_caches.signatures, compilation);
+        reflect(std::move(product), std::move(summary), m_caches.signatures, compilation);
         if (m_request.withDebugImage) {
             debugBuilds.addImageTo(compilation);
             declarePointers(m_prepared.restrictParameters, compilation);

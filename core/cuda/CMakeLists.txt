@@ -1,7 +1,7 @@
 warpglass_add_library(cuda
     PRECOMPILE Standard
     USES warpglass_hardware
-    PRIVATE_USES warpglass_cuda_headers)
+    PRIVATE_USES warpglass_cuda_headers warpglass_ptx)
 
 file(READ ${WARPGLASS_CUDA_ROOT}/include/cuda.h driver_header)
 string(REGEX MATCHALL "\n +CU_DEVICE_ATTRIBUTE_[A-Z0-9_]+ *= *[0-9]+" attribute_rows "${driver_header}")

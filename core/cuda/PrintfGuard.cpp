@@ -1,9 +1,11 @@
 #include "core/cuda/PrintfGuard.h"
 
+#include "core/base/Text.h"
+#include "core/ptx/PtxLexer.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace warpglass::cuda {
 namespace {
@@ -38,40 +40,31 @@ done:
 
 constexpr std::string_view driverName = "vprintf";
 
-/// The next place where the driver's function is named, and is followed by one of `followers`.
-std::size_t findName(std::string_view ptx, std::size_t from, std::string_view followers)
-{
-    for (std::size_t at = ptx.find(driverName, from); at != std::string_view::npos;
-         at = ptx.find(driverName, at + 1)) {
-        const std::size_t next = ptx.find_first_not_of(" \t\r\n", at + driverName.size());
-        const bool standsAlone = at > 0 && std::isspace(static_cast<unsigned char>(ptx[at - 1])) != 0;
-        if (standsAlone && next != std::string_view::npos
-            && followers.find(ptx[next]) != std::string_view::npos) {
-            return at;
-        }
-    }
-    return std::string_view::npos;
-}
-
 } // namespace
 
 std::string withGuardedPrintf(std::string_view ptx, std::uint64_t allowedCalls)
 {
-    const std::size_t declarationEnd = ptx.find(';', findName(ptx, 0, "("));
-    if (declarationEnd == std::string_view::npos) {
+    if (!contains(ptx, driverName)) {
         return {};
     }
-    std::size_t copied = declarationEnd + 1;
-    std::string guarded(ptx.substr(0, copied));
-    guarded += fmt::format(guardText, fmt::arg("counter", printfCounterSymbol), fmt::arg("name", guardedName),
-                           fmt::arg("limit", allowedCalls));
-    for (std::size_t call = findName(ptx, copied, ","); call != std::string_view::npos;
-         call = findName(ptx, copied, ",")) {
-        guarded += ptx.substr(copied, call - copied);
-        guarded += guardedName;
-        copied = call + driverName.size();
+    std::string guarded;
+    const char *copied = ptx.data();
+    bool isInDeclaration = false;
+    for (ptx::PtxLexer lexer(ptx); !lexer.at(ptx::PtxToken::Kind::End);) {
+        const std::string_view token = lexer.next().text;
+        if (token == driverName && guarded.empty()) {
+            isInDeclaration = lexer.at("(");
+        } else if (token == ";" && std::exchange(isInDeclaration, false)) {
+            guarded.append(copied, token.end());
+            guarded += fmt::format(guardText, fmt::arg("counter", printfCounterSymbol),
+                                   fmt::arg("name", guardedName), fmt::arg("limit", allowedCalls));
+            copied = token.end();
+        } else if (token == driverName && lexer.at(",")) {
+            guarded.append(copied, token.begin()).append(guardedName);
+            copied = token.end();
+        }
     }
-    return guarded.append(ptx.substr(copied));
+    return guarded.empty() ? guarded : guarded.append(copied, ptx.end());
 }
 
 bool fillsPrintfRing(std::string_view output, std::size_t ringBytes)

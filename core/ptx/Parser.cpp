@@ -105,8 +105,7 @@ void parseTopLevel(PtxLexer &lexer, ModuleScope &module)
     } else if (lexer.accept(".file")) {
         module.lines.parseFile(lexer);
     } else if (lexer.accept(".section")) {
-        const std::string name(lexer.next().text);
-        module.program.sections[name] += lexer.takeBracedText();
+        lexer.skipSection();
     } else if (lexer.accept(".pragma")) {
         lexer.skipStatement();
     } else if (lexer.accept(".alias")) {

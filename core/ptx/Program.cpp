@@ -1,10 +1,8 @@
 #include "core/ptx/Program.h"
 
-#include <cxxabi.h>
+#include "core/base/Demangle.h"
 
 #include <bit>
-#include <cstdlib>
-#include <memory>
 
 namespace warpglass::ptx {
 
@@ -32,18 +30,9 @@ std::uint64_t literalBits(const Operand &number, DataType type)
 
 std::string plainName(const std::string &symbol)
 {
-    constexpr std::size_t longestDemangled = 1024; // Demangling can take exponential time.
-    if (!symbol.starts_with("_Z") || symbol.size() > longestDemangled) {
-        return symbol;
-    }
-    const std::unique_ptr<char, decltype(&std::free)> demangled(
-        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
-    if (!demangled) {
-        return symbol;
-    }
     std::string name;
     int depth = 0;
-    for (const char character : std::string_view(demangled.get())) {
+    for (const char character : demangled(symbol)) {
         if (character == '(' || character == '<') {
             ++depth;
         } else if (character == ')' || character == '>') {

@@ -112,8 +112,7 @@ struct Program
     bool debug = false;                    ///< Compiled with -G.
     std::vector<Variable> variables;       ///< Those declared in functions too, and parameters.
     std::vector<Function> functions;
-    std::vector<std::string> specials;           ///< Such as "%tid.x".
-    std::map<std::string, std::string> sections; ///< The text of each DWARF section.
+    std::vector<std::string> specials; ///< Such as "%tid.x".
 };
 
 /// The bits of a number where a value of `type` is wanted.

@@ -1,37 +1,23 @@
 #include "core/ptx/PtxLexer.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <limits>
 
 namespace warpglass::ptx {
 namespace {
 
-bool isDigit(char character)
+bool isIdentifierPart(char character)
 {
-    return character >= '0' && character <= '9';
-}
-
-bool isNamePart(char character)
-{
-    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z')
-           || isDigit(character) || character == '_' || character == '$';
-}
-
-template <class Number, class... Base>
-std::optional<Number> wholeNumber(std::string_view text, Base... base)
-{
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+    return isNamePart(character) || character == '$';
 }
 
 std::optional<Operand> literal(Operand::Kind kind, std::string_view digits, int base)
 {
-    const auto bits = wholeNumber<std::uint64_t>(digits, base);
+    const auto bits = parseNumber<std::uint64_t>(digits, base);
     return bits ? std::optional(Operand{.kind = kind, .value = static_cast<std::int64_t>(*bits)})
                 : std::nullopt;
 }
@@ -57,7 +43,7 @@ std::optional<Operand> literal(std::string_view text)
     if (text.find_first_of(".eE") == std::string_view::npos) {
         return literal(Integer, text, text.starts_with('0') ? 8 : 10);
     }
-    const auto real = wholeNumber<double>(text);
+    const auto real = parseNumber<double>(text);
     return real ? std::optional(Operand{.kind = Float64, .value = std::bit_cast<std::int64_t>(*real)})
                 : std::nullopt;
 }
@@ -91,12 +77,12 @@ PtxToken PtxLexer::next()
     } else if (const char first = m_text[m_position]; isDigit(first)) {
         kind = PtxToken::Kind::Number;
         end = endOfNumber();
-    } else if (first == '.' || first == '%' || isNamePart(first)) {
+    } else if (first == '.' || first == '%' || isIdentifierPart(first)) {
         kind = first == '.' ? PtxToken::Kind::Directive : PtxToken::Kind::Word;
         end = endOfWord();
     } else if (first == '"') {
-        kind = PtxToken::Kind::String;
         end = endOfString();
+        kind = end > m_position + 1 ? PtxToken::Kind::String : kind;
     }
     m_token = {kind, m_text.substr(m_position, end - m_position), m_line};
     m_position = end;
@@ -134,7 +120,7 @@ std::size_t PtxLexer::endOfWord() const
     const bool keepsDots = m_text[m_position] != '.';
     std::size_t end = m_position + 1;
     while (end < m_text.size()) {
-        if (isNamePart(m_text[end]) || (keepsDots && m_text[end] == '.')) {
+        if (isIdentifierPart(m_text[end]) || (keepsDots && m_text[end] == '.')) {
             ++end;
         } else if (m_text.substr(end).starts_with("::")) {
             end += 2;
@@ -153,7 +139,7 @@ std::size_t PtxLexer::endOfNumber() const
         const char character = m_text[end];
         const bool isExponentSign = (character == '-' || character == '+') && decimal
                                     && (m_text[end - 1] == 'e' || m_text[end - 1] == 'E');
-        if (!isNamePart(character) && character != '.' && !isExponentSign) {
+        if (!isIdentifierPart(character) && character != '.' && !isExponentSign) {
             break;
         }
         decimal = decimal && (isDigit(character) || character == '.' || character == 'e' || character == 'E');
@@ -161,6 +147,7 @@ std::size_t PtxLexer::endOfNumber() const
     return end;
 }
 
+/// A quote that is not closed stands alone.
 std::size_t PtxLexer::endOfString() const
 {
     for (std::size_t end = m_position + 1; end < m_text.size() && m_text[end] != '\n'; ++end) {
@@ -169,7 +156,7 @@ std::size_t PtxLexer::endOfString() const
         }
         end += m_text[end] == '\\' ? 1 : 0;
     }
-    throw SyntaxError{m_line, "a string has no closing quote"};
+    return m_position + 1;
 }
 
 bool PtxLexer::accept(std::string_view text)
@@ -194,6 +181,26 @@ std::string_view PtxLexer::expectWord()
         failExpecting("a name");
     }
     return next().text;
+}
+
+std::string PtxLexer::expectString()
+{
+    if (!at(PtxToken::Kind::String)) {
+        failExpecting("a string");
+    }
+    const std::string_view quoted = next().text;
+    std::string text;
+    for (std::size_t index = 1; index + 1 < quoted.size(); ++index) {
+        if (quoted[index] != '\\') {
+            text += quoted[index];
+        } else if (const auto octal = parseNumber<unsigned char>(quoted.substr(index + 1, 3), 8)) {
+            text += static_cast<char>(*octal);
+            index += 3;
+        } else {
+            text += quoted[++index];
+        }
+    }
+    return text;
 }
 
 Operand PtxLexer::expectNumber()
@@ -245,16 +252,15 @@ void PtxLexer::skipRestOfLine(int line)
     }
 }
 
-std::string_view PtxLexer::takeBracedText()
+void PtxLexer::skipSection()
 {
-    const std::size_t begin = m_position;
-    const std::size_t end = m_text.find('}', begin);
+    next();
+    const std::size_t end = m_text.find('}', m_position);
     if (!at("{") || end == std::string_view::npos) {
         failExpecting("a section in braces");
     }
     advanceTo(end + 1);
     next();
-    return m_text.substr(begin, end - begin);
 }
 
 void PtxLexer::fail(std::string what) const
@@ -264,6 +270,9 @@ void PtxLexer::fail(std::string what) const
 
 void PtxLexer::failExpecting(std::string_view what) const
 {
+    if (at("\"")) {
+        fail("a string has no closing quote");
+    }
     const std::string found = at(PtxToken::Kind::End) ? "the end" : quotedText(m_token.text);
     fail("expected " + std::string(what) + " but found " + found);
 }

@@ -7,7 +7,7 @@
 
 namespace warpglass::ptx {
 
-/// Thrown within this folder, and returned as an Error from parse().
+/// Thrown by those of the lexer's functions that expect or skip something. parse() returns it as an Error.
 struct SyntaxError
 {
     int line = 0;
@@ -23,7 +23,11 @@ struct PtxToken
     int line = 1;
 };
 
-/// Hands out the tokens of a PTX text one at a time. A copy is a bookmark.
+/// Hands out the tokens of a PTX text one at a time. A copy keeps the position.
+///
+/// Whatever reads PTX does so through this. Only the simulator goes on to parse(), which refuses what it does
+/// not know. The compiler and the driver's side pick out the few directives that they need, so that any PTX
+/// that a GPU takes can be listed and run. For them, next() takes any text.
 class PtxLexer
 {
 public:
@@ -39,6 +43,9 @@ public:
     void expect(std::string_view text);
     std::string_view expectWord();
 
+    /// Without its quotes and escapes.
+    std::string expectString();
+
     /// An integer or floating-point literal, with its sign.
     Operand expectNumber();
     std::int64_t expectInteger();
@@ -50,8 +57,8 @@ public:
     void skipStatement();
     void skipRestOfLine(int line);
 
-    /// Takes `{ .. }` with no braces inside, and returns what is between them.
-    std::string_view takeBracedText();
+    /// Skips the name and the braces that follow `.section`.
+    void skipSection();
 
     [[noreturn]] void fail(std::string what) const;
     [[noreturn]] void failExpecting(std::string_view what) const;

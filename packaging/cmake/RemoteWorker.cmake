@@ -11,6 +11,7 @@ set(CMAKE_SKIP_RPATH ON)
 add_compile_options(-ffunction-sections -fstack-protector-strong -D_FORTIFY_SOURCE=2)
 add_link_options(-static-libstdc++ -static-libgcc -pie -s LINKER:--gc-sections,--as-needed,-z,relro,-z,now)
 
-foreach(folder core/base core/platform core/model core/hardware core/cuda core/measure core/protocol core/worker app/worker)
+foreach(folder core/base core/platform core/model core/hardware core/ptx core/cuda core/measure core/protocol
+        core/worker app/worker)
     add_subdirectory(${folder})
 endforeach()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/reflect/Names.h"
+#include "core/base/Demangle.h"
 #include "core/model/Type.h"
 
 #include <dwarf.h>

@@ -1,46 +1,11 @@
 #include "core/compile/reflect/Names.h"
 
+#include "core/base/Demangle.h"
 #include "core/compile/Text.h"
 
-#include <cxxabi.h>
-
-#include <memory>
+#include <map>
 
 namespace warpglass::compile {
-namespace {
-
-void eraseAll(std::string &text, std::string_view part)
-{
-    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
-        text.erase(at, part.size());
-    }
-}
-
-/// NVRTC puts what is `static` into a namespace called _INTERNAL_ and a hash.
-void eraseInternalNamespace(std::string &name)
-{
-    if (name.starts_with("_INTERNAL_") && contains(name, "::")) {
-        name.erase(0, name.find("::") + 2);
-    }
-}
-
-} // namespace
-
-std::string demangled(std::string_view symbol)
-{
-    std::string name(symbol);
-    if (!symbol.starts_with("_Z")) {
-        return name;
-    }
-    const std::unique_ptr<char, void (*)(void *)> text(
-        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-    if (text) {
-        name = text.get();
-        eraseAll(name, "(anonymous namespace)::");
-        eraseInternalNamespace(name);
-    }
-    return name;
-}
 
 std::string withQuotedSymbolsDemangled(std::string message)
 {
@@ -67,6 +32,20 @@ FunctionName kernelNameOf(std::string_view symbol)
     constexpr std::string_view returnType = "void ";
     const std::size_t start = text.starts_with(returnType) ? returnType.size() : 0;
     return {text.substr(start, open - start), text.substr(open)};
+}
+
+void nameKernels(std::vector<KernelInfo> &kernels)
+{
+    std::map<std::string, int> uses;
+    for (KernelInfo &kernel : kernels) {
+        kernel.name = kernelNameOf(kernel.symbol).name;
+        ++uses[kernel.name];
+    }
+    for (KernelInfo &kernel : kernels) {
+        if (uses[kernel.name] > 1) {
+            kernel.name += kernelNameOf(kernel.symbol).parameters;
+        }
+    }
 }
 
 } // namespace warpglass::compile

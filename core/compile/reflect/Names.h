@@ -1,12 +1,8 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/model/Signature.h"
 
 namespace warpglass::compile {
-
-/// The C++ spelling of a symbol, less unnamed namespaces. Text that is not mangled comes back as it is.
-std::string demangled(std::string_view symbol);
 
 /// Demangles every '_Z..' in a message.
 std::string withQuotedSymbolsDemangled(std::string message);
@@ -19,5 +15,8 @@ struct FunctionName
 
 /// The name of a function that returns void.
 FunctionName kernelNameOf(std::string_view symbol);
+
+/// Names each by its symbol. Overloads are told apart by their parameters.
+void nameKernels(std::vector<KernelInfo> &kernels);
 
 } // namespace warpglass::compile

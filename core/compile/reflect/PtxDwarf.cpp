@@ -1,14 +1,13 @@
 #include "core/compile/reflect/PtxDwarf.h"
 
-#include "core/compile/Text.h"
+#include "core/base/Text.h"
+#include "core/ptx/PtxLexer.h"
 
 #include <elf.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <map>
-#include <ranges>
 #include <span>
 
 namespace warpglass::compile {
@@ -26,74 +25,74 @@ void appendBytesOf(Bytes &bytes, const T &value, std::size_t count = sizeof(T))
     std::ranges::copy(all.first(std::min(count, all.size())), std::back_inserter(bytes));
 }
 
-std::int64_t decimalIn(std::string_view text)
-{
-    std::uint64_t number = 0;
-    const bool isNegative = text.starts_with('-');
-    std::from_chars(text.data() + (isNegative ? 1 : 0), text.data() + text.size(), number);
-    return static_cast<std::int64_t>(isNegative ? 0 - number : number);
-}
-
-/// Turns lines such as `.b8 1,2` and `.b64 $L__tmp4` into bytes.
+/// Turns directives such as `.b8 1,2` and `.b64 $L__tmp4` into bytes.
 class Assembler
 {
 public:
-    explicit Assembler(std::vector<std::string> &variables)
-        : m_variables(variables)
+    Assembler(std::string_view ptx, std::vector<std::string> &variables)
+        : m_lexer(ptx)
+        , m_variables(variables)
     {}
 
-    /// The sections follow the code, so every label is known when it is used.
-    Sections assemble(std::string_view ptx)
+    /// The sections follow the code, so every label is known when it is used. Empty if they cannot be read.
+    Sections assemble()
     {
-        constexpr std::string_view sectionWord = ".section";
-        Bytes *section = nullptr;
-        std::uint64_t number = 0;
-        for (const std::string_view wholeLine : linesOf(ptx)) {
-            const std::string_view line = trimmed(wholeLine);
-            ++number;
-            if (line.starts_with(sectionWord)) {
-                const std::string_view rest = trimmed(line.substr(sectionWord.size()));
-                section = &m_sections[rest.substr(0, rest.find_first_of(" \t{"))];
-            } else if (section != nullptr && line.starts_with(".b")) {
-                appendData(*section, line);
-            } else if (line.ends_with(':')) {
-                m_addresses[line.substr(0, line.size() - 1)] = section != nullptr ? section->size() : number;
+        try {
+            while (!m_lexer.at(ptx::PtxToken::Kind::End)) {
+                read(m_lexer.next());
             }
+        } catch (const ptx::SyntaxError &) {
+            return {};
         }
         return std::move(m_sections);
     }
 
 private:
-    void appendData(Bytes &section, std::string_view line)
+    void read(const ptx::PtxToken &token)
     {
-        const std::size_t width = decimalIn(line.substr(2)) / 8;
-        const std::string_view terms = line.substr(std::min(line.find_first_of(" \t"), line.size()));
-        for (const auto term : std::views::split(terms, ',')) {
-            appendBytesOf(section, valueOf(trimmed(std::string_view(term.begin(), term.end()))), width);
+        if (token.text == ".section") {
+            m_section = &m_sections[m_lexer.next().text];
+        } else if (m_section != nullptr && token.text.starts_with(".b")) {
+            const std::size_t width = parseNumber<std::size_t>(token.text.substr(2)).value_or(0) / 8;
+            do {
+                appendBytesOf(*m_section, readSum(), width);
+            } while (m_lexer.accept(","));
+        } else if (m_lexer.at(":")) {
+            m_addresses[token.text] = m_section != nullptr ? m_section->size() : token.line;
         }
     }
 
-    std::uint64_t valueOf(std::string_view term)
+    std::uint64_t readSum()
     {
-        if (term.find_first_of("-0123456789") == 0) {
-            return decimalIn(term);
+        const std::uint64_t first = readTerm();
+        if (m_lexer.accept("-")) {
+            return first - readTerm();
         }
-        const std::size_t plus = term.find('+');
-        const std::uint64_t offset = plus == std::string_view::npos ? 0 : decimalIn(term.substr(plus + 1));
-        const std::string_view name = term.substr(0, plus);
-        if (name.starts_with(".debug_")) {
-            return offset;
+        return m_lexer.accept("+") ? first + readTerm() : first;
+    }
+
+    std::uint64_t readTerm()
+    {
+        if (m_lexer.at(ptx::PtxToken::Kind::Directive)) {
+            m_lexer.next(); // The name of a section, which stands for its start.
+            return 0;
         }
+        if (!m_lexer.at(ptx::PtxToken::Kind::Word)) {
+            return m_lexer.expectInteger();
+        }
+        const std::string_view name = m_lexer.next().text;
         const auto [known, isNew] = m_addresses.try_emplace(name, (m_variables.size() + 1) << variableShift);
         if (isNew) {
             m_variables.emplace_back(name);
         }
-        return known->second + offset;
+        return known->second;
     }
 
+    ptx::PtxLexer m_lexer;
     std::vector<std::string> &m_variables;
     std::map<std::string_view, std::uint64_t> m_addresses;
     Sections m_sections;
+    Bytes *m_section = nullptr;
 };
 
 Bytes elfImageOf(const Sections &sections)
@@ -133,7 +132,7 @@ Bytes elfImageOf(const Sections &sections)
 
 PtxDwarf::PtxDwarf(std::string_view ptx)
 {
-    m_image = elfImageOf(Assembler(m_variables).assemble(ptx));
+    m_image = elfImageOf(Assembler(ptx, m_variables).assemble());
 }
 
 PtxDwarf::Place PtxDwarf::placeAt(std::uint64_t address) const

@@ -3,9 +3,9 @@
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Log.h"
 #include "core/compile/reflect/Names.h"
+#include "core/ptx/PtxLexer.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 namespace warpglass::compile {
@@ -13,18 +13,30 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-/// Names, numbers, directives and registers, without punctuation and comments.
-Words wordsOf(std::string_view line)
+using ptx::PtxLexer;
+using ptx::PtxToken;
+
+/// The tokens of one line of PTX.
+struct PtxLine
 {
-    const auto belongs = [](char c) { return isWordCharacter(c) || c == '.' || c == '%'; };
-    line = line.substr(0, line.find("//"));
-    Words words;
-    for (auto start = line.begin(); (start = std::find_if(start, line.end(), belongs)) != line.end();) {
-        const auto end = std::find_if_not(start, line.end(), belongs);
-        words.emplace_back(start, end);
-        start = end;
+    Words words; ///< All but punctuation.
+    int bracesOpened = 0;
+    bool isLabel = false;
+};
+
+PtxLine takeLine(PtxLexer &lexer)
+{
+    PtxLine line;
+    for (const int number = lexer.peek().line;
+         !lexer.at(PtxToken::Kind::End) && lexer.peek().line == number;) {
+        const PtxToken token = lexer.next();
+        if (token.kind != PtxToken::Kind::Punctuation) {
+            line.words.push_back(token.text);
+        }
+        line.bracesOpened += static_cast<int>(token.text == "{") - static_cast<int>(token.text == "}");
+        line.isLabel = token.text == ":";
     }
-    return words;
+    return line;
 }
 
 bool has(const Words &words, std::string_view word)
@@ -41,24 +53,6 @@ std::string_view declaredName(const Words &words)
     return name == words.end() ? std::string_view() : *name;
 }
 
-/// The path of `.file 1 "caf\303\251.cu"`.
-std::string pathOf(std::string_view directive)
-{
-    const std::string_view text = directive.substr(0, directive.rfind('"')).substr(directive.find('"') + 1);
-    std::string path;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const bool isEscape = text[at] == '\\' && at + 1 < text.size();
-        at += isEscape ? 1 : 0;
-        int code = static_cast<unsigned char>(text[at]);
-        if (isEscape && isDigit(text[at]) && at + 3 <= text.size()) {
-            std::from_chars(&text[at], &text[at] + 3, code, 8);
-            at += 2;
-        }
-        path += static_cast<char>(code);
-    }
-    return path;
-}
-
 struct SummarizedFunction
 {
     KernelInfo info;
@@ -73,35 +67,56 @@ public:
         : m_input(input)
     {}
 
-    PtxSummary survey(std::string_view ptx)
+    PtxSummary summarize(std::string_view ptx)
     {
-        const std::vector<std::string_view> lines = linesOf(ptx);
-        for (const std::string_view line : lines) {
-            noteFile(trimmed(line));
-        }
-        for (const std::string_view line : lines) {
-            m_survey.sourceLines.push_back(read(line));
+        m_summary.sourceLines.resize(linesOf(ptx).size());
+        try {
+            // The files are listed after the code that refers to them.
+            readFiles(PtxLexer(ptx));
+            readCode(PtxLexer(ptx));
+        } catch (const ptx::SyntaxError &) {
+            return std::move(m_summary);
         }
         for (const std::string_view symbol : m_kernels) {
-            m_survey.kernels.push_back(withCallees(symbol));
+            m_summary.kernels.push_back(withCallees(symbol));
         }
         // Kernels of the toolkit's own, such as CUB's empty one, are not the user's to run.
-        std::erase_if(m_survey.kernels, [](const KernelInfo &kernel) {
+        std::erase_if(m_summary.kernels, [](const KernelInfo &kernel) {
             return kernel.line == 0 && kernelNameOf(kernel.symbol).name.starts_with("cub::");
         });
-        return std::move(m_survey);
+        return std::move(m_summary);
     }
 
 private:
     using Position = std::array<std::string_view, 3>; ///< File, line and column.
 
-    void noteFile(std::string_view line)
+    void readFiles(PtxLexer lexer)
     {
-        if (!line.starts_with(".file")) {
-            return;
+        while (!lexer.at(PtxToken::Kind::End)) {
+            const std::string_view token = lexer.next().text;
+            if (token == ".section") {
+                lexer.skipSection();
+            } else if (token == ".file") {
+                const std::string_view number = lexer.next().text;
+                noteFile(number, lexer.expectString());
+            }
         }
-        const std::string path = pathOf(line);
-        const std::string_view number = wordsOf(line).at(1);
+    }
+
+    void readCode(PtxLexer lexer)
+    {
+        while (!lexer.at(PtxToken::Kind::End)) {
+            if (lexer.accept(".section")) {
+                lexer.skipSection();
+            } else {
+                const int number = lexer.peek().line;
+                m_summary.sourceLines.at(number - 1) = read(takeLine(lexer));
+            }
+        }
+    }
+
+    void noteFile(std::string_view number, const std::string &path)
+    {
         // A relative name is written with the current folder before it.
         if (path == m_input.source.path || path == std::filesystem::absolute(m_input.source.path)) {
             m_sourceFile = number;
@@ -112,9 +127,9 @@ private:
     }
 
     /// Returns the line of the source that this line belongs to.
-    int read(std::string_view line)
+    int read(const PtxLine &line)
     {
-        const Words words = wordsOf(line);
+        const Words &words = line.words;
         const bool isInstruction = m_depth > 0 && !words.empty() && words.front().front() != '.';
         if (m_depth == 0) {
             readDeclaration(words);
@@ -123,9 +138,8 @@ private:
         } else if (m_function != nullptr && isInstruction) {
             readInstruction(words);
         }
-        const std::string_view code = line.substr(0, std::min(line.find("//"), line.find('"')));
-        m_depth += std::ranges::count(code, '{') - std::ranges::count(code, '}');
-        return isInstruction && m_function != nullptr && !trimmed(code).ends_with(':') ? m_line : 0;
+        m_depth += line.bracesOpened;
+        return isInstruction && m_function != nullptr && !line.isLabel ? m_line : 0;
     }
 
     void readDeclaration(const Words &words)
@@ -138,8 +152,6 @@ private:
             if (has(words, ".entry") && !has(words, ".extern") && !has(m_kernels, name)) {
                 m_kernels.push_back(name);
             }
-        } else if (has(words, ".section")) {
-            m_function = nullptr;
         } else if (has(words, ".maxntid") && m_function != nullptr) {
             std::uint32_t threads = 1;
             for (const std::string_view word : words) {
@@ -149,7 +161,7 @@ private:
         } else if (has(words, ".shared") && has(words, ".extern")) {
             m_dynamicShared.insert(name);
         } else if ((has(words, ".const") || has(words, ".global")) && !has(words, ".extern")) {
-            m_survey.variables.emplace(name);
+            m_summary.variables.emplace(name);
         }
     }
 
@@ -205,7 +217,7 @@ private:
     }
 
     const BuildInput &m_input;
-    PtxSummary m_survey;
+    PtxSummary m_summary;
     std::string_view m_sourceFile;
     std::set<std::string_view> m_usersFiles;
     std::set<std::string_view> m_dynamicShared;
@@ -213,16 +225,16 @@ private:
     std::map<Position, int> m_lineAt;
     Words m_kernels;
     SummarizedFunction *m_function = nullptr;
-    std::ptrdiff_t m_depth = 0;
+    int m_depth = 0;
     int m_line = 0;
     bool m_inUsersCode = false;
 };
 
 } // namespace
 
-PtxSummary surveyPtx(std::string_view ptx, const BuildInput &input)
+PtxSummary summarizePtx(std::string_view ptx, const BuildInput &input)
 {
-    return PtxSummarizer(input).survey(ptx);
+    return PtxSummarizer(input).summarize(ptx);
 }
 
 } // namespace warpglass::compile

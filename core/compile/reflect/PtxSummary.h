@@ -19,6 +19,7 @@ struct PtxSummary
     std::vector<int> sourceLines;
 };
 
-PtxSummary surveyPtx(std::string_view ptx, const BuildInput &input);
+/// It finds no kernels in a text whose files or sections cannot be read.
+PtxSummary summarizePtx(std::string_view ptx, const BuildInput &input);
 
 } // namespace warpglass::compile

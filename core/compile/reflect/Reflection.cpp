@@ -34,22 +34,7 @@ DebugInfo completeDebugInfo(const Nvrtc &nvrtc, BuildInput &input, std::vector<s
     return info;
 }
 
-/// Overloads are told apart by their parameters.
-void nameKernels(std::vector<KernelInfo> &kernels)
-{
-    std::map<std::string, int> uses;
-    for (KernelInfo &kernel : kernels) {
-        kernel.name = kernelNameOf(kernel.symbol).name;
-        ++uses[kernel.name];
-    }
-    for (KernelInfo &kernel : kernels) {
-        if (uses[kernel.name] > 1) {
-            kernel.name += kernelNameOf(kernel.symbol).parameters;
-        }
-    }
-}
-
-std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared, const PtxSummary &survey,
+std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared, const PtxSummary &summary,
                                          const BuildInput &input)
 {
     std::ranges::stable_sort(declared, {}, &DeclaredVariable::line);
@@ -58,7 +43,7 @@ std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared,
         const bool isUsers = isUsersFile(variable.file, input)
                              || variable.file == std::filesystem::absolute(input.source.path);
         // The compiler has already used the value of a const variable, so setting it would do nothing.
-        if (isUsers && survey.variables.contains(variable.info.symbol) && !variable.info.type.isConst) {
+        if (isUsers && summary.variables.contains(variable.info.symbol) && !variable.info.type.isConst) {
             variables.push_back(std::move(variable.info));
         }
     }
@@ -67,26 +52,26 @@ std::vector<VariableInfo> usersVariables(std::vector<DeclaredVariable> declared,
 
 } // namespace
 
-bool Signatures::describe(const PtxSummary &survey) const
+bool Signatures::describe(const PtxSummary &summary) const
 {
     const auto isKnown = [&](const KernelInfo &kernel) { return parameters.contains(kernel.symbol); };
     const auto isThere = [&](const VariableInfo &variable) {
-        return survey.variables.contains(variable.symbol);
+        return summary.variables.contains(variable.symbol);
     };
-    return std::ranges::all_of(survey.kernels, isKnown) && std::ranges::all_of(variables, isThere);
+    return std::ranges::all_of(summary.kernels, isKnown) && std::ranges::all_of(variables, isThere);
 }
 
 Signatures readSignatures(const Nvrtc &nvrtc, BuildInput debugInput, std::vector<std::byte> cubin,
-                          const PtxSummary &survey)
+                          const PtxSummary &summary)
 {
-    DebugInfo info = completeDebugInfo(nvrtc, debugInput, std::move(cubin), survey.kernels);
-    return {std::move(info.parameters), usersVariables(std::move(info.variables), survey, debugInput)};
+    DebugInfo info = completeDebugInfo(nvrtc, debugInput, std::move(cubin), summary.kernels);
+    return {std::move(info.parameters), usersVariables(std::move(info.variables), summary, debugInput)};
 }
 
-void reflect(BuildOutput product, PtxSummary survey, const Signatures &signatures, Compilation &compilation)
+void reflect(BuildOutput product, PtxSummary summary, const Signatures &signatures, Compilation &compilation)
 {
     std::map<std::string, PtxasResources> resources = readResources(product.log);
-    for (KernelInfo &kernel : survey.kernels) {
+    for (KernelInfo &kernel : summary.kernels) {
         kernel.parameters = signatures.parameters.at(kernel.symbol);
         const PtxasResources &used = resources[kernel.symbol];
         kernel.registers = used.registers;
@@ -101,12 +86,12 @@ void reflect(BuildOutput product, PtxSummary survey, const Signatures &signature
                                                std::max(used.localBytes, used.cumulativeStackBytes),
                                                {used.calleeFrameBytes.begin(), used.calleeFrameBytes.end()}});
     }
-    nameKernels(survey.kernels);
-    std::ranges::stable_sort(survey.kernels, {}, &KernelInfo::line);
+    nameKernels(summary.kernels);
+    std::ranges::stable_sort(summary.kernels, {}, &KernelInfo::line);
 
-    compilation.kernels = std::move(survey.kernels);
+    compilation.kernels = std::move(summary.kernels);
     compilation.variables = signatures.variables;
-    compilation.ptxSourceLines = std::move(survey.sourceLines);
+    compilation.ptxSourceLines = std::move(summary.sourceLines);
     compilation.image.ptx = std::move(product.ptx);
     compilation.image.cubin = std::move(product.cubin);
 }

@@ -13,14 +13,14 @@ struct Signatures
     std::vector<VariableInfo> variables;                      ///< The user's, in order.
 
     /// Whether these are of a module with just such kernels and variables.
-    bool describe(const PtxSummary &survey) const;
+    bool describe(const PtxSummary &summary) const;
 };
 
 /// Reads the cubin that `debugInput` gave. It may build again, to learn the members of structs.
 Signatures readSignatures(const Nvrtc &nvrtc, BuildInput debugInput, std::vector<std::byte> cubin,
-                          const PtxSummary &survey);
+                          const PtxSummary &summary);
 
-/// Fills in a compilation's code, kernels and variables. The signatures must describe the survey.
-void reflect(BuildOutput product, PtxSummary survey, const Signatures &signatures, Compilation &compilation);
+/// Fills in a compilation's code, kernels and variables. The signatures must describe the summary.
+void reflect(BuildOutput product, PtxSummary summary, const Signatures &signatures, Compilation &compilation);
 
 } // namespace warpglass::compile
