@@ -22,9 +22,12 @@ warpglass_add_test_program(core-tests
         model/WordingTest.cpp
         protocol/EncodingTest.cpp
         structure/IncludeTest.cpp
+        structure/PortabilityTest.cpp
+        structure/TypeNameTest.cpp
     GPU_SUITES
         cli/RunCommandTest.cpp
         client/ClientTest.cpp
+    SOURCES structure/Sources.cpp
     USES warpglass_sim warpglass_test_jobs warpglass_test_processes)
 target_compile_definitions(core-tests PRIVATE WARPGLASS_QT_HEADERS="${QT6_INSTALL_PREFIX}/${QT6_INSTALL_HEADERS}")
 

@@ -1,7 +1,7 @@
+#include "tests/structure/Sources.h"
 #include "tests/support/Suite.h"
 
-#include <QDirIterator>
-#include <QRegularExpression>
+#include <QDir>
 
 namespace {
 
@@ -71,13 +71,10 @@ QString ownerOf(const QString &header)
 
 QStringList forbiddenIncludes(const QString &path, const QString &text)
 {
-    static const QRegularExpression include(R"(^\s*#\s*include\s*["<]([^">]+))",
-                                            QRegularExpression::MultilineOption);
     const QString folder = folderOf(path);
     const bool isInstalled = path.startsWith("core/api/warpglass/");
     QStringList forbidden;
-    for (const QRegularExpressionMatch &match : include.globalMatch(text)) {
-        const QString header = match.captured(1);
+    for (const QString &header : warpglass::test::includesIn(text)) {
         const QString owner = ownerOf(header);
         const bool isStandard = owner.isEmpty() && !header.contains('.');
         const bool allowed = isInstalled
@@ -99,19 +96,11 @@ class IncludeTest : public QObject
 private slots:
     void sourcesKeepToTheTable()
     {
-        const QDir root(warpglass::test::sourcePath("."));
         QStringList problems;
         QSet<QString> rowsSeen;
-        for (const char *top : {"app", "core", "ui"}) {
-            for (QDirIterator files(root.filePath(top), {"*.h", "*.cpp"}, QDir::Files,
-                                    QDirIterator::Subdirectories);
-                 files.hasNext();) {
-                QFile file(files.next());
-                QVERIFY(file.open(QIODevice::ReadOnly));
-                const QString path = root.relativeFilePath(file.fileName());
-                rowsSeen += rowOf(folderOf(path));
-                problems += forbiddenIncludes(path, QString::fromUtf8(file.readAll()));
-            }
+        for (const auto &[path, text] : warpglass::test::productSources().asKeyValueRange()) {
+            rowsSeen += rowOf(folderOf(path));
+            problems += forbiddenIncludes(path, text);
         }
         QVERIFY2(problems.isEmpty(), qPrintable(problems.join('\n')));
         QCOMPARE(rowsSeen, QSet(mayUse.keyBegin(), mayUse.keyEnd()));
