@@ -16,7 +16,7 @@ namespace {
 
 MachineInfo surveyMachine()
 {
-    MachineInfo machine = cuda::surveyGpus();
+    MachineInfo machine = cuda::describeGpus();
     machine.devices.push_back(sim::simulatorInfo());
     return machine;
 }

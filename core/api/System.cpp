@@ -37,7 +37,7 @@ DeviceInfo publicInfoOf(const warpglass::DeviceInfo &device)
 SystemInfo systemInfo()
 {
     SystemInfo system;
-    const MachineInfo machine = cuda::surveyGpus();
+    const MachineInfo machine = cuda::describeGpus();
     std::ranges::transform(machine.devices, std::back_inserter(system.gpus), publicInfoOf);
     if (machine.cudaProblem) {
         system.whyNoGpu = machine.cudaProblem->message();

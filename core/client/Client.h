@@ -41,11 +41,11 @@ public:
     QFuture<Result<JobResult>> run(Job job, std::optional<std::chrono::milliseconds> timeout,
                                    std::stop_token stop);
 
-    RequestChannel &runLane();
+    RequestChannel &runChannel();
 
 private:
-    struct Lanes;
-    std::shared_ptr<Lanes> m_lanes;
+    struct Queues;
+    std::shared_ptr<Queues> m_queues;
     std::unique_ptr<RequestChannel> m_simulator; ///< Null unless it began as a sharer.
 };
 

@@ -12,7 +12,7 @@ constexpr std::chrono::seconds staleCompileLimit(5);
 template <class Expected>
 Result<Expected> CompileService::ask(const protocol::Request &request, const std::stop_token &stop)
 {
-    if (m_worker && !m_worker->settle(stop, m_lastAsked + staleCompileLimit)) {
+    if (m_worker && !m_worker->dropPendingReply(stop, m_lastAsked + staleCompileLimit)) {
         if (stop.stop_requested()) {
             return failAsStopped();
         }

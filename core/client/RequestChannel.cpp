@@ -32,7 +32,7 @@ void RequestChannel::rememberMachine(const std::stop_token &route)
     }
 }
 
-void RequestChannel::queueUpkeep()
+void RequestChannel::queueIdleWork()
 {
     m_queue.add([this](const std::stop_token &closing) {
         if (closing.stop_requested()) {
@@ -40,7 +40,7 @@ void RequestChannel::queueUpkeep()
         }
         m_service.prepareForNextRun();
         if (const std::optional<Clock::time_point> deadline = m_service.idleDeadline()) {
-            m_queue.setAlarm(*deadline, [this](const std::stop_token &) { m_service.giveBack(); });
+            m_queue.setAlarm(*deadline, [this](const std::stop_token &) { m_service.releaseIdleWorker(); });
         }
     });
 }

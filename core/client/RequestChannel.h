@@ -31,17 +31,17 @@ public:
                 rememberMachine(asked);
                 return done;
             });
-        queueUpkeep();
+        queueIdleWork();
         return outcome;
     }
 
-    /// Queues `Result<T> talk(Worker &, const std::stop_token &)`, as RunService::converse() describes it.
-    template <class Talk>
-    auto converse(std::stop_token stop, Talk talk)
+    /// Queues `Result<T> use(Worker &, const std::stop_token &)`, as RunService::useWorker() describes it.
+    template <class Use>
+    auto useWorker(std::stop_token stop, Use use)
     {
         return submit(std::move(stop),
-                      [talk = std::move(talk)](RunService &service, const std::stop_token &token) {
-                          return service.converse(token, [&](Worker &worker) { return talk(worker, token); });
+                      [use = std::move(use)](RunService &service, const std::stop_token &token) {
+                          return service.useWorker(token, [&](Worker &worker) { return use(worker, token); });
                       });
     }
 
@@ -49,10 +49,10 @@ public:
     template <class Expected>
     QFuture<Result<Expected>> ask(protocol::Request question, std::stop_token stop = {})
     {
-        return converse(std::move(stop),
-                        [question = std::move(question)](Worker &worker, const std::stop_token &token) {
-                            return worker.ask<Expected>(question, token);
-                        });
+        return useWorker(std::move(stop),
+                         [question = std::move(question)](Worker &worker, const std::stop_token &token) {
+                             return worker.ask<Expected>(question, token);
+                         });
     }
 
     /// For a request that Server::answerSideRequest() serves. It does not wait for a run, and neither opens a
@@ -73,7 +73,7 @@ public:
 private:
     std::stop_token route() const;
     void rememberMachine(const std::stop_token &route);
-    void queueUpkeep();
+    void queueIdleWork();
     void queueSideRequest(SideRequest sideRequest);
 
     mutable std::mutex m_mutex; ///< For the next two.

@@ -21,7 +21,7 @@ void RunService::reroute(ClientOptions options)
 
 Result<MachineInfo> RunService::machine(const std::stop_token &stop)
 {
-    return converse(stop, [&](Worker &worker) { return listDevices(worker, stop); });
+    return useWorker(stop, [&](Worker &worker) { return listDevices(worker, stop); });
 }
 
 Result<MachineInfo> RunService::listDevices(Worker &worker, const std::stop_token &stop)
@@ -44,7 +44,8 @@ Result<> RunService::addOwnSimulator(MachineInfo &machine, const std::stop_token
         return {};
     }
     const auto here = withWorker(m_simulator, {.limits = m_options.limits}, stop, [&](Worker &worker) {
-        return worker.settle(stop) ? worker.ask<MachineInfo>(protocol::ListDevices{}, stop) : failAsStopped();
+        return worker.dropPendingReply(stop) ? worker.ask<MachineInfo>(protocol::ListDevices{}, stop)
+                                             : failAsStopped();
     });
     WARPGLASS_TRY(here);
     std::erase_if(machine.devices, [](const DeviceInfo &device) { return device.id.isSimulator(); });
@@ -83,12 +84,13 @@ Result<JobResult> RunService::run(const Job &job, std::optional<std::chrono::mil
 {
     if (simulatesHere(job)) {
         auto result = withWorker(m_simulator, {.limits = m_options.limits}, stop, [&](Worker &worker) {
-            return worker.settle(stop) ? runJob(worker, job, nullptr, timeout, stop) : failAsStopped();
+            return worker.dropPendingReply(stop) ? runJob(worker, job, nullptr, timeout, stop)
+                                                 : failAsStopped();
         });
         return !result && stop.stop_requested() ? failAsStopped() : result;
     }
     ResultMemory *recycled = job.device.isSimulator() ? nullptr : &m_resultMemory;
-    auto result = converse(stop, [&](Worker &worker) -> Result<JobResult> {
+    auto result = useWorker(stop, [&](Worker &worker) -> Result<JobResult> {
         WARPGLASS_TRY(checkSameGpu(worker, job.device, stop));
         return runJob(worker, job, recycled, timeout, stop);
     });
@@ -139,7 +141,7 @@ void RunService::prepareForNextRun()
     if (!vacancy) {
         vacancy = Worker::start(m_options, {}).value_or(nullptr);
         if (vacancy) {
-            std::ignore = vacancy->tell(protocol::OpenDevice{*m_spareDevice});
+            std::ignore = vacancy->post(protocol::OpenDevice{*m_spareDevice});
         }
     }
 }
@@ -152,7 +154,7 @@ std::optional<Clock::time_point> RunService::idleDeadline() const
     return m_lastUsed + *m_options.idleLimit;
 }
 
-void RunService::giveBack()
+void RunService::releaseIdleWorker()
 {
     if (idleDeadline().value_or(Clock::time_point::max()) <= Clock::now()) {
         closeLink(LinkState::GivenBack);

@@ -21,15 +21,15 @@ public:
     /// What the worker last listed.
     const std::optional<MachineInfo> &knownMachine() const { return m_machine; }
 
-    /// Calls `talk` with a worker that owes nothing, and gives its Result. If `talk` leaves in the middle of
-    /// anything but Worker::ask(), it must hang up.
-    template <class Talk>
-    auto converse(const std::stop_token &stop, Talk talk) -> std::invoke_result_t<Talk, Worker &>
+    /// Calls `use` with a worker with no reply pending, and gives its Result. If `use` leaves in the middle
+    /// of anything but Worker::ask(), it must hang up.
+    template <class Use>
+    auto useWorker(const std::stop_token &stop, Use use) -> std::invoke_result_t<Use, Worker &>
     {
-        using Outcome = std::invoke_result_t<Talk, Worker &>;
+        using Outcome = std::invoke_result_t<Use, Worker &>;
         Outcome outcome = withWorker(m_worker, m_options, stop, [&](Worker &worker) {
             worker.takeSideRequestsFrom(m_sideRequests);
-            return worker.settle(stop) ? talk(worker) : Outcome(failAsStopped());
+            return worker.dropPendingReply(stop) ? use(worker) : Outcome(failAsStopped());
         });
         m_lastUsed = Clock::now();
         if (!outcome && outcome.error().code == ErrorCode::DriverFailure && m_worker) {
@@ -38,7 +38,7 @@ public:
         return !outcome && stop.stop_requested() ? Outcome(failAsStopped()) : std::move(outcome);
     }
 
-    /// Any thread may add to these. A conversation sends them as it waits, and finishSideRequests() the rest.
+    /// Any thread may add to these. useWorker() sends them as it waits, and finishSideRequests() the rest.
     SideRequests &sideRequests() { return m_sideRequests; }
 
     /// Side requests never open a link, because that might take a GPU from someone who has a use for it.
@@ -51,7 +51,7 @@ public:
     std::optional<Clock::time_point> idleDeadline() const;
 
     /// Ends a link whose idleDeadline() has passed.
-    void giveBack();
+    void releaseIdleWorker();
 
 private:
     Result<MachineInfo> listDevices(Worker &worker, const std::stop_token &stop);

@@ -89,19 +89,19 @@ bool Worker::halt()
     return answered;
 }
 
-Result<> Worker::tell(const protocol::Request &request)
+Result<> Worker::post(const protocol::Request &request)
 {
-    m_owesReply = true;
+    m_hasPendingReply = true;
     return send(request);
 }
 
-bool Worker::settle(const std::stop_token &stop, Clock::time_point deadline)
+bool Worker::dropPendingReply(const std::stop_token &stop, Clock::time_point deadline)
 {
-    if (m_owesReply && waitForReply(stop, deadline)) {
-        m_owesReply = false;
+    if (m_hasPendingReply && waitForReply(stop, deadline)) {
+        m_hasPendingReply = false;
         m_arrived.reset();
     }
-    return !m_owesReply;
+    return !m_hasPendingReply;
 }
 
 void Worker::finishSideRequests(const std::stop_token &stop)

@@ -48,16 +48,16 @@ public:
     /// Waits until a reply, or the end of the link, can be received. False if stopped or out of time first.
     bool waitForReply(const std::stop_token &stop, Clock::time_point deadline = Clock::time_point::max());
 
-    /// Sends a request that has one reply. If stopped, it sends Halt and leaves that reply owed.
+    /// Sends a request that has one reply. If stopped, it sends Halt and leaves that reply pending.
     template <class Expected>
     Result<Expected> ask(const protocol::Request &request, const std::stop_token &stop)
     {
-        WARPGLASS_TRY(tell(request));
+        WARPGLASS_TRY(post(request));
         if (!waitForReply(stop)) {
             std::ignore = send(protocol::Halt{});
             return failAsStopped();
         }
-        m_owesReply = false;
+        m_hasPendingReply = false;
         return receive<Expected>();
     }
 
@@ -72,11 +72,11 @@ public:
     /// Sends Halt, and waits a little for a reply. If none comes, it hangs up and returns false.
     bool halt();
 
-    /// Sends a request whose one reply nobody wants, and leaves it owed.
-    Result<> tell(const protocol::Request &request);
+    /// Sends a request whose one reply nobody wants, and leaves it pending.
+    Result<> post(const protocol::Request &request);
 
-    /// Drops the reply that is owed, if any. False if stopped or out of time first.
-    bool settle(const std::stop_token &stop, Clock::time_point deadline = Clock::time_point::max());
+    /// Drops the pending reply, if any. False if stopped or out of time first.
+    bool dropPendingReply(const std::stop_token &stop, Clock::time_point deadline = Clock::time_point::max());
 
     /// Sends these side requests, one at a time, whenever it waits for a reply. They must outlive it.
     void takeSideRequestsFrom(SideRequests &sideRequests) { m_sideRequests = &sideRequests; }
@@ -120,7 +120,7 @@ private:
     std::unique_ptr<platform::ChildProcess> m_process;
     ClientOptions m_options;
     std::atomic<bool> m_connected = true;
-    bool m_owesReply = false;
+    bool m_hasPendingReply = false;
     std::uint64_t m_repliesReceived = 0;
     std::optional<Result<protocol::Reply>> m_arrived; ///< Read from the link, and not yet received.
     std::optional<MachineInfo> m_machine;

@@ -5,8 +5,8 @@
 namespace warpglass::compile {
 namespace {
 
-void blame(std::span<const std::string> suspects, const Names &all, const TrialBuild &build,
-           OmittedKernels &omissions)
+void bisect(std::span<const std::string> suspects, const Names &all, const TrialBuild &build,
+            OmittedKernels &omissions)
 {
     Names others = all;
     for (const std::string &suspect : suspects) {
@@ -20,8 +20,8 @@ void blame(std::span<const std::string> suspects, const Names &all, const TrialB
         omissions[suspects.front()] = std::move(*error);
         return;
     }
-    blame(suspects.first(suspects.size() / 2), all, build, omissions);
-    blame(suspects.subspan(suspects.size() / 2), all, build, omissions);
+    bisect(suspects.first(suspects.size() / 2), all, build, omissions);
+    bisect(suspects.subspan(suspects.size() / 2), all, build, omissions);
 }
 
 /// "tiled" for "gemm::tiled<float>".
@@ -38,8 +38,8 @@ OmittedKernels findOmissions(const std::vector<std::string> &kernels, const Tria
     const Names all(kernels.begin(), kernels.end());
     OmittedKernels omissions;
     if (kernels.size() > 1 && !build(all)) {
-        blame(std::span(kernels).first(kernels.size() / 2), all, build, omissions);
-        blame(std::span(kernels).subspan(kernels.size() / 2), all, build, omissions);
+        bisect(std::span(kernels).first(kernels.size() / 2), all, build, omissions);
+        bisect(std::span(kernels).subspan(kernels.size() / 2), all, build, omissions);
     }
     return omissions.size() < kernels.size() ? omissions : OmittedKernels();
 }

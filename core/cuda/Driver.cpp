@@ -33,7 +33,7 @@ Result<> listGpus(MachineInfo &machine)
 
 } // namespace
 
-MachineInfo surveyGpus()
+MachineInfo describeGpus()
 {
     MachineInfo machine;
     if (const Result<> listed = listGpus(machine); !listed) {

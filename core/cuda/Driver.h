@@ -6,7 +6,7 @@
 namespace warpglass::cuda {
 
 /// This computer's GPUs and driver, or why there are none. It creates no context on any GPU.
-MachineInfo surveyGpus();
+MachineInfo describeGpus();
 
 /// Retains the GPU's primary context, which is released with the last thing made on the device.
 Result<std::unique_ptr<Device>> openGpu(int ordinal);

@@ -71,14 +71,15 @@ std::optional<cudaOccResult> calculate(const KernelInfo &kernel, std::uint64_t t
     return result;
 }
 
-std::vector<OccupancyRoom> roomsOf(const cudaOccResult &result, bool usesSharedMemory, std::uint32_t barriers)
+std::vector<BlockLimit> blockLimitsOf(const cudaOccResult &result, bool usesSharedMemory,
+                                      std::uint32_t barriers)
 {
     using enum OccupancyLimit;
-    std::vector<OccupancyRoom> rooms;
+    std::vector<BlockLimit> blockLimits;
     const auto add = [&](OccupancyLimit limit, int blocks, bool isUsed) {
         const bool binds = blocks == result.activeBlocksPerMultiprocessor;
         if (blocks >= 0 && blocks != INT_MAX && (isUsed || binds)) {
-            rooms.push_back({limit, static_cast<std::uint32_t>(blocks)});
+            blockLimits.push_back({limit, static_cast<std::uint32_t>(blocks)});
         }
     };
     add(Warps, result.blockLimitWarps, true);
@@ -86,7 +87,7 @@ std::vector<OccupancyRoom> roomsOf(const cudaOccResult &result, bool usesSharedM
     add(SharedMemory, result.blockLimitSharedMem, usesSharedMemory);
     add(Blocks, result.blockLimitBlocks, true);
     add(Barriers, result.blockLimitBarriers, barriers > 1);
-    return rooms;
+    return blockLimits;
 }
 
 } // namespace
@@ -123,15 +124,15 @@ Result<Occupancy> occupancyOf(const KernelInfo &kernel, const LaunchShape &shape
                                 toText(device.computeCapability)),
                     "Build Warpglass with a newer CUDA toolkit.");
     }
-    Occupancy occupancy{.kernel = kernel,
-                        .shape = shape,
-                        .blocks = static_cast<std::uint32_t>(result->activeBlocksPerMultiprocessor),
-                        .mostWarps = device.limits.threadsPerMultiprocessor / device.warpSize,
-                        .rooms =
-                            roomsOf(*result, kernel.sharedBytes + shape.sharedBytes > 0, kernel.barriers)};
+    Occupancy occupancy{
+        .kernel = kernel,
+        .shape = shape,
+        .blocks = static_cast<std::uint32_t>(result->activeBlocksPerMultiprocessor),
+        .mostWarps = device.limits.threadsPerMultiprocessor / device.warpSize,
+        .blockLimits = blockLimitsOf(*result, kernel.sharedBytes + shape.sharedBytes > 0, kernel.barriers)};
     const auto warpsPerBlock = (shape.block.volume() + device.warpSize - 1) / device.warpSize;
     occupancy.warps = static_cast<std::uint32_t>(occupancy.blocks * warpsPerBlock);
-    occupancy.limitedBy = std::ranges::min(occupancy.rooms, {}, &OccupancyRoom::blocks).limit;
+    occupancy.limitedBy = std::ranges::min(occupancy.blockLimits, {}, &BlockLimit::blocks).limit;
     if (occupancy.blocks > 0) {
         occupancy.waves =
             static_cast<double>(shape.grid.volume()) / occupancy.blocks / device.multiprocessors;

@@ -16,7 +16,7 @@ std::string_view limitWord(OccupancyLimit limit);
 std::string_view limitText(OccupancyLimit limit);
 
 /// How many blocks one resource has room for.
-struct OccupancyRoom
+struct BlockLimit
 {
     OccupancyLimit limit;
     std::uint32_t blocks = 0;
@@ -38,7 +38,7 @@ struct Occupancy
     std::uint32_t warps = 0;
     std::uint32_t mostWarps = 0;
     OccupancyLimit limitedBy = OccupancyLimit::Warps; ///< Of several that bind at once, the first.
-    std::vector<OccupancyRoom> rooms;                 ///< Only for resources that the kernel uses.
+    std::vector<BlockLimit> blockLimits;              ///< Only for resources that the kernel uses.
 
     /// The grid's blocks, over those that the whole device holds at once. Below 1, some of it stands idle.
     double waves = 0;

@@ -18,22 +18,22 @@ constexpr std::size_t mostHeldLaunches = 256;
 
 enum class CacheState { Cold, Warm };
 
-/// Looks at the GPU's clock now and then. Without NVML it sees nothing.
-class ThrottleWatch
+/// Polls the GPU's clock and throttle reasons. Without NVML it does nothing.
+class ThrottleMonitor
 {
 public:
-    explicit ThrottleWatch(std::string uuid)
+    explicit ThrottleMonitor(std::string uuid)
         : m_uuid(std::move(uuid))
     {}
 
-    void look(Timing &timing)
+    void poll(Timing &timing)
     {
         constexpr double pauseSeconds = 0.02;
-        if (!m_nvml || steadySeconds() < m_nextLook) {
+        if (!m_nvml || steadySeconds() < m_nextPoll) {
             return;
         }
         const GpuStatus status = m_nvml->clockStatus(m_uuid);
-        m_nextLook = steadySeconds() + pauseSeconds;
+        m_nextPoll = steadySeconds() + pauseSeconds;
         for (const Throttle reason : status.throttling.value_or(std::vector<Throttle>())) {
             if (std::ranges::count(timing.throttling, reason) == 0) {
                 timing.throttling.push_back(reason);
@@ -48,7 +48,7 @@ public:
 private:
     std::string m_uuid;
     std::unique_ptr<cuda::Nvml> m_nvml = cuda::Nvml::open().value_or(nullptr);
-    double m_nextLook = 0;
+    double m_nextPoll = 0;
 };
 
 class LaunchTimer
@@ -58,7 +58,7 @@ public:
         : m_work(work)
         , m_module(static_cast<cuda::GpuModule &>(work.module))
         , m_bench(bench)
-        , m_watch(work.device.info().uuid)
+        , m_throttling(work.device.info().uuid)
     {}
 
     Result<Timing> time(const TimingPlan &plan, const std::stop_token &halt)
@@ -146,14 +146,14 @@ private:
         WARPGLASS_TRY(prepare(cache));
         const auto queue = [this] { return queueAll([this] { m_bench.releaseEarly(); }); };
         Result<double> milliseconds = silently([&] { return m_bench.time(queue); });
-        m_watch.look(m_timing);
+        m_throttling.poll(m_timing);
         return milliseconds;
     }
 
     const TimedWork &m_work;
     cuda::GpuModule &m_module;
     GpuTimer &m_bench;
-    ThrottleWatch m_watch;
+    ThrottleMonitor m_throttling;
     std::vector<std::unique_ptr<Allocation>> m_inputs;
     std::unique_ptr<Allocation> m_evictor;
     Timing m_timing;

@@ -33,7 +33,7 @@ Result<std::unique_ptr<OutputCapture>> OutputCapture::begin()
 }
 
 OutputCapture::OutputCapture()
-    : m_turn(standardStreams)
+    : m_lock(standardStreams)
     , m_output(STDOUT_FILENO)
     , m_errors(STDERR_FILENO)
 {}
@@ -46,7 +46,7 @@ OutputCapture::Printed OutputCapture::printed() const
     return printed;
 }
 
-OutputCapture::Diversion::Diversion(int stream)
+OutputCapture::Redirection::Redirection(int stream)
     : m_stream(stream)
     , m_original(fcntl(stream, F_DUPFD_CLOEXEC, 0))
     , m_file(memfd_create("warpglass-output", MFD_CLOEXEC))
@@ -55,7 +55,7 @@ OutputCapture::Diversion::Diversion(int stream)
     m_active = m_original.isOpen() && m_file.isOpen() && dup2(m_file.number(), stream) == stream;
 }
 
-OutputCapture::Diversion::~Diversion()
+OutputCapture::Redirection::~Redirection()
 {
     if (m_active) {
         flushStandardStreams();
@@ -63,7 +63,7 @@ OutputCapture::Diversion::~Diversion()
     }
 }
 
-std::string OutputCapture::Diversion::text() const
+std::string OutputCapture::Redirection::text() const
 {
     std::string text(std::max<off_t>(lseek(m_file.number(), 0, SEEK_CUR), 0), '\0');
     text.resize(std::max<ssize_t>(pread(m_file.number(), text.data(), text.size(), 0), 0));

@@ -27,13 +27,13 @@ public:
 
 private:
     /// Points one standard stream at a file in memory, and back again.
-    class Diversion
+    class Redirection
     {
     public:
-        explicit Diversion(int stream);
-        Diversion(const Diversion &) = delete;
-        Diversion &operator=(const Diversion &) = delete;
-        ~Diversion();
+        explicit Redirection(int stream);
+        Redirection(const Redirection &) = delete;
+        Redirection &operator=(const Redirection &) = delete;
+        ~Redirection();
 
         bool isActive() const { return m_active; }
         std::string text() const;
@@ -47,9 +47,9 @@ private:
 
     OutputCapture();
 
-    std::unique_lock<std::mutex> m_turn;
-    Diversion m_output;
-    Diversion m_errors;
+    std::unique_lock<std::mutex> m_lock;
+    Redirection m_output;
+    Redirection m_errors;
 };
 
 } // namespace warpglass::platform

@@ -97,10 +97,10 @@ std::vector<std::uint32_t> reversePostOrder(const std::vector<BasicBlock> &block
 }
 
 /// Reverse post-order may put a loop's exit among its blocks. This moves such blocks behind the loop.
-class LoopGatherer
+class LoopLayout
 {
 public:
-    explicit LoopGatherer(ControlFlow &flow)
+    explicit LoopLayout(ControlFlow &flow)
         : m_flow(flow)
         , m_place(flow.blocks.size())
         , m_header(flow.blocks.size(), flow.blocks.size())
@@ -108,12 +108,12 @@ public:
         notePlaces(0, flow.order.size());
     }
 
-    void gather()
+    void arrange()
     {
         std::vector<std::pair<std::uint32_t, std::size_t>> loops; // Each header, and its last place.
         for (const std::uint32_t header : m_flow.order) {         // Only blocks after this one are moved.
             if (const auto furthest = markLoop(header)) {
-                loops.emplace_back(header, closeUp(header, *furthest));
+                loops.emplace_back(header, makeContiguous(header, *furthest));
             }
         }
         for (const auto &[header, last] : loops) {
@@ -149,7 +149,7 @@ private:
         return furthest;
     }
 
-    std::size_t closeUp(std::uint32_t header, std::size_t furthest)
+    std::size_t makeContiguous(std::uint32_t header, std::size_t furthest)
     {
         const auto span = std::span(m_flow.order).subspan(m_place[header] + 1, furthest - m_place[header]);
         const auto outside =
@@ -176,7 +176,7 @@ ControlFlow controlFlowOf(const Function &function)
             flow.blocks[successor].predecessors.push_back(block);
         }
     }
-    LoopGatherer(flow).gather();
+    LoopLayout(flow).arrange();
     return flow;
 }
 

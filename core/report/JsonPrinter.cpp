@@ -247,7 +247,7 @@ Json findingJson(const Finding &finding)
 Json occupancyJson(const Occupancy &occupancy)
 {
     Json rooms;
-    for (const auto &[limit, blocks] : occupancy.rooms) {
+    for (const auto &[limit, blocks] : occupancy.blockLimits) {
         rooms[std::string(limitWord(limit))] = blocks;
     }
     const auto pointJson = [](const OccupancyPoint &point) {

@@ -30,7 +30,7 @@ protocol::NvrtcFacts examine(const compile::Installation &installation)
 Result<protocol::CompilerFacts> examineCompilers(protocol::ExamineCompilers /*question*/,
                                                  const std::stop_token & /*halt*/)
 {
-    const compile::ToolkitSearch survey = compile::surveyToolkits();
+    const compile::ToolkitSearch survey = compile::searchToolkits();
     protocol::CompilerFacts facts{
         .lackingBuiltins = {survey.lackingBuiltins.begin(), survey.lackingBuiltins.end()},
         .onlyFolder = platform::environment("WARPGLASS_CUDA")};

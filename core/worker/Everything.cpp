@@ -19,7 +19,7 @@ Result<std::unique_ptr<Device>> openAnyDevice(DeviceId id)
 
 MachineInfo surveyAllDevices()
 {
-    MachineInfo machine = cuda::surveyGpus();
+    MachineInfo machine = cuda::describeGpus();
     machine.devices.push_back(sim::simulatorInfo());
     return machine;
 }

@@ -16,7 +16,7 @@ void serveGpusOnly()
         return cuda::openGpu(*id.ordinal);
     });
     serveDriverFacts(server);
-    serveRuns(server, cuda::surveyGpus, launchPlainly);
+    serveRuns(server, cuda::describeGpus, launchPlainly);
     serveMeasuring(server);
     server.serve();
 }

@@ -53,7 +53,7 @@ private slots:
 
     void theBestHasTheHighestComputeCapability()
     {
-        const MachineInfo machine = cuda::surveyGpus();
+        const MachineInfo machine = cuda::describeGpus();
         QCOMPARE(machine.devices.size(), 3);
         QCOMPARE(chooseDevice(machine, {})->name, "Fake RTX 4090");
         QCOMPARE(machine.devices[1].uuid, "GPU-00000000-0000-0000-0000-0000000000a1");

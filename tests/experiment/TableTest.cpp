@@ -365,13 +365,6 @@ private slots:
         }
     }
 
-    void copiesForASpreadsheet()
-    {
-        const Buffer matrix = bufferOf(typeNamed("float"), "iota(8, step=0.5)");
-        QCOMPARE(copyCells(matrix, {1, 1, 2, 2, 3}).value(), "2\t2.5\n3.5\n");
-        QCOMPARE(copyCells(bufferOf(typeNamed("int3"), "iota(2)"), {0, 1, 2, 2}).value(), "1\t2\n4\t5\n");
-    }
-
     void pastesFromASpreadsheet()
     {
         const Buffer flat = bufferOf(typeNamed("float"), "zeros(6)");

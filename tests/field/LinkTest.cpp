@@ -22,7 +22,7 @@ Result<JobResult> runOn(Client &client, DeviceId device, const Buffer &data = bu
 
 Result<protocol::Done> ping(Client &client)
 {
-    return client.runLane().askSideRequest<protocol::Done>(protocol::Ping{}).result();
+    return client.runChannel().askSideRequest<protocol::Done>(protocol::Ping{}).result();
 }
 
 } // namespace

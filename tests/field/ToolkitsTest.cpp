@@ -62,7 +62,7 @@ private slots:
         const Variable anywhere("WARPGLASS_CUDA", "");
         const Variable pointer(name.constData(), sandbox.path(variable == "PATH" ? "t/bin" : "t"));
 
-        const std::vector<compile::Installation> found = compile::surveyToolkits().installations;
+        const std::vector<compile::Installation> found = compile::searchToolkits().installations;
         const auto ours = std::ranges::find(found, marked, &compile::Installation::version);
         QVERIFY(ours != found.end());
         QCOMPARE(ours->library.parent_path().string(), sandbox.path(libraries).toStdString());
@@ -74,7 +74,7 @@ private slots:
         const Sandbox sandbox;
         writeLibraries(sandbox, "t/lib/python3.12/site-packages/nvidia/cu13/lib", "13.77");
         const Variable pointer("VIRTUAL_ENV", sandbox.path("t"));
-        QVERIFY(compile::surveyToolkits().installations.at(0).missingHeaders.empty());
+        QVERIFY(compile::searchToolkits().installations.at(0).missingHeaders.empty());
     }
 };
 

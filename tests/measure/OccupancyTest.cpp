@@ -126,7 +126,7 @@ private slots:
         const Compilation compilation =
             compile::Compiler()
                 .compile({.source = {.text = occupancyKernels},
-                          .target = CompileTarget::forDevice(info, cuda::surveyGpus().driver),
+                          .target = CompileTarget::forDevice(info, cuda::describeGpus().driver),
                           .kernelNames = {"tiled<1024>", "tiled<3001>", "tiled<12288>", "hungry<30>",
                                           "hungry<60>", "hungry<100>", "hungry<220>"}})
                 .value();

@@ -31,7 +31,7 @@ ChartData curveOf(const Occupancy &occupancy)
 QString limitsText(const Occupancy &occupancy)
 {
     QStringList rooms;
-    for (const auto &[limit, blocks] : occupancy.rooms) {
+    for (const auto &[limit, blocks] : occupancy.blockLimits) {
         rooms.append(OccupancyPage::tr("%1 by %2").arg(blocks).arg(qtText(limitText(limit))));
     }
     return OccupancyPage::tr("Blocks that fit on a multiprocessor: %1.").arg(rooms.join(", "));

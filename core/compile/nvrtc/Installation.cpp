@@ -129,7 +129,7 @@ Version versionOf(const fs::path &library)
 }
 
 /// Only the builtins library is sure to be named after the full version.
-void surveyFolder(const fs::path &root, const fs::path &folder, ToolkitSearch &survey)
+void searchFolder(const fs::path &root, const fs::path &folder, ToolkitSearch &search)
 {
     const Paths libraries = entriesOf(folder, "libnvrtc");
     for (const fs::path &library : libraries) {
@@ -145,10 +145,10 @@ void surveyFolder(const fs::path &root, const fs::path &folder, ToolkitSearch &s
                    && isThere(each);
         });
         if (builtins == libraries.rend()) {
-            survey.lackingBuiltins.push_back(library);
+            search.lackingBuiltins.push_back(library);
         } else if (isThere(library)) {
             const Paths folders = includeFolders(root);
-            survey.installations.push_back(
+            search.installations.push_back(
                 {versionOf(*builtins), root, library, *builtins, folders, missingHeaders(folders)});
         }
     }
@@ -176,35 +176,35 @@ Paths toolkitRoots()
     return roots;
 }
 
-ToolkitSearch surveyToolkits()
+ToolkitSearch searchToolkits()
 {
-    ToolkitSearch survey;
+    ToolkitSearch search;
     for (const fs::path &root : toolkitRoots()) {
         for (const fs::path &folder : libraryFolders(root)) {
-            surveyFolder(root, folder, survey);
+            searchFolder(root, folder, search);
         }
     }
     // PyTorch brings an NVRTC with few headers, which must not displace a whole toolkit.
-    std::ranges::stable_sort(survey.installations, std::greater(), [](const Installation &each) {
+    std::ranges::stable_sort(search.installations, std::greater(), [](const Installation &each) {
         return std::pair(each.missingHeaders.empty(), each.version);
     });
     // Of two with one version the first is kept, since a process cannot hold both of their builtins.
     std::set<Version> seen;
-    std::erase_if(survey.installations,
+    std::erase_if(search.installations,
                   [&seen](const Installation &each) { return !seen.insert(each.version).second; });
-    return survey;
+    return search;
 }
 
 Result<std::vector<Installation>> findInstallations()
 {
-    ToolkitSearch survey = surveyToolkits();
-    if (!survey.installations.empty()) {
-        return std::move(survey.installations);
+    ToolkitSearch search = searchToolkits();
+    if (!search.installations.empty()) {
+        return std::move(search.installations);
     }
-    if (!survey.lackingBuiltins.empty()) {
+    if (!search.lackingBuiltins.empty()) {
         return fail(
             ErrorCode::NoCompiler,
-            fmt::format("{} has no libnvrtc-builtins beside it.", survey.lackingBuiltins.front().string()),
+            fmt::format("{} has no libnvrtc-builtins beside it.", search.lackingBuiltins.front().string()),
             installHint());
     }
     const std::string only = environment("WARPGLASS_CUDA");

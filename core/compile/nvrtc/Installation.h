@@ -29,9 +29,9 @@ struct ToolkitSearch
 std::vector<std::filesystem::path> toolkitRoots();
 
 /// Every NVRTC 12 or later, found without loading any.
-ToolkitSearch surveyToolkits();
+ToolkitSearch searchToolkits();
 
-/// The survey's installations. Fails if there is none.
+/// The installations that searchToolkits() finds. Fails if there is none.
 Result<std::vector<Installation>> findInstallations();
 
 /// A sentence that says how to get an NVRTC.

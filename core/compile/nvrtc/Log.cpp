@@ -141,7 +141,7 @@ void traceToUser(LogMessage &message, const BuildInput &input)
 }
 
 /// Name expressions stand one to a line, from line 2 of a file of NVRTC's own.
-void blameNameExpression(Diagnostic &diagnostic, const BuildInput &input)
+void attributeToNameExpression(Diagnostic &diagnostic, const BuildInput &input)
 {
     const auto index = static_cast<std::size_t>(diagnostic.line - 2);
     const std::string name = index < input.nameExpressions.size() ? input.nameExpressions[index] : "a kernel";
@@ -180,7 +180,7 @@ std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &
         Diagnostic &diagnostic = message.diagnostic;
         const bool isNote = diagnostic.severity == Severity::Note;
         if (diagnostic.file == nameExpressionFile) {
-            blameNameExpression(diagnostic, input);
+            attributeToNameExpression(diagnostic, input);
         } else if (!isUsersFile(diagnostic.file, input)) {
             traceToUser(message, input);
         }

@@ -5,7 +5,7 @@
 namespace warpglass::compile {
 namespace {
 
-struct Opener
+struct OpenBracket
 {
     std::size_t index = 0;
     bool isScope = false;
@@ -24,7 +24,7 @@ std::string_view openerFor(const Token &token)
 Brackets::Brackets(Tokens tokens)
     : m_closers(tokens.size(), 0)
 {
-    std::vector<Opener> open;
+    std::vector<OpenBracket> open;
     const auto innermostIs = [&](std::string_view text) {
         return !open.empty() && tokens[open.back().index].is(text);
     };

@@ -68,7 +68,7 @@ public:
         m_selection.actions.resize(m_tokens.size(), TokenAction::Compiled);
         m_namespaces.insert({"std", "nvcuda", "wmma", "experimental", "cooperative_groups", "cub", "cuda"});
         for (const Declaration &declaration : outline.declarations) {
-            survey(declaration);
+            classify(declaration);
         }
     }
 
@@ -100,7 +100,7 @@ private:
         std::ranges::fill(std::span(m_selection.actions).subspan(indexOf(part), part.size()), action);
     }
 
-    void survey(const Declaration &declaration)
+    void classify(const Declaration &declaration)
     {
         const bool inSource = declaration.tokens.front().file == FileId::Main;
         m_selection.isProgram |= inSource && declaration.hasBody && isHostFunction(declaration);

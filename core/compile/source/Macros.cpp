@@ -148,7 +148,7 @@ void Macros::expand(Tokens input, std::vector<Token> &output, int depth)
         Arguments arguments;
         if (macro.takesArguments) {
             const std::size_t close = rest.closingParenthesis();
-            spend(close, use);
+            countTokens(close, use);
             if (close == rest.size()) {
                 output.push_back(use);
                 continue;
@@ -157,7 +157,7 @@ void Macros::expand(Tokens input, std::vector<Token> &output, int depth)
             arguments = rest.takeArguments(macro, close - 1);
         }
         std::vector<Token> replacement = substitute(macro, arguments, depth);
-        spend(replacement.size() + 1, use);
+        countTokens(replacement.size() + 1, use);
         placeAt(use, replacement);
         rest.push(macro, replacement);
     }
@@ -195,7 +195,7 @@ std::vector<Token> Macros::substitute(const Macro &macro, const Arguments &argum
         } else if (next.is("##")) {
             result.insert(result.end(), argument->begin(), argument->end());
         } else {
-            spend(argument->size(), tokenAt(*argument, 0));
+            countTokens(argument->size(), tokenAt(*argument, 0));
             expand(*argument, result, depth + 1);
         }
     }
@@ -211,7 +211,7 @@ void Macros::paste(std::vector<Token> &left, Tokens right)
         Token &joined = left.back();
         joined.text = keep(fmt::format("{}{}", joined.text, right.front().text));
         joined.isFinal = false;
-        spend(joined.text.size(), joined);
+        countTokens(joined.text.size(), joined);
         right = right.subspan(1);
     }
     left.insert(left.end(), right.begin(), right.end());
@@ -224,11 +224,11 @@ Token Macros::stringize(Tokens argument)
         text += character == '"' || character == '\\' ? "\\" : "";
         text += character;
     }
-    spend(text.size(), tokenAt(argument, 0));
+    countTokens(text.size(), tokenAt(argument, 0));
     return {.text = keep(text + '"'), .kind = TokenKind::Literal};
 }
 
-void Macros::spend(std::size_t tokens, const Token &where)
+void Macros::countTokens(std::size_t tokens, const Token &where)
 {
     m_spent += tokens;
     if (m_spent > maxExpandedTokens) {

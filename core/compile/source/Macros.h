@@ -40,7 +40,7 @@ private:
     std::vector<Token> substitute(const Macro &macro, const Arguments &arguments, int depth);
     void paste(std::vector<Token> &left, Tokens right);
     Token stringize(Tokens argument);
-    void spend(std::size_t tokens, const Token &where);
+    void countTokens(std::size_t tokens, const Token &where);
 
     std::unordered_map<std::string_view, Macro> m_macros;
     std::deque<std::string> m_texts;

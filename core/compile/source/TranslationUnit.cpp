@@ -108,7 +108,7 @@ public:
                 followConditional(part[1], part.subspan(2), conditionals);
             }
             if (isActive && isDirective) {
-                obey(part, depth);
+                runDirective(part, depth);
             } else if (isActive) {
                 m_unit.macros.expand(part, m_unit.tokens);
             }
@@ -184,7 +184,7 @@ private:
         return answered;
     }
 
-    void obey(Tokens directive, int depth)
+    void runDirective(Tokens directive, int depth)
     {
         const Token &name = tokenAt(directive, 1);
         const Token &operand = tokenAt(directive, 2);

@@ -106,13 +106,13 @@ Result<> CellReader::readRespelt(std::string_view cell, CellPlace place, const C
         watchForPoint(number, place, column);
     }
     if (std::ranges::count(number, ',') == 1 && number.find('.') == std::string::npos) {
-        const bool isDoubtful = couldBeGrouped(number, ',')
-                                && (m_separator != Separator::Semicolon || !isFloating(column.scalar));
-        std::optional<Sighting> &sighting = isDoubtful ? m_doubtfulComma : m_clearComma;
-        if (!sighting) {
-            sighting = {std::string(cell), place};
+        const bool isAmbiguous = couldBeGrouped(number, ',')
+                                 && (m_separator != Separator::Semicolon || !isFloating(column.scalar));
+        std::optional<CellSample> &sample = isAmbiguous ? m_ambiguousComma : m_clearComma;
+        if (!sample) {
+            sample = {std::string(cell), place};
         }
-        if (isDoubtful && !isFloating(column.scalar) && !m_clearComma) {
+        if (isAmbiguous && !isFloating(column.scalar) && !m_clearComma) {
             return finish();
         }
         std::ranges::replace(number, ',', '.');
@@ -129,7 +129,7 @@ DecimalSign CellReader::decimal() const
 
 Result<> CellReader::finish() const
 {
-    const std::optional<Sighting> &comma = m_clearComma ? m_clearComma : m_doubtfulComma;
+    const std::optional<CellSample> &comma = m_clearComma ? m_clearComma : m_ambiguousComma;
     if (comma && m_point) {
         return fail(located(comma->place, {ErrorCode::BadFile,
                                            fmt::format("{} has a comma, but {} in row {} has a point.",
@@ -138,14 +138,14 @@ Result<> CellReader::finish() const
                                            "Use one decimal sign throughout, and no thousands separator."}));
     }
     // A program that prints "2.000" for two prints the same decimals in every cell.
-    const bool doubtsPoint = m_point && !m_hasClearPoint && m_hasWholeNumber;
-    if (doubtsPoint || (comma && !m_clearComma)) {
-        const Sighting &doubtful = doubtsPoint ? *m_point : *comma;
-        return fail(
-            located(doubtful.place, {ErrorCode::BadFile,
-                                     fmt::format("{} is ambiguous: its {} could mark decimals or thousands.",
-                                                 quotedText(doubtful.text), doubtsPoint ? "point" : "comma"),
-                                     "Write no thousands separator, or write another number of decimals."}));
+    const bool isPointAmbiguous = m_point && !m_hasClearPoint && m_hasWholeNumber;
+    if (isPointAmbiguous || (comma && !m_clearComma)) {
+        const CellSample &ambiguous = isPointAmbiguous ? *m_point : *comma;
+        return fail(located(ambiguous.place,
+                            {ErrorCode::BadFile,
+                             fmt::format("{} is ambiguous: its {} could mark decimals or thousands.",
+                                         quotedText(ambiguous.text), isPointAmbiguous ? "point" : "comma"),
+                             "Write no thousands separator, or write another number of decimals."}));
     }
     return {};
 }

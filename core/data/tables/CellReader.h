@@ -30,7 +30,7 @@ public:
     DecimalSign decimal() const;
 
 private:
-    struct Sighting
+    struct CellSample
     {
         std::string text;
         CellPlace place;
@@ -43,9 +43,9 @@ private:
     std::optional<DecimalSign> m_decimal;
     bool m_hasClearPoint = false;
     bool m_hasWholeNumber = false;
-    std::optional<Sighting> m_point;
-    std::optional<Sighting> m_clearComma;
-    std::optional<Sighting> m_doubtfulComma;
+    std::optional<CellSample> m_point;
+    std::optional<CellSample> m_clearComma;
+    std::optional<CellSample> m_ambiguousComma;
 };
 
 } // namespace warpglass

@@ -93,24 +93,6 @@ Result<CellEdits> readEdits(Table &table, const Sheet &sheet, const Buffer &buff
 
 } // namespace
 
-Result<std::string> copyCells(const Buffer &buffer, const CellRange &range)
-{
-    const auto sheet = Sheet::of(buffer, range);
-    WARPGLASS_TRY(sheet);
-    WARPGLASS_TRY(checkCellCount(volumeOf(std::array{range.rowCount, range.columnCount})));
-    std::string text;
-    for (std::size_t row = range.row; row < range.row + range.rowCount; ++row) {
-        const std::size_t first = row * sheet->width + range.column;
-        const std::size_t end =
-            std::min({first + range.columnCount, (row + 1) * sheet->width, sheet->cellCount});
-        for (std::size_t cell = first; cell < end; ++cell) {
-            text += sheet->columnOf(cell).format(buffer.at(sheet->elementOf(cell)));
-            text += cell + 1 == end ? '\n' : '\t';
-        }
-    }
-    return text;
-}
-
 Result<CellEdits> pasteCells(const Buffer &buffer, const CellRange &range, std::string_view text,
                              const TableRequest &request)
 {

@@ -20,9 +20,6 @@ struct CellRange
 /// No more cells than a spreadsheet has rows are copied or pasted at once.
 constexpr std::size_t maxClipboardCells = 1 << 20;
 
-/// Tab-separated text for a spreadsheet.
-Result<std::string> copyCells(const Buffer &buffer, const CellRange &range);
-
 /// The edits that put a table's text at the top left of `range`; a single value fills the range.
 /// Fails, naming row and column, if any value does not fit. In a single column, a table flattens row by row.
 Result<CellEdits> pasteCells(const Buffer &buffer, const CellRange &range, std::string_view text,

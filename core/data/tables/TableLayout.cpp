@@ -66,7 +66,7 @@ bool isNames(const LayoutRow &row)
 }
 
 /// About a heading that could be a row of values. It names the cell that would then be at fault.
-Error doubtAbout(const LayoutRow &heading, std::size_t place)
+Error ambiguousHeading(const LayoutRow &heading, std::size_t place)
 {
     if (heading.cells.empty()) {
         return emptyRowError(heading.number);
@@ -295,8 +295,8 @@ private:
         }
     }
 
-    /// The place of the cell that makes a heading doubtful, which it is if it could be a row of values.
-    std::optional<std::size_t> doubtfulCellOf(const LayoutRow &heading, const LayoutRow *header) const
+    /// The place of the cell that makes a heading ambiguous, which it is if it could be a row of values.
+    std::optional<std::size_t> ambiguousCellOf(const LayoutRow &heading, const LayoutRow *header) const
     {
         const auto firstWhere = [&heading](auto condition) {
             const auto cell = std::ranges::find_if(heading.cells, condition);
@@ -318,18 +318,18 @@ private:
         if (header && isAsWide) {
             return firstWhere([](const std::string &cell) { return !cell.empty() && !isUnit(cell); });
         }
-        const bool isDoubtful = (header || isAsWide) && mayBeValue(heading.cells[heading.lead()]);
-        return isDoubtful ? std::optional(heading.lead()) : std::nullopt;
+        const bool isAmbiguous = (header || isAsWide) && mayBeValue(heading.cells[heading.lead()]);
+        return isAmbiguous ? std::optional(heading.lead()) : std::nullopt;
     }
 
     Problem checkHeadings(const LayoutRow *header) const
     {
         for (const LayoutRow &heading : m_headings) {
-            const auto place = doubtfulCellOf(heading, header);
+            const auto place = ambiguousCellOf(heading, header);
             if (!place) {
                 continue;
             }
-            return TableProblem{doubtAbout(heading, *place),
+            return TableProblem{ambiguousHeading(heading, *place),
                                 {choiceOf(fmt::format("the values begin in row {}", m_first.number),
                                           m_options, &TableOptions::header, m_headings.size())}};
         }

@@ -92,7 +92,7 @@ private:
                 {CheckStatus::Fine, topic,
                  fmt::format("A worker answers behind `{}`.", client::commandText(m_via))});
         }
-        const auto facts = m_client.runLane()
+        const auto facts = m_client.runChannel()
                                .ask<protocol::DriverFacts>(protocol::ExamineDriver{}, m_progress.stop)
                                .result();
         WARPGLASS_TRY(noting(topic, facts));

@@ -43,13 +43,14 @@ private:
     std::jthread m_timer;
 };
 
-/// Nothing in it can steer a terminal, or turn the text around it back to front.
+/// Without control characters and bidirectional overrides, which would act on a terminal or on the text
+/// around.
 QString printableLines(const std::string &text)
 {
-    const QRegularExpression steering(R"((?![\t\n])[\p{Cc}\x{202A}-\x{202E}\x{2066}-\x{2069}])");
+    const QRegularExpression controls(R"((?![\t\n])[\p{Cc}\x{202A}-\x{202E}\x{2066}-\x{2069}])");
     return QString::fromStdString(text)
         .replace(QRegularExpression("\r\n?"), "\n")
-        .replace(steering, QChar(QChar::ReplacementCharacter));
+        .replace(controls, QChar(QChar::ReplacementCharacter));
 }
 
 std::string printableLine(const QString &text)

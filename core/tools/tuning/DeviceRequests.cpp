@@ -6,13 +6,13 @@ namespace warpglass::tools {
 
 QFuture<Result<GpuStatus>> readGpuStatus(client::Client &client, const DeviceInfo &gpu)
 {
-    return client.runLane().askSideRequest<GpuStatus>(protocol::ReadGpuStatus{gpu.uuid});
+    return client.runChannel().askSideRequest<GpuStatus>(protocol::ReadGpuStatus{gpu.uuid});
 }
 
 QFuture<Result<DeviceTest>> testDevice(client::Client &client, DeviceId device, DeviceTestScope scope,
                                        std::stop_token stop)
 {
-    return client.runLane().ask<DeviceTest>(protocol::TestDevice{device, scope}, std::move(stop));
+    return client.runChannel().ask<DeviceTest>(protocol::TestDevice{device, scope}, std::move(stop));
 }
 
 } // namespace warpglass::tools
