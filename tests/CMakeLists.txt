@@ -16,6 +16,7 @@ warpglass_add_test_program(core-tests
         cli/LimitsTest.cpp
         client/RouteTest.cpp
         model/CgroupsTest.cpp
+        model/ChildProcessTest.cpp
         model/LaunchCheckTest.cpp
         model/ScalarTest.cpp
         model/SharedMemoryTest.cpp

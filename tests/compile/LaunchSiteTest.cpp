@@ -60,6 +60,13 @@ private slots:
             "const int n = 5, i = 6;\nvoid run(int n) { { int b = 1; } int b = 2;\n"
             "for (int i = 0; i < 3; ++i) k<<<n, b>>>(d, i, 1); k<<<i, 1>>>(d, 1, 1); }",
             "k<<<?, 2, 0>>>(?, ?, 1) k<<<6, 1, 0>>>(?, 1, 1)");
+        row("integers of 64 bits",
+            "const long long big = (1LL << 62) + 3;\n#if 0xFFFFFFFFFFFFFFFF - 1 != 0xFFFFFFFFFFFFFFFF\n"
+            "int main() { k<<<big % 8, big & 7, big - (big >> 1) * 2>>>(d, big / 3 - 1537228672809129300, "
+            "1); }\n#endif",
+            "k<<<3, 3, 1>>>(?, 2, 1)");
+        row("doubles round as in C", "int main() { k<<<(int)(0.7 * 10), 1>>>(d, -7 / 2, 1); }",
+            "k<<<7, 1, 0>>>(?, -3, 1)");
         row("values that do not suit", "int main() { k<<<0, 1 / 0>>>(0, 1LL << 40, 1); }",
             "k<<<?, ?, 0>>>(?, ?, 1)");
     }

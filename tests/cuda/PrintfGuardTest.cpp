@@ -52,6 +52,18 @@ private slots:
         QCOMPARE(calls, 2 * 513 * 256);
     }
 
+    void commentsAndStringsAreLeftAlone()
+    {
+        const std::string others = "// vprintf(\n.file 1 \"a vprintf, b\"\n";
+        const std::string guarded =
+            cuda::withGuardedPrintf(others + ".extern .func vprintf();\n" + others
+                                        + ".entry k() { unknown.op \"; \n call vprintf, (); }",
+                                    1);
+        QVERIFY(guarded.starts_with(others + ".extern .func vprintf();"));
+        VERIFY_CONTAINS(guarded, others + ".entry");
+        VERIFY_CONTAINS(guarded, "call warpglassPrintf, ();");
+    }
+
     void codeThatDoesNotPrintIsLeftAlone()
     {
         QCOMPARE(cuda::withGuardedPrintf(ptxOf("__global__ void k(int *x) { *x = 1; }", false), 1), "");

@@ -30,12 +30,22 @@ private slots:
         QCOMPARE(rig.make(moves::Continue()).line, 14);
     }
 
+    void conditionsComputeAsCDoes()
+    {
+        for (const char *five : {"(0 - lane) / 2 == -2 && lane % 2", "!lane + 5 == lane", "lane < 5 ? 0 : 1",
+                                 "lane > 4 || warp", "lane * 2 - 1 >= blockDim.x"}) {
+            DebugRig fresh(tiledProduct, tiledProductLaunch(8));
+            fresh.settings.breakpoints = {{9, five}};
+            QVERIFY2(fresh.make(moves::Continue()).picked.thread == 5, five);
+        }
+    }
+
     void aBadConditionIsRefusedAndNothingMoves()
     {
         DebugRig rig(tiledProduct, tiledProductLaunch(8));
         const Moment start = rig.view().now;
         for (const std::string condition : {"threadIdx.x = 3", "sum > 1", "threadIdx.x ==", "1, 2", "(lane",
-                                            "threadIdx.x & 1", "threadIdx"}) {
+                                            "threadIdx.x & 1", "threadIdx", "lane ^ 1", "sin(lane)"}) {
             rig.settings.breakpoints = {{9, condition}};
             const Result<DebugView> refused = rig.tryTo(moves::Continue());
             QVERIFY2(!refused, condition.c_str());

@@ -1,6 +1,8 @@
 #include "core/model/Scalar.h"
 
 #include "core/base/SmallFloat.h"
+#include "core/model/Buffer.h"
+#include "core/model/Statistics.h"
 #include "tests/support/Suite.h"
 
 #include <fmt/format.h>
@@ -54,6 +56,40 @@ private slots:
         QCOMPARE(retyped(ScalarKind::UInt32, "0xFFFFFFFF"), "4294967295");
         QCOMPARE(retyped(ScalarKind::UInt64, "18446744073709551615"), "18446744073709551615");
         QCOMPARE(retyped(ScalarKind::UInt64, "18446744073709551616"), "refused");
+    }
+
+    void integersKeepEveryDigitInAnySpelling()
+    {
+        QCOMPARE(retyped(ScalarKind::Int64, "9007199254740993.0"), "9007199254740993");
+        QCOMPARE(retyped(ScalarKind::Int64, "-9.223372036854775808E+18"), "-9223372036854775808");
+        QCOMPARE(retyped(ScalarKind::Int64, "-0x7FFFFFFFFFFFFFFF"), "-9223372036854775807");
+        QCOMPARE(retyped(ScalarKind::UInt64, "184467440737095516150e-1"), "18446744073709551615");
+        QCOMPARE(retyped(ScalarKind::UInt64, ".001e20"), "100000000000000000");
+        QCOMPARE(retyped(ScalarKind::Int32, "0e99999999999"), "0");
+        for (const char *text : {"9007199254740993.5", "9.223372036854775808e18", "1e400", "1e-400", "1e"}) {
+            QCOMPARE(retyped(ScalarKind::Int64, text), "refused");
+        }
+    }
+
+    void floatsUnderflowAndDoNotOverflow()
+    {
+        QCOMPARE(retyped(ScalarKind::Double, "-1e-400"), "-0");
+        QCOMPARE(retyped(ScalarKind::Float, "1e-60"), "0");
+        QCOMPARE(retyped(ScalarKind::Double, "1e400"), "refused");
+        QCOMPARE(retyped(ScalarKind::Fp8E5M2, "1e400"), "refused");
+    }
+
+    void aMeanNeitherOverflowsNorLosesSmallValues()
+    {
+        const auto meanOf = [](const std::vector<double> &values) {
+            BufferBuilder builder =
+                BufferBuilder::create(Type::of(ScalarKind::Double), values.size()).value();
+            std::ranges::copy(std::as_bytes(std::span(values)), builder.bytes().begin());
+            return statisticsOf(std::move(builder).finish()).mean.value();
+        };
+        QCOMPARE(meanOf({1.5e308, 1.5e308}), 1.5e308);
+        QCOMPARE(meanOf({1e17, 3, -1e17}), 1.0);
+        QVERIFY(std::isinf(meanOf({1, INFINITY})));
     }
 
     void whatIsNotTheTypesValueIsRefused()
