@@ -10,13 +10,6 @@
 namespace warpglass {
 namespace {
 
-void eraseAll(std::string &text, std::string_view part)
-{
-    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
-        text.erase(at, part.size());
-    }
-}
-
 /// NVRTC puts what is `static` into a namespace called _INTERNAL_ and a hash.
 void eraseInternalNamespace(std::string &name)
 {

@@ -16,6 +16,13 @@ std::string lowered(std::string_view text)
     return lower;
 }
 
+void eraseAll(std::string &text, std::string_view part)
+{
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
+        text.erase(at, part.size());
+    }
+}
+
 std::vector<std::string_view> namesIn(std::string_view text)
 {
     std::vector<std::string_view> names;

@@ -57,6 +57,8 @@ std::optional<T> parseNumber(std::string_view text, Base... base)
 
 std::string lowered(std::string_view text);
 
+void eraseAll(std::string &text, std::string_view part);
+
 /// The names that a text mentions, with their fields: "n" and "blockDim.x" in "n / blockDim.x".
 std::vector<std::string_view> namesIn(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "core/cuda/Attributes.h"
 
 #include "AttributeNames.h"
+#include "core/base/Text.h"
 
 #include <fmt/format.h>
 
@@ -72,7 +73,7 @@ bool hasTensorCores(const DeviceInfo &info)
 {
     constexpr std::array smallTurings{"GTX 16", "MX450", "MX550",  " T400",  " T500",
                                       " T550",  " T600", " T1000", " T1200", " T2000"};
-    const auto isNamed = [&](const char *part) { return info.name.find(part) != std::string::npos; };
+    const auto isNamed = [&](const char *part) { return contains(info.name, part); };
     const bool isSmallTuring =
         info.computeCapability == Version{7, 5} && std::ranges::any_of(smallTurings, isNamed);
     return info.computeCapability.major >= 7 && !isSmallTuring;

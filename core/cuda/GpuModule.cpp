@@ -1,5 +1,6 @@
 #include "core/cuda/GpuModule.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/cuda/Faults.h"
 #include "core/cuda/GpuMemory.h"
@@ -214,8 +215,7 @@ bool canPrint(const ModuleImage &image)
 {
     const std::string_view cubin(reinterpret_cast<const char *>(image.cubin.data()), image.cubin.size());
     const std::string_view code = cubin.empty() ? image.ptx : cubin;
-    return code.find("vprintf") != std::string_view::npos
-           || code.find("__assertfail") != std::string_view::npos;
+    return contains(code, "vprintf") || contains(code, "__assertfail");
 }
 
 /// Returns the size that the ring then has. The driver refuses once a kernel has printed, or if memory is
@@ -233,8 +233,7 @@ Result<std::size_t> enlargePrintfRing(const PrimaryContext &context)
 Result<ModuleHandle> loadImage(const std::shared_ptr<PrimaryContext> &context, const ModuleImage &image,
                                std::uint64_t printfCalls)
 {
-    const PtxOptions options{.debug = image.ptx.find(", debug\n") != std::string::npos,
-                             .maxRegisters = image.maxRegisters};
+    const PtxOptions options{.debug = contains(image.ptx, ", debug\n"), .maxRegisters = image.maxRegisters};
     if (const std::string guarded = withGuardedPrintf(image.ptx, printfCalls); !guarded.empty()) {
         // A driver that is older than the compiler refuses its PTX, and gets the cubin.
         if (auto module = loadCode(context, guarded.c_str(), options)) {

@@ -1,5 +1,7 @@
 #include "core/hardware/AttributeGuide.h"
 
+#include "core/base/Text.h"
+
 #include <algorithm>
 #include <array>
 
@@ -133,8 +135,8 @@ std::span<const std::string_view> attributeGroups()
 
 std::string_view groupOfAttribute(std::string_view name)
 {
-    const auto *rule = std::ranges::find_if(
-        rules, [name](const GroupRule &each) { return name.find(each.part) != std::string_view::npos; });
+    const auto *rule =
+        std::ranges::find_if(rules, [name](const GroupRule &each) { return contains(name, each.part); });
     return rule == rules.end() ? other : rule->group;
 }
 

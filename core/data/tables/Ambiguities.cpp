@@ -72,7 +72,7 @@ private:
             ++end;
         }
         if (end == start + 1 && m_separator == Separator::Comma && continues(end) && isWholePart(cells[start])
-            && cells[end].find('.') == std::string_view::npos) {
+            && !contains(cells[end], ".")) {
             m_hasDecimals = true;
             ++end;
         }

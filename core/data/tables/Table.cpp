@@ -11,16 +11,11 @@
 namespace warpglass {
 namespace {
 
-bool holds(std::string_view text, std::string_view part)
-{
-    return text.find(part) != std::string_view::npos;
-}
-
 /// Whether commas that seem to separate cells are a single column's decimal signs.
 bool commasAreDecimal(std::string_view text, TableOrigin origin, const Column &column,
                       const TableOptions &options)
 {
-    if (holds(text, "\"") || text.starts_with("sep=")) {
+    if (contains(text, "\"") || text.starts_with("sep=")) {
         return false;
     }
     if (options.decimal) {
@@ -28,11 +23,11 @@ bool commasAreDecimal(std::string_view text, TableOrigin origin, const Column &c
     }
     // Where tabs separate cells, a single column has none to show for itself.
     if (origin == TableOrigin::TsvFile) {
-        return !holds(text, ".") && !holds(text, "\t");
+        return !contains(text, ".") && !contains(text, "\t");
     }
     RowReader rows(text, Separator::Comma);
-    return origin == TableOrigin::Clipboard && isFloating(column.scalar) && !holds(text, ".")
-           && !holds(text, ", ") && rows.nextFilled().value_or(false) && rows.cells().size() <= 2;
+    return origin == TableOrigin::Clipboard && isFloating(column.scalar) && !contains(text, ".")
+           && !contains(text, ", ") && rows.nextFilled().value_or(false) && rows.cells().size() <= 2;
 }
 
 Separator separatorOf(std::string_view text, TableOrigin origin, const Column &column,
@@ -214,7 +209,7 @@ Result<> Table::checkRow()
 /// What could make a cell readable, or leave it out.
 std::vector<TableChoice> Table::choicesFor(std::string_view cell, std::size_t place) const
 {
-    if (isMeantAsNumber(cell) && holds(cell, ",") && !m_options.decimal) {
+    if (isMeantAsNumber(cell) && contains(cell, ",") && !m_options.decimal) {
         return decimalChoices();
     }
     std::vector<TableChoice> choices;

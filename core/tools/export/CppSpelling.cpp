@@ -12,13 +12,6 @@
 namespace warpglass::tools {
 namespace {
 
-void eraseAll(std::string &text, std::string_view part)
-{
-    for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;) {
-        text.erase(at, part.size());
-    }
-}
-
 std::string unlike(std::string_view wanted, const std::set<std::string, std::less<>> &taken)
 {
     std::string name;
@@ -95,7 +88,7 @@ bool CppSpelling::isOpen(const Type &type) const
     std::string name = CppSpelling::type(type);
     name = name.substr(0, name.find('<'));
     name = name.substr(name.rfind(':') + 1);
-    const auto has = [this](const std::string &part) { return m_code.find(part) != std::string::npos; };
+    const auto has = [this](const std::string &part) { return contains(m_code, part); };
     const bool isClosed =
         has("class " + name) || has(' ' + name + '(') || has("private:") || has("protected:");
     return !isClosed && std::ranges::all_of(type.fields, [this](const Field &field) {

@@ -27,8 +27,7 @@ public:
             appendLine(line.substr(0, line.find_last_not_of(" \t\r") + 1));
         }
         // A header without a guard is meant to be read each time.
-        if (file.text.find("#pragma once") == std::string::npos
-            && file.text.find("#if") == std::string::npos) {
+        if (!contains(file.text, "#pragma once") && !contains(file.text, "#if")) {
             m_skipped.erase(&file);
         }
     }
