@@ -34,7 +34,7 @@ QStringList systemUses(const QString &text)
         R"(|(?<![\w.>:])(dl(open|sym|close)|fork|exec[lv]p?e?|popen|mmap|munmap|madvise|mprotect|ioctl|fcntl|isatty)"
         R"(|fileno|getpid|getuid|setenv|unsetenv|sigaction|syscall|sysconf|usleep|_exit|mkstemp|mkdtemp|realpath)\()");
     static const QRegularExpression path(
-        R"(^/(proc|sys|dev|etc|usr|opt|tmp|var|run|bin|lib)\b.*|^(proc|sys)/(?!.*\.h$).*)");
+        R"(^/(proc|sys|dev|etc|usr|opt|tmp|var|run|bin|lib)\b.*|^(proc|sys)/(?!.*\.h$).+)");
 
     const auto [code, strings] = warpglass::test::splitSource(text);
     QStringList uses = matchesIn(code, call);
@@ -91,8 +91,8 @@ private slots:
              {"#include <unistd.h>", "#include <sys/mman.h>", "#include <linux/landlock.h>",
               "#include <csignal>", "QProcess script;", "int file = ::open(path, 0);",
               "void *library = dlopen(name, 0);", "stop(SIGINT);", "return errno;",
-              R"(read("/proc/meminfo");)", R"(read(root / "sys/power/state");)",
-              R"(char quote = '"'; isatty(2); const char *empty = "";)"}) {
+              "read(\"/proc/meminfo\");", "read(root / \"sys/power/state\");",
+              "char quote = '\"'; isatty(2); const char *empty = \"\";"}) {
             QTest::newRow(text) << text;
         }
     }
@@ -115,7 +115,7 @@ private slots:
     void wordsAndIntegersAreNoBreach()
     {
         for (const char *text :
-             {"// errno is a long double", R"(name = "long double";)", R"(name = "sys/time.h";)",
+             {"// errno is a long double", "name = \"long double\";", "name = \"sys/time.h\";",
               "x = 1L + 0x1e5L;", "file.open(path); QFile::exists(path);"}) {
             QCOMPARE(breachesIn("core/model/A.cpp", text), QStringList());
         }

@@ -177,7 +177,7 @@ const Op *exchangeWide(Context &context, const Op &op)
     return &op + 1;
 }
 
-enum Operation : std::uint8_t {
+enum AtomicOperation : std::uint8_t {
     Add,
     Minimum,
     Maximum,
@@ -191,7 +191,7 @@ enum Operation : std::uint8_t {
 };
 
 template <class T>
-Handler integerHandler(Operation operation, bool isSigned)
+Handler integerHandler(AtomicOperation operation, bool isSigned)
 {
     using Signed = std::make_signed_t<T>;
     const std::array handlers{update<T, add<T>>,
@@ -206,14 +206,14 @@ Handler integerHandler(Operation operation, bool isSigned)
 }
 
 template <class T, const FloatFormat &format>
-Handler halfHandler(Operation operation)
+Handler halfHandler(AtomicOperation operation)
 {
     constexpr std::array handlers{update<T, halves<T, format, sumOf>>, update<T, halves<T, format, leastOf>>,
                                   update<T, halves<T, format, greatestOf>>};
     return operation < handlers.size() ? handlers[operation] : nullptr;
 }
 
-Handler handlerFor(Operation operation, DataType type)
+Handler handlerFor(AtomicOperation operation, DataType type)
 {
     switch (type) {
     case DataType::F16:
@@ -304,7 +304,7 @@ bool decodeAtomic(Decoder &decoder)
     const DataType type = decoder.takeType().value_or(DataType::Pred);
     takeCacheHints(decoder);
     const auto vector = decoder.takeOneOf({"v2", "v4", "v8"});
-    const Handler handler = operation ? handlerFor(static_cast<Operation>(*operation), type) : nullptr;
+    const Handler handler = operation ? handlerFor(static_cast<AtomicOperation>(*operation), type) : nullptr;
     if (!handler || (isHalf(type) && !decoder.take("noftz"))) {
         return false;
     }

@@ -9,7 +9,7 @@
 namespace warpglass::sim {
 namespace {
 
-enum Reduction : std::uint8_t { Count, All, Any };
+enum BarrierReduction : std::uint8_t { Count, All, Any };
 
 const Op *readVotes(Context &context, const Op &op)
 {

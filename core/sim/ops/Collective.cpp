@@ -78,7 +78,7 @@ const Op *match(Context &context, const Op &op)
     return deliver(context, op, matches, unanimous);
 }
 
-enum Reduction : std::uint8_t { Add, Minimum, Maximum, And, Or, Xor, SignedOperands = 8 };
+enum WarpReduction : std::uint8_t { Add, Minimum, Maximum, And, Or, Xor, SignedOperands = 8 };
 
 std::uint32_t combine(std::uint32_t mode, std::uint32_t a, std::uint32_t b)
 {

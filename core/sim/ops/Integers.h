@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/Scalar.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <type_traits>
@@ -7,7 +9,6 @@
 /// Integer arithmetic that several instruction families need.
 namespace warpglass::sim {
 
-__extension__ using Int128 = __int128;
 __extension__ using Uint128 = unsigned __int128;
 
 /// The lowest `width` bits as a number. The width is from 1 to 64.

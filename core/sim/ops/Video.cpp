@@ -9,7 +9,17 @@ namespace {
 
 using Word = std::uint32_t;
 
-enum Operation : Word { Add, Subtract, Distance, Minimum, Maximum, Average, Compare, ShiftLeft, ShiftRight };
+enum VideoOperation : Word {
+    Add,
+    Subtract,
+    Distance,
+    Minimum,
+    Maximum,
+    Average,
+    Compare,
+    ShiftLeft,
+    ShiftRight
+};
 constexpr std::array<std::string_view, 9> opcodes{"vadd",  "vsub", "vabsdiff", "vmin", "vmax",
                                                   "vavrg", "vset", "vshl",     "vshr"};
 
@@ -18,7 +28,7 @@ enum Sequel : Word { Pack, Sum, Least, Greatest };
 
 struct VideoMode
 {
-    Operation operation : 4;
+    VideoOperation operation : 4;
     Sequel sequel : 2;
     Word relation : 4;
     ShiftMode excess : 1;
@@ -106,7 +116,7 @@ bool decodeVideo(Decoder &decoder)
     if (found == opcodes.end()) {
         return false;
     }
-    mode.operation = static_cast<Operation>(found - opcodes.begin());
+    mode.operation = static_cast<VideoOperation>(found - opcodes.begin());
     mode.saturates = mode.width < 32 && decoder.take("sat");
     if (const auto sequel = decoder.takeOneOf({"add", "min", "max"})) {
         mode.sequel = static_cast<Sequel>(Sum + *sequel);
