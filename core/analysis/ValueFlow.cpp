@@ -57,6 +57,11 @@ ValueFlow::NodeSet ValueFlow::sourcesOf(std::vector<Node> nodes, Comparisons com
     return reached(m_backward, std::move(nodes), comparisons);
 }
 
+ValueFlow::NodeSet ValueFlow::derivedFrom(std::vector<Node> nodes) const
+{
+    return reached(m_forward, std::move(nodes), Comparisons::NotFollowed);
+}
+
 ValueFlow::NodeSet ValueFlow::derivedFrom(std::uint32_t parameter) const
 {
     return reached(m_forward, {Node{parameter}}, Comparisons::NotFollowed);

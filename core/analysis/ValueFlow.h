@@ -36,6 +36,7 @@ public:
 
     /// All that is computed from one of Program::variables, other than by comparing it.
     NodeSet derivedFrom(std::uint32_t parameter) const;
+    NodeSet derivedFrom(std::vector<Node> nodes) const;
 
 private:
     struct Edge

@@ -176,10 +176,14 @@ AccessOrder ConflictSearch::orderOf(ShadowWord shadowWord, unsigned lane) const
     if (order == AccessOrder::Ordered || areOrderedByMatrix(earlier.warpAccess, m_warpAccess)) {
         return AccessOrder::Ordered;
     }
-    return needsNoFence(earlier.warpAccess, m_warpAccess)
-               ? std::max(order, m_happensBefore.observedOrderOf(earlier, m_block,
-                                                                 m_warpAccess.warp * warpSize + lane))
-               : order;
+    if (!needsNoFence(earlier.warpAccess, m_warpAccess)) {
+        return order;
+    }
+    const unsigned thread = m_warpAccess.warp * warpSize + lane;
+    const bool rereads = earlier.warpAccess.isStrong() && !m_warpAccess.writes()
+                         && m_happensBefore.hasPolled(earlier, m_block, thread, m_access.addressOf(lane));
+    return rereads ? AccessOrder::Ordered
+                   : std::max(order, m_happensBefore.observedOrderOf(earlier, m_block, thread));
 }
 
 bool ConflictSearch::wasReadAtLine(std::size_t cell) const

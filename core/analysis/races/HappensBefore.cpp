@@ -43,6 +43,7 @@ void HappensBefore::startBlock(const sim::Block &block)
     clocks.warps.resize(block.warps.size());
     clocks.fences.clear();
     clocks.views.clear();
+    clocks.polls.clear();
     clocks.commonView = {};
     clocks.flagTest.reset();
     clocks.barrier = ++m_now;
@@ -199,11 +200,31 @@ void HappensBefore::communicate(const Context &context, const MemoryAccess &memo
         m_blocks[block].flagTest = {m_now, warpAccess.line, memoryAccess.isShared(),
                                     warpAccess.traits.isPolled};
     }
+    if (warpAccess.traits.isPolled && warpAccess.isVolatile()) {
+        notePoll(context, memoryAccess);
+    }
     const bool acquires = warpAccess.ordering == Acquire || warpAccess.ordering == AcquireRelease;
     for (const unsigned lane : LanesOf(m_channels.isEmpty() ? 0 : memoryAccess.lanes)) {
         observe(block, threadOf(context, lane).thread, flagAt(block, memoryAccess, lane),
                 acquires ? scopeOf(warpAccess.traits) : FenceScope::None);
     }
+}
+
+void HappensBefore::notePoll(const Context &context, const MemoryAccess &memoryAccess)
+{
+    BlockClocks &clocks = m_blocks[*context.block];
+    clocks.polls.resize(clocks.warps.size() * warpSize);
+    ++m_now;
+    for (const unsigned lane : LanesOf(memoryAccess.lanes)) {
+        clocks.polls[threadOf(context, lane).thread] = {memoryAccess.addressOf(lane), m_now};
+    }
+}
+
+bool HappensBefore::hasPolled(const LaneAccess &earlier, const sim::Block &block, unsigned thread,
+                              std::uint64_t address) const
+{
+    const std::vector<Poll> &polls = m_blocks[block].polls;
+    return !polls.empty() && polls[thread].address == address && earlier.warpAccess.time < polls[thread].time;
 }
 
 /// A store that is itself a release is a fence for its own address alone.

@@ -57,6 +57,11 @@ public:
     /// What flags would say if each load of one acquired.
     AccessOrder observedOrderOf(const LaneAccess &earlier, const sim::Block &block, unsigned thread) const;
 
+    /// Whether the thread's latest wait was on this address, and saw the earlier store. A second load of one
+    /// address never gives an older value than the first did.
+    bool hasPolled(const LaneAccess &earlier, const sim::Block &block, unsigned thread,
+                   std::uint64_t address) const;
+
     /// The block's latest test of a flag that could be meant to follow the earlier access.
     std::optional<FlagTest> flagTestAfter(const LaneAccess &earlier, const sim::Block &block) const;
 
@@ -64,7 +69,10 @@ public:
     LogicalTime releaseClockTowards(const LaneAccess &earlier, const sim::Block &block, unsigned warp) const;
 
     /// Whether orderOf() says the same for any lane of one warp and the same lane of another.
-    bool treatsLanesAlike(const sim::Block &block) const { return m_blocks[block].views.empty(); }
+    bool treatsLanesAlike(const sim::Block &block) const
+    {
+        return m_blocks[block].views.empty() && m_blocks[block].polls.empty();
+    }
 
 private:
     struct WarpClocks
@@ -104,13 +112,20 @@ private:
         void add(const View &other);
     };
 
-    /// The two lists by thread are empty until they are needed.
+    struct Poll
+    {
+        std::uint64_t address = 0;
+        LogicalTime time = 0;
+    };
+
+    /// The lists by thread are empty until they are needed.
     struct BlockClocks
     {
         LogicalTime barrier = 0;
         std::vector<WarpClocks> warps;
         std::vector<Fences> fences;
         std::vector<View> views;
+        std::vector<Poll> polls;
         View commonView; ///< What all had at the last barrier.
         std::optional<FlagTest> flagTest;
     };
@@ -123,6 +138,7 @@ private:
     void release(const sim::Block &block, unsigned thread, const SyncFlag &flag, const Fences &fences);
     void releaseByStore(const Context &context, const MemoryAccess &memoryAccess,
                         const WarpAccess &warpAccess);
+    void notePoll(const Context &context, const MemoryAccess &memoryAccess);
     void observe(const sim::Block &block, unsigned thread, const SyncFlag &flag, FenceScope acquiring);
 
     LogicalTime m_now = 0;

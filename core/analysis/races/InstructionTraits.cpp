@@ -98,6 +98,30 @@ InstructionTraits spelledTraitsOf(const ptx::Instruction &instruction)
     return traits;
 }
 
+/// Cooperative groups let one lane arrive at the barrier of a tile of several warps, with an atomic that
+/// acquires and releases, and tell the other lanes by a shuffle. Such a shuffle has to count as their
+/// meeting.
+void markShuffledArrivals(const sim::Kernel &kernel, const ValueFlow &flow,
+                          std::vector<InstructionTraits> &all)
+{
+    const auto operandOf = [&](std::uint32_t pc, std::size_t index) {
+        return flow.registersIn(kernel.origins[pc].routine, instructionAt(kernel, pc).operands.at(index));
+    };
+    Nodes arrivals;
+    for (std::uint32_t pc = 0; pc < all.size(); ++pc) {
+        const ptx::Instruction &instruction = instructionAt(kernel, pc);
+        if (instruction.opcode() == "atom" && hasModifier(instruction, "acq_rel")
+            && all[pc].access.isForBlock) {
+            std::ranges::copy(operandOf(pc, 0), std::back_inserter(arrivals));
+        }
+    }
+    const ValueFlow::NodeSet told = flow.derivedFrom(std::move(arrivals));
+    for (std::uint32_t pc = 0; pc < all.size(); ++pc) {
+        all[pc].isWarpBarrier |=
+            instructionAt(kernel, pc).opcode() == "shfl" && told.containsAny(operandOf(pc, 1));
+    }
+}
+
 } // namespace
 
 std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel)
@@ -123,6 +147,7 @@ std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel)
             access.isGuess = guesses.containsAny(loaded);
         }
     }
+    markShuffledArrivals(kernel, flow, all);
     return all;
 }
 

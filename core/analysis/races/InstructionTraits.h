@@ -25,7 +25,7 @@ struct AccessTraits
 struct InstructionTraits
 {
     AccessTraits access;
-    bool isWarpBarrier = false; ///< Of the warp's collectives, only this orders memory.
+    bool isWarpBarrier = false; ///< Of the warp's collectives, only these order memory.
 
     // A fence does both, unless it names one.
     bool acquires = false;

@@ -1,7 +1,7 @@
-#include "twins.cuh"
-
 #include <cuda/barrier>
 #include <cuda_pipeline.h>
+
+#include "twins.cuh"
 
 using Barrier = cuda::barrier<cuda::thread_scope_block>;
 

@@ -1,6 +1,6 @@
-#include "twins.cuh"
-
 #include <mma.h>
+
+#include "twins.cuh"
 
 using namespace nvcuda::wmma;
 using Sum = fragment<accumulator, 16, 16, 16, float>;
