@@ -29,7 +29,7 @@ __global__ void k(int *data) {
 )";
 
 constexpr auto endlessSource = R"(__global__ void k(volatile int *data) {
-    while (data[0] != 0) { data[threadIdx.x] += 2; }
+    while (data[threadIdx.x] != 0) { data[threadIdx.x] += 2; }
 }
 )";
 
@@ -81,11 +81,13 @@ QString explanationOfFirstCell(WindowRig &rig)
     return isFound ? rig.window().findChild<Banner *>("explanation")->message() : QString();
 }
 
-/// 0 if the debugger is not at any.
-int lineAfter(WindowRig &rig, const QString &command)
+/// Starts debugging, or takes one step. 0 if the debugger is then at no line.
+int lineAfterStep(WindowRig &rig)
 {
-    rig.trigger(command);
     const DebugSession &debugging = rig.workspace().debugging();
+    rig.window().activateWindow();
+    rig.settle();
+    rig.press(debugging.isActive() ? Qt::Key_F10 : Qt::Key_F7);
     return eventually([&] { return !debugging.isBusy(); }) && debugging.stop() ? debugging.stop()->view.line
                                                                                : 0;
 }
@@ -186,13 +188,13 @@ private slots:
         first.run();
         second.run();
         VERIFY_SAYS(explanationOfFirstCell(first), "thread 0 of block 0, at line 3");
-        QCOMPARE(lineAfter(first, "Step Over"), 2);
+        QCOMPARE(lineAfterStep(first), 2);
         VERIFY_SAYS(explanationOfFirstCell(second), "thread 2 of block 0, at line 4");
-        QCOMPARE(lineAfter(second, "Step Over"), 3);
-        QCOMPARE(lineAfter(first, "Step Over"), 3);
+        QCOMPARE(lineAfterStep(second), 3);
+        QCOMPARE(lineAfterStep(first), 3);
         first.trigger("Stop");
         QVERIFY(!first.workspace().debugging().isActive());
-        QCOMPARE(lineAfter(second, "Step Over"), 4);
+        QCOMPARE(lineAfterStep(second), 4);
     }
 
     void closingOneInMidRunLeavesTheOtherWorking()

@@ -209,9 +209,11 @@ void MainWindow::addAppearanceMenu(QMenu *view)
             m_theme.setAppearance(appearance);
         });
         group->addAction(action)->setCheckable(true);
-        // Another window may have changed it.
-        connect(menu, &QMenu::aboutToShow, action,
-                [this, action, appearance] { action->setChecked(appearance == m_settings.appearance()); });
+        const auto updateTick = [this, action, appearance] {
+            action->setChecked(appearance == m_settings.appearance());
+        };
+        updateTick();
+        connect(menu, &QMenu::aboutToShow, action, updateTick); // Another window may have changed it.
     };
     offer(tr("As the &System"), Appearance::System);
     offer(tr("&Light"), Appearance::Light);
