@@ -90,7 +90,8 @@ SetUp::SetUp(Workspace &workspace, QMainWindow &window, QComboBox &deviceList)
     connect(&m_link, &RemoteLink::changed, this, &SetUp::listRemotes);
     connect(&m_link, &RemoteLink::changed, this, &SetUp::showState);
     connect(&m_link, &RemoteLink::devicesListed, this, [this] {
-        if (std::exchange(m_hasChangedLink, false)) {
+        // While a worker is being copied, these are only the devices to fall back on.
+        if (!m_link.isCopying() && std::exchange(m_hasChangedLink, false)) {
             m_builder.chooseDevice(std::nullopt);
         }
     });
