@@ -60,7 +60,7 @@ private slots:
         cluster.setBusy(false);
         QVERIFY(comesToUse(rig, "Fake GTX 1650 (GPU 0) on lab"));
         QCOMPARE(bannerText(rig, "Connection"), "");
-        rig.dropPendingReply();
+        rig.settle();
         rig.run();
         VERIFY_SAYS(rig.verdict(), "Fake GTX 1650");
         VERIFY_CONTAINS(client::Remotes().find("lab")->worker, ".local/share/warpglass");
