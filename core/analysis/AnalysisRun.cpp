@@ -52,16 +52,17 @@ struct AnalysisRun::Observers
     }
 
     FindingCollector findings;
-    FindingCollector unheard; ///< For what is known already.
+    FindingCollector ignored; ///< For what is known already.
     std::vector<std::unique_ptr<sim::Observer>> owned;
-    std::vector<sim::Observer *> all{&findings, &unheard};
+    std::vector<sim::Observer *> all{&findings, &ignored};
     RaceCheck *races = nullptr;
     CoverageCheck *coverage = nullptr;
     Profiler *profiler = nullptr;
     Tracer *tracer = nullptr;
 };
 
-AnalysisRun::AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers)
+AnalysisRun::AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers,
+                         std::size_t launchCount)
     : m_module(module)
     , m_buffers(std::move(buffers))
     , m_observers(std::make_unique<Observers>())
@@ -84,7 +85,7 @@ AnalysisRun::AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vect
         observers.profiler = observers.add<Profiler>();
     }
     if (analyses.trace) {
-        observers.tracer = observers.add<Tracer>(m_buffers);
+        observers.tracer = observers.add<Tracer>(m_buffers, launchCount);
     }
 }
 
@@ -105,7 +106,7 @@ std::unique_ptr<AnalysisRun> AnalysisRun::followRacyReads()
         return reads.racyLanes(context, access, observers.races->now());
     };
     observers.add<UnsetCheck>(observers.findings, second->m_buffers, std::move(racyLanes));
-    observers.races = observers.add<RaceCheck>(observers.unheard);
+    observers.races = observers.add<RaceCheck>(observers.ignored);
     observers.add<EarlyEnd>(observers.findings);
     return second;
 }
@@ -138,7 +139,7 @@ FindingCollector &AnalysisRun::findings()
     return m_observers->findings;
 }
 
-void AnalysisRun::conclude(LaunchOutcome &total)
+void AnalysisRun::conclude(JobOutcome &total)
 {
     m_observers->findings.writeTo(total);
     if (m_observers->coverage && total.end == LaunchEnd::Finished) {
@@ -148,11 +149,18 @@ void AnalysisRun::conclude(LaunchOutcome &total)
         total.written = m_observers->coverage->writtenBytes();
     }
     if (m_observers->profiler) {
-        total.profile = m_observers->profiler->profile();
-        std::ranges::move(m_observers->profiler->advice(), std::back_inserter(total.notes));
+        total.profile.emplace();
     }
-    if (m_observers->tracer) {
-        total.trace = m_observers->tracer->takeTrace();
+    for (std::uint32_t index = 0; index < total.launches.size(); ++index) {
+        LaunchRecord &launch = total.launches[index];
+        if (m_observers->profiler) {
+            launch.profile = m_observers->profiler->profile(index);
+            *total.profile += *launch.profile;
+            std::ranges::move(m_observers->profiler->advice(index), std::back_inserter(total.notes));
+        }
+        if (m_observers->tracer) {
+            launch.trace = m_observers->tracer->trace(index);
+        }
     }
 }
 

@@ -13,12 +13,13 @@ namespace warpglass::analysis {
 class AnalysisRun
 {
 public:
-    /// The module must outlive the inspection.
-    AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers);
+    /// The module must outlive it. The job's launches share the room for traces.
+    AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers,
+                std::size_t launchCount = 1);
     ~AnalysisRun();
 
-    /// For Analyses::followRacyReads, after the last launch. If all that races is reads, this is an
-    /// inspection that repeats the same launches from the same state, and ends them when such a value is
+    /// For Analyses::followRacyReads, after the last launch. If all that races is reads, this is a
+    /// second run that repeats the same launches from the same state, and ends them when such a value is
     /// used. Else it is null.
     std::unique_ptr<AnalysisRun> followRacyReads();
 
@@ -28,8 +29,8 @@ public:
     /// The outcome has only those findings that ended threads.
     Result<LaunchOutcome> launch(const KernelCall &call, const std::stop_token &halt);
 
-    /// Adds the other findings, the notes, the profile and the trace to the outcome of all launches.
-    void conclude(LaunchOutcome &total);
+    /// Adds the other findings, the notes, the profiles and the traces to the outcome of all launches.
+    void conclude(JobOutcome &total);
 
     // For one who makes the launches without launch().
     std::span<sim::Observer *const> observers() const;

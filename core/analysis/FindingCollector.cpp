@@ -1,115 +1,75 @@
 #include "core/analysis/FindingCollector.h"
 
-#include "core/base/Wording.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace warpglass::analysis {
 
-void FindingCollector::launchStarted(const sim::LaunchState &launch)
-{
-    m_shape = launch.call().shape;
-    ++m_launch;
-}
+using FindingEntry = sim::FindingTable::Entry;
 
 void FindingCollector::add(const FindingKey &findingKey, const WarpLanes &warpLanes,
-                           const std::function<FindingDetails()> &tell, int insight)
+                           const std::function<FindingDetails()> &describe, int insight)
 {
-    FindingKey key = findingKey;
-    if (key.line < key.otherLine) {
-        std::swap(key.line, key.otherLine);
-    }
-    const auto [place, isNew] = m_places.try_emplace(std::move(key), m_entries.size());
-    if (isNew) {
-        m_entries.push_back({.weight = findingKey.weight, .launch = m_launch});
-    }
-    Entry &entry = m_entries[place->second];
-    if (entry.launch != m_launch) {
+    bool isReported = false;
+    const std::optional<std::size_t> index = m_table.add(*m_launch, findingKey, {insight}, [&] {
+        isReported = true;
+        return describe();
+    });
+    if (!index) {
         return;
     }
-    if (insight > entry.insight) {
-        entry.insight = insight;
-        retell(entry, findingKey, tell());
+    m_states.resize(m_table.entries.size());
+    EntryState &state = m_states[*index];
+    if (isReported && m_clock) {
+        state.moment = m_clock();
     }
-    Counted &counted = entry.counted.take(warpLanes.block);
+    Counted &counted = state.counted.take(warpLanes.block);
     if (counted.block != warpLanes.block.number) {
         counted = {warpLanes.block.number};
     }
-    entry.threads += std::popcount(warpLanes.lanes & ~counted.warps[warpLanes.warp]);
+    m_table.entries[*index].threads += std::popcount(warpLanes.lanes & ~counted.warps[warpLanes.warp]);
     counted.warps[warpLanes.warp] |= warpLanes.lanes;
-}
-
-void FindingCollector::retell(Entry &entry, const FindingKey &findingKey, FindingDetails details) const
-{
-    const auto known = [](int line) { return line != 0 ? std::optional(line) : std::nullopt; };
-    std::string message = fmt::format("{} {}", threadText(m_shape, details.thread), details.warpAccess);
-    message.front() = 'T';
-    entry.finding = {.kind = findingKey.kind,
-                     .line = known(findingKey.line),
-                     .otherLine = known(findingKey.otherLine),
-                     .block = indexAt(m_shape.grid, details.thread.block),
-                     .thread = indexAt(m_shape.block, details.thread.thread),
-                     .buffer = findingKey.buffer,
-                     .index = details.index,
-                     .message = std::move(message)};
-    entry.hint = std::move(details.hint);
-    entry.moment = m_clock ? m_clock() : Moment::Start;
 }
 
 void FindingCollector::addNote(Finding note)
 {
-    m_entries.push_back({.weight = FindingLevel::Note, .finding = std::move(note)});
+    note.launch = m_launch->call().id;
+    m_table.entries.push_back({FindingLevel::Note, std::move(note)});
+    m_states.emplace_back();
 }
 
 bool FindingCollector::hasFindings() const
 {
-    return std::ranges::count(m_entries, FindingLevel::Finding, &Entry::weight) != 0;
+    return std::ranges::count(m_table.entries, FindingLevel::Finding, &FindingEntry::level) != 0;
 }
 
 void FindingCollector::demote(FindingKind kind, FindingKind noteKind, const std::string &hint)
 {
-    for (Entry &entry : m_entries) {
-        if (entry.weight == FindingLevel::Finding && entry.finding.kind == kind) {
-            entry.weight = FindingLevel::Note;
+    for (FindingEntry &entry : m_table.entries) {
+        if (entry.level == FindingLevel::Finding && entry.finding.kind == kind) {
+            entry.level = FindingLevel::Note;
             entry.finding.kind = noteKind;
             entry.hint = hint;
         }
     }
 }
 
-void FindingCollector::writeTo(LaunchOutcome &outcome) const
+void FindingCollector::writeTo(JobOutcome &outcome) const
 {
-    std::vector<const Entry *> entries;
-    std::ranges::transform(m_entries, std::back_inserter(entries), [](const Entry &entry) { return &entry; });
-    std::ranges::stable_sort(entries, {}, [](const Entry *entry) { return entry->finding.kind; });
-    for (const Entry *entry : entries) {
-        (entry->weight == FindingLevel::Note ? outcome.notes : outcome.findings).push_back(entry->told());
+    std::vector<FindingEntry> entries = m_table.entries;
+    std::ranges::stable_sort(entries, {}, [](const FindingEntry &entry) { return entry.finding.kind; });
+    for (const FindingEntry &entry : entries) {
+        (entry.level == FindingLevel::Note ? outcome.notes : outcome.findings).push_back(entry.folded());
     }
 }
 
 std::vector<DatedFinding> FindingCollector::dated() const
 {
     std::vector<DatedFinding> all;
-    all.reserve(m_entries.size());
-    for (const Entry &entry : m_entries) {
-        all.push_back({entry.told(), entry.moment});
+    all.reserve(m_states.size());
+    for (std::size_t index = 0; index < m_states.size(); ++index) {
+        all.push_back({m_table.entries[index].folded(), m_states[index].moment});
     }
     return all;
-}
-
-Finding FindingCollector::Entry::told() const
-{
-    Finding whole = finding;
-    if (threads > 1) {
-        whole.count = threads;
-        whole.message += fmt::format(" {} did the same.", countText(threads - 1, "more thread"));
-    }
-    if (!hint.empty()) {
-        whole.message += ' ' + hint;
-    }
-    return whole;
 }
 
 } // namespace warpglass::analysis

@@ -1,34 +1,16 @@
 #pragma once
 
 #include "core/analysis/Places.h"
+#include "core/model/JobOutcome.h"
 #include "core/model/debug/DebugView.h"
 
 #include <functional>
 
 namespace warpglass::analysis {
 
-enum class FindingLevel : std::uint8_t { Finding, Note };
-
-/// What repeats have in common. The order of the two lines makes no difference.
-struct FindingKey
-{
-    FindingLevel weight = FindingLevel::Finding;
-    FindingKind kind = FindingKind::Fault;
-    int line = 0;
-    int otherLine = 0;
-    std::string buffer;
-
-    auto operator<=>(const FindingKey &) const = default;
-};
-
-/// The first case of a key, in words.
-struct FindingDetails
-{
-    ThreadId thread;
-    std::string warpAccess; ///< Goes on from "Thread 4 of block 3": "read tile[5] before ..".
-    std::string hint;
-    std::optional<std::int64_t> index;
-};
+using sim::FindingDetails;
+using sim::FindingKey;
+using sim::FindingLevel;
 
 /// Some lanes of one warp.
 struct WarpLanes
@@ -38,7 +20,7 @@ struct WarpLanes
     LaneMask lanes = 0;
 };
 
-/// Collects what the checks find, and folds the repeats.
+/// Collects what the checks find in a FindingTable, and counts the threads of each finding.
 class FindingCollector : public sim::Observer
 {
 public:
@@ -49,18 +31,17 @@ public:
 
     sim::Subscriptions subscriptions() const override { return {}; }
 
-    /// A key counts the threads of the first launch in which it comes up.
-    void launchStarted(const sim::LaunchState &launch) override;
+    void launchStarted(const sim::LaunchState &launch) override { m_launch = &launch; }
 
-    /// Dates the case that each finding tells of.
+    /// Dates the case that each finding reports.
     void setClock(Clock clock) { m_clock = std::move(clock); }
 
-    /// Each thread counts once. `tell` is only asked for a new key, or for a case with more `insight` into
-    /// the cause than those before it.
+    /// Each thread counts once. `describe` is only called for a new key, or for a case with more `insight`
+    /// into the cause than those before it.
     void add(const FindingKey &findingKey, const WarpLanes &warpLanes,
-             const std::function<FindingDetails()> &tell, int insight = 0);
+             const std::function<FindingDetails()> &describe, int insight = 0);
 
-    /// A note that is about no thread in particular.
+    /// A note on the current launch that is about no thread in particular.
     void addNote(Finding note);
 
     bool hasFindings() const;
@@ -69,7 +50,7 @@ public:
     void demote(FindingKind kind, FindingKind noteKind, const std::string &hint);
 
     /// Appends the findings by kind, and otherwise in the order in which they came up.
-    void writeTo(LaunchOutcome &outcome) const;
+    void writeTo(JobOutcome &outcome) const;
 
     /// Findings and notes alike, in the order in which they came up.
     std::vector<DatedFinding> dated() const;
@@ -81,27 +62,16 @@ private:
         std::array<LaneMask, warpSize> warps{};
     };
 
-    struct Entry
+    struct EntryState
     {
-        FindingLevel weight = FindingLevel::Finding;
-        Finding finding;
-        std::string hint;
-        int insight = -1;
-        std::uint64_t launch = 0;
         Moment moment = Moment::Start;
-        std::uint64_t threads = 0;
         PerBlock<Counted> counted;
-
-        Finding told() const;
     };
 
-    void retell(Entry &entry, const FindingKey &findingKey, FindingDetails details) const;
-
     Clock m_clock;
-    LaunchShape m_shape;
-    std::uint64_t m_launch = 0;
-    std::map<FindingKey, std::size_t> m_places; ///< In m_entries.
-    std::vector<Entry> m_entries;
+    const sim::LaunchState *m_launch = nullptr;
+    sim::FindingTable m_table;
+    std::vector<EntryState> m_states; ///< One for each of the table's entries.
 };
 
 } // namespace warpglass::analysis

@@ -1,7 +1,6 @@
 #include "core/analysis/Places.h"
 
 #include "core/base/Wording.h"
-#include "core/sim/run/CallStack.h"
 
 #include <fmt/format.h>
 
@@ -32,17 +31,14 @@ std::uint32_t allocationOf(const WatchedBuffer &buffer)
     return sim::address::numberOf(static_cast<std::uint64_t>(buffer.address));
 }
 
-std::string threadText(const LaunchShape &shape, ThreadId id)
+std::string threadText(const Context &context, ThreadId id)
 {
-    return fmt::format("thread {} of block {}", toText(indexAt(shape.block, id.thread)),
-                       toText(indexAt(shape.grid, id.block)));
+    return toText(coordinatesOf(id, context.launch->call().shape));
 }
 
-int lineAt(const Context &context, const Op &op, unsigned lane)
+std::string lineText(const Context &context, LineId line)
 {
-    const std::uint32_t pc = context.pcOf(op);
-    const int line = context.kernel->origins[pc].line;
-    return line != 0 ? line : userLine(*context.kernel, *context.block, {context.warp->index, lane}, pc);
+    return context.kernel->program->lineText(line);
 }
 
 std::string ArrayElement::text() const

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/model/Trace.h"
 #include "core/model/Type.h"
+#include "core/model/WrittenBytes.h"
 #include "core/sim/decode/Syntax.h"
+#include "core/sim/run/CallStack.h"
 #include "core/sim/run/LaunchState.h"
 
 /// Where an event happened, in the user's terms.
@@ -19,9 +22,12 @@ using sim::isStackAddress;
 using sim::laneBit;
 using sim::LaneMask;
 using sim::LanesOf;
+using sim::lineAt;
+using sim::LineId;
 using sim::MemoryAccess;
 using sim::Op;
 using sim::Row;
+using sim::threadOf;
 using sim::typesOf;
 using sim::warpSize;
 
@@ -38,21 +44,16 @@ struct WatchedBuffer
 /// Its place in Memory::extents().
 std::uint32_t allocationOf(const WatchedBuffer &buffer);
 
-struct ThreadId
-{
-    std::uint64_t block = 0;  ///< Its number in the grid.
-    std::uint32_t thread = 0; ///< Its number in the block.
+/// "thread 4 of block 3"
+std::string threadText(const Context &context, ThreadId id);
 
-    bool operator==(const ThreadId &) const = default;
-};
-
-inline ThreadId threadOf(const Context &context, unsigned lane)
+inline const SourceLocation &locationAt(const Context &context, const Op &op, unsigned lane)
 {
-    return {context.block->number, context.warp->index * warpSize + lane};
+    return context.kernel->program->locationOf(lineAt(context, op, lane));
 }
 
-/// "thread 4 of block 3"
-std::string threadText(const LaunchShape &shape, ThreadId id);
+/// "line 7", or "line 7 of helpers.cuh".
+std::string lineText(const Context &context, LineId line);
 
 /// An instruction of one of a kernel's routines.
 struct InstructionSite
@@ -68,9 +69,6 @@ struct InstructionSite
     auto operator<=>(const InstructionSite &) const = default;
 };
 
-/// The user's line that one of the running warp's lanes is at, or that called the function that it is in.
-int lineAt(const Context &context, const Op &op, unsigned lane);
-
 /// An element of a buffer or a variable.
 struct ArrayElement
 {
@@ -83,10 +81,10 @@ struct ArrayElement
     std::string text() const;
 };
 
-/// `offset` counts from the start of the touch's region.
+/// `offset` counts from the start of the access's region.
 ArrayElement elementAt(const Context &context, const MemoryAccess &access, std::uint64_t offset);
 
-/// What an observer keeps for each block in flight. A block finds what its place's last block left.
+/// What an observer keeps for each block in flight. A block finds what the last with its residentIndex left.
 template <class State>
 class PerBlock
 {

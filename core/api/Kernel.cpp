@@ -132,7 +132,9 @@ LaunchResult Kernel::launchWith(const LaunchConfig &config, std::span<const Argu
                         .output = std::move(outcome.output),
                         .outputCut = outcome.outputCut};
     if (!outcome.findings.empty()) {
-        result.fault = Fault{outcome.findings.front().line, outcome.findings.front().message};
+        const Finding &first = outcome.findings.front();
+        result.fault = Fault{first.location ? std::optional(first.location.line) : std::nullopt,
+                             first.message, first.location.header};
     }
     return result;
 }

@@ -62,6 +62,14 @@ std::string indexText(std::int64_t index, std::span<const std::uint32_t> extents
     return indexText(index, std::vector<std::size_t>(extents.begin(), extents.end()));
 }
 
+std::string capitalised(std::string text)
+{
+    if (!text.empty() && text.front() >= 'a' && text.front() <= 'z') {
+        text.front() = static_cast<char>(text.front() - 'a' + 'A');
+    }
+    return text;
+}
+
 std::string quotedText(std::string_view text)
 {
     std::size_t shown = 40;

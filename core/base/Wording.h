@@ -23,6 +23,9 @@ std::string durationText(double milliseconds);
 std::string indexText(std::int64_t index, std::span<const std::size_t> extents);
 std::string indexText(std::int64_t index, std::span<const std::uint32_t> extents);
 
+/// With its first letter in upper case, to begin a sentence.
+std::string capitalised(std::string text);
+
 /// A user's text in quotes, abridged if it is long.
 std::string quotedText(std::string_view text);
 

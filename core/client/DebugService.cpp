@@ -56,16 +56,16 @@ QFuture<Result<Explanation>> DebugService::explain(Job job, NamedElement element
     return m_queue.submit(std::move(stop), work);
 }
 
-QFuture<Result<>> DebugService::start(Job job, std::string source, std::stop_token stop)
+QFuture<Result<>> DebugService::start(Job job, std::vector<SourceFile> files, std::stop_token stop)
 {
     const auto work = [this, job = onSimulator(std::move(job)),
-                       source = std::move(source)](const std::stop_token &either) -> Result<> {
+                       files = std::move(files)](const std::stop_token &either) -> Result<> {
         m_debuggee.reset();
         std::unique_ptr<Debuggee> debuggee;
         WARPGLASS_TRY(withWorker(m_worker, {}, either, [&](Worker &worker) {
             debuggee = std::make_unique<Debuggee>(job);
             return debuggee->transfer.send<protocol::Started>(
-                worker, protocol::StartDebugging{.source = source}, either);
+                worker, protocol::StartDebugging{.files = files}, either);
         }));
         m_debuggee = std::move(debuggee);
         return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/client/TaskQueue.h"
+#include "core/model/Compilation.h"
 #include "core/model/Job.h"
 #include "core/model/debug/DebugView.h"
 
@@ -30,8 +31,10 @@ public:
     /// This too ends any debugging.
     QFuture<Result<Explanation>> explain(Job job, NamedElement element, std::stop_token stop = {});
 
-    /// The job's image is the source's `-G` build. It takes the place of the job that was being debugged.
-    QFuture<Result<>> start(Job job, std::string source, std::stop_token stop = {});
+    /// The job's image is the `-G` build of `files`: a source and then its headers. It takes the place of the
+    /// job
+    /// that was being debugged.
+    QFuture<Result<>> start(Job job, std::vector<SourceFile> files, std::stop_token stop = {});
 
     /// If stopped, it gives the view from where it got to. ErrorCode::WorkerLost ends the debugging.
     QFuture<Result<DebugStop>> perform(DebugCommand command, std::stop_token stop = {});

@@ -33,7 +33,7 @@ public:
     }
 
     /// Receives what Server::replyWithResults() sends. If stopped meanwhile, it hangs up.
-    /// `written` is LaunchOutcome::written. Without it, what is still unset is told from its garbage.
+    /// `written` is JobOutcome::written. Without it, what is still unset is told from its garbage.
     Result<std::vector<Buffer>> receiveResults(Worker &worker, std::vector<WrittenBytes> written,
                                                const std::stop_token &stop);
 

@@ -3,15 +3,15 @@
 namespace warpglass::client {
 namespace {
 
-Result<LaunchOutcome> halt(Worker &worker, DeviceId device, Clock::time_point began)
+Result<JobOutcome> halt(Worker &worker, DeviceId device, Clock::time_point began)
 {
     const std::chrono::duration<double, std::milli> elapsed = Clock::now() - began;
     if (device.isSimulator() && worker.halt()) {
-        return worker.receive<LaunchOutcome>();
+        return worker.receive<JobOutcome>();
     }
     // Nothing stops a GPU's kernel but the end of its process.
     worker.hangUp();
-    return LaunchOutcome{.end = LaunchEnd::Halted, .milliseconds = elapsed.count()};
+    return JobOutcome{.end = LaunchEnd::Halted, .milliseconds = elapsed.count()};
 }
 
 Result<JobResult> awaitOutcome(Worker &worker, DeviceId device,
@@ -19,7 +19,7 @@ Result<JobResult> awaitOutcome(Worker &worker, DeviceId device,
 {
     const Clock::time_point began = Clock::now();
     const bool inTime = worker.waitForReply(stop, timeout ? began + *timeout : Clock::time_point::max());
-    auto outcome = inTime ? worker.receive<LaunchOutcome>() : halt(worker, device, began);
+    auto outcome = inTime ? worker.receive<JobOutcome>() : halt(worker, device, began);
     WARPGLASS_TRY(outcome);
     const bool timedOut = outcome->end == LaunchEnd::Halted && !stop.stop_requested();
     return JobResult{.outcome = std::move(*outcome), .timedOut = timedOut};

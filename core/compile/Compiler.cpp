@@ -16,6 +16,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace warpglass::compile {
 namespace {
@@ -305,6 +306,12 @@ BuildAttempt attempt(const CompileRequest &request, const Toolchain &toolchain,
     Compilation result = prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics}
                                                 : job.run(job.preparedInput());
     result.image.sourceName = request.source.path;
+    for (const SourceFile &header : prepared.files | std::views::drop(1)) {
+        result.image.headerNames.push_back(header.path);
+    }
+    if (result.debugImage) {
+        result.debugImage->headerNames = result.image.headerNames;
+    }
     result.image.maxRegisters = request.options.maxRegisters;
     result.compiler = toolchain.nvrtc.installation().version;
     result.architecture = toolchain.architecture();

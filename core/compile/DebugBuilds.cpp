@@ -1,5 +1,6 @@
 #include "core/compile/DebugBuilds.h"
 
+#include "core/compile/nvrtc/Log.h"
 #include "core/compile/reflect/DebugInfo.h"
 #include "core/compile/reflect/SharedProbe.h"
 
@@ -15,8 +16,13 @@ DebugBuilds::DebugBuilds(const Nvrtc &nvrtc, const BuildInput &input, bool needs
     BuildInput probed = input;
     if (needsImage) {
         probed.source.text = withSharedProbes(input.source.text);
+        for (SourceFile &header : probed.headers) {
+            if (isUsersFile(header.path, input)) {
+                header.text = withSharedProbes(header.text);
+            }
+        }
     }
-    const bool areOne = probed.source.text == input.source.text;
+    const bool areOne = probed.source == input.source && probed.headers == input.headers;
     m_plain = start(input, needsSignatures || (needsImage && areOne));
     m_probed = areOne ? m_plain : start(std::move(probed), true).share();
 }

@@ -34,7 +34,7 @@ std::uint64_t occurrences(std::string_view text, std::string_view part)
 
 /// The driver writes a line for each thread:
 /// FILE:LINE: FUNCTION: block: [0,0,0], thread: [1,0,0] Assertion `CONDITION` failed.
-Finding failedAssertion(std::string_view report, std::string_view sourceName)
+Finding failedAssertion(std::string_view report, const ModuleImage &image)
 {
     const std::string first(report.substr(0, report.find(assertionEnd)));
     const std::size_t place = first.find(": block: [");
@@ -47,9 +47,10 @@ Finding failedAssertion(std::string_view report, std::string_view sourceName)
                != 6) {
         return unplacedFault(FindingKind::Assert, "An assertion failed.");
     }
-    Finding finding{.kind = FindingKind::Assert, .block = block, .thread = thread};
-    if (const std::string file = fmt::format("{}:", sourceName); first.starts_with(file)) {
-        finding.line = std::atoi(&first[file.size()]);
+    Finding finding{.kind = FindingKind::Assert, .thread = ThreadCoordinates{block, thread}};
+    for (std::size_t colon = first.find(':'); colon < place && !finding.location;
+         colon = first.find(':', colon + 1)) {
+        finding.location = image.locationOf(first.substr(0, colon), std::atoi(&first[colon + 1]));
     }
     const std::string_view conditionText = std::string_view(first).substr(condition + assertionStart.size());
     finding.count = occurrences(report, fmt::format("{}{}{}", assertionStart, conditionText, assertionEnd));
@@ -63,14 +64,14 @@ Finding failedAssertion(std::string_view report, std::string_view sourceName)
 
 } // namespace
 
-std::optional<Finding> faultOf(CUresult status, std::string_view errorOutput, std::string_view sourceName)
+std::optional<Finding> faultOf(CUresult status, std::string_view errorOutput, const ModuleImage &image)
 {
     if (status == tensorMemoryLeak) {
         return Finding{.message = "The kernel ended without freeing all of its tensor memory."};
     }
     switch (status) {
     case CUDA_ERROR_ASSERT:
-        return failedAssertion(errorOutput, sourceName);
+        return failedAssertion(errorOutput, image);
     case CUDA_ERROR_ILLEGAL_ADDRESS:
         return unplacedFault(FindingKind::OutOfBounds,
                              "The kernel used an illegal address, or overran its stack.");

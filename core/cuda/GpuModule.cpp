@@ -40,7 +40,7 @@ public:
         EventHandle end;
         bool canPrint = false;
         std::size_t printfRingBytes = 0;
-        std::string sourceName;
+        ModuleImage files; ///< Only the names of the user's files.
         std::optional<std::uint32_t> stackBytes;
     };
 
@@ -84,13 +84,13 @@ public:
         const auto kernel = kernelFor(driver, call);
         WARPGLASS_TRY(kernel);
         if (!m_parts.canPrint) {
-            return outcomeOf(driver, runTimed(driver, *kernel, call), {});
+            return outcomeOf(call.id, driver, runTimed(driver, *kernel, call), {});
         }
         const auto capture = platform::OutputCapture::begin();
         WARPGLASS_TRY(capture);
         WARPGLASS_TRY(resetPrinting());
         const CUresult status = runTimed(driver, *kernel, call);
-        return outcomeOf(driver, status, (*capture)->printed());
+        return outcomeOf(call.id, driver, status, (*capture)->printed());
     }
 
     Result<> queue(const KernelCall &call) override
@@ -174,13 +174,14 @@ private:
         return ran != CUDA_SUCCESS ? ran : queued;
     }
 
-    Result<LaunchOutcome> outcomeOf(const CurrentContext &driver, CUresult status,
+    Result<LaunchOutcome> outcomeOf(LaunchId launch, const CurrentContext &driver, CUresult status,
                                     platform::OutputCapture::Printed printed) const
     {
         LaunchOutcome outcome{.output = std::move(printed.output)};
         outcome.outputCut = printed.isCut || wasCut(outcome.output);
-        if (auto fault = faultOf(status, printed.errors, m_parts.sourceName)) {
+        if (auto fault = faultOf(status, printed.errors, m_parts.files)) {
             outcome.end = LaunchEnd::Faulted;
+            fault->launch = launch;
             outcome.findings.push_back(std::move(*fault));
             return outcome;
         }
@@ -258,9 +259,15 @@ Result<std::unique_ptr<Module>> loadModule(const std::shared_ptr<PrimaryContext>
     WARPGLASS_TRY(start);
     auto end = createEvent(context);
     WARPGLASS_TRY(end);
-    return std::make_unique<DriverModule>(DriverModule::Parts{context, std::move(*module), std::move(*start),
-                                                              std::move(*end), prints, *ringBytes,
-                                                              image.sourceName, image.stackBytes});
+    return std::make_unique<DriverModule>(
+        DriverModule::Parts{context,
+                            std::move(*module),
+                            std::move(*start),
+                            std::move(*end),
+                            prints,
+                            *ringBytes,
+                            {.sourceName = image.sourceName, .headerNames = image.headerNames},
+                            image.stackBytes});
 }
 
 } // namespace warpglass::cuda

@@ -26,9 +26,11 @@ Type declaredType(const SourceMap &source, const sim::Kernel &kernel, const sim:
 LaneView viewOf(const Context &context, const LanePositions &lanes, unsigned lane)
 {
     const LanePosition &position = lanes[lane];
-    return {position.state, position.isInFlight() ? sim::userLine(*context.kernel, *context.block,
-                                                                  {context.warp->index, lane}, position.pc)
-                                                  : 0};
+    if (!position.isInFlight()) {
+        return {position.state};
+    }
+    const LineId line = sim::userLine(*context.kernel, *context.block, threadOf(context, lane), position.pc);
+    return {position.state, context.kernel->program->locationOf(line)};
 }
 
 void describeAbsentBlock(DebugView &view, bool hasFinished)
@@ -37,8 +39,7 @@ void describeAbsentBlock(DebugView &view, bool hasFinished)
     const LaneState state = hasFinished ? LaneState::Finished : LaneState::Absent;
     view.warps.assign((threads + warpSize - 1) / warpSize, {state});
     view.lanes.assign(
-        std::min<std::uint64_t>(warpSize, threads - std::uint64_t{view.picked.thread / warpSize} * warpSize),
-        {state});
+        std::min<std::uint64_t>(warpSize, threads - std::uint64_t{view.picked.warp()} * warpSize), {state});
     view.lanes.resize(warpSize);
 }
 
@@ -58,11 +59,11 @@ void describeWarp(DebugView &view, const Context &context, const SourceMap &sour
     }
     view.ptxLine = analysis::instructionAt(*context.kernel, leading.pc).ptxLine;
     for (const SourceFrame &frame : source.framesOf(context, view.leadingLane, leading.pc)) {
-        view.frames.push_back({frame.name(), frame.line});
+        view.frames.push_back({frame.name(), frame.location});
     }
     if (!view.frames.empty()) {
         view.frame = std::min<std::uint32_t>(command.frame, view.frames.size() - 1);
-        view.line = view.frames[view.frame].line;
+        view.location = view.frames[view.frame].location;
         view.variables = variablesOf(source, context, lanes, view.leadingLane, view.frame, command.expanded);
     }
 }
@@ -97,9 +98,9 @@ std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Laun
 void describeBlock(DebugView &view, const SteppedJob &machine, const SourceMap &source, ViewFocus leader,
                    const DebugCommand &command)
 {
-    const BlockId id{view.launch, view.picked.block};
+    const BlockId id{machine.launchNumber(), view.picked.block};
     const sim::Block *block = machine.block(id);
-    view.leadingLane = view.picked.thread % warpSize;
+    view.leadingLane = view.picked.lane();
     if (block == nullptr) {
         describeAbsentBlock(view, machine.hasStarted(id));
         return;
@@ -109,7 +110,7 @@ void describeBlock(DebugView &view, const SteppedJob &machine, const SourceMap &
         const LanePositions lanes = positionsOf(context);
         view.warps.push_back(viewOf(context, lanes, leadingLane(lanes, 0)));
     }
-    describeWarp(view, machine.contextOf(*block, view.picked.thread / warpSize), source, leader, command);
+    describeWarp(view, machine.contextOf(*block, view.picked.warp()), source, leader, command);
     for (SharedArray &array : sharedArraysOf(source, *machine.position().launch)) {
         const auto bytes = std::as_bytes(std::span(block->shared)).subspan(array.offset, array.bytes);
         view.shared.emplace_back(std::move(array.view)).bytes.assign(bytes.begin(), bytes.end());

@@ -26,11 +26,12 @@ Result<std::unique_ptr<BreakpointSet>> BreakpointSet::of(const DebugCommand &com
     for (const Breakpoint &breakpoint : command.breakpoints) {
         Result<Condition> condition = Condition::parse(breakpoint.condition);
         if (!condition) {
-            return fail(condition.error().code,
-                        fmt::format("Line {}: {}", breakpoint.line, condition.error().cause),
-                        condition.error().hint);
+            return fail(
+                condition.error().code,
+                fmt::format("{}: {}", capitalised(toText(breakpoint.location)), condition.error().cause),
+                condition.error().hint);
         }
-        if (const std::optional<int> line = source.lineWithCode(breakpoint.line)) {
+        if (const std::optional<LineId> line = source.lineWithCode(breakpoint.location)) {
             stops->m_conditions.emplace(*line, std::move(*condition));
         }
     }
@@ -58,7 +59,8 @@ void BreakpointSet::addWatch(const NamedElement &element)
 
 LaneMask BreakpointSet::lanesAtBreakpoint(const Context &context, const Op &op)
 {
-    const std::optional<int> line = m_conditions.empty() ? std::nullopt : m_source.lineStartedBy(context, op);
+    const std::optional<LineId> line =
+        m_conditions.empty() ? std::nullopt : m_source.lineStartedBy(context, op);
     if (!line) {
         return 0;
     }
@@ -93,7 +95,7 @@ LaneMask BreakpointSet::lanesAtWatchpoint(const Context &context, const MemoryAc
 std::string BreakpointSet::lastReason() const
 {
     if (m_lastWatch == nullptr) {
-        return fmt::format("at the breakpoint on line {}", m_lastLine);
+        return "at the breakpoint on " + toText(m_source.locationOf(m_lastLine));
     }
     const NamedElement &element = m_lastWatch->element;
     return "about to write "

@@ -37,11 +37,11 @@ private:
     const SteppedJob &m_machine;
     const SourceMap &m_source;
     BlockId m_picked;
-    std::multimap<int, Condition> m_conditions; ///< By line.
+    std::multimap<LineId, Condition> m_conditions;
     std::vector<Watch> m_watches;
     StopCondition m_stopCondition;
     const Watch *m_lastWatch = nullptr;
-    int m_lastLine = 0;
+    LineId m_lastLine = LineId::None;
 };
 
 } // namespace warpglass::debug

@@ -54,14 +54,18 @@ Result<> Debugger::check(const Move &move) const
         WARPGLASS_TRY(findBuffer(m_machine->stage(), toWrite->element));
     }
     if (const auto *toLine = std::get_if<moves::ToLine>(&move);
-        toLine != nullptr && !m_source.lineWithCode(toLine->line)) {
+        toLine != nullptr && !m_source.lineWithCode(toLine->location)) {
         return fail(ErrorCode::BadArgument,
-                    fmt::format("There is no device code on or after line {}.", toLine->line));
+                    fmt::format("There is no device code on or after {}.", toText(toLine->location)));
+    }
+    const std::size_t launches = m_machine->stage().job.launches.size();
+    if (const auto *begin = std::get_if<moves::Begin>(&move); begin != nullptr && begin->launch >= launches) {
+        return fail(ErrorCode::BadArgument, fmt::format("There is no launch {}.", begin->launch + 1));
     }
     const auto *toThread = std::get_if<moves::ToThread>(&move);
     if (toThread != nullptr
-        && (toThread->place.block >= shape().grid.volume()
-            || toThread->place.thread >= shape().block.volume())) {
+        && (toThread->thread.block >= shape().grid.volume()
+            || toThread->thread.thread >= shape().block.volume())) {
         return fail(ErrorCode::BadArgument,
                     fmt::format("This launch has {} of {}.", countText(shape().grid.volume(), "block"),
                                 countText(shape().block.volume(), "thread")));
@@ -100,7 +104,7 @@ void Debugger::pickRunningWarp()
 /// "Thread 4 of block 3"
 std::string Debugger::pickedText() const
 {
-    return 'T' + analysis::threadText(shape(), {m_block.number, m_thread}).substr(1);
+    return capitalised(toText(coordinatesOf({m_block.number, m_thread}, shape())));
 }
 
 std::string Debugger::endText() const
@@ -121,7 +125,7 @@ DebugView Debugger::view(const DebugCommand &command) const
                    .hasEnded = hasEnded,
                    .reason = hasEnded && m_reason.empty() ? endText() : m_reason,
                    .caveat = m_caveat,
-                   .launch = m_block.launch,
+                   .launch = m_machine->launchId(),
                    .shape = shape(),
                    .picked = {m_block.number, m_thread},
                    .output = m_machine->outcome().output,

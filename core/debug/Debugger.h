@@ -41,7 +41,8 @@ private:
     void startAfresh();
     bool survey();
     void open(const DatedFinding &dated);
-    std::optional<StopHit> firstArrivalAt(int line, const Finding *byThreadOf);
+    std::optional<StopHit> firstArrivalAt(LineId line, std::optional<LaunchId> launch,
+                                          std::optional<ThreadCoordinates> thread);
     void goToFirstArrival(const Finding &finding);
 
     WarpId pickedWarp() const { return {m_block, m_thread / warpSize}; }

@@ -18,7 +18,7 @@ int likeness(const Finding &one, const Finding &other)
     if (!isSameDefect(one, other)) {
         return 0;
     }
-    const bool sharesLine = one.line == other.line || one.line == other.otherLine;
+    const bool sharesLine = one.location == other.location || one.location == other.otherLocation;
     return 1 + (one.buffer == other.buffer ? 1 : 0) + (sharesLine ? 2 : 0)
            + (one.message == other.message ? 4 : 0);
 }
@@ -76,8 +76,9 @@ void Debugger::make(moves::ToFirstNan /*move*/)
 {
     const Moment origin = m_machine->now();
     const auto getsNan = [](const Context &context, const Op &op) {
-        return context.kernel->origins[context.pcOf(op)].line != 0 ? analysis::lanesThatGotNan(context, op)
-                                                                   : 0;
+        return context.kernel->origins[context.pcOf(op)].line != LineId::None
+                   ? analysis::lanesThatGotNan(context, op)
+                   : 0;
     };
     m_timeline.goTo(Moment::Start);
     if (const std::optional<StopHit> hit = m_timeline.seekForward({.onFloats = getsNan}, Moment::Start)) {
@@ -103,9 +104,10 @@ void Debugger::open(const DatedFinding &dated)
 {
     m_timeline.goTo(dated.moment);
     pickRunningWarp();
-    if (const Finding &finding = dated.finding; finding.block && finding.thread) {
-        m_block = {m_machine->launchNumber(), numberOf(shape().grid, *finding.block) % shape().grid.volume()};
-        m_thread = numberOf(shape().block, *finding.thread) % shape().block.volume();
+    if (const auto thread =
+            dated.finding.thread ? threadIdOf(*dated.finding.thread, shape()) : std::nullopt) {
+        m_block = {m_machine->launchNumber(), thread->block};
+        m_thread = thread->thread;
     }
     m_reason = dated.finding.message;
 }
@@ -146,18 +148,21 @@ void Debugger::make(const moves::ToFinding &move)
         "The debugger's unoptimised build does not reproduce this finding, so there is no moment to show.";
 }
 
-/// Of the finding's own thread, or of any.
-std::optional<StopHit> Debugger::firstArrivalAt(int line, const Finding *byThreadOf)
+/// In that launch from that round on, and by that thread. Either may be left open.
+std::optional<StopHit> Debugger::firstArrivalAt(LineId line, std::optional<LaunchId> launch,
+                                                std::optional<ThreadCoordinates> thread)
 {
     const auto hasArrived = [&](const Context &context, const Op &op) -> LaneMask {
-        if (m_source.lineStartedBy(context, op) != line) {
+        const LaunchId current = context.launch->call().id;
+        const bool isInLaunch = !launch || (current.index == launch->index && current.round >= launch->round);
+        if (!isInLaunch || m_source.lineStartedBy(context, op) != line) {
             return 0;
         }
-        if (byThreadOf == nullptr) {
+        if (!thread) {
             return context.active;
         }
-        return context.block->index == byThreadOf->block
-                   ? context.active & laneOfThread(context, numberOf(shape().block, *byThreadOf->thread))
+        return context.block->index == thread->block
+                   ? context.active & laneOfThread(context, numberOf(shape().block, thread->thread))
                    : 0;
     };
     m_timeline.goTo(Moment::Start);
@@ -167,17 +172,19 @@ std::optional<StopHit> Debugger::firstArrivalAt(int line, const Finding *byThrea
 /// At the finding's line, by its thread if that ever comes there.
 void Debugger::goToFirstArrival(const Finding &finding)
 {
-    const std::optional<int> line = finding.line ? m_source.lineWithCode(*finding.line) : std::nullopt;
+    const std::optional<LineId> line =
+        finding.location ? m_source.lineWithCode(finding.location) : std::nullopt;
     std::optional<StopHit> hit;
-    if (line && finding.block && finding.thread) {
-        hit = firstArrivalAt(*line, &finding);
+    if (line && finding.thread) {
+        hit = firstArrivalAt(*line, finding.launch, finding.thread);
     }
     if (line && !hit) {
-        hit = firstArrivalAt(*line, nullptr);
+        hit = firstArrivalAt(*line, finding.launch, std::nullopt);
     }
     if (hit) {
         pick(*hit);
-        m_reason = fmt::format("{} comes to line {} for the first time.", pickedText(), *line);
+        m_reason = fmt::format("{} comes to {} for the first time.", pickedText(),
+                               toText(m_source.locationOf(*line)));
     } else {
         make(moves::Begin());
     }

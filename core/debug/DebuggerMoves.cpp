@@ -16,10 +16,16 @@ StopCondition Debugger::nextLineIn(std::optional<BlockId> block) const
             }};
 }
 
-void Debugger::make(moves::Begin /*move*/)
+void Debugger::make(moves::Begin move)
 {
     startAfresh();
-    if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), Moment::Start)) {
+    const auto startsLaunch = [&](const Context &context, const Op &op) {
+        return context.launch->call().id.index == move.launch && m_source.lineStartedBy(context, op)
+                   ? context.active
+                   : 0;
+    };
+    if (const std::optional<StopHit> hit =
+            m_timeline.seekForward({.beforeInstruction = startsLaunch}, Moment::Start)) {
         pick(*hit);
     }
 }
@@ -32,17 +38,17 @@ void Debugger::make(moves::Step move)
         return;
     }
     const bool isOver =
-        move.party == StepScope::Warp ? !pickedWarpIsLive() : m_machine->block(m_block) == nullptr;
+        move.scope == StepScope::Warp ? !pickedWarpIsLive() : m_machine->block(m_block) == nullptr;
     if (isOver) {
         if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), m_machine->now())) {
             pick(*hit);
         }
         return;
     }
-    if (move.party == StepScope::Warp) {
-        m_stepper.stepWarp(pickedWarp(), move.stride, m_stops->stopCondition());
+    if (move.scope == StepScope::Warp) {
+        m_stepper.stepWarp(pickedWarp(), move.kind, m_stops->stopCondition());
     } else {
-        m_stepper.stepBlock(m_block, move.stride, m_stops->stopCondition());
+        m_stepper.stepBlock(m_block, move.kind, m_stops->stopCondition());
     }
     if (m_block.launch != m_machine->launchNumber()) {
         m_timeline.seekForward(nextLineIn({}), m_machine->now());
@@ -53,11 +59,11 @@ void Debugger::make(moves::Step move)
 
 void Debugger::stepBack(moves::Step move)
 {
-    const bool moved = (move.party == StepScope::Block && m_stepper.undoBlockStep())
-                       || m_stepper.stepWarpBack(pickedWarp(), move.stride);
+    const bool moved = (move.scope == StepScope::Block && m_stepper.undoBlockStep())
+                       || m_stepper.stepWarpBack(pickedWarp(), move.kind);
     if (!moved) {
-        m_reason = move.stride == moves::StepKind::Out ? "Nothing called this function."
-                                                       : "This warp has only just begun.";
+        m_reason = move.kind == moves::StepKind::Out ? "Nothing called this function."
+                                                     : "This warp has only just begun.";
     }
 }
 
@@ -81,7 +87,7 @@ void Debugger::make(moves::Continue move)
 /// It waits for the picked warp for as long as that lives, and then takes any.
 void Debugger::make(moves::ToLine move)
 {
-    const int line = *m_source.lineWithCode(move.line);
+    const LineId line = *m_source.lineWithCode(move.location);
     const auto hasArrived = [&](const Context &context, const Op &op) -> LaneMask {
         if (m_source.lineStartedBy(context, op) != line) {
             return 0;
@@ -94,7 +100,8 @@ void Debugger::make(moves::ToLine move)
             m_timeline.seekForward({.beforeInstruction = hasArrived}, m_machine->now() + 1)) {
         pick(*hit);
     } else {
-        m_reason = fmt::format("No more threads came to line {}. {}", line, endText());
+        m_reason =
+            fmt::format("No more threads came to {}. {}", toText(m_source.locationOf(line)), endText());
     }
 }
 
@@ -111,11 +118,11 @@ void Debugger::make(moves::ToBarrier move)
         return event.kind == sim::SyncEvent::Kind::BarrierArrival && isPicked ? event.lanes : 0;
     };
     StopCondition stopCondition{.within = m_block, .onSync = release};
-    if (move.party == StepScope::Warp) {
+    if (move.scope == StepScope::Warp) {
         stopCondition.onSync = arrival;
     }
     if (m_timeline.seekForward(stopCondition, m_machine->now() + 1)) {
-        m_reason = move.party == StepScope::Warp ? "The warp has come to a barrier."
+        m_reason = move.scope == StepScope::Warp ? "The warp has come to a barrier."
                                                  : "All warps have come to a barrier.";
     } else {
         m_reason = "The block came to no other barrier.";
@@ -130,7 +137,7 @@ void Debugger::make(moves::ToMoment move)
 
 void Debugger::make(moves::ToThread move)
 {
-    const BlockId block{m_machine->launchNumber(), move.place.block};
+    const BlockId block{m_machine->launchNumber(), move.thread.block};
     if (m_machine->block(block) == nullptr) {
         if (m_machine->hasStarted(block)) {
             const auto isFirstOfBlock = [](const Context &context, const Op &op) {
@@ -144,7 +151,7 @@ void Debugger::make(moves::ToThread move)
         m_timeline.seekForward(nextLineIn(block), m_machine->now());
     }
     m_block = block;
-    m_thread = move.place.thread;
+    m_thread = move.thread.thread;
     m_leader = ViewFocus::PickedThread;
 }
 

@@ -67,11 +67,10 @@ private:
     /// Where several lanes store to one place at once, the simulator keeps the last lane's value.
     void noteWrite(const Context &context, const Op &op, unsigned lane)
     {
-        const Explanation::Write write{
-            context.block->index,
-            sim::threadAt(context.launch->call().shape.block, context.warp->index, lane),
-            analysis::lineAt(context, op, lane), m_machine.launchNumber()};
-        m_writer = analysis::threadOf(context, lane);
+        m_writer = threadOf(context, lane);
+        const Explanation::Write write{coordinatesOf(m_writer, context.launch->call().shape),
+                                       locationAt(context, op, lane), m_machine.launchId(),
+                                       m_machine.launchNumber()};
         ++m_stores;
         if (m_writes.empty() || m_writes.back() != write) {
             ++m_explanation.writeCount;
@@ -88,10 +87,10 @@ private:
         std::uint64_t stores = 0;
         return run({.onAccess = [&](const Context &context, const Op &op, const MemoryAccess &access) {
             stores += sim::laneCount(m_target.writersIn(access));
-            const unsigned lane = m_writer.thread % warpSize;
+            const unsigned lane = m_writer.lane();
             const bool isWriter = context.block->number == m_writer.block
-                                  && context.warp->index == m_writer.thread / warpSize
-                                  && m_machine.launchNumber() == m_writes.back().launch;
+                                  && context.warp->index == m_writer.warp()
+                                  && m_machine.launchNumber() == m_writes.back().earlierLaunches;
             if (stores < m_stores && isWriter && access.kind != AccessKind::Write
                 && (access.lanes & laneBit(lane)) != 0) {
                 noteRead(context, op, access, lane);
@@ -111,16 +110,17 @@ private:
              ++offset) {
             if (access.isShared()) {
                 const analysis::ArrayElement shared = analysis::elementAt(context, access, offset);
-                add({shared.name, static_cast<std::uint64_t>(shared.index)},
-                    analysis::lineAt(context, op, lane), m_explanation.sharedReads);
+                add({shared.name, static_cast<std::uint64_t>(shared.index)}, locationAt(context, op, lane),
+                    m_explanation.sharedReads);
             } else {
                 add({buffer->second->name, offset / std::max<std::size_t>(buffer->second->element.size, 1)},
-                    analysis::lineAt(context, op, lane), m_explanation.reads);
+                    locationAt(context, op, lane), m_explanation.reads);
             }
         }
     }
 
-    void add(const NamedElement &element, int line, std::vector<Explanation::Read> &reads)
+    void add(const NamedElement &element, const SourceLocation &location,
+             std::vector<Explanation::Read> &reads)
     {
         if (m_read.contains({&reads, element})) {
             return;
@@ -130,7 +130,7 @@ private:
             return;
         }
         m_read.emplace(&reads, element);
-        reads.push_back({element, line});
+        reads.push_back({element, location});
     }
 
     SteppedJob m_machine;
@@ -141,7 +141,7 @@ private:
     std::map<std::uint64_t, const analysis::WatchedBuffer *> m_buffersByAddress;
     std::deque<Explanation::Write> m_writes;
     std::uint64_t m_stores = 0; ///< Of single lanes.
-    analysis::ThreadId m_writer;
+    ThreadId m_writer;
     std::set<std::pair<const std::vector<Explanation::Read> *, NamedElement>> m_read;
 };
 

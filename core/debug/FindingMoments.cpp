@@ -11,22 +11,22 @@ namespace {
 /// A check may speak up later than the access, as when an unset value is finally used, and a fault's launch
 /// runs on. So this looks back for the last time that the thread was at the line. A thread that skipped a
 /// barrier never was, and then one that came there stands in.
-Moment momentOfWarpAccess(const DatedFinding &dated, SteppedJob &machine, ReplayTimeline &timeline)
+Moment momentOfAccess(const DatedFinding &dated, SteppedJob &machine, ReplayTimeline &timeline)
 {
     const Finding &finding = dated.finding;
-    if (!finding.line || !finding.block || !finding.thread || finding.kind == FindingKind::Deadlock) {
+    if (!finding.location || !finding.thread || finding.kind == FindingKind::Deadlock) {
         return dated.moment;
     }
     timeline.goTo(previous(dated.moment));
     const LaunchShape shape = machine.position().launch->call().shape;
-    const BlockId block{machine.launchNumber(), numberOf(shape.grid, *finding.block)};
-    const std::uint64_t thread = numberOf(shape.block, *finding.thread);
+    const BlockId block{machine.launchNumber(), numberOf(shape.grid, finding.thread->block)};
+    const std::uint64_t thread = numberOf(shape.block, finding.thread->thread);
     timeline.goTo(dated.moment);
     for (const bool anyThread : {false, true}) {
         const auto isAtLine = [&](const Context &context, const Op &op) -> LaneMask {
             const LaneMask lanes =
                 context.active & (anyThread ? sim::allLanes : laneOfThread(context, thread));
-            return lanes != 0 && analysis::lineAt(context, op, firstLane(lanes)) == finding.line ? lanes : 0;
+            return lanes != 0 && locationAt(context, op, firstLane(lanes)) == finding.location ? lanes : 0;
         };
         if (const std::optional<StopHit> hit = timeline.seekBack({block, isAtLine})) {
             return hit->moment;
@@ -40,16 +40,16 @@ Moment momentOfWarpAccess(const DatedFinding &dated, SteppedJob &machine, Replay
 std::optional<std::vector<DatedFinding>> surveyFindings(SteppedJob &machine, ReplayTimeline &timeline)
 {
     const Moment origin = machine.now();
-    analysis::AnalysisRun inspection(machine.stage().module, {.check = true}, machine.stage().buffers);
-    inspection.findings().setClock([&machine] { return machine.now(); });
-    timeline.perform(inspection.observers());
-    std::vector<DatedFinding> findings = inspection.findings().dated();
-    std::erase_if(findings, [](const DatedFinding &dated) { return !dated.finding.line; });
+    analysis::AnalysisRun checks(machine.stage().module, {.check = true}, machine.stage().buffers);
+    checks.findings().setClock([&machine] { return machine.now(); });
+    timeline.perform(checks.observers());
+    std::vector<DatedFinding> findings = checks.findings().dated();
+    std::erase_if(findings, [](const DatedFinding &dated) { return !dated.finding.location; });
     for (Finding &fault : machine.outcome().findings) {
         findings.push_back({std::move(fault), machine.now()});
     }
     for (DatedFinding &dated : findings) {
-        dated.moment = momentOfWarpAccess(dated, machine, timeline);
+        dated.moment = momentOfAccess(dated, machine, timeline);
     }
     std::ranges::stable_sort(findings, {}, &DatedFinding::moment);
     const bool isWhole = !timeline.isHalted();

@@ -7,8 +7,10 @@
 namespace warpglass::debug {
 
 FunctionMap::FunctionMap(const ptx::Program &program, const ptx::Function &function,
-                         const FunctionSymbols *symbols, const AssignmentLines &assignments)
-    : m_function(function)
+                         const FunctionSymbols *symbols,
+                         const std::map<std::string, AssignmentLines> &assignments)
+    : m_program(program)
+    , m_function(function)
     , m_scopes(symbols != nullptr ? std::span(symbols->scopes) : std::span<const SourceScope>())
     , m_assignments(assignments)
     , m_flow(ptx::controlFlowOf(function))
@@ -18,12 +20,12 @@ FunctionMap::FunctionMap(const ptx::Program &program, const ptx::Function &funct
     for (std::uint32_t index = 0; index < function.registers.size(); ++index) {
         m_registers.emplace(function.registers[index].name, index);
     }
-    findScopes(program.userFile);
+    findScopes();
     findLineStarts();
 }
 
 /// A scope comes after its parent, so the innermost is the last to claim an instruction.
-void FunctionMap::findScopes(std::optional<std::uint32_t> userFile)
+void FunctionMap::findScopes()
 {
     const std::vector<ptx::Instruction> &instructions = m_function.instructions;
     const auto indexAfter = [&](int ptxLine) {
@@ -33,8 +35,8 @@ void FunctionMap::findScopes(std::optional<std::uint32_t> userFile)
     std::vector<bool> isUsers(m_scopes.size());
     for (std::uint32_t index = 0; index < m_scopes.size(); ++index) {
         const SourceScope &scope = m_scopes[index];
-        isUsers[index] =
-            scope.function.empty() ? scope.parent && isUsers[*scope.parent] : scope.file == userFile;
+        isUsers[index] = scope.function.empty() ? scope.parent && isUsers[*scope.parent]
+                                                : m_program.userFiles.contains(scope.file);
         for (const CodeRange &range :
              isUsers[index] ? std::span(scope.ranges) : std::span<const CodeRange>()) {
             for (auto at = indexAfter(range.begin); at < indexAfter(range.end); ++at) {
@@ -68,7 +70,8 @@ void FunctionMap::findLineStarts()
         };
         const bool isNew = at == block.begin ? std::ranges::any_of(block.predecessors, comesFromElsewhere)
                                              : !continuesLine(at, at - 1);
-        m_places[at].startsLine = m_function.instructions[at].line != 0 && (isNew || at == m_bodyStart);
+        m_places[at].startsLine =
+            m_function.instructions[at].line != ptx::LineId::None && (isNew || at == m_bodyStart);
     }
 }
 
@@ -78,9 +81,18 @@ bool FunctionMap::continuesLine(std::uint32_t instruction, std::uint32_t predece
     const std::vector<std::uint32_t> calls = inlinedCallsAt(instruction);
     const std::vector<std::uint32_t> earlier = inlinedCallsAt(predecessor);
     const auto [unmatched, deeper] = std::ranges::mismatch(calls, earlier);
-    const int line =
-        deeper != earlier.end() ? m_scopes[*deeper].callLine : m_function.instructions[predecessor].line;
-    return unmatched == calls.end() && line == m_function.instructions[instruction].line;
+    const auto locationAt = [this](std::uint32_t at) {
+        return m_program.locationOf(m_function.instructions[at].line);
+    };
+    const SourceLocation from = deeper != earlier.end() ? callSiteOf(*deeper) : locationAt(predecessor);
+    return unmatched == calls.end() && from == locationAt(instruction);
+}
+
+SourceLocation FunctionMap::callSiteOf(std::uint32_t scope) const
+{
+    const auto file = m_program.userFiles.find(m_scopes[scope].callFile);
+    return file != m_program.userFiles.end() ? SourceLocation{m_scopes[scope].callLine, file->second}
+                                             : SourceLocation();
 }
 
 std::vector<std::uint32_t> FunctionMap::inlinedCallsAt(std::uint32_t instruction) const
@@ -95,23 +107,39 @@ std::vector<std::uint32_t> FunctionMap::inlinedCallsAt(std::uint32_t instruction
 }
 
 /// Those to its name between its declaration and the last line of its scope.
-std::vector<int> FunctionMap::assignmentsTo(const SourceVariable &variable) const
+std::vector<SourceLocation> FunctionMap::assignmentsTo(const SourceVariable &variable) const
 {
-    const auto named = m_assignments.find(variable.name);
+
     const auto scope = std::ranges::find_if(m_scopes, [&variable](const SourceScope &one) {
         return std::ranges::any_of(one.variables,
                                    [&variable](const SourceVariable &other) { return &other == &variable; });
     });
+    const SourceScope *owner = &*scope;
+    while (owner->function.empty() && owner->parent) {
+        owner = &m_scopes[*owner->parent];
+    }
+    const auto file = m_program.userFiles.find(owner->file);
+    const auto inFile =
+        file != m_program.userFiles.end() ? m_assignments.find(file->second) : m_assignments.end();
+    if (inFile == m_assignments.end() || !inFile->second.contains(variable.name)) {
+        return {};
+    }
+    const std::string &header = inFile->first;
     int lastLine = 0;
     for (const ptx::Instruction &instruction : m_function.instructions) {
         const auto holds = [&instruction](const CodeRange &range) {
             return range.holds(instruction.ptxLine);
         };
-        lastLine =
-            std::ranges::any_of(scope->ranges, holds) ? std::max(lastLine, instruction.line) : lastLine;
+        if (std::ranges::any_of(scope->ranges, holds)) {
+            lastLine = std::max(lastLine, m_program.locationOf(instruction.line).lineIn(header));
+        }
     }
-    std::vector<int> lines = named != m_assignments.end() ? named->second : std::vector<int>();
-    std::erase_if(lines, [&](int line) { return line != 0 && (line < variable.line || line > lastLine); });
+    std::vector<SourceLocation> lines;
+    for (const int line : inFile->second.at(variable.name)) {
+        if (line == 0 || (line >= variable.line && line <= lastLine)) {
+            lines.push_back({line, header});
+        }
+    }
     return lines;
 }
 
@@ -120,9 +148,9 @@ const VariableLocation *FunctionMap::locate(const SourceVariable &variable, std:
     if (isInPrologue(instruction) || instruction >= m_function.instructions.size()) {
         return nullptr;
     }
-    const auto [known, isNew] = m_threadPositions.try_emplace(&variable);
+    const auto [known, isNew] = m_locations.try_emplace(&variable);
     if (isNew) {
-        known->second = followLocations(variable, assignmentsTo(variable), m_function, m_flow);
+        known->second = followLocations(variable, assignmentsTo(variable), m_program, m_function, m_flow);
     }
     return known->second[instruction];
 }

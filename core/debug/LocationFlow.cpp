@@ -28,8 +28,10 @@ enum class RegisterUse { Read, Write };
 class LocationFlow
 {
 public:
-    LocationFlow(const SourceVariable &variable, const ptx::Function &function, const ptx::ControlFlow &flow)
+    LocationFlow(const SourceVariable &variable, const ptx::Program &program, const ptx::Function &function,
+                 const ptx::ControlFlow &flow)
         : m_variable(variable)
+        , m_program(program)
         , m_function(function)
         , m_flow(flow)
         , m_before(function.instructions.size())
@@ -37,7 +39,7 @@ public:
     {}
 
     /// A block's exit can only go from a location to none, so this ends.
-    std::vector<Location> solve(std::vector<int> assignmentLines)
+    std::vector<Location> solve(std::vector<SourceLocation> assignmentLines)
     {
         for (bool changed = true; std::exchange(changed, false);) {
             for (const std::uint32_t block : m_flow.order) {
@@ -106,12 +108,13 @@ private:
     }
 
     /// Each move of the variable accounts for one assignment in the line that it follows.
-    bool hasDroppedAssignment(std::vector<int> lines) const
+    bool hasDroppedAssignment(std::vector<SourceLocation> lines) const
     {
         for (std::uint32_t at = 0; at + 1 < m_function.instructions.size(); ++at) {
             const Location next = listedAt(at + 1);
             const bool moves = next != nullptr && (next->range ? beginsAt(*next, at + 1) : writes(at, next));
-            const auto line = std::ranges::find(lines, m_function.instructions[at].line);
+            const auto line =
+                std::ranges::find(lines, m_program.locationOf(m_function.instructions[at].line));
             if (moves && line != lines.end() && !isJoin(*next)) {
                 lines.erase(line);
             }
@@ -194,6 +197,7 @@ private:
     }
 
     const SourceVariable &m_variable;
+    const ptx::Program &m_program;
     const ptx::Function &m_function;
     const ptx::ControlFlow &m_flow;
     std::vector<Location> m_before;
@@ -202,12 +206,11 @@ private:
 
 } // namespace
 
-std::vector<const VariableLocation *> followLocations(const SourceVariable &variable,
-                                                      std::vector<int> assignmentLines,
-                                                      const ptx::Function &function,
-                                                      const ptx::ControlFlow &flow)
+std::vector<const VariableLocation *>
+followLocations(const SourceVariable &variable, std::vector<SourceLocation> assignmentLines,
+                const ptx::Program &program, const ptx::Function &function, const ptx::ControlFlow &flow)
 {
-    return LocationFlow(variable, function, flow).solve(std::move(assignmentLines));
+    return LocationFlow(variable, program, function, flow).solve(std::move(assignmentLines));
 }
 
 } // namespace warpglass::debug

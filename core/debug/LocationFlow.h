@@ -13,9 +13,8 @@ namespace warpglass::debug {
 ///
 /// Even a `-G` build drops an assignment whose value is never used, and the list does not tell. So if one of
 /// the source's `assignmentLines` has left no trace, a location holds only while the code will still read it.
-std::vector<const VariableLocation *> followLocations(const SourceVariable &variable,
-                                                      std::vector<int> assignmentLines,
-                                                      const ptx::Function &function,
-                                                      const ptx::ControlFlow &flow);
+std::vector<const VariableLocation *>
+followLocations(const SourceVariable &variable, std::vector<SourceLocation> assignmentLines,
+                const ptx::Program &program, const ptx::Function &function, const ptx::ControlFlow &flow);
 
 } // namespace warpglass::debug

@@ -8,13 +8,16 @@
 
 namespace warpglass::debug {
 
+using analysis::locationAt;
 using sim::Context;
 using sim::firstLane;
 using sim::laneBit;
 using sim::LaneMask;
 using sim::LanesOf;
+using sim::LineId;
 using sim::MemoryAccess;
 using sim::Op;
+using sim::threadOf;
 using sim::warpSize;
 
 /// A job whose code and inputs are on the simulator, and that has not begun. What it refers to must outlive

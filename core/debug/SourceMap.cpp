@@ -11,7 +11,8 @@ std::string SourceFrame::name() const
 }
 
 SourceMap::SourceMap(const ptx::Program &program, SourceSymbols symbols)
-    : m_symbols(std::move(symbols))
+    : m_program(program)
+    , m_symbols(std::move(symbols))
 {
     std::map<std::string_view, const FunctionSymbols *> bySymbol;
     for (const FunctionSymbols &function : m_symbols.functions) {
@@ -23,17 +24,18 @@ SourceMap::SourceMap(const ptx::Program &program, SourceSymbols symbols)
             m_functions.emplace_back(program, function, bySymbol[function.name], m_symbols.assignments);
         for (std::uint32_t at = 0; at < function.instructions.size(); ++at) {
             if (map.startsLine(at)) {
-                m_linesWithCode.insert(function.instructions[at].line);
+                const LineId line = function.instructions[at].line;
+                m_linesWithCode.emplace(program.locationOf(line), line);
             }
         }
     }
 }
 
-std::optional<int> SourceMap::lineStartedBy(const Context &context, const Op &op) const
+std::optional<LineId> SourceMap::lineStartedBy(const Context &context, const Op &op) const
 {
     const sim::OpOrigin &origin = context.kernel->origins[context.pcOf(op)];
     const FunctionMap &map = m_functions[context.kernel->routines[origin.routine].function];
-    return map.startsLine(origin.instruction) ? std::optional<int>(origin.line) : std::nullopt;
+    return map.startsLine(origin.instruction) ? std::optional<LineId>(origin.line) : std::nullopt;
 }
 
 bool SourceMap::isBeforeFirstLine(const sim::Kernel &kernel, std::uint32_t pc) const
@@ -43,10 +45,11 @@ bool SourceMap::isBeforeFirstLine(const sim::Kernel &kernel, std::uint32_t pc) c
            && m_functions[kernel.routines.back().function].isInPrologue(origin.instruction);
 }
 
-std::optional<int> SourceMap::lineWithCode(int line) const
+std::optional<LineId> SourceMap::lineWithCode(const SourceLocation &location) const
 {
-    const auto found = m_linesWithCode.lower_bound(line);
-    return found != m_linesWithCode.end() ? std::optional(*found) : std::nullopt;
+    const auto found = m_linesWithCode.lower_bound(location);
+    const bool isInFile = found != m_linesWithCode.end() && found->first.header == location.header;
+    return isInFile ? std::optional(found->second) : std::nullopt;
 }
 
 std::vector<SourceFrame> SourceMap::framesOf(const Context &context, unsigned lane, std::uint32_t pc) const
@@ -54,21 +57,23 @@ std::vector<SourceFrame> SourceMap::framesOf(const Context &context, unsigned la
     const sim::Kernel &kernel = *context.kernel;
     std::vector<SourceFrame> frames;
     for (const sim::Activation &activation :
-         sim::callStack(kernel, *context.block, {context.warp->index, lane}, pc)) {
+         sim::callStack(kernel, *context.block, threadOf(context, lane), pc)) {
         const sim::OpOrigin &origin = kernel.origins[activation.pc];
         const sim::Routine &routine = kernel.routines[origin.routine];
         const FunctionMap &map = m_functions[routine.function];
-        if (origin.line == 0) {
+        if (origin.line == LineId::None) {
             continue;
         }
-        SourceFrame frame{&map, &routine, activation, origin.instruction, 0, origin.line};
+        SourceFrame frame{&map, &routine, activation, origin.instruction, 0, locationOf(origin.line)};
         const std::vector<std::uint32_t> calls = map.inlinedCallsAt(origin.instruction);
         for (const std::uint32_t scope : calls | std::views::reverse) {
             frames.emplace_back(frame).scope = scope;
-            frame.line = map.scopes()[scope].callLine;
+            frame.location = map.callSiteOf(scope);
         }
         frames.push_back(std::move(frame));
     }
+    // The toolkit's functions may lie between the user's.
+    std::erase_if(frames, [](const SourceFrame &frame) { return !frame.location; });
     return frames;
 }
 

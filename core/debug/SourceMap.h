@@ -14,12 +14,13 @@ struct SourceFrame
     sim::Activation activation;
     std::uint32_t instruction = 0; ///< The next to run, or the call in progress.
     std::uint32_t scope = 0;       ///< That of the function, among the map's.
-    int line = 0;
+    SourceLocation location;
 
     std::string name() const;
 };
 
-/// Ties a module's code to the user's source. Code from headers counts as part of the line that called it.
+/// Ties a module's code to the user's source. Code from the toolkit's headers counts as part of the line that
+/// called it.
 class SourceMap
 {
 public:
@@ -27,23 +28,25 @@ public:
     SourceMap(const ptx::Program &program, SourceSymbols symbols);
 
     const SourceSymbols &symbols() const { return m_symbols; }
+    const SourceLocation &locationOf(LineId line) const { return m_program.locationOf(line); }
 
     /// For the op that announces an instruction: the line, if the instruction is where that begins.
-    std::optional<int> lineStartedBy(const Context &context, const Op &op) const;
+    std::optional<LineId> lineStartedBy(const Context &context, const Op &op) const;
 
     /// Whether the op is in the prologue of the kernel itself.
     bool isBeforeFirstLine(const sim::Kernel &kernel, std::uint32_t pc) const;
 
-    /// The first line from `line` on at which a step can stop.
-    std::optional<int> lineWithCode(int line) const;
+    /// The first line of a file, from `location` on, at which a step can stop.
+    std::optional<LineId> lineWithCode(const SourceLocation &location) const;
 
     /// Of one lane of the context's warp, innermost first.
     std::vector<SourceFrame> framesOf(const Context &context, unsigned lane, std::uint32_t pc) const;
 
 private:
+    const ptx::Program &m_program;
     SourceSymbols m_symbols;
     std::vector<FunctionMap> m_functions; ///< By Program::functions.
-    std::set<int> m_linesWithCode;
+    std::map<SourceLocation, LineId> m_linesWithCode;
 };
 
 } // namespace warpglass::debug

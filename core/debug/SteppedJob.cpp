@@ -107,9 +107,9 @@ void SteppedJob::giveTurnTo(unsigned warp)
 
 SteppedJob::Snapshot SteppedJob::save()
 {
-    Snapshot snapshot{m_position, m_position.launch->course(), m_memory.save()};
+    Snapshot snapshot{m_position, m_position.launch->save(), m_memory.save()};
     snapshot.ownBytes = sizeof snapshot + m_position.scheduler->bytes() + m_position.earlierOutput.size()
-                        + snapshot.course.log.outputBytes() + snapshot.memory.heap.bytes()
+                        + snapshot.launch.log.outputBytes() + snapshot.memory.heap.bytes()
                         + std::span(snapshot.memory.pages).size_bytes();
     return snapshot;
 }
@@ -118,7 +118,7 @@ void SteppedJob::restore(const Snapshot &snapshot)
 {
     m_guests.clear();
     m_position = snapshot.position;
-    m_position.launch->returnTo(snapshot.course);
+    m_position.launch->restore(snapshot.launch);
     m_memory.restore(snapshot.memory);
     m_stage.nameAsSwapped(*m_position.cursor);
 }
@@ -158,10 +158,7 @@ const analysis::WatchedBuffer &SteppedJob::placeOf(std::size_t buffer) const
 
 LaunchOutcome SteppedJob::outcome() const
 {
-    LaunchOutcome outcome;
-    if (m_position.launch) {
-        m_position.launch->log().writeTo(outcome, m_position.launch->hasEnded());
-    }
+    LaunchOutcome outcome = m_position.launch ? m_position.launch->outcome() : LaunchOutcome();
     outcome.output.insert(0, m_position.earlierOutput);
     outcome.output.erase(0, outcome.output.size() - std::min(outcome.output.size(), keptOutputBytes));
     return outcome;

@@ -31,7 +31,7 @@ public:
     struct Snapshot
     {
         Position position;
-        sim::LaunchState::Course course;
+        sim::LaunchState::Snapshot launch;
         MemoryHistory::Snapshot memory;
         std::size_t ownBytes = 0; ///< Without the pages, which it may share.
     };
@@ -54,6 +54,9 @@ public:
     const MemoryHistory &memory() const { return m_memory; }
     const Position &position() const { return m_position; }
     Moment now() const { return m_position.now; }
+    LaunchId launchId() const { return m_position.launch->call().id; }
+
+    /// How many launches came before the current one, counting every round.
     std::uint64_t launchNumber() const { return m_position.launchesBegun - 1; }
 
     /// The block whose warp runs next. Null at the end.

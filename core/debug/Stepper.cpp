@@ -40,7 +40,7 @@ Stepper::Test Stepper::endOfStride(WarpId warp, StepKind stride) const
             case StepKind::Over:
                 return m_source.lineStartedBy(context, op) && depthHere() <= depth;
             case StepKind::Out:
-                return context.kernel->origins[pc].line != 0 && depthHere() < depth;
+                return context.kernel->origins[pc].line != LineId::None && depthHere() < depth;
             case StepKind::Instruction:
                 break;
             }

@@ -63,7 +63,7 @@ std::optional<LaneObject> LaneObject::of(const SourceVariable &variable, const S
                                          const Context &context, unsigned lane)
 {
     const VariableLocation *location = frame.map->locate(variable, frame.instruction);
-    const bool isDeclared = variable.isParameter || frame.line > variable.line;
+    const bool isDeclared = variable.isParameter || frame.location.line > variable.line;
     if (location == nullptr) {
         return std::nullopt;
     }

@@ -101,7 +101,7 @@ public:
         std::vector<std::pair<const SourceVariable *, std::uint32_t>> visible;
         for (const std::uint32_t scope : scopesOf(m_leading)) {
             for (const SourceVariable &variable : m_leading.map->scopes()[scope].variables) {
-                if (variable.isParameter || variable.line <= m_leading.line || hasValue(variable)) {
+                if (variable.isParameter || variable.line <= m_leading.location.line || hasValue(variable)) {
                     std::erase_if(visible,
                                   [&](const auto &other) { return other.first->name == variable.name; });
                     visible.emplace_back(&variable, scope);

@@ -54,71 +54,86 @@ void addFormatNotes(std::vector<Finding> &notes, const Compilation &compilation)
         if (!isAboutFormat) {
             continue;
         }
-        const bool isInSource = diagnostic.file == compilation.image.sourceName;
         notes.push_back(
             {.kind = FindingKind::Format,
-             .line = isInSource ? std::optional(diagnostic.line) : std::nullopt,
+             .location = compilation.image.locationOf(diagnostic.file, diagnostic.line),
              .message = fmt::format(
-                 "The format of a `printf`{} does not fit its arguments: {}. Each conversion takes as many "
+                 "The format of a `printf` does not fit its arguments: {}. Each conversion takes as many "
                  "bytes as it names, so that value and those after it may come out wrong.",
-                 isInSource ? "" : fmt::format(" at line {} of {}", diagnostic.line, diagnostic.file),
                  diagnostic.message)});
     }
 }
 
-bool hasRun(const Diagnostic &diagnostic, const Compilation &compilation, const Profile &profile)
+/// One of the compiler's diagnostics, at a line that a launch ran.
+struct ReachedDiagnostic
 {
-    return diagnostic.file == compilation.image.sourceName
-           && std::ranges::count(profile.lines, diagnostic.line, &LineCounts::line) > 0;
+    const Diagnostic &diagnostic;
+    SourceLocation location;
+    LaunchId launch;
+
+    bool isInLaunchOf(const Finding &finding) const
+    {
+        return finding.launch && finding.launch->index == launch.index;
+    }
+};
+
+std::vector<ReachedDiagnostic> reachedDiagnostics(const Compilation &compilation, const JobOutcome &outcome)
+{
+    std::vector<ReachedDiagnostic> reached;
+    for (std::uint32_t index = 0; index < outcome.launches.size(); ++index) {
+        const Profile profile = outcome.launches[index].profile.value_or(Profile());
+        for (const Diagnostic &diagnostic : compilation.diagnostics) {
+            const SourceLocation location = compilation.image.locationOf(diagnostic.file, diagnostic.line);
+            if (location && std::ranges::count(profile.lines, location, &LineCounts::location) > 0) {
+                reached.push_back({diagnostic, location, {index}});
+            }
+        }
+    }
+    return reached;
 }
 
 /// Where no path sets a variable, even a `-G` build folds `sum + x` to a constant, which leaves nothing to
 /// follow. Just there the compiler warns. That is a finding if the line ran.
-void addUnsetVariables(std::vector<Finding> &findings, const Compilation &compilation, const Profile &profile)
+void addUnsetVariable(std::vector<Finding> &findings, const ReachedDiagnostic &reached)
 {
-    for (const Diagnostic &diagnostic : compilation.diagnostics) {
-        const auto name = unsetVariableIn(diagnostic);
-        if (!name || !hasRun(diagnostic, compilation, profile)) {
-            continue;
-        }
-        const auto isSame = [&](const Finding &finding) {
-            return finding.kind == FindingKind::Uninitialized && finding.buffer == *name;
-        };
-        if (std::ranges::none_of(findings, isSame)) {
-            std::erase_if(findings, [](const Finding &finding) {
-                return finding.kind == FindingKind::Uninitialized && finding.buffer.empty();
-            });
-            findings.push_back(
-                {.kind = FindingKind::Uninitialized,
-                 .line = diagnostic.line,
-                 .buffer = *name,
-                 .message = fmt::format("Each thread that came here read {} before anything had written "
-                                        "it. Variables do not start as zero. Is an initial value missing?",
-                                        *name)});
-        }
+    const auto isAbout = [&reached](const std::string &variable, const Finding &finding) {
+        return finding.kind == FindingKind::Uninitialized && finding.buffer == variable
+               && reached.isInLaunchOf(finding);
+    };
+    const auto name = unsetVariableIn(reached.diagnostic);
+    if (!name || std::ranges::any_of(findings, std::bind_front(isAbout, *name))) {
+        return;
     }
+    std::erase_if(findings, std::bind_front(isAbout, ""));
+    findings.push_back(
+        {.kind = FindingKind::Uninitialized,
+         .location = reached.location,
+         .launch = reached.launch,
+         .buffer = *name,
+         .message = fmt::format("Each thread that came here read {} before anything had written "
+                                "it. Variables do not start as zero. Is an initial value missing?",
+                                *name)});
 }
 
 /// An index that is a constant leaves no address to check, but the compiler warns of it. That is a finding if
 /// the line ran.
-void addConstantOverruns(std::vector<Finding> &findings, const Compilation &compilation,
-                         const Profile &profile)
+void addConstantOverrun(std::vector<Finding> &findings, const ReachedDiagnostic &reached)
 {
-    for (const Diagnostic &diagnostic : compilation.diagnostics) {
-        const auto isKnown = [&](const Finding &finding) {
-            return finding.kind == FindingKind::OutOfBounds && finding.line == diagnostic.line;
-        };
-        if (diagnostic.message.starts_with("subscript out of range")
-            && hasRun(diagnostic, compilation, profile) && std::ranges::none_of(findings, isKnown)) {
-            findings.push_back({.kind = FindingKind::OutOfBounds,
-                                .line = diagnostic.line,
-                                .message = "A constant index lies outside its array. An array of n elements "
-                                           "has the indices 0 to n - 1."});
-        }
+    const auto isKnown = [&reached](const Finding &finding) {
+        return finding.kind == FindingKind::OutOfBounds && finding.location == reached.location
+               && reached.isInLaunchOf(finding);
+    };
+    if (reached.diagnostic.message.starts_with("subscript out of range")
+        && std::ranges::none_of(findings, isKnown)) {
+        findings.push_back({.kind = FindingKind::OutOfBounds,
+                            .location = reached.location,
+                            .launch = reached.launch,
+                            .message = "A constant index lies outside its array. An array of n elements "
+                                       "has the indices 0 to n - 1."});
     }
 }
 
-void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Result<JobResult> debugRun)
+void addDebugFindings(JobOutcome &outcome, const Compilation &compilation, Result<JobResult> debugRun)
 {
     addFormatNotes(outcome.notes, compilation);
     if (!debugRun) {
@@ -135,9 +150,10 @@ void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Re
                && std::ranges::any_of(outcome.findings, std::bind_front(isSameDefect, *limit))) {
         findings.erase(limit); // Only the real code tells how much stack is enough.
     }
-    const Profile profile = debugRun->outcome.profile.value_or(Profile{});
-    addUnsetVariables(findings, compilation, profile);
-    addConstantOverruns(findings, compilation, profile);
+    for (const ReachedDiagnostic &reached : reachedDiagnostics(compilation, debugRun->outcome)) {
+        addUnsetVariable(findings, reached);
+        addConstantOverrun(findings, reached);
+    }
     std::erase_if(debugRun->outcome.notes, isAdvice);
     dropDiscardedReads(outcome.findings, debugRun->outcome.notes);
     merge(outcome.findings, std::move(findings));
@@ -150,9 +166,8 @@ void addDebugFindings(LaunchOutcome &outcome, const Compilation &compilation, Re
 
 } // namespace
 
-Result<> checkDebugBuild(Job job, const Compilation &compilation, LaunchOutcome &outcome,
-                         client::Client &client, std::optional<std::chrono::milliseconds> timeout,
-                         const Progress &progress)
+Result<> checkDebugBuild(Job job, const Compilation &compilation, JobOutcome &outcome, client::Client &client,
+                         std::optional<std::chrono::milliseconds> timeout, const Progress &progress)
 {
     if (!job.analyses.check || outcome.end == LaunchEnd::Halted) {
         return {};
@@ -179,7 +194,7 @@ Finding tooSlowToCheckNote()
                        "smaller launch, or allow more time."};
 }
 
-Result<> checkComplete(const LaunchOutcome &outcome)
+Result<> checkComplete(const JobOutcome &outcome)
 {
     const auto note = std::ranges::find(outcome.notes, FindingKind::Unchecked, &Finding::kind);
     if (note == outcome.notes.end()) {

@@ -9,14 +9,13 @@ namespace warpglass::experiment {
 /// the optimiser deletes, and its lines are exact, so its word on a defect replaces the other's.
 ///
 /// Where it cannot be run to its end, a note says so. Fails only if it is stopped.
-Result<> checkDebugBuild(Job job, const Compilation &compilation, LaunchOutcome &outcome,
-                         client::Client &client, std::optional<std::chrono::milliseconds> timeout,
-                         const Progress &progress);
+Result<> checkDebugBuild(Job job, const Compilation &compilation, JobOutcome &outcome, client::Client &client,
+                         std::optional<std::chrono::milliseconds> timeout, const Progress &progress);
 
 /// The note for a run that finished in time only without the checks.
 Finding tooSlowToCheckNote();
 
 /// Fails with ErrorCode::Unchecked if a note says that a check was not made to its end.
-Result<> checkComplete(const LaunchOutcome &outcome);
+Result<> checkComplete(const JobOutcome &outcome);
 
 } // namespace warpglass::experiment

@@ -15,33 +15,33 @@
 namespace warpglass::experiment {
 namespace {
 
-std::string whereabouts(const LaunchOutcome &outcome)
+std::string runningText(const JobOutcome &outcome, const Job &job)
 {
-    if (outcome.running.empty() || outcome.running.front().line == 0) {
+    if (outcome.running.empty() || !outcome.running.front().location) {
         return {};
     }
     const RunningThreads &most = outcome.running.front();
-    return fmt::format(", with {} at line {}", countText(most.count, "thread"), most.line);
+    const std::string launch = launchText(job, most.launch);
+    return fmt::format(", with {} at {}{}", countText(most.count, "thread"), toText(most.location),
+                       launch.empty() ? "" : " in " + launch);
 }
 
 /// Why the launches did not all finish, if they did not.
-Result<> checkEnd(const JobResult &result, const RunOptions &options)
+Result<> checkEnd(const Job &job, const JobResult &result, const RunOptions &options)
 {
-    const LaunchOutcome &outcome = result.outcome;
+    const JobOutcome &outcome = result.outcome;
     if (result.timedOut) {
         const auto limit = options.timeout.value_or(std::chrono::milliseconds());
         return fail(ErrorCode::TimedOut,
                     fmt::format("The kernel timed out after {}{}.",
-                                durationText(static_cast<double>(limit.count())), whereabouts(outcome)),
+                                durationText(static_cast<double>(limit.count())), runningText(outcome, job)),
                     "Look for a loop that never ends, or allow more time.");
     }
     if (outcome.end == LaunchEnd::Halted) {
-        return fail(ErrorCode::Stopped, fmt::format("Stopped{}.", whereabouts(outcome)));
+        return fail(ErrorCode::Stopped, fmt::format("Stopped{}.", runningText(outcome, job)));
     }
     if (!outcome.findings.empty()) {
-        const Finding &first = outcome.findings.front();
-        return fail(ErrorCode::KernelFault,
-                    first.line ? fmt::format("Line {}: {}", *first.line, first.message) : first.message);
+        return fail(ErrorCode::KernelFault, placedMessage(outcome.findings.front(), job));
     }
     return outcome.end == LaunchEnd::Faulted ? fail(ErrorCode::KernelFault, "The kernel faulted.")
                                              : Result<>();
@@ -53,7 +53,7 @@ bool wasSlowedByChecks(const Job &job, const JobResult &result)
 {
     const std::vector<RunningThreads> &running = result.outcome.running;
     const bool isPastFirstBlock = std::ranges::none_of(
-        running, [](const RunningThreads &threads) { return threads.block == Index3(); });
+        running, [](const RunningThreads &threads) { return threads.first.block == Index3(); });
     const bool hasSeveralLaunches = job.launches.size() > 1 || !job.repeats.empty();
     return job.analyses.check && result.timedOut && result.outcome.findings.empty()
            && (isPastFirstBlock || hasSeveralLaunches);
@@ -130,39 +130,39 @@ public:
     Result<> perform(const Experiment &given)
     {
         WARPGLASS_TRY(compile(given));
-        WARPGLASS_TRY(checkDefaultGrids(given, *report.compilation, m_options.defaults));
+        WARPGLASS_TRY(checkDefaultGrids(given, *record.compilation, m_options.defaults));
         Stopwatch filling;
-        m_experiment = withDefaults(given, *report.compilation, m_options.defaults);
+        m_experiment = withDefaults(given, *record.compilation, m_options.defaults);
         auto job = bind(m_experiment);
         WARPGLASS_TRY(job);
         for (const JobBuffer &buffer : job->buffers) {
-            report.inputs.push_back(buffer.input);
+            record.inputs.push_back(buffer.input);
         }
         job->analyses = m_options.analyses;
-        report.times.fill = filling.elapsed();
-        report.job = *job;
-        report.occupancies = occupanciesOf(*job, *report.compilation, *report.device);
+        record.times.fill = filling.elapsed();
+        record.job = *job;
+        record.occupancies = occupanciesOf(*job, *record.compilation, *record.device);
         // A mistake in an expectation should not wait for a long run.
         WARPGLASS_TRY(makeExpectedValues());
         auto result = execute(*job);
         WARPGLASS_TRY(result);
         const Result<> checked = wasSlowedByChecks(*job, *result)
                                      ? runUnchecked(std::move(*job), *result)
-                                     : checkDebugBuild(std::move(*job), *report.compilation, result->outcome,
+                                     : checkDebugBuild(std::move(*job), *record.compilation, result->outcome,
                                                        m_client, m_options.timeout, m_progress);
-        const Result<> ended = checked.and_then([&] { return checkEnd(*result, m_options); });
-        report.outcome = std::move(result->outcome);
-        report.times.job = result->times;
-        report.results = std::move(result->buffers);
+        const Result<> ended = checked.and_then([&] { return checkEnd(*record.job, *result, m_options); });
+        record.outcome = std::move(result->outcome);
+        record.times.job = result->times;
+        record.results = std::move(result->buffers);
         // A kernel that has a race may well give the right numbers, and it is worth saying so.
         const Result<> met =
-            checked && report.outcome->end == LaunchEnd::Finished ? checkExpectations() : ended;
+            checked && record.outcome->end == LaunchEnd::Finished ? checkExpectations() : ended;
         WARPGLASS_TRY(ended ? met : ended);
-        WARPGLASS_TRY(checkComplete(*report.outcome));
-        return m_options.timing && !report.device->id.isSimulator() ? time(*m_options.timing) : Result<>();
+        WARPGLASS_TRY(checkComplete(*record.outcome));
+        return m_options.timing && !record.device->id.isSimulator() ? time(*m_options.timing) : Result<>();
     }
 
-    RunRecord report;
+    RunRecord record;
 
 private:
     Result<> compile(const Experiment &experiment)
@@ -175,7 +175,7 @@ private:
         const auto device = chooseDevice(
             *machine, m_options.analyses.any() && !namesSimulator ? DeviceId::simulator() : m_options.device);
         WARPGLASS_TRY(device);
-        report.device = *device;
+        record.device = *device;
         m_options.analyses.check |= m_options.checksWhereSimulated && device->id.isSimulator();
         const CompileTarget target = CompileTarget::forDevice(*device, machine->driver);
         CompileRequest request = compileRequestFor(experiment, target);
@@ -183,18 +183,18 @@ private:
         const Stopwatch compiling;
         const auto compilation = m_client.compile(std::move(request), m_progress.stop).result();
         WARPGLASS_TRY(compilation);
-        report.times.compile = compiling.elapsed();
-        report.compilation = *compilation;
-        return report.compilation->check();
+        record.times.compile = compiling.elapsed();
+        record.compilation = *compilation;
+        return record.compilation->check();
     }
 
     Result<Job> bind(const Experiment &experiment)
     {
-        Binding binding = bindExperiment(experiment, *report.compilation, *report.device, m_fills, m_progress,
+        Binding binding = bindExperiment(experiment, *record.compilation, *record.device, m_fills, m_progress,
                                          AfterProblem::FillNothing);
         // A reference launch binds the same values again.
-        if (!report.job) {
-            report.tables = std::move(binding.tables);
+        if (!record.job) {
+            record.tables = std::move(binding.tables);
         }
         if (!binding.problems.empty()) {
             return fail(binding.problems.front().error);
@@ -212,7 +212,7 @@ private:
     Result<> time(const TimingPlan &plan)
     {
         WARPGLASS_TRY(m_progress.reach("Timing", 0, 1));
-        Job job = *report.job;
+        Job job = *record.job;
         job.timing = plan;
         RunOptions options = m_options;
         if (options.timeout) {
@@ -220,8 +220,8 @@ private:
         }
         auto result = m_client.run(std::move(job), options.timeout, m_progress.stop).result();
         WARPGLASS_TRY(result);
-        WARPGLASS_TRY(checkEnd(*result, options));
-        report.outcome->timing = std::move(result->outcome.timing);
+        WARPGLASS_TRY(checkEnd(*record.job, *result, options));
+        record.outcome->timing = std::move(result->outcome.timing);
         return {};
     }
 
@@ -242,15 +242,15 @@ private:
     {
         const Launch &first = m_experiment.launches.front();
         FormulaScope scope(m_experiment, first,
-                           report.compilation->findKernel(first.kernel).value_or(nullptr));
+                           record.compilation->findKernel(first.kernel).value_or(nullptr));
         for (const auto &[name, expectation] : m_experiment.expectations) {
-            const auto place = placeOfExpected(name, report.inputs);
+            const auto place = placeOfExpected(name, record.inputs);
             WARPGLASS_TRY(place);
             if (expectation.reference) {
                 continue;
             }
             const auto onTable = [this](const TableReading &table) {
-                report.tables.emplace_back(table).isExpectation = true;
+                record.tables.emplace_back(table).isExpectation = true;
             };
             const ValueContext context{.name = name,
                                        .lookup = scope.forExperiment(),
@@ -259,12 +259,12 @@ private:
                                        .onPointer = [](const PointerRequest &) { return Result<>(); },
                                        .onTable = onTable};
             auto expected = parseValue(expectation.values).and_then([&](const Value &value) {
-                return makeBuffer(value, report.inputs[*place].element, context);
+                return makeBuffer(value, record.inputs[*place].element, context);
             });
             if (!expected) {
                 return fail(located("An expectation", expected.error()));
             }
-            WARPGLASS_TRY(checkComparable(report.inputs[*place], *expected));
+            WARPGLASS_TRY(checkComparable(record.inputs[*place], *expected));
             m_expected[name] = std::move(*expected);
         }
         return {};
@@ -274,7 +274,7 @@ private:
     /// it alone.
     Result<std::vector<Buffer>> runReference(const Launch &reference)
     {
-        const auto kernel = report.compilation->findKernel(reference.kernel);
+        const auto kernel = record.compilation->findKernel(reference.kernel);
         WARPGLASS_TRY(kernel);
         Experiment both = m_experiment;
         both.launches.push_back(completed(reference, m_experiment.launches.back(), **kernel));
@@ -286,9 +286,9 @@ private:
         for (JobRepeat &repeat : job->repeats) {
             repeat.firstLaunch = 0;
         }
-        auto result = execute(std::move(*job));
+        auto result = execute(*job);
         WARPGLASS_TRY(result);
-        WARPGLASS_TRY(checkEnd(*result, m_options));
+        WARPGLASS_TRY(checkEnd(*job, *result, m_options));
         return std::move(result->buffers);
     }
 
@@ -315,15 +315,15 @@ private:
             if (!m_expected.contains(name)) {
                 WARPGLASS_TRY(makeReferenceValues(*expectation.reference));
             }
-            const auto place = placeOfExpected(name, report.results);
+            const auto place = placeOfExpected(name, record.results);
             WARPGLASS_TRY(place);
             auto comparison =
-                compareBuffers(report.results[*place], m_expected[name], expectation.tolerance, m_progress);
+                compareBuffers(record.results[*place], m_expected[name], expectation.tolerance, m_progress);
             WARPGLASS_TRY(comparison);
-            report.expectations.push_back(std::move(*comparison));
+            record.expectations.push_back(std::move(*comparison));
         }
-        const auto unmet = std::ranges::find_if_not(report.expectations, &Comparison::passed);
-        return unmet == report.expectations.end() ? Result<>()
+        const auto unmet = std::ranges::find_if_not(record.expectations, &Comparison::passed);
+        return unmet == record.expectations.end() ? Result<>()
                                                   : fail(ErrorCode::UnmetExpectation, unmet->message);
     }
 
@@ -342,9 +342,9 @@ RunRecord runToEnd(const Experiment &experiment, const RunOptions &options, clie
 {
     ExperimentRun run(options, client, fills, progress);
     if (const Result<> done = run.perform(experiment); !done) {
-        run.report.error = done.error();
+        run.record.error = done.error();
     }
-    return std::move(run.report);
+    return std::move(run.record);
 }
 
 } // namespace warpglass::experiment

@@ -16,14 +16,15 @@ struct RunTimes
     JobTimes job;
 };
 
-/// All that is known of one run, however far it got.
+/// All that is known of one run, however far it got. Every view is made from it, and it does not change once
+/// the run has ended: share it as a `std::shared_ptr<const RunRecord>`.
 struct RunRecord
 {
     /// Empty if every launch finished and met the expectations. Set for a fault and a halt too.
     std::optional<Error> error;
     std::optional<DeviceInfo> device;
     std::shared_ptr<const Compilation> compilation; ///< Null if it got no further than the device.
-    std::optional<LaunchOutcome> outcome;           ///< Set if a kernel began.
+    std::optional<JobOutcome> outcome;              ///< Set if a kernel began.
     std::vector<Buffer> inputs;
     std::vector<Buffer> results;          ///< In the order of `inputs`, or empty.
     std::vector<Comparison> expectations; ///< By buffer name. Empty unless every launch finished.
@@ -32,6 +33,9 @@ struct RunRecord
         occupancies; ///< For each of the job's launches, or empty if they cannot be worked out.
     RunTimes times;
     std::vector<TableReading> tables; ///< How each table among the values and the expectations was read.
+
+    /// By its index in the job. Null if that launch did not begin.
+    const LaunchRecord *launch(std::size_t index) const { return outcome ? outcome->launch(index) : nullptr; }
 
     /// Whether the checks were made, and to their end.
     bool isChecked() const;

@@ -19,7 +19,7 @@ struct RunOptions
     Analyses analyses;                 ///< These need the simulator, which an empty `device` then stands for.
     bool checksWhereSimulated = false; ///< Adds the check if the device turns out to be the simulator.
     std::optional<TimingPlan>
-        timing; ///< Once a GPU's run has come out right, times it. See LaunchOutcome::timing.
+        timing; ///< Once a GPU's run has come out right, times it. See JobOutcome::timing.
 };
 
 /// Compiles and runs experiments for the window and the command line alike. No call waits.

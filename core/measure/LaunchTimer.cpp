@@ -161,7 +161,7 @@ private:
 
 } // namespace
 
-Result<LaunchOutcome> timeLaunches(const TimedWork &work, const TimingPlan &plan, const std::stop_token &halt)
+Result<JobOutcome> timeLaunches(const TimedWork &work, const TimingPlan &plan, const std::stop_token &halt)
 {
     if (work.calls.size() > mostTimedLaunches) {
         return fail(
@@ -173,7 +173,7 @@ Result<LaunchOutcome> timeLaunches(const TimedWork &work, const TimingPlan &plan
     WARPGLASS_TRY(bench);
     auto timing = LaunchTimer(work, **bench).time(plan, halt);
     WARPGLASS_TRY(timing);
-    return LaunchOutcome{.milliseconds = timing->cold.median(), .timing = std::move(*timing)};
+    return JobOutcome{.milliseconds = timing->cold.median(), .timing = std::move(*timing)};
 }
 
 } // namespace warpglass::measure

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Device.h"
+#include "core/model/JobOutcome.h"
 
 namespace warpglass::measure {
 
@@ -18,7 +19,6 @@ struct TimedWork
 
 /// Makes the launches many times, each time from the same inputs, and gives an outcome with their Timing. The
 /// buffers end as after making them once. It needs a GPU with room for a second copy of them.
-Result<LaunchOutcome> timeLaunches(const TimedWork &work, const TimingPlan &plan,
-                                   const std::stop_token &halt);
+Result<JobOutcome> timeLaunches(const TimedWork &work, const TimingPlan &plan, const std::stop_token &halt);
 
 } // namespace warpglass::measure

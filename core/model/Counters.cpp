@@ -1,5 +1,7 @@
 #include "core/model/Counters.h"
 
+#include <algorithm>
+
 namespace warpglass {
 
 const std::array<CounterInfo, counterCount> &counterInfos()
@@ -72,6 +74,18 @@ Counts Profile::total() const
         sum += line.counts;
     }
     return sum;
+}
+
+Profile &Profile::operator+=(const Profile &other)
+{
+    for (const LineCounts &line : other.lines) {
+        auto same = std::ranges::lower_bound(lines, line.location, {}, &LineCounts::location);
+        if (same == lines.end() || same->location != line.location) {
+            same = lines.insert(same, {line.location});
+        }
+        same->counts += line.counts;
+    }
+    return *this;
 }
 
 } // namespace warpglass

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/SourceLocation.h"
+
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -62,16 +64,17 @@ struct Counts
 
 struct LineCounts
 {
-    int line = 0; ///< 0 for code that no line of the user's file leads to.
+    SourceLocation location; ///< Unknown for code that is not inlined into any of the user's lines.
     Counts counts;
 };
 
-/// What all of a job's launches did.
+/// What one launch did, or several together.
 struct Profile
 {
     std::vector<LineCounts> lines; ///< In order, and only those that ran.
 
     Counts total() const;
+    Profile &operator+=(const Profile &other);
 };
 
 } // namespace warpglass

@@ -95,11 +95,16 @@ struct ModuleImage
 {
     std::string ptx;
     std::vector<std::byte> cubin;
-    std::string sourceName;          ///< The user's file, as compiled. Findings give lines of this file.
+    std::string sourceName;          ///< The user's file, as compiled.
     std::optional<int> maxRegisters; ///< The cap that the cubin was made with. PTX does not record it.
     std::vector<FunctionVariables> variables; ///< Only with CompileRequest::withDebugImage.
     std::optional<std::uint32_t> stackBytes;  ///< For each thread, in place of the default.
     std::vector<KernelResources> resources;   ///< Empty unless it was compiled from source.
+    std::vector<std::string>
+        headerNames; ///< The user's own. Only these and the source have lines in findings.
+
+    /// Unknown unless the file is the source or one of the headers.
+    SourceLocation locationOf(const std::string &file, int line) const;
 };
 
 /// Code loaded on a device, with its variables. It must not outlive its Device.

@@ -44,9 +44,9 @@ std::string_view kindWord(FindingKind kind)
     case FindingKind::Contention:
         return "contention";
     case FindingKind::Fault:
-        break;
+        return "fault";
     }
-    return "fault";
+    return {};
 }
 
 bool isAdvice(const Finding &note)
@@ -57,7 +57,11 @@ bool isAdvice(const Finding &note)
 
 bool isSameDefect(const Finding &one, const Finding &other)
 {
-    const bool sharesLine = one.line == other.line || (one.line && one.line == other.otherLine);
+    if (one.launch && other.launch && one.launch->index != other.launch->index) {
+        return false;
+    }
+    const bool sharesLine =
+        one.location == other.location || (one.location && one.location == other.otherLocation);
     const bool sharesBuffer = !one.buffer.empty() && one.buffer == other.buffer;
     const bool isAboutLine = one.kind != FindingKind::Unwritten;
     return one.kind == other.kind

@@ -1,12 +1,22 @@
 #pragma once
 
-#include "core/model/Dim3.h"
+#include "core/model/SourceLocation.h"
+#include "core/model/ThreadId.h"
 
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace warpglass {
+
+/// One time that a job makes one of its launches. Both numbers count from 0.
+struct LaunchId
+{
+    std::uint32_t index = 0; ///< In Job::launches.
+    std::uint64_t round = 0; ///< Of the repeat that holds it, if one does.
+
+    auto operator<=>(const LaunchId &) const = default;
+};
 
 enum class FindingKind {
     OutOfBounds,
@@ -40,24 +50,25 @@ enum class FindingKind {
 struct Finding
 {
     FindingKind kind = FindingKind::Fault;
-    std::optional<int> line;      ///< In the user's source, from 1.
-    std::optional<int> otherLine; ///< Where the other thread was, if two were involved.
-    std::optional<Index3> block;
-    std::optional<Index3> thread;
-    std::string buffer;                ///< The buffer or variable by name. May be empty.
+    SourceLocation location;
+    std::optional<ThreadCoordinates> thread;
+    SourceLocation otherLocation; ///< Where the other thread was, if two were involved.
+    std::optional<ThreadCoordinates> otherThread;
+    std::optional<LaunchId> launch; ///< With the first round that had it. Empty for a note on the whole job.
+    std::string buffer;             ///< The buffer or variable by name. May be empty.
     std::optional<std::int64_t> index; ///< In elements; negative before the buffer's start.
     std::uint64_t count = 1;           ///< How many threads this finding stands for.
     std::string message;               ///< Whole sentences, without the line number.
 };
 
-/// The word that scripts see, such as "out-of-bounds".
+/// The word that scripts see, such as "out-of-bounds". Empty for a number that is no kind.
 std::string_view kindWord(FindingKind kind);
 
 /// Whether a note is about speed.
 bool isAdvice(const Finding &note);
 
-/// Whether two runs report one defect. Two builds, or two orders of the warps, may name its parties the
-/// other way round.
+/// Whether two runs of a job report one defect of one launch. Two builds, or two orders of the warps, may
+/// name its threads the other way round.
 bool isSameDefect(const Finding &one, const Finding &other);
 
 } // namespace warpglass

@@ -1,8 +1,38 @@
 #include "core/model/Job.h"
 
+#include "core/base/Wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <numeric>
 
 namespace warpglass {
+
+std::string launchText(const Job &job, LaunchId launch)
+{
+    const auto repeatsIt = [launch](const JobRepeat &repeat) {
+        return repeat.rounds > 1 && launch.index >= repeat.firstLaunch
+               && launch.index - repeat.firstLaunch < repeat.launchCount;
+    };
+    std::vector<std::string> parts;
+    if (job.launches.size() > 1) {
+        parts.push_back(fmt::format("launch {}", launch.index + 1));
+    }
+    if (std::ranges::any_of(job.repeats, repeatsIt)) {
+        parts.push_back("round " + groupedText(launch.round + 1));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string placedMessage(const Finding &finding, const Job &job)
+{
+    std::vector<std::string> parts{finding.location ? toText(finding.location) : "",
+                                   finding.launch ? launchText(job, *finding.launch) : ""};
+    std::erase(parts, "");
+    return parts.empty() ? finding.message
+                         : capitalised(fmt::format("{}: {}", fmt::join(parts, ", "), finding.message));
+}
 
 JobCursor::JobCursor(const Job &job)
     : m_job(job)
@@ -26,7 +56,11 @@ const JobLaunch *JobCursor::next()
             ++m_repeat;
         }
     }
-    return m_launch < m_job.launches.size() ? &m_job.launches[m_launch++] : nullptr;
+    if (m_launch >= m_job.launches.size()) {
+        return nullptr;
+    }
+    m_current = {static_cast<std::uint32_t>(m_launch), m_round};
+    return &m_job.launches[m_launch++];
 }
 
 } // namespace warpglass

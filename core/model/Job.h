@@ -2,6 +2,7 @@
 
 #include "core/model/Buffer.h"
 #include "core/model/Device.h"
+#include "core/model/JobOutcome.h"
 
 namespace warpglass {
 
@@ -84,6 +85,12 @@ struct Job
     std::optional<TimingPlan> timing; ///< Runs the launches many times, each from the same inputs. For a GPU.
 };
 
+/// "launch 2, round 3", counted from 1, without what the job has only one of. So it may be empty.
+std::string launchText(const Job &job, LaunchId launch);
+
+/// The message after its place: "Line 7 of helpers.cuh, launch 2: Thread 4 ..".
+std::string placedMessage(const Finding &finding, const Job &job);
+
 /// Goes through a job's launches in the order in which they run.
 class JobCursor
 {
@@ -92,6 +99,9 @@ public:
 
     /// The launch to make now, or null after the last.
     const JobLaunch *next();
+
+    /// The launch that next() last gave.
+    LaunchId current() const { return m_current; }
 
     /// The place in Job::buffers of the memory that `index` stands for after the swaps so far.
     std::size_t placeOf(BufferIndex index) const { return m_places.at(static_cast<std::size_t>(index)); }
@@ -102,6 +112,7 @@ private:
     std::size_t m_launch = 0;
     std::size_t m_repeat = 0;
     std::uint64_t m_round = 0;
+    LaunchId m_current;
 };
 
 /// Where a worker spent a job's time, in milliseconds of the host's clock.
@@ -115,7 +126,7 @@ struct JobTimes
 
 struct JobResult
 {
-    LaunchOutcome outcome; ///< Of all launches together, up to the first that did not finish.
+    JobOutcome outcome;
     bool timedOut = false; ///< It was halted because its time was up.
 
     /// The job's buffers afterwards, in order. Empty if a fault or a halt cost the GPU its memory.

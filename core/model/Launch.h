@@ -1,27 +1,13 @@
 #pragma once
 
-#include "core/model/Counters.h"
 #include "core/model/DeviceInfo.h"
 #include "core/model/Finding.h"
-#include "core/model/Timing.h"
-#include "core/model/Trace.h"
-#include "core/model/WrittenBytes.h"
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
 namespace warpglass {
-
-/// What `<<<grid, block, sharedBytes>>>` says.
-struct LaunchShape
-{
-    Dim3 grid;
-    Dim3 block;
-    std::uint32_t sharedBytes = 0; ///< Dynamic shared memory.
-
-    bool operator==(const LaunchShape &) const = default;
-};
 
 /// One launch as a device takes it.
 struct KernelCall
@@ -32,6 +18,7 @@ struct KernelCall
     bool cooperative = false;        ///< All blocks are resident at once, so that the grid can synchronise.
     unsigned hostThreads = 0;        ///< For the simulator. 0 takes one for each core.
     GpuModel model = GpuModel::H200; ///< The GPU that the simulator stands for.
+    LaunchId id;                     ///< What findings call it.
 };
 
 enum class LaunchEnd {
@@ -43,10 +30,10 @@ enum class LaunchEnd {
 /// Threads that had not finished when a launch was halted, and were all at one line.
 struct RunningThreads
 {
-    int line = 0; ///< 0 if the PTX has no line information.
+    SourceLocation location;
     std::uint64_t count = 0;
-    Index3 block; ///< Of the first of them.
-    Index3 thread;
+    ThreadCoordinates first;
+    LaunchId launch;
 };
 
 /// How a launch that began came out. A kernel's fault is an outcome, not an Error.
@@ -58,14 +45,6 @@ struct LaunchOutcome
     bool outputCut = false;  ///< The kernel printed more than `output` holds.
     std::vector<Finding> findings;
     std::vector<RunningThreads> running; ///< After a halt. Those that only wait come last.
-
-    // What Analyses ask for. A check's findings do not end a launch.
-    std::vector<Finding> notes;
-    std::optional<Profile> profile;
-    std::optional<Trace> trace;
-    std::vector<WrittenBytes> written; ///< From a check, for each of the job's buffers before any swap.
-
-    std::optional<Timing> timing; ///< What Job::timing asks for.
 };
 
 } // namespace warpglass

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/Dim3.h"
+#include "core/model/Finding.h"
 
 #include <string>
 #include <vector>
@@ -13,7 +13,7 @@ constexpr std::uint32_t sectorBytes = 32;
 constexpr std::uint32_t bankCount = 32;
 constexpr std::uint32_t bankBytes = 4;
 
-// A trace keeps no more than this.
+// All of a job's traces together keep no more than this. Each launch has an equal share.
 constexpr std::size_t maxTracedWarps = 1 << 18;
 constexpr std::size_t maxTracedAccesses = 1 << 13;
 constexpr std::size_t maxTracedElements = 1 << 21; ///< Of all buffers together.
@@ -21,7 +21,7 @@ constexpr std::size_t maxTracedElements = 1 << 21; ///< Of all buffers together.
 /// One instruction of one warp, in one buffer or in shared memory.
 struct TracedAccess
 {
-    int line = 0;
+    SourceLocation location;
     std::uint32_t site = 0; ///< Tells apart the instructions of a line. Later ones have higher numbers.
     AccessKind kind = AccessKind::Read;
     bool isShared = false;
@@ -53,7 +53,7 @@ struct BufferAccesses
     std::vector<std::uint32_t> writes;
 };
 
-/// What pictures are drawn from: the last launch that a job made.
+/// What pictures are drawn from: one round of one launch.
 struct Trace
 {
     std::string symbol; ///< The kernel's.
@@ -75,6 +75,10 @@ struct Trace
     bool warpsAreCut = false;
     bool accessesAreCut = false;
     bool elementsAreCut = false;
+
+    LaunchId launch;
+
+    LaunchShape shape() const { return {grid, block}; }
 };
 
 } // namespace warpglass

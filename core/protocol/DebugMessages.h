@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/Compilation.h"
 #include "core/model/debug/DebugView.h"
 #include "core/protocol/RunMessages.h"
 
@@ -20,38 +21,40 @@ struct StartDebugging
 {
     Job job;
     std::vector<Transfer> transfers;
-    std::string source; ///< The text that the job's image was compiled from.
+    std::vector<SourceFile>
+        files; ///< The source that the job's image was compiled from, and then its headers.
 };
 
 WARPGLASS_FIELDS(Explain, job, transfers, element)
-WARPGLASS_FIELDS(StartDebugging, job, transfers, source)
+WARPGLASS_FIELDS(StartDebugging, job, transfers, files)
 
 WARPGLASS_FIELDS(NamedElement, buffer, index)
-WARPGLASS_FIELDS(Explanation::Write, block, thread, line, launch)
-WARPGLASS_FIELDS(Explanation::Read, element, line)
+WARPGLASS_FIELDS(Explanation::Write, thread, location, launch, earlierLaunches)
+WARPGLASS_FIELDS(Explanation::Read, element, location)
 WARPGLASS_FIELDS(Explanation, element, writes, writeCount, reads, sharedReads, readsAreCut, bytes)
 
-WARPGLASS_FIELDS(ThreadPlace, block, thread)
-WARPGLASS_FIELDS(Breakpoint, line, condition)
-WARPGLASS_FIELDS(moves::Step, stride, direction, party)
+WARPGLASS_FIELDS(ThreadId, block, thread)
+WARPGLASS_FIELDS(Breakpoint, location, condition)
+WARPGLASS_FIELDS(moves::Begin, launch)
+WARPGLASS_FIELDS(moves::Step, kind, direction, scope)
 WARPGLASS_FIELDS(moves::Continue, direction)
-WARPGLASS_FIELDS(moves::ToLine, line)
-WARPGLASS_FIELDS(moves::ToBarrier, party)
+WARPGLASS_FIELDS(moves::ToLine, location)
+WARPGLASS_FIELDS(moves::ToBarrier, scope)
 WARPGLASS_FIELDS(moves::ToMoment, moment)
-WARPGLASS_FIELDS(moves::ToThread, place)
+WARPGLASS_FIELDS(moves::ToThread, thread)
 WARPGLASS_FIELDS(moves::ToLastWrite, element, seen)
 WARPGLASS_FIELDS(moves::ToFinding, finding)
 WARPGLASS_FIELDS(DebugCommand, move, breakpoints, watchpoints, frame, expanded)
 
-WARPGLASS_FIELDS(LaneView, state, line)
-WARPGLASS_FIELDS(FrameView, function, line)
+WARPGLASS_FIELDS(LaneView, state, location)
+WARPGLASS_FIELDS(FrameView, function, location)
 WARPGLASS_FIELDS(LaneValue, availability, text)
 WARPGLASS_FIELDS(VariableView, path, name, type, depth, hasParts, values)
 WARPGLASS_FIELDS(SharedArrayView, name, element, shape, bytes)
 WARPGLASS_FIELDS(BufferState, place, revision)
 WARPGLASS_FIELDS(DatedFinding, finding, moment)
 WARPGLASS_FIELDS(DebugView, now, horizon, horizonIsEnd, hasEnded, reason, caveat, launch, shape, picked,
-                 leadingLane, line, ptxLine, warps, lanes, frames, frame, variables, shared, buffers, output,
-                 findings, checkpointBytes)
+                 leadingLane, location, ptxLine, warps, lanes, frames, frame, variables, shared, buffers,
+                 output, findings, checkpointBytes)
 
 } // namespace warpglass::protocol

@@ -8,6 +8,9 @@ namespace warpglass::protocol {
 WARPGLASS_FIELDS(Error, code, cause, hint)
 WARPGLASS_FIELDS(Dim3, x, y, z)
 WARPGLASS_FIELDS(Index3, x, y, z)
+WARPGLASS_FIELDS(SourceLocation, line, header)
+WARPGLASS_FIELDS(ThreadCoordinates, block, thread)
+WARPGLASS_FIELDS(LaunchId, index, round)
 
 // Devices
 WARPGLASS_FIELDS(Version, major, minor)
@@ -46,7 +49,8 @@ WARPGLASS_FIELDS(LocalDeclaration, name, offset, bytes, layout)
 WARPGLASS_FIELDS(PointerDeclaration, name, parameter, isRestrict)
 WARPGLASS_FIELDS(FunctionVariables, symbol, locals, shared, registers, pointers)
 WARPGLASS_FIELDS(KernelResources, symbol, registers, frameBytes, staticStackBytes, calleeFrameBytes)
-WARPGLASS_FIELDS(ModuleImage, ptx, cubin, sourceName, maxRegisters, variables, stackBytes, resources)
+WARPGLASS_FIELDS(ModuleImage, ptx, cubin, sourceName, maxRegisters, variables, stackBytes, resources,
+                 headerNames)
 WARPGLASS_FIELDS(TextRange, begin, end)
 WARPGLASS_FIELDS(LaunchFormulas, grid, block, shared, arguments, tiedToGrid)
 WARPGLASS_FIELDS(LaunchSite, kernel, line, grid, block, sharedBytes, arguments, formulas)
@@ -68,17 +72,19 @@ WARPGLASS_FIELDS(BufferSwap, first, second)
 WARPGLASS_FIELDS(JobRepeat, firstLaunch, launchCount, rounds, swaps)
 WARPGLASS_FIELDS(Analyses, check, profile, trace, followRacyReads)
 WARPGLASS_FIELDS(Job, device, image, buffers, launches, hostThreads, repeats, analyses, timing)
-WARPGLASS_FIELDS(Finding, kind, line, otherLine, block, thread, buffer, index, count, message)
-WARPGLASS_FIELDS(RunningThreads, line, count, block, thread)
+WARPGLASS_FIELDS(Finding, kind, location, thread, otherLocation, otherThread, launch, buffer, index, count,
+                 message)
+WARPGLASS_FIELDS(RunningThreads, location, count, first, launch)
 WARPGLASS_FIELDS(Counts, values)
-WARPGLASS_FIELDS(LineCounts, line, counts)
+WARPGLASS_FIELDS(LineCounts, location, counts)
 WARPGLASS_FIELDS(Profile, lines)
-WARPGLASS_FIELDS(TracedAccess, line, site, kind, isShared, buffer, block, warp, lanes, offsets, bytes,
+WARPGLASS_FIELDS(TracedAccess, location, site, kind, isShared, buffer, block, warp, lanes, offsets, bytes,
                  arrayOffset, elementBytes, extents, cost, leastCost)
 WARPGLASS_FIELDS(BufferAccesses, buffer, readers, writers, reads, writes)
 WARPGLASS_FIELDS(Trace, symbol, grid, block, started, idle, diverged, faulting, accesses, worstAccesses,
-                 buffers, warpsAreCut, accessesAreCut, elementsAreCut)
-WARPGLASS_FIELDS(LaunchOutcome, end, milliseconds, output, outputCut, findings, running, notes, profile,
-                 trace, written, timing)
+                 buffers, warpsAreCut, accessesAreCut, elementsAreCut, launch)
+WARPGLASS_FIELDS(LaunchRecord, rounds, end, milliseconds, profile, trace)
+WARPGLASS_FIELDS(JobOutcome, end, milliseconds, output, outputCut, findings, running, launches, notes,
+                 profile, written, timing)
 
 } // namespace warpglass::protocol

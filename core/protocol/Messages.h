@@ -15,7 +15,7 @@
 namespace warpglass::protocol {
 
 /// Both sides must have the same. Raise it with every released change to a message or to a field list.
-constexpr int version = 4;
+constexpr int version = 5;
 
 /// Holds for the rest of the worker's life. It has no reply.
 struct SetLimits
@@ -78,7 +78,7 @@ using Request = std::variant<
 using Reply = std::variant<
     Error, Done,
     DriverFacts, CompilerFacts,
-    MachineInfo, Started, LaunchOutcome, Results,
+    MachineInfo, Started, JobOutcome, Results,
     GpuStatus, DeviceTest,
     Explanation, DebugView,
     CompilerList, Compilation>;

@@ -24,7 +24,7 @@ struct Transfer
     bool isStreamed() const { return result.empty(); }
 };
 
-/// Answered by Started, by LaunchOutcome, and by Results if the buffers survived.
+/// Answered by Started, by JobOutcome, and by Results if the buffers survived.
 struct Run
 {
     Job job;

@@ -117,7 +117,8 @@ void parseTopLevel(PtxLexer &lexer, ModuleScope &module)
 
 } // namespace
 
-Result<Program> parse(std::string_view text, std::string_view sourceName)
+Result<Program> parse(std::string_view text, std::string_view sourceName,
+                      std::span<const std::string> headerNames)
 {
     if (text.size() > largestText) {
         return fail(ErrorCode::BadFile, fmt::format("The PTX is larger than {}.", bytesText(largestText)));
@@ -130,7 +131,7 @@ Result<Program> parse(std::string_view text, std::string_view sourceName)
         while (!lexer.at(PtxToken::Kind::End)) {
             parseTopLevel(lexer, module);
         }
-        module.lines.assignTo(module.program, sourceName);
+        module.lines.assignTo(module.program, sourceName, headerNames);
         return std::move(module.program);
     } catch (const SyntaxError &error) {
         return fail(ErrorCode::BadFile,

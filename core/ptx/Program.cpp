@@ -2,9 +2,18 @@
 
 #include "core/base/Demangle.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace warpglass::ptx {
+
+std::string Program::lineText(LineId line) const
+{
+    const SourceLocation &location = locationOf(line);
+    const bool hasHeaderCode =
+        std::ranges::any_of(lines, [](const SourceLocation &each) { return !each.header.empty(); });
+    return toText(hasHeaderCode ? SourceLocation{location.line, location.file(sourceName)} : location);
+}
 
 std::string_view Instruction::opcode() const
 {

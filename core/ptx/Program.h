@@ -40,13 +40,16 @@ struct Operand
     std::vector<Operand> items;
 };
 
+/// An index into Program::lines. It is what the simulator and its observers keep of a SourceLocation.
+enum class LineId : std::uint32_t { None };
+
 struct Instruction
 {
     std::string spelling; ///< The opcode with its modifiers: "ld.global.f32".
     std::optional<Operand> guard;
     std::vector<Operand> operands;
     std::string problem; ///< Why the operands could not be read. Only code that is run has to be readable.
-    int line = 0;        ///< In the user's file, also for code inlined from headers. 0 if unknown.
+    LineId line = LineId::None; ///< The user's, also for code inlined from the toolkit's headers.
     int ptxLine = 0;
 
     /// "ld".
@@ -108,11 +111,20 @@ struct Function
 
 struct Program
 {
-    std::optional<std::uint32_t> userFile; ///< The number that `.file` gives the user's source.
-    bool debug = false;                    ///< Compiled with -G.
-    std::vector<Variable> variables;       ///< Those declared in functions too, and parameters.
+    std::string sourceName;
+    std::map<std::uint32_t, std::string>
+        userFiles; ///< Each SourceLocation::header, by its number in `.file`.
+    std::vector<SourceLocation> lines{{}};
+    bool debug = false;              ///< Compiled with -G.
+    std::vector<Variable> variables; ///< Those declared in functions too, and parameters.
     std::vector<Function> functions;
     std::vector<std::string> specials; ///< Such as "%tid.x".
+
+    const SourceLocation &locationOf(LineId line) const { return lines[static_cast<std::size_t>(line)]; }
+
+    /// "line 7", for a message. It names the file if any code lies in a header, since the message may be
+    /// about that.
+    std::string lineText(LineId line) const;
 };
 
 /// The bits of a number where a value of `type` is wanted.

@@ -1,43 +1,15 @@
 #include "core/ptx/SourceLines.h"
 
+#include <algorithm>
+
 namespace warpglass::ptx {
-namespace {
-
-/// Takes off the quotes and undoes the escapes, which are octal for what is not ASCII.
-std::string unquoted(std::string_view quoted)
-{
-    const auto isOctal = [](char digit) { return digit >= '0' && digit <= '7'; };
-    std::string text;
-    for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
-        if (quoted[at] != '\\') {
-            text += quoted[at];
-        } else if (at + 4 < quoted.size() && isOctal(quoted[at + 1]) && isOctal(quoted[at + 3])) {
-            text += static_cast<char>((quoted[at + 1] & 7) << 6 | (quoted[at + 2] & 7) << 3
-                                      | (quoted[at + 3] & 7));
-            at += 3;
-        } else {
-            text += quoted[++at];
-        }
-    }
-    return text;
-}
-
-std::string_view lastPart(std::string_view path)
-{
-    return path.substr(path.rfind('/') + 1);
-}
-
-} // namespace
 
 void SourceLines::parseFile(PtxLexer &lexer)
 {
     const std::uint32_t number = lexer.expectCount();
-    if (!lexer.at(PtxToken::Kind::String)) {
-        lexer.failExpecting("a file name");
-    }
-    const PtxToken name = lexer.next();
-    m_files[number] = unquoted(name.text);
-    lexer.skipRestOfLine(name.line);
+    const int line = lexer.peek().line;
+    m_files[number] = lexer.expectString();
+    lexer.skipRestOfLine(line);
 }
 
 void SourceLines::parseLocation(PtxLexer &lexer, std::uint32_t function, std::uint32_t nextInstruction)
@@ -60,29 +32,35 @@ void SourceLines::parseLocation(PtxLexer &lexer, std::uint32_t function, std::ui
     m_marks[function].push_back(mark);
 }
 
-/// The compiler makes paths absolute, so the name may be only the end of one.
-std::optional<std::uint32_t> SourceLines::fileNamed(std::string_view sourceName) const
+/// The compiler makes paths absolute, so the source's name may be only the end of one.
+std::map<std::uint32_t, std::string> SourceLines::userFiles(std::string_view sourceName,
+                                                            std::span<const std::string> headerNames) const
 {
-    std::optional<std::uint32_t> namesake;
+    std::map<std::uint32_t, std::string> files;
+    std::optional<std::uint32_t> source;
     for (const auto &[number, path] : m_files) {
-        if (sourceName.empty() || path == sourceName) {
-            return number;
-        }
-        if (!namesake && lastPart(path) == lastPart(sourceName)) {
-            namesake = number;
+        const bool mayBeSource =
+            sourceName.empty() || fileNameOf(path) == fileNameOf(std::string(sourceName));
+        if (std::ranges::count(headerNames, path) != 0) {
+            files[number] = path;
+        } else if (path == sourceName || (!source && mayBeSource)) {
+            source = number;
         }
     }
-    return namesake;
+    if (source) {
+        files[*source] = "";
+    }
+    return files;
 }
 
-void SourceLines::assignTo(Program &program, std::string_view sourceName) const
+void SourceLines::assignTo(Program &program, std::string_view sourceName,
+                           std::span<const std::string> headerNames) const
 {
-    program.userFile = fileNamed(sourceName);
-    if (program.userFile) {
-        for (const auto &[function, marks] : m_marks) {
-            assignTo(program.functions[function], program.debug ? withLeadsJoined(marks) : marks,
-                     *program.userFile);
-        }
+    program.sourceName = sourceName;
+    program.userFiles = userFiles(sourceName, headerNames);
+    LineIds ids;
+    for (const auto &[function, marks] : m_marks) {
+        assignTo(program.functions[function], program.debug ? withLeadsJoined(marks) : marks, program, ids);
     }
 }
 
@@ -99,15 +77,22 @@ std::vector<SourceLines::Mark> SourceLines::withLeadsJoined(std::vector<Mark> ma
     return marks;
 }
 
-/// An unrolled loop names the caller of inlined code only in its first copy, so each position in a
+/// An unrolled loop names the caller of inlined code only in its first copy, so each position in a toolkit
 /// header remembers the user's line that last led to it.
-void SourceLines::assignTo(Function &function, const std::vector<Mark> &marks, std::uint32_t userFile)
+void SourceLines::assignTo(Function &function, const std::vector<Mark> &marks, Program &program, LineIds &ids)
 {
-    std::map<Position, int> callers;
-    int line = 0;
+    std::map<Position, LineId> callers;
+    LineId line = LineId::None;
+    const auto idOf = [&](const SourceLocation &location) {
+        const auto [entry, isNew] = ids.try_emplace(location, static_cast<LineId>(program.lines.size()));
+        if (isNew) {
+            program.lines.push_back(location);
+        }
+        return entry->second;
+    };
     const auto lineOf = [&](const Position &position) {
-        if (position.file == userFile) {
-            return position.line != 0 ? static_cast<int>(position.line) : line;
+        if (const auto file = program.userFiles.find(position.file); file != program.userFiles.end()) {
+            return position.line != 0 ? idOf({static_cast<int>(position.line), file->second}) : line;
         }
         const auto caller = callers.find(position);
         return caller != callers.end() ? caller->second : line;
@@ -115,7 +100,7 @@ void SourceLines::assignTo(Function &function, const std::vector<Mark> &marks, s
     auto mark = marks.begin();
     for (std::size_t index = 0; index < function.instructions.size(); ++index) {
         for (; mark != marks.end() && mark->instruction <= index; ++mark) {
-            if (mark->inlinedAt && mark->position.file != userFile) {
+            if (mark->inlinedAt && !program.userFiles.contains(mark->position.file)) {
                 line = lineOf(*mark->inlinedAt);
                 callers[mark->position] = line;
             } else {

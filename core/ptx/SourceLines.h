@@ -6,7 +6,7 @@
 
 namespace warpglass::ptx {
 
-/// Collects `.file` and `.loc`, and in the end gives each instruction its line in the user's file.
+/// Collects `.file` and `.loc`, and in the end gives each instruction its line in the user's files.
 class SourceLines
 {
 public:
@@ -14,7 +14,8 @@ public:
     void parseFile(PtxLexer &lexer);
     void parseLocation(PtxLexer &lexer, std::uint32_t function, std::uint32_t nextInstruction);
 
-    void assignTo(Program &program, std::string_view sourceName) const;
+    void assignTo(Program &program, std::string_view sourceName,
+                  std::span<const std::string> headerNames) const;
 
 private:
     struct Position
@@ -33,9 +34,12 @@ private:
         std::optional<Position> inlinedAt;
     };
 
-    std::optional<std::uint32_t> fileNamed(std::string_view sourceName) const;
+    using LineIds = std::map<SourceLocation, LineId>;
+
+    std::map<std::uint32_t, std::string> userFiles(std::string_view sourceName,
+                                                   std::span<const std::string> headerNames) const;
     static std::vector<Mark> withLeadsJoined(std::vector<Mark> marks);
-    static void assignTo(Function &function, const std::vector<Mark> &marks, std::uint32_t userFile);
+    static void assignTo(Function &function, const std::vector<Mark> &marks, Program &program, LineIds &ids);
 
     std::map<std::uint32_t, std::string> m_files;
     std::map<std::uint32_t, std::vector<Mark>> m_marks; ///< By function.

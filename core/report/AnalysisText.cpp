@@ -35,7 +35,7 @@ std::string linesText(const Profile &profile)
             }
             return count == 0 ? "" : groupedText(count);
         };
-        table.addRow({line.line == 0 ? "other" : std::to_string(line.line), sum({Instructions}),
+        table.addRow({line.location ? briefTextOf(line.location) : "other", sum({Instructions}),
                       fmt::format("{:.1f}", line.counts.activeLanes()), sum({DivergentBranches}),
                       sum({GlobalLoadRequests, GlobalStoreRequests}),
                       sum({GlobalLoadSectors, GlobalStoreSectors}),
@@ -47,16 +47,19 @@ std::string linesText(const Profile &profile)
 
 } // namespace
 
-std::string profileText(const Profile &profile)
+std::string profileText(const Profile &profile, const std::string &subject)
 {
-    return fmt::format("Counters, of PTX on the simulator:\n{}\n{}", totalsText(profile.total()),
+    return fmt::format("{}, of PTX on the simulator:\n{}\n{}", subject, totalsText(profile.total()),
                        linesText(profile));
 }
 
-std::string findingText(const Finding &finding, const std::string &file, bool isNote)
+std::string findingText(const Finding &finding, const Job &job, bool isNote)
 {
-    return fmt::format("{}{}{}: {}\n", placeText(file, finding.line.value_or(0), 0), isNote ? "note: " : "",
-                       kindWord(finding.kind), finding.message);
+    const std::string launch = finding.launch ? launchText(job, *finding.launch) : "";
+    return fmt::format("{}{}{}{}: {}\n",
+                       placeText(finding.location.file(job.image.sourceName), finding.location.line, 0),
+                       isNote ? "note: " : "", kindWord(finding.kind), launch.empty() ? "" : " in " + launch,
+                       finding.message);
 }
 
 std::string placeText(const std::string &file, int line, int column)

@@ -30,7 +30,10 @@ Json tripleJson(Triple triple)
     return {triple.x, triple.y, triple.z};
 }
 
-Json findingJson(const Finding &finding);
+/// The keys `file` and `line`. An unknown place has no file, and line 0.
+Json locationJson(const SourceLocation &location, const std::string &sourceName);
+
+Json findingJson(const Finding &finding, const std::string &sourceName);
 Json occupancyJson(const Occupancy &occupancy);
 Json countsJson(const Counts &counts);
 

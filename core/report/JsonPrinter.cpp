@@ -65,23 +65,56 @@ Json templateJson(const KernelTemplate &kernel)
     return {{"name", kernel.name}, {"line", kernel.line}, {"parameters", kernel.parameters}};
 }
 
-Json profileJson(const Profile &profile)
+Json profileJson(const Profile &profile, const std::string &sourceName)
 {
     Json json = countsJson(profile.total());
-    json["lines"] = listOf(profile.lines, [](const LineCounts &line) {
-        Json entry{{"line", line.line}};
+    json["lines"] = listOf(profile.lines, [&](const LineCounts &line) {
+        Json entry = locationJson(line.location, sourceName);
         entry.update(countsJson(line.counts));
         return entry;
     });
     return json;
 }
 
-Json runningJson(const RunningThreads &group)
+Json runningJson(const RunningThreads &group, const std::string &sourceName)
 {
-    return {{"line", group.line},
-            {"count", group.count},
-            {"block", tripleJson(group.block)},
-            {"thread", tripleJson(group.thread)}};
+    Json json = locationJson(group.location, sourceName);
+    json.update({{"count", group.count},
+                 {"block", tripleJson(group.first.block)},
+                 {"thread", tripleJson(group.first.thread)},
+                 {"launch", group.launch.index},
+                 {"round", group.launch.round}});
+    return json;
+}
+
+std::string_view endWord(LaunchEnd end)
+{
+    switch (end) {
+    case LaunchEnd::Finished:
+        return "finished";
+    case LaunchEnd::Faulted:
+        return "faulted";
+    case LaunchEnd::Halted:
+        break;
+    }
+    return "halted";
+}
+
+Json launchJson(const experiment::RunRecord &run, std::size_t index)
+{
+    const JobLaunch &launch = run.job->launches[index];
+    const LaunchRecord *record = run.launch(index);
+    Json json{{"kernel", run.compilation->findKernel(launch.symbol).value()->name},
+              {"grid", tripleJson(launch.shape.grid)},
+              {"block", tripleJson(launch.shape.block)},
+              {"shared_bytes", launch.shape.sharedBytes},
+              {"end", record ? Json(endWord(record->end)) : Json()},
+              {"rounds", record ? Json(record->rounds) : Json()},
+              {"kernel_ms", record ? Json(record->milliseconds) : Json()}};
+    if (record && record->profile) {
+        json["counters"] = profileJson(*record->profile, run.compilation->image.sourceName);
+    }
+    return json;
 }
 
 /// Goes by the shortest text, so that the float 2.2 is not 2.200000047683716. JSON has no NaN and no
@@ -200,12 +233,8 @@ void addRun(Json &json, const experiment::RunRecord &run)
     json["device"] = orNull(run.device, deviceJson);
     json["tables"] = listOf(run.tables, tableJson);
     if (run.job) {
-        json["launches"] = listOf(run.job->launches, [&run](const JobLaunch &launch) {
-            return Json{{"kernel", run.compilation->findKernel(launch.symbol).value()->name},
-                        {"grid", tripleJson(launch.shape.grid)},
-                        {"block", tripleJson(launch.shape.block)},
-                        {"shared_bytes", launch.shape.sharedBytes}};
-        });
+        json["launches"] = listOf(std::views::iota(std::size_t{0}, run.job->launches.size()),
+                                  [&run](std::size_t index) { return launchJson(run, index); });
     }
     if (!run.occupancies.empty()) {
         json["occupancy"] = occupancyJson(run.occupancies.back());
@@ -214,16 +243,20 @@ void addRun(Json &json, const experiment::RunRecord &run)
         json["occupancy"]["launches"] = listOf(run.occupancies, occupancyJson);
     }
     if (run.outcome) {
+        const std::string &source = run.compilation->image.sourceName;
+        const auto ofFinding = [&source](const Finding &finding) { return findingJson(finding, source); };
         json["kernel_ms"] = run.outcome->milliseconds;
         json["stdout"] = run.outcome->output;
         json["stdout_cut"] = run.outcome->outputCut;
         json["checked"] = run.isChecked();
-        json["findings"] = listOf(run.outcome->findings, findingJson);
-        json["notes"] = listOf(run.outcome->notes, findingJson);
+        json["findings"] = listOf(run.outcome->findings, ofFinding);
+        json["notes"] = listOf(run.outcome->notes, ofFinding);
         if (run.outcome->profile) {
-            json["counters"] = profileJson(*run.outcome->profile);
+            json["counters"] = profileJson(*run.outcome->profile, source);
         }
-        json["running"] = listOf(run.outcome->running, runningJson);
+        json["running"] = listOf(run.outcome->running, [&source](const RunningThreads &group) {
+            return runningJson(group, source);
+        });
         json["buffers"] = listOf(run.results, bufferJson);
         json["expectations"] = listOf(run.expectations, expectationJson);
     }
@@ -231,13 +264,30 @@ void addRun(Json &json, const experiment::RunRecord &run)
 
 } // namespace
 
-Json findingJson(const Finding &finding)
+Json locationJson(const SourceLocation &location, const std::string &sourceName)
 {
+    return {{"file", location ? Json(location.file(sourceName)) : Json()}, {"line", location.line}};
+}
+
+Json findingJson(const Finding &finding, const std::string &sourceName)
+{
+    const auto file = [&](const SourceLocation &location) {
+        return location ? Json(location.file(sourceName)) : Json();
+    };
+    const auto line = [](const SourceLocation &location) { return location ? Json(location.line) : Json(); };
+    const auto block = [](const ThreadCoordinates &coordinates) { return tripleJson(coordinates.block); };
+    const auto thread = [](const ThreadCoordinates &coordinates) { return tripleJson(coordinates.thread); };
     return {{"kind", kindWord(finding.kind)},
-            {"line", orNull(finding.line)},
-            {"other_line", orNull(finding.otherLine)},
-            {"block", orNull(finding.block, tripleJson<Index3>)},
-            {"thread", orNull(finding.thread, tripleJson<Index3>)},
+            {"launch", orNull(finding.launch, std::mem_fn(&LaunchId::index))},
+            {"round", orNull(finding.launch, std::mem_fn(&LaunchId::round))},
+            {"file", file(finding.location)},
+            {"line", line(finding.location)},
+            {"block", orNull(finding.thread, block)},
+            {"thread", orNull(finding.thread, thread)},
+            {"other_file", file(finding.otherLocation)},
+            {"other_line", line(finding.otherLocation)},
+            {"other_block", orNull(finding.otherThread, block)},
+            {"other_thread", orNull(finding.otherThread, thread)},
             {"buffer", finding.buffer.empty() ? Json() : Json(finding.buffer)},
             {"index", orNull(finding.index)},
             {"count", finding.count},

@@ -72,7 +72,7 @@ std::string declarationsText(const Compilation &compilation)
     return text;
 }
 
-std::string outputText(const LaunchOutcome &outcome)
+std::string outputText(const JobOutcome &outcome)
 {
     std::string text = outcome.output;
     if (!text.empty() && !text.ends_with('\n')) {
@@ -89,8 +89,7 @@ std::string runningText(const std::vector<RunningThreads> &running)
     TextTable table;
     table.addRow({"line", "threads", "the first"});
     for (const RunningThreads &group : running) {
-        table.addRow({std::to_string(group.line), groupedText(group.count),
-                      fmt::format("thread {} of block {}", toText(group.thread), toText(group.block))});
+        table.addRow({briefTextOf(group.location), groupedText(group.count), toText(group.first)});
     }
     return "Still running:\n" + table.text("  ");
 }
@@ -140,6 +139,24 @@ std::string occupancyText(const std::vector<Occupancy> &occupancies)
     return fmt::format("{}", fmt::join(lines, ""));
 }
 
+/// Each launch's if there are several, and then the total.
+void addCounterSections(const experiment::RunRecord &run, std::vector<std::string> &sections)
+{
+    const std::size_t launches = run.job->launches.size();
+    for (std::size_t index = 0; launches > 1 && index < launches; ++index) {
+        if (const LaunchRecord *launch = run.launch(index); launch && launch->profile) {
+            const std::string &kernel =
+                run.compilation->findKernel(run.job->launches[index].symbol).value()->name;
+            sections.push_back(
+                profileText(*launch->profile, fmt::format("Counters of launch {} ({})", index + 1, kernel)));
+        }
+    }
+    if (run.outcome->profile) {
+        sections.push_back(
+            profileText(*run.outcome->profile, launches > 1 ? "Counters of all launches" : "Counters"));
+    }
+}
+
 void addRunSections(const experiment::RunRecord &run, bool withBuffers, std::vector<std::string> &sections)
 {
     sections.push_back(tablesText(run.tables));
@@ -151,10 +168,10 @@ void addRunSections(const experiment::RunRecord &run, bool withBuffers, std::vec
     }
     if (run.outcome) {
         sections.push_back(runningText(run.outcome->running));
-        sections.push_back(run.outcome->profile ? profileText(*run.outcome->profile) : "");
+        addCounterSections(run, sections);
         std::string &notes = sections.emplace_back();
         for (const Finding &note : run.outcome->notes) {
-            notes += findingText(note, run.compilation->image.sourceName, true);
+            notes += findingText(note, *run.job, true);
         }
     }
     if (run.job) {
@@ -212,7 +229,7 @@ std::string failureTextOf(const Report &report)
         text = fmt::format("Ran on {}.\n", titleOf(*report.run->device));
         // The first finding is the error itself.
         for (const Finding &finding : report.run->outcome->findings | std::views::drop(1)) {
-            text += findingText(finding, report.compilation->image.sourceName, false);
+            text += findingText(finding, *report.run->job, false);
         }
     }
     return text + fmt::format("warpglass: {}\n", report.error->message());

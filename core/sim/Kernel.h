@@ -8,6 +8,8 @@
 
 namespace warpglass::sim {
 
+using ptx::LineId;
+
 /// A row that no instruction writes: a constant, an argument or a special register.
 struct FixedRow
 {
@@ -74,7 +76,7 @@ struct OpOrigin
 {
     std::uint32_t routine = 0;
     std::uint32_t instruction = 0; ///< Into Function::instructions.
-    int line = 0;
+    LineId line = LineId::None;
 };
 
 struct SharedVariable
@@ -115,7 +117,7 @@ struct Kernel
     std::uint32_t gpuStackBytes = defaultStackBytes; ///< What a GPU would give each thread.
     bool isLiteral = false; ///< Each register has rows of its own, and so keeps its value.
     /// Of the loops that isPlainWaitLoop(). Known only if accesses are announced.
-    std::set<int> plainWaitLines;
+    std::set<LineId> plainWaitLines;
 
     const ptx::Function &function() const { return program->functions[routines.back().function]; }
 };

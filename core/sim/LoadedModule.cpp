@@ -79,7 +79,7 @@ Result<std::unique_ptr<LoadedModule>> LoadedModule::load(Memory &memory, const M
         return fail(ErrorCode::Unsupported, "The simulator runs PTX, and this module has none.",
                     "Load the source or its PTX, not a cubin.");
     }
-    auto program = ptx::parse(image.ptx, image.sourceName);
+    auto program = ptx::parse(image.ptx, image.sourceName, image.headerNames);
     WARPGLASS_TRY(program);
     nameVariables(*program, image.variables);
     std::unique_ptr<LoadedModule> module(new LoadedModule(memory, std::move(*program)));

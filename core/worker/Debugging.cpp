@@ -17,7 +17,7 @@ public:
         Result<debug::PreparedJob> stage = m_job.emplace(order.job, buffers).prepare();
         WARPGLASS_TRY(stage);
         auto debugger = debug::Debugger::open(std::move(*stage),
-                                              compile::readSourceSymbols(order.job.image.ptx, order.source));
+                                              compile::readSourceSymbols(order.job.image.ptx, order.files));
         WARPGLASS_TRY(debugger);
         m_debugger = std::move(*debugger);
         return {};

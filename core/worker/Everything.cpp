@@ -24,8 +24,8 @@ MachineInfo surveyAllDevices()
     return machine;
 }
 
-Result<LaunchOutcome> launchAnywhere(Execution &execution, std::size_t maxOutputBytes,
-                                     const std::stop_token &halt)
+Result<JobOutcome> launchAnywhere(Execution &execution, std::size_t maxOutputBytes,
+                                  const std::stop_token &halt)
 {
     const auto launch = execution.job().device.isSimulator() ? launchSimulated : launchPlainly;
     return launch(execution, maxOutputBytes, halt);

@@ -6,7 +6,7 @@
 namespace warpglass::worker {
 namespace {
 
-void append(LaunchOutcome &total, LaunchOutcome next, std::size_t maxOutputBytes)
+void append(JobOutcome &total, LaunchId launch, LaunchOutcome next, std::size_t maxOutputBytes)
 {
     const std::size_t room = maxOutputBytes - total.output.size();
     total.outputCut = total.outputCut || next.outputCut || next.output.size() > room;
@@ -15,6 +15,12 @@ void append(LaunchOutcome &total, LaunchOutcome next, std::size_t maxOutputBytes
     total.end = next.end;
     total.running = std::move(next.running);
     std::ranges::move(next.findings, std::back_inserter(total.findings));
+
+    total.launches.resize(std::max<std::size_t>(total.launches.size(), launch.index + 1));
+    LaunchRecord &record = total.launches[launch.index];
+    ++record.rounds;
+    record.end = next.end;
+    record.milliseconds += next.milliseconds;
 }
 
 } // namespace
@@ -46,10 +52,10 @@ Result<> Execution::load()
     return {};
 }
 
-Result<LaunchOutcome> Execution::launchAll(const Launch &launch, std::size_t maxOutputBytes,
-                                           const std::stop_token &halt)
+Result<JobOutcome> Execution::launchAll(const Launch &launch, std::size_t maxOutputBytes,
+                                        const std::stop_token &halt)
 {
-    LaunchOutcome total;
+    JobOutcome total;
     while (total.end == LaunchEnd::Finished) {
         const std::optional<KernelCall> call = nextCall();
         if (!call) {
@@ -61,7 +67,7 @@ Result<LaunchOutcome> Execution::launchAll(const Launch &launch, std::size_t max
         }
         auto outcome = launch(*call);
         WARPGLASS_TRY(outcome);
-        append(total, std::move(*outcome), maxOutputBytes);
+        append(total, call->id, std::move(*outcome), maxOutputBytes);
     }
     return total;
 }
@@ -158,7 +164,8 @@ KernelCall Execution::callFor(const JobLaunch &launch) const
                     .shape = launch.shape,
                     .cooperative = launch.cooperative,
                     .hostThreads = m_job.hostThreads,
-                    .model = m_job.device.model};
+                    .model = m_job.device.model,
+                    .id = m_cursor->current()};
     for (const JobArgument &argument : launch.arguments) {
         fillPointers(call.arguments.emplace_back(argument.bytes), argument.pointers);
     }

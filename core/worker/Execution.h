@@ -22,8 +22,8 @@ public:
     Result<> load();
 
     /// Hands each call to `launch`, up to the last or to the first that does not finish.
-    Result<LaunchOutcome> launchAll(const Launch &launch, std::size_t maxOutputBytes,
-                                    const std::stop_token &halt);
+    Result<JobOutcome> launchAll(const Launch &launch, std::size_t maxOutputBytes,
+                                 const std::stop_token &halt);
 
     /// For one who makes the launches without launchAll(). Nothing after the last.
     std::optional<KernelCall> nextCall();

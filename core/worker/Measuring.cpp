@@ -6,7 +6,7 @@
 
 namespace warpglass::worker {
 
-Result<LaunchOutcome> launchTimed(Device &device, Execution &execution, const std::stop_token &halt)
+Result<JobOutcome> launchTimed(Device &device, Execution &execution, const std::stop_token &halt)
 {
     measure::TimedWork work{device, execution.module()};
     for (std::uint32_t index = 0; index < execution.buffers().size(); ++index) {

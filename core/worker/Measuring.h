@@ -6,7 +6,7 @@
 namespace warpglass::worker {
 
 /// Makes the launches of a job that has been prepared, as its TimingPlan says.
-Result<LaunchOutcome> launchTimed(Device &device, Execution &execution, const std::stop_token &halt);
+Result<JobOutcome> launchTimed(Device &device, Execution &execution, const std::stop_token &halt);
 
 /// Answers ReadGpuStatus and TestDevice.
 void serveMeasuring(Server &server);

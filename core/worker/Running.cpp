@@ -19,9 +19,9 @@ Result<> execute(Server &server, const protocol::Run &run, std::span<const HostB
     WARPGLASS_TRY(execution.rewind());
     times.copyIn = watch.lap();
     server.reply(protocol::Started{});
-    const Result<LaunchOutcome> outcome = run.job.timing
-                                              ? launchTimed(**device, execution, halt)
-                                              : launchJob(execution, server.limits().outputBytes, halt);
+    const Result<JobOutcome> outcome = run.job.timing
+                                           ? launchTimed(**device, execution, halt)
+                                           : launchJob(execution, server.limits().outputBytes, halt);
     WARPGLASS_TRY(outcome);
     times.launches = watch.lap();
     server.reply(*outcome);
@@ -37,8 +37,8 @@ Result<> execute(Server &server, const protocol::Run &run, std::span<const HostB
 
 } // namespace
 
-Result<LaunchOutcome> launchPlainly(Execution &execution, std::size_t maxOutputBytes,
-                                    const std::stop_token &halt)
+Result<JobOutcome> launchPlainly(Execution &execution, std::size_t maxOutputBytes,
+                                 const std::stop_token &halt)
 {
     if (execution.job().analyses.any()) {
         return fail(ErrorCode::BadArgument, "Checks, counters and traces need the simulator.");

@@ -6,12 +6,12 @@
 namespace warpglass::worker {
 
 /// Makes all the launches of a job that has been prepared.
-using LaunchJob = std::function<Result<LaunchOutcome>(Execution &, std::size_t maxOutputBytes,
-                                                      const std::stop_token &halt)>;
+using LaunchJob =
+    std::function<Result<JobOutcome>(Execution &, std::size_t maxOutputBytes, const std::stop_token &halt)>;
 
 /// Launches with nothing watching.
-Result<LaunchOutcome> launchPlainly(Execution &execution, std::size_t maxOutputBytes,
-                                    const std::stop_token &halt);
+Result<JobOutcome> launchPlainly(Execution &execution, std::size_t maxOutputBytes,
+                                 const std::stop_token &halt);
 
 /// Answers ListDevices, OpenDevice and Run.
 void serveRuns(Server &server, std::function<MachineInfo()> survey, LaunchJob launchJob);

@@ -11,7 +11,7 @@ sim::LoadedModule &moduleOf(const Execution &execution)
 }
 
 /// Runs the job again from its start, and says whether all launches finished without a finding.
-bool repeatsCleanly(Execution &execution, analysis::AnalysisRun &inspection, const sim::Heap &heap,
+bool repeatsCleanly(Execution &execution, analysis::AnalysisRun &analysisRun, const sim::Heap &heap,
                     const std::stop_token &halt)
 {
     moduleOf(execution).memory().heap() = heap;
@@ -19,13 +19,13 @@ bool repeatsCleanly(Execution &execution, analysis::AnalysisRun &inspection, con
         return false;
     }
     const auto launch = [&](const KernelCall &call) {
-        Result<LaunchOutcome> outcome = inspection.launch(call, halt);
-        if (outcome && inspection.findings().hasFindings()) {
+        Result<LaunchOutcome> outcome = analysisRun.launch(call, halt);
+        if (outcome && analysisRun.findings().hasFindings()) {
             outcome->end = LaunchEnd::Faulted;
         }
         return outcome;
     };
-    const Result<LaunchOutcome> outcome = execution.launchAll(launch, 0, halt);
+    const Result<JobOutcome> outcome = execution.launchAll(launch, 0, halt);
     return outcome && outcome->end == LaunchEnd::Finished;
 }
 
@@ -52,28 +52,29 @@ void nameAsSwapped(const Execution &execution)
     }
 }
 
-Result<LaunchOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBytes,
-                                      const std::stop_token &halt)
+Result<JobOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBytes,
+                                   const std::stop_token &halt)
 {
-    std::optional<analysis::AnalysisRun> inspection;
+    std::optional<analysis::AnalysisRun> analysisRun;
     if (const Analyses analyses = execution.job().analyses; analyses.any()) {
-        inspection.emplace(moduleOf(execution), analyses, watchedBuffers(execution));
+        analysisRun.emplace(moduleOf(execution), analyses, watchedBuffers(execution),
+                            execution.job().launches.size());
     }
     const auto launch = [&](const KernelCall &call) {
         nameAsSwapped(execution);
-        return inspection ? inspection->launch(call, halt) : execution.module().launch(call, halt);
+        return analysisRun ? analysisRun->launch(call, halt) : execution.module().launch(call, halt);
     };
     const sim::Heap heap =
         execution.job().analyses.followRacyReads ? moduleOf(execution).memory().heap() : sim::Heap();
-    Result<LaunchOutcome> outcome = execution.launchAll(launch, maxOutputBytes, halt);
-    if (!outcome || !inspection) {
+    Result<JobOutcome> outcome = execution.launchAll(launch, maxOutputBytes, halt);
+    if (!outcome || !analysisRun) {
         return outcome;
     }
-    const auto second = outcome->end == LaunchEnd::Finished ? inspection->followRacyReads() : nullptr;
+    const auto second = outcome->end == LaunchEnd::Finished ? analysisRun->followRacyReads() : nullptr;
     if (second && repeatsCleanly(execution, *second, heap, halt)) {
-        inspection->excuseRacyReads();
+        analysisRun->excuseRacyReads();
     }
-    inspection->conclude(*outcome);
+    analysisRun->conclude(*outcome);
     return outcome;
 }
 

@@ -12,7 +12,7 @@ std::vector<analysis::WatchedBuffer> watchedBuffers(const Execution &execution);
 void nameAsSwapped(const Execution &execution);
 
 /// Launches on the simulator, under the observers that the job's analyses need.
-Result<LaunchOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBytes,
-                                      const std::stop_token &halt);
+Result<JobOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBytes,
+                                   const std::stop_token &halt);
 
 } // namespace warpglass::worker

@@ -4,6 +4,7 @@ warpglass_add_test_program(analysis-tests
         CheckTest.cpp
         CounterTest.cpp
         CureTest.cpp
+        PlacesTest.cpp
         RacePropertyTest.cpp
         TraceTest.cpp
     GPU_SUITES

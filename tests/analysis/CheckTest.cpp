@@ -23,7 +23,8 @@ struct Mark
 
     bool isAbout(const Finding &finding) const
     {
-        return kindWord(finding.kind) == kind && (finding.line == line || finding.otherLine == line);
+        return kindWord(finding.kind) == kind
+               && (finding.location.lineInSource() == line || finding.otherLocation.lineInSource() == line);
     }
 };
 
@@ -57,7 +58,7 @@ std::map<std::string, MarkedKernel> kernelsIn(const std::string &source)
 }
 
 /// Nothing if the outcome has just the findings that are marked, and at least the notes.
-std::string mismatchOf(const LaunchOutcome &outcome, const std::vector<Mark> &marks, bool isFixed)
+std::string mismatchOf(const JobOutcome &outcome, const std::vector<Mark> &marks, bool isFixed)
 {
     bool isRight = std::ranges::all_of(outcome.findings, [&](const Finding &finding) {
         return !isFixed && std::ranges::any_of(marks, [&](const Mark &mark) {
@@ -188,7 +189,7 @@ private slots:
         QCOMPARE(contentsOf(report.results, "x"), "2");
         QVERIFY(report.expectations.at(0).passed());
         const Finding &race = report.outcome->findings.at(0);
-        QCOMPARE(race.block.value().x, 1);
+        QCOMPARE(race.thread.value().block.x, 1);
         QCOMPARE(race.buffer, "x");
         QCOMPARE(race.index.value(), 0);
     }

@@ -39,7 +39,7 @@ __global__ void mixed(float *x, int stride) {
 
 Counts countsAt(const Profile &profile, int line)
 {
-    const auto found = std::ranges::find(profile.lines, line, &LineCounts::line);
+    const auto found = std::ranges::find(profile.lines, SourceLocation{line}, &LineCounts::location);
     return found == profile.lines.end() ? Counts{} : found->counts;
 }
 
@@ -49,12 +49,12 @@ class CounterTest : public QObject
 {
     Q_OBJECT
 
-    LaunchOutcome profile(const Experiment &experiment)
+    JobOutcome profile(const Experiment &experiment)
     {
         return m_runner.run(experiment, {.analyses = {.profile = true}}).result().outcome.value();
     }
 
-    LaunchOutcome profile(std::string_view kernel, int stride, int rounds = 1)
+    JobOutcome profile(std::string_view kernel, int stride, int rounds = 1)
     {
         return profile(
             experimentOf(countedSource, fmt::format("launch = {{kernel = '{}', block = 64, repeat = {}, "
@@ -135,7 +135,7 @@ private slots:
 
     void advisesOnBankConflicts()
     {
-        const LaunchOutcome outcome = profile("banked", 32);
+        const JobOutcome outcome = profile("banked", 32);
         QCOMPARE(outcome.profile->total()[SharedBankConflicts], 2 * 31);
         QCOMPARE(countsAt(*outcome.profile, 8)[Barriers], 2);
         VERIFY_CONTAINS(textOf(outcome.notes),
@@ -145,7 +145,7 @@ private slots:
 
     void advisesOnDivergence()
     {
-        const LaunchOutcome outcome = profile("uneven", 8);
+        const JobOutcome outcome = profile("uneven", 8);
         QCOMPARE(countsAt(*outcome.profile, 12)[DivergentBranches], 2);
         QCOMPARE(outcome.profile->total()[GlobalAtomics], 8 * 50);
         VERIFY_CONTAINS(textOf(outcome.notes), "divergence at 12: This line splits the warp 2 of 2 times");

@@ -16,8 +16,8 @@ std::string textOf(const std::vector<Finding> &findings)
 {
     std::string text;
     for (const Finding &finding : findings) {
-        text +=
-            fmt::format("{} at {}: {}\n", kindWord(finding.kind), finding.line.value_or(0), finding.message);
+        text += fmt::format("{} at {}: {}\n", kindWord(finding.kind), briefTextOf(finding.location),
+                            finding.message);
     }
     return text;
 }

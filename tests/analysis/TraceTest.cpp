@@ -29,10 +29,9 @@ class TraceTest : public QObject
         const std::string toml = fmt::format("launch = {{grid = {}, block = {}, args = {{n = {}, in = "
                                              "'zeros(20000 + n)', out = 'zeros({})'}}}}",
                                              blocks, threads, n, elements);
-        return m_runner.run(experimentOf(tracedSource, toml), {.analyses = {.trace = true}})
-            .result()
-            .outcome.value()
-            .trace.value();
+        const RunRecord record =
+            m_runner.run(experimentOf(tracedSource, toml), {.analyses = {.trace = true}}).result();
+        return *record.outcome.value().launches.at(0).trace;
     }
 
     Runner m_runner;
@@ -55,7 +54,7 @@ private slots:
         QCOMPARE(traced.accesses.front().cost, 2);
         const TracedAccess &worst = traced.worstAccesses.at(0);
         QCOMPARE(worst.buffer, "in");
-        QCOMPARE(worst.line, 5);
+        QCOMPARE(worst.location.line, 5);
         QCOMPARE(worst.block, 1);
         QCOMPARE(worst.offsets.at(3), 3 * 64);
         QCOMPARE(worst.cost, 32);
@@ -76,10 +75,25 @@ private slots:
             buffers = {in = [1], out = [0]}
             launch = {grid = 1, block = 1, args.n = 1, repeat = 2, swap = ['in', 'out']})");
         const RunRecord report = m_runner.run(experiment, {.analyses = {.trace = true}}).result();
-        const Trace &traced = report.outcome.value().trace.value();
+        const Trace &traced = *report.outcome.value().launches.at(0).trace;
         QCOMPARE(traced.accesses.at(0).buffer, "in");
         QCOMPARE(traced.buffers.at(1).buffer, "out");
         QCOMPARE(traced.buffers.at(1).writes.at(0), 1);
+    }
+
+    void eachLaunchKeepsItsLastRoundAndAShareOfTheRoom()
+    {
+        const Experiment experiment = experimentOf(tracedSource, R"toml(
+            buffers = {in = 'zeros(200000)', out = 'zeros(200000)'}
+            launch = [{grid = 5000, block = 32, args.n = 160000, repeat = 3}, {grid = 1, block = 8, args.n = 8}])toml");
+        const JobOutcome outcome =
+            m_runner.run(experiment, {.analyses = {.trace = true}}).result().outcome.value();
+        const Trace &first = *outcome.launches.at(0).trace;
+        QCOMPARE(first.launch, (LaunchId{0, 2}));
+        QCOMPARE(first.accesses.size(), maxTracedAccesses / 2);
+        const Trace &second = *outcome.launches.at(1).trace;
+        QCOMPARE(second.launch, (LaunchId{1, 0}));
+        QCOMPARE(second.started, Masks{0xff});
     }
 
     void saysWhereItIsCut()

@@ -103,7 +103,7 @@ private slots:
         QVERIFY(result->timedOut);
         if (deviceUnderTest().isSimulator()) {
             QCOMPARE(result->outcome.output, "spinning\n");
-            QCOMPARE(result->outcome.running.at(0).line, 10);
+            QCOMPARE(result->outcome.running.at(0).location.line, 10);
             QCOMPARE(valuesOf(result->buffers.at(0)), std::vector({2, 3, 4}));
         }
         verifyNextRunWorks(client);

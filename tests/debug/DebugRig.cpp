@@ -62,13 +62,13 @@ DebugRig::DebugRig(const std::string &source, const std::string &launch, debug::
 {
     experiment::Runner runner;
     const auto experiment = experimentOf(source, "version = 1\nsource = \"k.cu\"\n[[launch]]\n" + launch);
-    const Job job = sure(debugJobFor(runner, experiment, std::nullopt).result());
+    const auto [job, files] = sure(debugJobFor(runner, experiment, std::nullopt).result());
     for (const JobBuffer &buffer : job.buffers) {
         m_buffers.push_back(
             {buffer.input.memory, sure(platform::SharedMemory::create(buffer.input.bytes().size()))});
     }
     m_debugger = sure(debug::Debugger::open(sure(m_job.emplace(job, m_buffers).prepare()),
-                                            compile::readSourceSymbols(job.image.ptx, source), limits));
+                                            compile::readSourceSymbols(job.image.ptx, files), limits));
     make(moves::Begin());
 }
 
@@ -94,7 +94,7 @@ const DebugView &DebugRig::step(StepKind stride, Direction direction, StepScope 
 
 std::string DebugRig::linesOfSteps(int count, StepKind stride, Direction direction)
 {
-    return sequenceOf(count, [&](int) { return step(stride, direction).line; });
+    return sequenceOf(count, [&](int) { return step(stride, direction).location.line; });
 }
 
 std::string DebugRig::values(const std::string &path, std::size_t lanes) const
@@ -120,7 +120,7 @@ std::string DebugRig::states(const std::vector<LaneView> &all, std::size_t count
     std::vector<std::string> words;
     for (const LaneView &lane : std::span(all).first(std::min(count, all.size()))) {
         words.push_back((signs.contains(lane.state) ? signs.at(lane.state) : "")
-                        + (lane.line != 0 ? std::to_string(lane.line) : ""));
+                        + (lane.location.line != 0 ? std::to_string(lane.location.line) : ""));
     }
     return spaced(words);
 }
@@ -130,7 +130,7 @@ std::string DebugRig::calls() const
     std::vector<std::string> words;
     words.reserve(m_view.frames.size());
     for (const FrameView &frame : m_view.frames) {
-        words.push_back(fmt::format("{}:{}", frame.function, frame.line));
+        words.push_back(fmt::format("{}:{}", frame.function, briefTextOf(frame.location)));
     }
     return spaced(words);
 }

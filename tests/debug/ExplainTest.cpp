@@ -115,7 +115,7 @@ private slots:
                          "version = 1\nsource = \"s.cu\"\n[[launch]]\nblock = 1\nargs.from = \"[1, 1]\"\n"
                          "args.to = \"[1, 1]\"\nrepeat = 3\nswap = [\"from\", \"to\"]");
         VERIFY_CONTAINS(m_terminal.run({"run", "s.warp.toml", "--explain", "from[1]"}).output,
-                        "from[1] was written 2 times, last by thread 0 of block 0, at line 2 in launch 3. It "
+                        "from[1] was written 2 times, last by thread 0 of block 0, at line 2 in round 3. It "
                         "had read to[0] and to[1].");
     }
 

@@ -93,7 +93,8 @@ private slots:
             rig.step(StepKind(stride), direction, StepScope(party));
         };
         std::vector<QByteArray> states;
-        for (; states.size() < 300 && straight.view().line != 0; step(straight, Direction::Forward)) {
+        for (; states.size() < 300 && straight.view().location.line != 0;
+             step(straight, Direction::Forward)) {
             states.push_back(stateOf(straight));
         }
         QVERIFY(states.size() > 20);

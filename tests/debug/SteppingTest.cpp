@@ -2,6 +2,11 @@
 #include <fmt/format.h>
 #include <numeric>
 
+#include <QFileInfo>
+#include <QTemporaryDir>
+
+#include <fstream>
+
 using namespace warpglass;
 using namespace warpglass::test;
 
@@ -40,7 +45,7 @@ private slots:
             out[i] = sum;
         })",
                      "block = 32\nargs.out = \"zeros(32)\"");
-        QCOMPARE(rig.view().line, 2);
+        QCOMPARE(rig.view().location.line, 2);
         QCOMPARE(rig.values("i", 2), "? ?");
         QCOMPARE(rig.linesOfSteps(3), "3 4 5");
         QCOMPARE(rig.values("i"), sequenceOf(32, std::identity()));
@@ -89,9 +94,9 @@ private slots:
             out += n;
         })",
                      "block = 1\nargs.out = \"zeros(1)\"\nargs.n = 1");
-        QCOMPARE(rig.step().line, 4);
+        QCOMPARE(rig.step().location.line, 4);
         QCOMPARE(rig.values("stale", 1), "3");
-        rig.make(moves::ToLine{8});
+        rig.make(moves::ToLine{{8}});
         QCOMPARE(rig.values("kept", 1), "2");
         for (const char *name : {"stale", "viaMacro", "out"}) {
             QCOMPARE(rig.values(name, 1), "?");
@@ -124,7 +129,7 @@ private slots:
         QCOMPARE(rig.values("sum"), sequenceOf(32, [&](int lane) { return partial(8, lane / 8, lane % 8); }));
 
         rig.make(moves::ToThread{{3, 32}});
-        rig.make(moves::ToLine{8});
+        rig.make(moves::ToLine{{8}});
         QCOMPARE(rig.values("row", 9), "12 12 12 12 12 12 12 12 13");
         QCOMPARE(DebugRig::states(rig.view().warps), "|10 >8");
         const auto stepBlock = [&](Direction direction) {
@@ -185,7 +190,7 @@ private slots:
         QCOMPARE(rig.values("from", 1), "{1.5, 2, {7, 8}}");
 
         rig.settings.frame = 1;
-        QCOMPARE(rig.make(moves::Stay()).line, 9);
+        QCOMPARE(rig.make(moves::Stay()).location.line, 9);
         QCOMPARE(rig.values("i", 4), "0 1 2 3");
         QCOMPARE(rig.values("out", 1), "&out[0]");
         rig.settings.frame = 0;
@@ -201,9 +206,9 @@ private slots:
     {
         DebugRig rig(structSource, structLaunch);
         QCOMPARE(rig.values("end"), "no such variable");
-        QCOMPARE(rig.step().line, 9);
+        QCOMPARE(rig.step().location.line, 9);
         QCOMPARE(rig.values("end", 1), "?");
-        QCOMPARE(rig.step(StepKind::Into).line, 3);
+        QCOMPARE(rig.step(StepKind::Into).location.line, 3);
         rig.settings.frame = 1;
         rig.make(moves::Stay());
         QCOMPARE(rig.values("end", 1), "?");
@@ -230,7 +235,7 @@ private slots:
         QCOMPARE(rig.calls(), "twice:2 calls:10");
         QCOMPARE(rig.values("v", 1), "5");
         rig.step(StepKind::Out);
-        rig.make(moves::ToLine{3});
+        rig.make(moves::ToLine{{3}});
         QCOMPARE(rig.calls(), "twice:3 factorial:6 factorial:7 factorial:7 calls:11");
         for (const std::uint32_t frame : {1U, 2U, 3U}) {
             rig.settings.frame = frame;
@@ -268,10 +273,10 @@ private slots:
         })",
                      "block = 1\nshared = 6\nargs.out = \"zeros(8)\"\nargs.n = 5");
         rig.settings.expanded = {"this", "this[0]"};
-        rig.make(moves::ToLine{4});
+        rig.make(moves::ToLine{{4}});
         QCOMPARE(rig.values("by", 1), "10");
         QCOMPARE(rig.values("this[0].count", 1), "10");
-        rig.make(moves::ToLine{24});
+        rig.make(moves::ToLine{{24}});
         const std::map<std::string, std::string> expected{
             {"fixed", "-7"},        {"small", "-5"},        {"large", "1099511627776"}, {"third", "0.2"},
             {"colour", "Green"},    {"half", "2.5"},        {"pair", "{5, -5}"},        {"isOdd", "true"},
@@ -301,6 +306,28 @@ private slots:
         QVERIFY(hasProduct());
     }
 
+    void aHeaderHasItsOwnLinesCallsAndVariables()
+    {
+        QTemporaryDir folder;
+        const std::string path = QFileInfo(folder.path()).canonicalFilePath().toStdString() + "/twice.cuh";
+        std::ofstream(path) << "__device__ __forceinline__ int twice(int value) {\n"
+                               "    int doubled = min(value, 9) * 2;\n"
+                               "    return doubled;\n"
+                               "}\n";
+        DebugRig rig("#include \"" + path + "\"\n\n__global__ void k(int *x) {\n int i = threadIdx.x;\n x[i] = twice(i + 1);\n}",
+                     "block = 2\nargs.x = \"zeros(2)\"");
+        rig.settings.breakpoints = {{{3, path}}};
+        QCOMPARE(rig.make(moves::Continue()).location, (SourceLocation{3, path}));
+        QCOMPARE(rig.calls(), "twice:twice.cuh:3 k:5");
+        QCOMPARE(rig.values("doubled", 2), "2 4");
+
+        // A line without code stands for the next of its own file.
+        rig.settings.breakpoints = {{{7}}};
+        rig.make(moves::Begin());
+        QVERIFY(rig.make(moves::Continue()).hasEnded);
+        QVERIFY(!rig.tryTo(moves::Begin{1}));
+    }
+
     void steppingGoesOnThroughWarpsBlocksAndLaunches()
     {
         DebugRig rig(
@@ -308,11 +335,11 @@ private slots:
             "grid = 2\nblock = 1\nargs.from = \"[0, 10]\"\nargs.to = \"zeros(2)\"\nrepeat = 2\nswap = "
             "[\"from\", \"to\"]");
         QCOMPARE(rig.linesOfSteps(5), "3 0 2 3 2");
-        QCOMPARE(rig.view().launch, 1U);
+        QCOMPARE(rig.view().launch, (LaunchId{0, 1}));
         QCOMPARE(rig.memory("from"), "1 11");
         QVERIFY(rig.make(moves::Continue()).hasEnded);
         QCOMPARE(rig.memory("from"), "2 12");
-        QCOMPARE(rig.make(moves::Continue{Direction::Back}).launch, 0U);
+        QCOMPARE(rig.make(moves::Continue{Direction::Back}).launch, LaunchId());
         QCOMPARE(rig.memory("from"), "0 10");
     }
 };

@@ -13,10 +13,10 @@ private slots:
     void aBreakpointStopsOnlyWhereItsConditionHolds()
     {
         DebugRig rig(tiledProduct, tiledProductLaunch(16));
-        rig.settings.breakpoints = {{9, "threadIdx.x == 3 && threadIdx.y / 2 == 2 && !(blockIdx.x != 1)"}};
+        rig.settings.breakpoints = {{{9}, "threadIdx.x == 3 && threadIdx.y / 2 == 2 && !(blockIdx.x != 1)"}};
         const auto continued = [&rig](Direction direction) {
             const DebugView &view = rig.make(moves::Continue{direction});
-            return fmt::format("{} {} {} {}", view.line, view.picked.block, view.picked.thread,
+            return fmt::format("{} {} {} {}", view.location.line, view.picked.block, view.picked.thread,
                                rig.values("start", 1));
         };
         for (const char *expected : {"9 1 35 0", "9 1 35 8", "9 3 35 0"}) {
@@ -25,9 +25,9 @@ private slots:
         QCOMPARE(rig.view().reason, "Thread (3, 4) of block (1, 1) is at the breakpoint on line 9.");
         QCOMPARE(continued(Direction::Back), "9 1 35 8");
         QCOMPARE(continued(Direction::Back), "9 1 35 0");
-        QCOMPARE(rig.make(moves::Continue{Direction::Back}).line, 4);
-        rig.settings.breakpoints = {{13}};
-        QCOMPARE(rig.make(moves::Continue()).line, 14);
+        QCOMPARE(rig.make(moves::Continue{Direction::Back}).location.line, 4);
+        rig.settings.breakpoints = {{{13}}};
+        QCOMPARE(rig.make(moves::Continue()).location.line, 14);
     }
 
     void conditionsComputeAsCDoes()
@@ -35,7 +35,7 @@ private slots:
         for (const char *five : {"(0 - lane) / 2 == -2 && lane % 2", "!lane + 5 == lane", "lane < 5 ? 0 : 1",
                                  "lane > 4 || warp", "lane * 2 - 1 >= blockDim.x"}) {
             DebugRig fresh(tiledProduct, tiledProductLaunch(8));
-            fresh.settings.breakpoints = {{9, five}};
+            fresh.settings.breakpoints = {{{9}, five}};
             QVERIFY2(fresh.make(moves::Continue()).picked.thread == 5, five);
         }
     }
@@ -46,14 +46,14 @@ private slots:
         const Moment start = rig.view().now;
         for (const std::string condition : {"threadIdx.x = 3", "sum > 1", "threadIdx.x ==", "1, 2", "(lane",
                                             "threadIdx.x & 1", "threadIdx", "lane ^ 1", "sin(lane)"}) {
-            rig.settings.breakpoints = {{9, condition}};
+            rig.settings.breakpoints = {{{9}, condition}};
             const Result<DebugView> refused = rig.tryTo(moves::Continue());
             QVERIFY2(!refused, condition.c_str());
             VERIFY_CONTAINS(refused.error().cause, "Line 9: The condition");
         }
         rig.settings.breakpoints.clear();
         QVERIFY(!rig.tryTo(moves::ToThread{{1, 0}}));
-        QVERIFY(!rig.tryTo(moves::ToLine{99}));
+        QVERIFY(!rig.tryTo(moves::ToLine{{99}}));
         QCOMPARE(rig.make(moves::Stay()).now, start);
     }
 
@@ -63,7 +63,7 @@ private slots:
         rig.settings.watchpoints = {{"bTile", 42}, {"c", 16 * 9 + 2}};
         QCOMPARE(rig.make(moves::Continue()).reason,
                  "Thread (2, 5) of block 0 is about to write bTile[5][2].");
-        QCOMPARE(rig.make(moves::Continue()).line, 9);
+        QCOMPARE(rig.make(moves::Continue()).location.line, 9);
         QCOMPARE(rig.values("start", 1), "8");
         rig.settings.watchpoints.erase(rig.settings.watchpoints.begin());
         QCOMPARE(rig.make(moves::Continue()).reason,
@@ -92,10 +92,10 @@ private slots:
                             "x[threadIdx.x] = v;\n}";
         DebugRig rig(source, "block = 4\nargs.x = \"[1, 2, 0, 4]\"");
         rig.make(moves::Continue());
-        QCOMPARE(rig.make(moves::ToFirstNan()).line, 3);
+        QCOMPARE(rig.make(moves::ToFirstNan()).location.line, 3);
         QCOMPARE(rig.view().picked.thread, 2U);
         DebugRig clean(source, "block = 4\nargs.x = \"[1, 2, 3, 4]\"");
-        QCOMPARE(clean.make(moves::ToFirstNan()).line, 2);
+        QCOMPARE(clean.make(moves::ToFirstNan()).location.line, 2);
         VERIFY_CONTAINS(clean.view().reason, "No thread ever");
     }
 
@@ -112,10 +112,10 @@ private slots:
         })",
                      "grid = 4\nblock = 64\nargs.out = \"zeros(256)\"");
         const auto placeOf = [](const DebugView &view) {
-            return fmt::format("{} {} {}", view.line, view.picked.block, view.picked.thread);
+            return fmt::format("{} {} {}", view.location.line, view.picked.block, view.picked.thread);
         };
         QCOMPARE(placeOf(rig.make(moves::ToNextFinding())), "4 1 6");
-        QCOMPARE(rig.make(moves::ToNextFinding()).line, 7);
+        QCOMPARE(rig.make(moves::ToNextFinding()).location.line, 7);
         QCOMPARE(rig.view().picked.block, 2U);
         const std::vector<DatedFinding> findings = rig.view().findings;
         rig.make(moves::ToFinding{findings.back().finding});
@@ -124,9 +124,9 @@ private slots:
         QCOMPARE(rig.step(StepKind::Instruction).lanes[8].state, LaneState::Finished);
         VERIFY_CONTAINS(rig.make(moves::ToNextFinding()).reason, "no later finding");
 
-        rig.make(moves::ToFinding{{.kind = FindingKind::Race, .line = 3}});
+        rig.make(moves::ToFinding{{.kind = FindingKind::Race, .location = {3}}});
         VERIFY_CONTAINS(rig.view().caveat, "does not reproduce");
-        QCOMPARE(rig.view().line, 3);
+        QCOMPARE(rig.view().location.line, 3);
     }
 
     void aDeadlockShowsWhoWaitsWhere()
@@ -173,8 +173,8 @@ private slots:
         });
         VERIFY_OK(rig.tryTo(moves::Continue(), halt.get_token()));
         QCOMPARE(rig.view().reason, "Paused.");
-        rig.make(moves::ToLine{3});
-        rig.make(moves::ToLine{3});
+        rig.make(moves::ToLine{{3}});
+        rig.make(moves::ToLine{{3}});
         const int round = std::stoi(rig.values("i", 1));
         QCOMPARE(rig.linesOfSteps(2, StepKind::Over, Direction::Back), "2 3");
         QCOMPARE(rig.values("i", 1), std::to_string(round - 1));

@@ -120,7 +120,7 @@ class VariablePropertyTest : public QObject
     {
         const DebugView &view = rig.view();
         for (int lane = 0; lane < laneCount; ++lane) {
-            std::vector<Values> &due = visits[lane][view.line];
+            std::vector<Values> &due = visits[lane][view.location.line];
             if (view.lanes[lane].state != LaneState::Active || due.empty()) {
                 continue;
             }
@@ -131,7 +131,8 @@ class VariablePropertyTest : public QObject
                     row != view.variables.end() && row->values[lane].availability == Availability::Known;
                 ++(isKnown ? m_known : m_unknown);
                 QVERIFY2(!isKnown || row->values[lane].text == std::to_string(due.front()[variable]),
-                         fmt::format("v{} in lane {} at line {} of\n{}", variable, lane, view.line, source)
+                         fmt::format("v{} in lane {} at line {} of\n{}", variable, lane, view.location.line,
+                                     source)
                              .c_str());
             }
             due.erase(due.begin());

@@ -70,10 +70,15 @@ private slots:
         row("out of order", framed(machineWith([](DeviceInfo &device) { device.id.ordinal = 3; })),
             "cannot exist");
         row("odd error", framed(Error{static_cast<ErrorCode>(99)}), "unknown kind");
-        row("odd finding", framed(LaunchOutcome{.findings = {{.kind = static_cast<FindingKind>(-1)}}}),
+        row("odd finding", framed(JobOutcome{.findings = {{.kind = static_cast<FindingKind>(-1)}}}),
             "no sense");
-        row("no time", framed(LaunchOutcome{.milliseconds = NAN}), "no sense");
-        row("trace", framed(LaunchOutcome{.trace = Trace{}}), "trace");
+        row("no time", framed(JobOutcome{.milliseconds = NAN}), "no sense");
+        row("trace", framed(JobOutcome{.launches = {{.trace = std::make_shared<Trace>()}}}), "trace");
+        row("odd end of a launch", framed(JobOutcome{.launches = {{.end = static_cast<LaunchEnd>(3)}}}),
+            "no sense");
+        row("odd line", framed(JobOutcome{.running = {{.location = {-1}}}}), "no sense");
+        row("odd throttle", framed(GpuStatus{.throttling = {{static_cast<Throttle>(9)}}}), "no sense");
+        row("debugging", framed(DebugView{}), "debugger");
     }
 
     void anUnfitAnswerEndsTheLink()
@@ -92,6 +97,16 @@ private slots:
             framed(machineWith([](DeviceInfo &device) { device.name = "Größe\033[2J\xC2\x9B!"; })));
         VERIFY_OK(machine);
         QCOMPARE(machine->devices.at(0).name, "Größe?[2J?!");
+    }
+
+    void everyTextOfAnOutcomeIsCleanedButTheKernelsOutput()
+    {
+        Reply reply =
+            JobOutcome{.output = "\033[1m",
+                       .notes = {{.kind = FindingKind::Contention, .otherLocation = {1, "a\033.cuh"}}}};
+        VERIFY_OK(client::validate(reply));
+        QCOMPARE(std::get<JobOutcome>(reply).output, "\033[1m");
+        QCOMPARE(std::get<JobOutcome>(reply).notes.at(0).otherLocation.header, "a?.cuh");
     }
 
     void aNumberMustFitItsField()

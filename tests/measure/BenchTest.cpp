@@ -71,7 +71,7 @@ private slots:
         QFETCH(const double, bytes);
         QFETCH(const double, doubleShare);
         const tools::Benchmark benchmark{
-            .run = {.outcome = LaunchOutcome{.timing = Timing{.cold = {{1}}}}},
+            .run = {.outcome = JobOutcome{.timing = Timing{.cold = {{1}}}}},
             .workload = tools::Workload{tools::Amount{1000}, {bytes}, {}, doubleShare},
             .roofs = DeviceTest{{{CopyRoute::OnDevice, 1 << 30, 200}}, 6400, 100}};
         const tools::RooflinePoint point = benchmark.point().value();

@@ -11,10 +11,11 @@ namespace {
 
 Reply sampleOutcome()
 {
-    return LaunchOutcome{.end = LaunchEnd::Faulted,
-                         .milliseconds = 0.1,
-                         .output = std::string("not UTF-8: \xff\0!", 14),
-                         .findings = {{.line = 7, .thread = Index3{1, 2, 3}, .index = -1}}};
+    return JobOutcome{
+        .end = LaunchEnd::Faulted,
+        .milliseconds = 0.1,
+        .output = std::string("not UTF-8: \xff\0!", 14),
+        .findings = {{.location = {7}, .thread = ThreadCoordinates{{}, {1, 2, 3}}, .index = -1}}};
 }
 
 } // namespace
@@ -39,11 +40,11 @@ private slots:
     {
         Reply received;
         QVERIFY(decode(encode(sampleOutcome()), received));
-        const auto &outcome = std::get<LaunchOutcome>(received);
-        QCOMPARE(outcome.output, std::get<LaunchOutcome>(sampleOutcome()).output);
+        const auto &outcome = std::get<JobOutcome>(received);
+        QCOMPARE(outcome.output, std::get<JobOutcome>(sampleOutcome()).output);
         QCOMPARE(outcome.milliseconds, 0.1);
         QCOMPARE(outcome.findings.at(0).index, -1);
-        QVERIFY(!outcome.findings.at(0).block);
+        QVERIFY(!outcome.findings.at(0).otherThread);
     }
 
     void aBuffersBytesAreNoPartOfAMessage()

@@ -12,10 +12,12 @@ Result<ptx::Program> parsed(const std::string &text, std::string_view sourceName
     return ptx::parse(ptxModule(text).ptx, sourceName);
 }
 
-std::vector<int> linesOf(const ptx::Function &function)
+std::vector<int> linesOf(const ptx::Program &program)
 {
     std::vector<int> lines;
-    std::ranges::transform(function.instructions, std::back_inserter(lines), &ptx::Instruction::line);
+    for (const ptx::Instruction &instruction : program.functions.at(0).instructions) {
+        lines.push_back(program.locationOf(instruction.line).line);
+    }
     return lines;
 }
 
@@ -69,7 +71,7 @@ private slots:
             .file 2 "/home/k\303\244.cu")",
                                     "kä.cu");
         VERIFY_OK(program);
-        QCOMPARE(linesOf(program->functions.at(0)), (std::vector{10, 11, 12, 11}));
+        QCOMPARE(linesOf(*program), (std::vector{10, 11, 12, 11}));
     }
 
     void keepsLoopsInOnePiece()

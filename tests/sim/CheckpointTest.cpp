@@ -80,8 +80,7 @@ public:
     /// The output, the memory and the registers.
     std::string state()
     {
-        LaunchOutcome outcome;
-        m_launch->log().writeTo(outcome, false);
+        LaunchOutcome outcome = m_launch->outcome();
         const auto append = [&](const auto &values) {
             outcome.output.append(reinterpret_cast<const char *>(values.data()),
                                   std::span(values).size_bytes());

@@ -133,9 +133,9 @@ private slots:
         QCOMPARE(outcome->end, LaunchEnd::Halted);
         QCOMPARE(outcome->output, "block 0\n");
         QCOMPARE(outcome->running.size(), 2);
-        QCOMPARE(outcome->running[0].line, lineMarked(m_source, "endless"));
+        QCOMPARE(outcome->running[0].location.line, lineMarked(m_source, "endless"));
         QCOMPARE(outcome->running[0].count, 10);
-        QCOMPARE(outcome->running[1].line, lineMarked(m_source, "after endless"));
+        QCOMPARE(outcome->running[1].location.line, lineMarked(m_source, "after endless"));
         QCOMPARE(outcome->running[1].count, 54);
         QVERIFY(impatient.instructionsSince <= sim::fullSlice);
     }
@@ -154,7 +154,7 @@ private slots:
         VERIFY_OK(outcome);
         QCOMPARE(outcome->end, LaunchEnd::Halted);
         QCOMPARE(outcome->running.size(), 1);
-        QCOMPARE(outcome->running[0].line, 1);
+        QCOMPARE(outcome->running[0].location.line, 1);
     }
 
 private:

@@ -112,8 +112,7 @@ private slots:
         QCOMPARE(finding.buffer, "data");
         QCOMPARE(finding.index, 100);
         QCOMPARE(finding.count, 28);
-        QCOMPARE(finding.block, Index3{3});
-        QCOMPARE(finding.thread, Index3{4});
+        QCOMPARE(finding.thread, (ThreadCoordinates{{3}, {4}}));
         QCOMPARE(data, std::vector(100, 1));
     }
 

@@ -76,8 +76,10 @@ public:
 private:
     void note(const sim::Context &context, const sim::Op &op, sim::LaneMask lanes, const std::string &what)
     {
-        text += fmt::format("warp {} line {} {:x} {}\n", context.warp->index,
-                            context.kernel->origins[context.pcOf(op)].line, lanes, what);
+        text += fmt::format(
+            "warp {} line {} {:x} {}\n", context.warp->index,
+            context.kernel->program->locationOf(context.kernel->origins[context.pcOf(op)].line).line, lanes,
+            what);
     }
 
     sim::Subscriptions m_wanted;

@@ -163,8 +163,8 @@ std::string findingsOf(const Result<LaunchOutcome> &outcome)
     }
     std::vector<std::string> lines;
     for (const Finding &finding : outcome->findings) {
-        lines.push_back(
-            fmt::format("{} at {}: {}", kindWord(finding.kind), finding.line.value_or(0), finding.message));
+        lines.push_back(fmt::format("{} at {}: {}", kindWord(finding.kind), briefTextOf(finding.location),
+                                    finding.message));
     }
     return fmt::format("{}", fmt::join(lines, "\n"));
 }

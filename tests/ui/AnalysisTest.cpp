@@ -109,7 +109,7 @@ private slots:
             QVERIFY(isMarked(editor, line, SourceEditor::pairMark));
         }
         const Finding race = rig.workspace().runs.record()->outcome->findings.front();
-        QCOMPARE(rig.workspace().selection.gridThread(), (GridThread{*race.block, *race.thread}));
+        QCOMPARE(rig.workspace().selection.gridThread(), race.thread.value());
 
         editor.setCursorPosition(10, 0);
         rig.trigger("Toggle Comment");
@@ -218,7 +218,7 @@ private slots:
         VERIFY_SAYS(launch.accessibleDescription(),
                     "Thread 232 of block 3 is lane 8 of warp 7. It touched neither");
         clickAt(rig, launch, launch.blockRect(1));
-        QCOMPARE(rig.workspace().selection.gridThread(), (GridThread{{1}, {232}}));
+        QCOMPARE(rig.workspace().selection.gridThread(), (ThreadCoordinates{{1}, {232}}));
 
         rig.press(Qt::CTRL | Qt::Key_5);
         VERIFY_SAYS(rig.find<AccessPicture>("Picture of a warp's access").accessibleDescription(),
@@ -235,7 +235,7 @@ private slots:
         VERIFY_SAYS(buffer.accessibleDescription(), "y, by the block that last wrote it");
         clickAt(rig, buffer, buffer.elementRect(600));
         QCOMPARE(rig.workspace().selection.cell(), (BufferCell{"y", {600}}));
-        QCOMPARE(rig.workspace().selection.gridThread(), (GridThread{{2}, {88}}));
+        QCOMPARE(rig.workspace().selection.gridThread(), (ThreadCoordinates{{2}, {88}}));
 
         rig.clickCell("Input", {600, 0});
         VERIFY_SAYS(buffer.accessibleDescription(), "x[600] was read once, by thread 88 of block 2");
@@ -299,7 +299,7 @@ private slots:
         QCOMPARE(rig.verdictTone(), Tone::Success);
         rig.turnTo("Launch and pictures", "Access");
         pickMessage(rig, "Advice", "Line 21: ");
-        QCOMPARE(rig.workspace().selection.line(), 21);
+        QCOMPARE(rig.workspace().selection.location().line, 21);
         VERIFY_SAYS(access.accessibleDescription(), "32 wavefronts, where 1 would do\nLine 21: read of tile");
     }
 

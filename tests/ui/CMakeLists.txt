@@ -10,6 +10,7 @@ warpglass_add_test_program(ui-tests WIDGETS
         FilesTest.cpp
         FullDiskTest.cpp
         IconTest.cpp
+        LaunchesAndHeadersTest.cpp
         PictureTest.cpp
         PlotTest.cpp
         SettingsFileTest.cpp

@@ -166,7 +166,7 @@ private slots:
         editor.setCursorPosition(0, 0);
         pressAndWait(rig, Qt::Key_Return);
         QCOMPARE(linesWith(rig, DebugMarks::Breakpoint), QList{9});
-        rig.workspace().selection.pickLine(9);
+        rig.workspace().selection.pickLine({9});
         rig.trigger("Breakpoint Condition…");
         auto *dialog = rig.window().findChild<QInputDialog *>();
         dialog->setTextValue("threadIdx.y == 2");
@@ -176,7 +176,7 @@ private slots:
         QCOMPARE(linesWith(rig, DebugMarks::ConditionalBreakpoint), QList{9});
         VERIFY_SAYS(statusOf(rig), "Thread (0, 2) of block 0 is at the breakpoint on line 9.");
 
-        rig.workspace().debugging().breakpoints().setCondition(9, "y = 2");
+        rig.workspace().debugging().breakpoints().setCondition({9}, "y = 2");
         rig.trigger("Continue");
         waitForDebugger(rig);
         VERIFY_SAYS(statusOf(rig), "cannot be read");

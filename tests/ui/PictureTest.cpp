@@ -18,7 +18,7 @@ constexpr std::uint32_t allLanes = ~0U;
 TracedAccess stridedAccess(std::uint32_t stride, std::uint32_t bytes)
 {
     TracedAccess access{.lanes = allLanes, .bytes = bytes, .elementBytes = bytes};
-    for (std::uint32_t lane = 0; lane < warpLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < lanesPerWarp; ++lane) {
         access.offsets.push_back(std::uint64_t{lane} * stride);
     }
     return access;
@@ -144,9 +144,9 @@ private slots:
         QCOMPARE(colorOf(36), colorOf(38));
         QVERIFY(colorOf(37) != colorOf(36));
 
-        picture.showThread(ThreadNumber{77'777, 37});
+        picture.showThread(ThreadId{77'777, 37});
         VERIFY_CONTAINS(picture.accessibleDescription().toStdString(), "lane 5 of warp 1. A fault ended it.");
-        picture.showThread(ThreadNumber{1'999'999'999, 0});
+        picture.showThread(ThreadId{1'999'999'999, 0});
         VERIFY_CONTAINS(picture.accessibleDescription().toStdString(), "The trace does not reach it.");
         QVERIFY(picture.image() != image);
     }
@@ -154,9 +154,9 @@ private slots:
     void ignoresAThreadThatTheLaunchLacks()
     {
         const Trace trace{.grid = {4, 2}, .block = {8, 8}};
-        QCOMPARE(ThreadNumber::of(GridThread{{3, 1}, {7, 7}}, trace), (ThreadNumber{7, 63}));
-        QVERIFY(!ThreadNumber::of(GridThread{{0}, {8}}, trace));
-        QVERIFY(!ThreadNumber::of(GridThread{{0, 2}, {0}}, trace));
+        QCOMPARE(threadIdOf(ThreadCoordinates{{3, 1}, {7, 7}}, trace.shape()), (ThreadId{7, 63}));
+        QVERIFY(!threadIdOf(ThreadCoordinates{{0}, {8}}, trace.shape()));
+        QVERIFY(!threadIdOf(ThreadCoordinates{{0, 2}, {0}}, trace.shape()));
     }
 
     void coloursTheLongestTracedBuffer()

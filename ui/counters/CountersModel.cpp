@@ -28,9 +28,7 @@ QString onTwoLines(QString title)
 
 double CountersModel::Measure::of(const LineCounts &line) const
 {
-    if (kind == Kind::Line) {
-        return line.line;
-    }
+
     return kind == Kind::ActiveLanes ? line.counts.activeLanes() : static_cast<double>(line.counts[counter]);
 }
 
@@ -48,9 +46,9 @@ void CountersModel::setProfile(const Profile &profile)
     endResetModel();
 }
 
-std::optional<int> CountersModel::rowOf(int line) const
+std::optional<int> CountersModel::rowOf(const SourceLocation &location) const
 {
-    const auto found = std::ranges::find(m_lines, line, &LineCounts::line);
+    const auto found = std::ranges::find(m_lines, location, &LineCounts::location);
     return found == m_lines.end() ? std::nullopt : std::optional<int>(found - m_lines.begin() + 1);
 }
 
@@ -110,7 +108,8 @@ QVariant CountersModel::headerData(int section, Qt::Orientation orientation, int
         return section < rowCount() ? textAt(section, {Measure::Kind::Line}) : QVariant();
     }
     QString title = tr("Line");
-    QString description = tr("The line of the source that the instructions were compiled from.");
+    QString description =
+        tr("The line of the source, or of one of your headers, that the instructions were compiled from.");
     if (const std::optional<Counter> counter = counterAt(section)) {
         title = qtText(infoOf(*counter).label);
         description = qtText(infoOf(*counter).description);
@@ -160,14 +159,20 @@ QString CountersModel::textAt(int row, const Measure &measure) const
     if (row == 0) {
         return tr("Total");
     }
-    return lineAt(row) == 0 ? tr("None") : QString::number(lineAt(row));
+    const SourceLocation &location = m_lines[row - 1].location;
+    return location ? qtText(briefTextOf(location)) : tr("None");
 }
 
 void CountersModel::sortLines()
 {
-    const double sign = m_order == Qt::AscendingOrder ? 1 : -1;
-    std::ranges::sort(m_lines, {}, [&](const LineCounts &line) {
-        return std::pair(sign * m_sortedBy.of(line), line.line);
+    const bool isAscending = m_order == Qt::AscendingOrder;
+    std::ranges::sort(m_lines, [&](const LineCounts &one, const LineCounts &other) {
+        if (m_sortedBy.kind == Measure::Kind::Line) {
+            return isAscending ? one.location < other.location : other.location < one.location;
+        }
+        const double sign = isAscending ? 1 : -1;
+        return std::pair(sign * m_sortedBy.of(one), one.location)
+               < std::pair(sign * m_sortedBy.of(other), other.location);
     });
 }
 

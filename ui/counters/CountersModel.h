@@ -18,9 +18,12 @@ public:
     /// Keeps the order that the rows were sorted in, if its column is still there.
     void setProfile(const Profile &profile);
 
-    /// 0 for the total, and for code that has no line.
-    int lineAt(int row) const { return row == 0 ? 0 : m_lines[row - 1].line; }
-    std::optional<int> rowOf(int line) const;
+    /// Unknown for the total, and for code that has no line.
+    SourceLocation locationAt(int row) const
+    {
+        return row == 0 ? SourceLocation() : m_lines[row - 1].location;
+    }
+    std::optional<int> rowOf(const SourceLocation &location) const;
 
     /// Empty for the columns that are no counter.
     std::optional<Counter> counterAt(int column) const;

@@ -3,9 +3,11 @@
 #include "ui/counters/CountersTable.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/LaunchChooser.h"
 #include "ui/widgets/MessageList.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QSplitter>
@@ -14,6 +16,8 @@ namespace warpglass::ui {
 
 CountersPanel::CountersPanel(Workspace &workspace)
     : m_workspace(workspace)
+    , m_launches(new LaunchChooser(tr("Launch that is counted")))
+    , m_allLaunches(new QCheckBox(tr("All launches")))
     , m_counters(new QComboBox)
     , m_table(new CountersTable)
     , m_adviceList(new MessageList)
@@ -38,7 +42,10 @@ CountersPanel::CountersPanel(Workspace &workspace)
     connect(&workspace.runs, &RunController::stateChanged, this, &CountersPanel::listAdvice);
     connect(&workspace.selection, &Selection::linePicked, this, &CountersPanel::followLine);
     connect(&workspace.selection, &Selection::counterPicked, this, &CountersPanel::followCounter);
-    listAdvice();
+    connect(&workspace.selection, &Selection::profilePicked, this, &CountersPanel::takeProfile);
+    connect(m_launches, &QComboBox::activated, &workspace.selection, &Selection::pickLaunch);
+    connect(m_allLaunches, &QCheckBox::toggled, &workspace.selection, &Selection::setSumsLaunches);
+    takeProfile();
 }
 
 void CountersPanel::setUpTable()
@@ -50,8 +57,9 @@ void CountersPanel::setUpTable()
     connect(header, &QHeaderView::sectionClicked, this, &CountersPanel::sortBy);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex &index) {
-                const int line = index.isValid() ? m_model.lineAt(index.row()) : 0;
-                if (line > 0 && line != m_workspace.selection.line()) {
+                const SourceLocation line =
+                    index.isValid() ? m_model.locationAt(index.row()) : SourceLocation();
+                if (line && line != m_workspace.selection.location()) {
                     m_workspace.selection.pickLine(line);
                 }
             });
@@ -78,6 +86,8 @@ QLayout *CountersPanel::createHeader()
 
     auto *header = new QHBoxLayout;
     header->setSpacing(8);
+    header->addWidget(m_launches);
+    header->addWidget(m_allLaunches);
     header->addWidget(plainLabel(tr("In the margin")));
     header->addWidget(m_counters);
     header->addWidget(caveat, 1);
@@ -86,20 +96,34 @@ QLayout *CountersPanel::createHeader()
 
 void CountersPanel::takeProfile()
 {
-    const Profile *profile = m_workspace.runs.profile();
+    const Selection &selection = m_workspace.selection;
+    const experiment::RunRecord *record = m_workspace.runs.record().get();
+    const Job *job = record && record->job ? &*record->job : nullptr;
+    const bool hasChoice =
+        m_launches->setLaunches(job, job ? record->compilation.get() : nullptr, selection.launch());
+    m_launches->setVisible(hasChoice);
+    m_launches->setEnabled(!selection.sumsLaunches());
+    m_allLaunches->setVisible(hasChoice);
+    const Profile *profile = selection.profileIn(record);
     m_model.setProfile(profile ? *profile : Profile());
     m_table->horizontalHeader()->setSortIndicator(m_model.sortColumn(), m_model.sortOrder());
     followLine();
+    listAdvice();
 }
 
 void CountersPanel::listAdvice()
 {
     const RunController &runs = m_workspace.runs;
-    const bool isCurrent = runs.profile() && runs.isRecordCurrent();
+    const Selection &selection = m_workspace.selection;
+    const bool isCurrent = selection.profileIn(runs.record().get()) && runs.isRecordCurrent();
     m_adviceList->setEmptyText(isCurrent ? tr("The counters give no cause for advice.")
                                          : tr("Run on the simulator for counters and advice."));
     std::vector<Problem> advice = problemsOf(m_workspace);
-    std::erase_if(advice, [](const Problem &problem) { return !problem.isAdvice; });
+    std::erase_if(advice, [&selection](const Problem &problem) {
+        return !problem.isAdvice
+               || (!selection.sumsLaunches() && problem.launch
+                   && problem.launch->index != selection.launch());
+    });
     if (advice == m_advice) {
         return;
     }
@@ -137,7 +161,7 @@ void CountersPanel::followCounter()
 
 void CountersPanel::followLine()
 {
-    const std::optional<int> row = m_model.rowOf(m_workspace.selection.line());
+    const std::optional<int> row = m_model.rowOf(m_workspace.selection.location());
     if (!row) {
         m_table->selectionModel()->clear();
     } else if (*row != m_table->currentIndex().row()) {

@@ -5,11 +5,13 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QTableView;
 
 namespace warpglass::ui {
 
+class LaunchChooser;
 class MessageList;
 struct Workspace;
 
@@ -35,6 +37,8 @@ private:
     Workspace &m_workspace;
     CountersModel m_model;
     std::vector<Problem> m_advice;
+    LaunchChooser *m_launches;
+    QCheckBox *m_allLaunches;
     QComboBox *m_counters;
     QTableView *m_table;
     MessageList *m_adviceList;

@@ -88,7 +88,7 @@ void DebugActions::addJumps()
                        [this] { return moves::ToBarrier{stepScope()}; }),
                std::nullopt, tr("Next barrier"));
     m_otherMoves.append(addMove(tr("Run to the Cu&rsor"), Qt::CTRL | Qt::Key_F10,
-                                [this] { return moves::ToLine{m_workspace.selection.line()}; }));
+                                [this] { return moves::ToLine{m_workspace.selection.location()}; }));
     m_otherMoves.append(addMove(tr("Run to the Next &Finding"), Qt::CTRL | Qt::Key_F12,
                                 [] { return moves::ToNextFinding(); }));
     m_otherMoves.append(addMove(tr("Run to the First &NaN"), {}, [] { return moves::ToFirstNan(); }));
@@ -100,7 +100,7 @@ void DebugActions::addBreakpointActions()
 {
     Breakpoints &breakpoints = m_debugging.breakpoints();
     add(tr("Togg&le Breakpoint"), Qt::CTRL | Qt::Key_B,
-        [this, &breakpoints] { breakpoints.toggle(m_workspace.selection.line()); });
+        [this, &breakpoints] { breakpoints.toggle(m_workspace.selection.location()); });
     add(tr("Breakpoint Condition…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, [this] { askForCondition(); });
     add(tr("Re&move All Breakpoints and Watchpoints"), {}, [&breakpoints] { breakpoints.clear(); });
 }
@@ -125,21 +125,22 @@ void DebugActions::continueOrBegin()
 {
     DataGrid::finishEditsIn(*m_window);
     const Breakpoints &breakpoints = m_debugging.breakpoints();
+    const moves::Begin begin{static_cast<std::uint32_t>(m_workspace.selection.launch())};
     const bool hasStops = !breakpoints.all().empty() || !breakpoints.watchpoints().empty();
-    m_debugging.perform(m_debugging.isActive() || hasStops ? Move(moves::Continue()) : Move(moves::Begin()));
+    m_debugging.perform(m_debugging.isActive() || hasStops ? Move(moves::Continue()) : Move(begin));
 }
 
 void DebugActions::askForCondition()
 {
-    const int line = m_workspace.selection.line();
+    const SourceLocation line = m_workspace.selection.location();
     const Breakpoint *breakpoint = m_debugging.breakpoints().at(line);
     auto *dialog = new QInputDialog(m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Breakpoint Condition"));
     dialog->setLabelText(
-        tr("Stop at line %1 only for threads where this holds.\nIt may use threadIdx, blockIdx, blockDim, "
+        tr("Stop at %1 only for threads where this holds.\nIt may use threadIdx, blockIdx, blockDim, "
            "gridDim, warp and lane,\nas in threadIdx.x == 3 &&&& blockIdx.y > 0.")
-            .arg(line));
+            .arg(qtText(toText(line))));
     dialog->setTextValue(breakpoint != nullptr ? qtText(breakpoint->condition) : QString());
     connect(dialog, &QInputDialog::textValueSelected, this, [this, line](const QString &text) {
         m_debugging.breakpoints().setCondition(line, text.trimmed().toStdString());

@@ -8,6 +8,7 @@
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/LaunchChooser.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -19,16 +20,16 @@ namespace {
 
 QString placeText(const DebugView &view)
 {
-    const std::uint64_t lanes = view.lanes.size();
+
     const QString warp = DebugPanel::tr("Warp %1 of block %2")
-                             .arg(view.picked.thread / lanes)
+                             .arg(view.picked.warp())
                              .arg(qtText(toText(indexAt(view.shape.grid, view.picked.block))));
     if (view.frames.empty()) {
         return DebugPanel::tr("%1 is not running.").arg(warp);
     }
     const FrameView &frame = view.frames.front();
-    return DebugPanel::tr("%1 is at line %2, in %3.")
-        .arg(warp, QString::number(frame.line), qtText(frame.function));
+    return DebugPanel::tr("%1 is at %2, in %3.")
+        .arg(warp, qtText(toText(frame.location)), qtText(frame.function));
 }
 
 QString clockText(const DebugView &view)
@@ -39,13 +40,16 @@ QString clockText(const DebugView &view)
     const QString time =
         (view.horizonIsEnd ? DebugPanel::tr("%1 of %2") : DebugPanel::tr("%1 of at least %2"))
             .arg(grouped(view.now), grouped(view.horizon));
-    return view.launch == 0 ? time : DebugPanel::tr("Launch %1, %2").arg(view.launch + 1).arg(time);
+    return view.launch.round == 0 ? time
+                                  : DebugPanel::tr("Round %L1, %2").arg(view.launch.round + 1).arg(time);
 }
 
 } // namespace
 
 DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
-    : m_debugging(workspace.debugging())
+    : m_workspace(workspace)
+    , m_debugging(workspace.debugging())
+    , m_launches(new LaunchChooser(tr("Launch that is debugged")))
     , m_status(new Banner)
     , m_clock(mutedLabel())
 {
@@ -56,6 +60,8 @@ DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
 
     auto *time = new QHBoxLayout;
     time->setSpacing(10);
+    time->addWidget(m_launches);
+    m_launches->hide();
     time->addWidget(headingLabel(tr("Time")));
     time->addWidget(new TimelineBar(m_debugging), 1);
     time->addWidget(m_clock);
@@ -70,6 +76,7 @@ DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
     m_workDelay.setInterval(std::chrono::milliseconds(250));
     connect(&m_workDelay, &QTimer::timeout, this, &DebugPanel::showWork);
     connect(&m_debugging, &DebugSession::stateChanged, this, &DebugPanel::refresh);
+    connect(m_launches, &QComboBox::activated, &workspace.selection, &Selection::pickLaunch);
 }
 
 QToolBar *DebugPanel::createButtons(const DebugActions &actions)
@@ -102,6 +109,9 @@ QToolBar *DebugPanel::createButtons(const DebugActions &actions)
 void DebugPanel::refresh()
 {
     const client::DebugStop *stop = m_debugging.stop();
+    const Job *job = stop != nullptr ? &m_debugging.job()->job : nullptr;
+    m_launches->setVisible(
+        m_launches->setLaunches(job, m_workspace.builder.program().get(), m_workspace.selection.launch()));
     m_clock->setText(stop != nullptr ? clockText(stop->view) : QString());
     m_workDelay.stop();
     if (stop == nullptr) {

@@ -11,6 +11,7 @@ namespace warpglass::ui {
 class Banner;
 class DebugActions;
 class DebugSession;
+class LaunchChooser;
 struct Workspace;
 
 /// The debugger's buttons and timeline, why it stopped, and the variables.
@@ -27,7 +28,9 @@ private:
     void showStop();
     void showWork();
 
+    Workspace &m_workspace;
     DebugSession &m_debugging;
+    LaunchChooser *m_launches;
     Banner *m_status;
     QLabel *m_clock;
     QTimer m_workDelay; ///< A move that ends before this does is not announced.

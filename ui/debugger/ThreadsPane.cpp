@@ -22,11 +22,6 @@ QLayout *headed(const QString &heading, QWidget *beside)
     return row;
 }
 
-std::uint32_t lanesPerWarp(const DebugView &view)
-{
-    return static_cast<std::uint32_t>(view.lanes.size());
-}
-
 } // namespace
 
 ThreadsPane::ThreadsPane(Workspace &workspace)
@@ -114,8 +109,8 @@ void ThreadsPane::showBlock()
     m_thread->setText(tr("Thread %1").arg(qtText(toText(indexAt(view.shape.block, view.picked.thread)))));
     std::vector<LaneView> lanes = view.lanes;
     std::erase_if(lanes, [](const LaneView &lane) { return lane.state == LaneState::Absent; });
-    m_warps->setTiles(view.warps, static_cast<int>(view.picked.thread / lanesPerWarp(view)));
-    m_lanes->setTiles(std::move(lanes), static_cast<int>(view.picked.thread % lanesPerWarp(view)));
+    m_warps->setTiles(view.warps, static_cast<int>(view.picked.warp()));
+    m_lanes->setTiles(std::move(lanes), static_cast<int>(view.picked.lane()));
 }
 
 void ThreadsPane::showCalls()
@@ -126,7 +121,7 @@ void ThreadsPane::showCalls()
     m_calls->clear();
     if (const client::DebugStop *stop = m_debugging.stop()) {
         for (const FrameView &frame : stop->view.frames) {
-            m_calls->addItem(tr("%1, line %2").arg(qtText(frame.function), QString::number(frame.line)));
+            m_calls->addItem(tr("%1, %2").arg(qtText(frame.function), qtText(toText(frame.location))));
         }
         m_calls->setCurrentRow(static_cast<int>(stop->view.frame));
     }
@@ -145,13 +140,13 @@ void ThreadsPane::pickBlock()
 void ThreadsPane::pickWarp(int warp)
 {
     const DebugView &view = m_debugging.stop()->view;
-    m_debugging.perform(moves::ToThread{{view.picked.block, warp * lanesPerWarp(view)}});
+    m_debugging.perform(moves::ToThread{{view.picked.block, warp * lanesPerWarp}});
 }
 
 void ThreadsPane::pickLane(int lane)
 {
     const DebugView &view = m_debugging.stop()->view;
-    const std::uint32_t first = view.picked.thread - view.picked.thread % lanesPerWarp(view);
+    const std::uint32_t first = view.picked.thread - view.picked.lane();
     m_debugging.perform(moves::ToThread{{view.picked.block, first + lane}});
 }
 

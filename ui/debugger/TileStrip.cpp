@@ -12,18 +12,19 @@ namespace {
 constexpr int tilesPerRow = 16;
 
 /// What one tile, or several, do.
-QString doingText(LaneView tile, bool isOne)
+QString doingText(const LaneView &tile, bool isOne)
 {
+    const QString line = qtText(toText(tile.location));
     const QString waits = isOne ? TileStrip::tr("waits") : TileStrip::tr("wait");
     switch (tile.state) {
     case LaneState::Active:
-        return (isOne ? TileStrip::tr("runs line %1") : TileStrip::tr("run line %1")).arg(tile.line);
+        return (isOne ? TileStrip::tr("runs %1") : TileStrip::tr("run %1")).arg(line);
     case LaneState::Diverged:
-        return TileStrip::tr("%1 at line %2").arg(waits).arg(tile.line);
+        return TileStrip::tr("%1 at %2").arg(waits).arg(line);
     case LaneState::AtBarrier:
-        return TileStrip::tr("%1 at the barrier on line %2").arg(waits).arg(tile.line);
+        return TileStrip::tr("%1 at the barrier on %2").arg(waits).arg(line);
     case LaneState::AtCollective:
-        return TileStrip::tr("%1 for other lanes at line %2").arg(waits).arg(tile.line);
+        return TileStrip::tr("%1 for other lanes at %2").arg(waits).arg(line);
     case LaneState::Finished:
         return isOne ? TileStrip::tr("has finished") : TileStrip::tr("have finished");
     case LaneState::Absent:
@@ -52,9 +53,9 @@ void TileStrip::setTiles(std::vector<LaneView> tiles, int current)
 
 QString TileStrip::summary() const
 {
-    std::map<std::pair<LaneState, int>, int> counts;
+    std::map<std::pair<LaneState, SourceLocation>, int> counts;
     for (const LaneView &tile : m_tiles) {
-        ++counts[{tile.state, tile.line}];
+        ++counts[{tile.state, tile.location}];
     }
     QStringList parts;
     for (const auto &[kind, number] : counts) {
@@ -97,7 +98,7 @@ void TileStrip::paintTile(QPainter &painter, int tile) const
     const LaneView &view = m_tiles[tile];
     const QRectF box = QRectF(tileRect(tile)).adjusted(1.5, 1.5, -1.5, -1.5);
     const bool isActive = view.state == LaneState::Active;
-    const bool isWaiting = !isActive && view.line != 0;
+    const bool isWaiting = !isActive && view.location.line != 0;
     const QColor base = palette().base().color();
     const QColor background = isActive ? colors.accent : blend(base, colors.warning, isWaiting ? 0.14F : 0);
     const QColor edge = isWaiting ? colors.warning : colors.border;
@@ -118,10 +119,10 @@ void TileStrip::paintTile(QPainter &painter, int tile) const
     painter.drawText(upper, Qt::AlignCenter, QString::number(tile));
     if (view.state == LaneState::Finished) {
         paintGlyph(painter, Glyph::Tick, lower, colors.muted);
-    } else if (view.line != 0) {
-        painter.setFont(boldFont().resolve(view.line < 100 ? font() : small));
+    } else if (view.location.line != 0) {
+        painter.setFont(boldFont().resolve(view.location.line < 100 ? font() : small));
         painter.setPen(textColorOn(background));
-        painter.drawText(lower, Qt::AlignCenter | Qt::TextDontClip, QString::number(view.line));
+        painter.drawText(lower, Qt::AlignCenter | Qt::TextDontClip, QString::number(view.location.line));
     }
 }
 

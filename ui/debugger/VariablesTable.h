@@ -32,7 +32,7 @@ private:
     DebugSession &m_debugging;
     QLabel *m_title;
     VariablesModel m_model;
-    ThreadPlace m_revealed;
+    ThreadId m_revealed;
 };
 
 } // namespace warpglass::ui

@@ -19,24 +19,25 @@ Breakpoints::Breakpoints(Document &document)
     connect(&document, &Document::sourceSpliced, this, &Breakpoints::follow);
 }
 
-const Breakpoint *Breakpoints::at(int line) const
+const Breakpoint *Breakpoints::at(const SourceLocation &location) const
 {
-    const auto found = std::ranges::find(m_breakpoints, line, &Breakpoint::line);
+    const auto found = std::ranges::find(m_breakpoints, location, &Breakpoint::location);
     return found != m_breakpoints.end() ? &*found : nullptr;
 }
 
-void Breakpoints::toggle(int line)
+void Breakpoints::toggle(const SourceLocation &location)
 {
-    if (std::erase_if(m_breakpoints, [line](const Breakpoint &one) { return one.line == line; }) == 0) {
-        m_breakpoints.push_back({line});
+    if (std::erase_if(m_breakpoints, [&location](const Breakpoint &one) { return one.location == location; })
+        == 0) {
+        m_breakpoints.push_back({location});
     }
     emit changed();
 }
 
-void Breakpoints::setCondition(int line, std::string condition)
+void Breakpoints::setCondition(const SourceLocation &location, std::string condition)
 {
-    std::erase_if(m_breakpoints, [line](const Breakpoint &one) { return one.line == line; });
-    m_breakpoints.push_back({line, std::move(condition)});
+    std::erase_if(m_breakpoints, [&location](const Breakpoint &one) { return one.location == location; });
+    m_breakpoints.push_back({location, std::move(condition)});
     emit changed();
 }
 
@@ -73,10 +74,11 @@ void Breakpoints::follow(const Splice &splice)
     const int firstMoved = lineEndsIn(before) + (isBeforeCode ? 1 : 2);
     const int removed = lineEndsIn(splice.removed);
     std::erase_if(m_breakpoints, [&](const Breakpoint &one) {
-        return one.line >= firstMoved && one.line < firstMoved + removed;
+        return one.location.lineInSource() >= firstMoved && one.location.line < firstMoved + removed;
     });
     for (Breakpoint &breakpoint : m_breakpoints) {
-        breakpoint.line += breakpoint.line >= firstMoved ? lineEndsIn(splice.inserted) - removed : 0;
+        breakpoint.location.line +=
+            breakpoint.location.lineInSource() >= firstMoved ? lineEndsIn(splice.inserted) - removed : 0;
     }
     emit changed();
 }

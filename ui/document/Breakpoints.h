@@ -9,7 +9,7 @@ namespace warpglass::ui {
 class Document;
 struct Splice;
 
-/// The breakpoints and watchpoints of the open experiment. A breakpoint moves with its line.
+/// The breakpoints and watchpoints of the open experiment. One in the source moves with its line.
 class Breakpoints : public QObject
 {
     Q_OBJECT
@@ -18,11 +18,11 @@ public:
     explicit Breakpoints(Document &document);
 
     const std::vector<Breakpoint> &all() const { return m_breakpoints; }
-    const Breakpoint *at(int line) const;
-    void toggle(int line);
+    const Breakpoint *at(const SourceLocation &location) const;
+    void toggle(const SourceLocation &location);
 
     /// Adds one if the line has none.
-    void setCondition(int line, std::string condition);
+    void setCondition(const SourceLocation &location, std::string condition);
 
     const std::vector<NamedElement> &watchpoints() const { return m_watchpoints; }
     bool isWatched(const NamedElement &element) const;

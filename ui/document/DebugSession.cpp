@@ -33,6 +33,7 @@ DebugSession::DebugSession(Document &document, experiment::Runner &runner, RunCo
     connect(&m_watch, &QTimer::timeout, this, &DebugSession::checkWorker);
     connect(&document, &Document::replaced, this, &DebugSession::end);
     connect(&document, &Document::changed, this, &DebugSession::followDocument);
+    connect(&selection, &Selection::launchPicked, this, &DebugSession::followLaunch);
     connect(this, &DebugSession::activeChanged, this, &DebugSession::stateChanged);
     connect(this, &DebugSession::stopped, this, &DebugSession::stateChanged);
 }
@@ -80,6 +81,7 @@ void DebugSession::end()
     m_moves.clear();
     m_stop.reset();
     m_earlierStop.reset();
+    m_job.reset();
     m_refusal.reset();
     m_disagreement.clear();
     emit activeChanged();
@@ -92,21 +94,19 @@ void DebugSession::start()
     const std::optional<Job> ran = m_runs.isRecordCurrent() ? m_runs.record()->job : std::nullopt;
     m_moving.await(
         [&](const std::stop_token &stop) { return debugJobFor(m_runner, m_experiment, ran, stop); },
-        [this](Result<Job> job) { takeJob(std::move(job)); });
+        [this](Result<experiment::DebugJob> job) { takeJob(std::move(job)); });
     emit activeChanged();
 }
 
-void DebugSession::takeJob(Result<Job> job)
+void DebugSession::takeJob(Result<experiment::DebugJob> job)
 {
     if (!job) {
         interrupt(job.error());
         return;
     }
-    m_ptx = job->image.ptx;
+    m_job = std::move(*job);
     m_moving.await(
-        [&](const std::stop_token &stop) {
-            return m_service.start(std::move(*job), m_experiment.source.text, stop);
-        },
+        [&](const std::stop_token &stop) { return m_service.start(m_job->job, m_job->files, stop); },
         [this](const Result<> &started) {
             if (started) {
                 m_watch.start();
@@ -152,10 +152,10 @@ void DebugSession::takeStop(Result<client::DebugStop> stop, bool hasMoved)
     m_stop = std::move(*stop);
     compareWithRun();
     const DebugView &view = m_stop->view;
-    m_selection.pickThread(GridThread{indexAt(view.shape.grid, view.picked.block),
-                                      indexAt(view.shape.block, view.picked.thread)});
-    if (isElsewhere && view.line != 0) {
-        m_selection.pickLine(view.line);
+    m_selection.pickLaunch(view.launch.index);
+    m_selection.pickThread(coordinatesOf(view.picked, view.shape));
+    if (isElsewhere && view.location) {
+        m_selection.pickLine(view.location);
     }
     performNext();
     emit stopped();
@@ -185,9 +185,10 @@ std::string DebugSession::instruction() const
     const int line = m_stop ? m_stop->view.ptxLine : 0;
     std::size_t begin = 0;
     for (int passed = 1; passed < line; ++passed) {
-        begin = m_ptx.find('\n', begin) + 1;
+        begin = m_job->job.image.ptx.find('\n', begin) + 1;
     }
-    return line == 0 ? std::string() : m_ptx.substr(begin, m_ptx.find(';', begin) - begin);
+    return line == 0 ? std::string()
+                     : m_job->job.image.ptx.substr(begin, m_job->job.image.ptx.find(';', begin) - begin);
 }
 
 void DebugSession::showFrame(std::uint32_t frame)
@@ -216,6 +217,14 @@ void DebugSession::followDocument()
         interrupt({ErrorCode::Stopped, m_experiment.source != now.source
                                            ? "The source has changed."
                                            : "The launch or its values have changed."});
+    }
+}
+
+void DebugSession::followLaunch()
+{
+    const auto launch = static_cast<std::uint32_t>(m_selection.launch());
+    if (m_stop && m_stop->view.launch.index != launch) {
+        perform(moves::Begin{launch});
     }
 }
 

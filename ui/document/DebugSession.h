@@ -2,6 +2,7 @@
 
 #include "core/client/DebugService.h"
 #include "core/experiment/Runner.h"
+#include "core/experiment/debug/DebugJob.h"
 #include "ui/backend/Task.h"
 #include "ui/document/Breakpoints.h"
 
@@ -16,7 +17,8 @@ class Selection;
 
 /// The debugging of the open experiment. No call waits: moves take turns, and each ends in stopped().
 ///
-/// Any change to the experiment ends it, and so does the death of its worker.
+/// It goes to the launch that is picked, and picks the launch that it has come to. Any change to
+/// the experiment ends it, and so does the death of its worker.
 class DebugSession : public QObject
 {
     Q_OBJECT
@@ -39,6 +41,9 @@ public:
     /// Halts a move where it is, and drops those that wait.
     void pause();
     void end();
+
+    /// What is being debugged. Null until it has been compiled.
+    const experiment::DebugJob *job() const { return m_job ? &*m_job : nullptr; }
 
     /// Null until the first move has ended.
     const client::DebugStop *stop() const { return m_stop ? &*m_stop : nullptr; }
@@ -70,11 +75,12 @@ signals:
 
 private:
     void start();
-    void takeJob(Result<Job> job);
+    void takeJob(Result<experiment::DebugJob> job);
     void performNext();
     void takeStop(Result<client::DebugStop> stop, bool hasMoved);
     void compareWithRun();
     void followDocument();
+    void followLaunch();
     void checkWorker();
     void interrupt(const Error &why);
 
@@ -85,7 +91,7 @@ private:
     Breakpoints m_breakpoints;
     bool m_isActive = false;
     experiment::Experiment m_experiment;
-    std::string m_ptx;
+    std::optional<experiment::DebugJob> m_job;
     std::deque<Move> m_moves;
     std::uint32_t m_frame = 0;
     std::vector<std::string> m_expanded;

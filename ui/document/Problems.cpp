@@ -5,21 +5,16 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 namespace warpglass::ui {
 namespace {
 
 Problem problemOf(const Diagnostic &diagnostic, const std::string &sourcePath)
 {
-    Problem problem{diagnostic.severity, diagnostic.message};
-    if (diagnostic.file == sourcePath) {
-        problem.place = {diagnostic.line, diagnostic.column};
-    } else if (!diagnostic.file.empty()) {
-        problem.elsewhere =
-            fmt::format("{}:{}", std::filesystem::path(diagnostic.file).filename().string(), diagnostic.line);
-    }
-    return problem;
+    return {.severity = diagnostic.severity,
+            .message = diagnostic.message,
+            .location = {diagnostic.file.empty() ? 0 : diagnostic.line,
+                         diagnostic.file == sourcePath ? "" : diagnostic.file},
+            .column = diagnostic.column};
 }
 
 /// Empty unless the finding is about an element that one of the run's buffers has.
@@ -35,25 +30,27 @@ std::optional<BufferCell> cellOf(const Finding &finding, const experiment::RunRe
 
 Problem problemOf(const Finding &finding, Severity severity, const experiment::RunRecord &report)
 {
-    Problem problem{severity, finding.message, {finding.line.value_or(0)}};
+    Problem problem{severity, finding.message, finding.location};
     problem.cell = cellOf(finding, report);
-    problem.otherLine = finding.otherLine == finding.line ? 0 : finding.otherLine.value_or(0);
+    problem.otherLocation =
+        finding.otherLocation == finding.location ? SourceLocation() : finding.otherLocation;
+    problem.launch = finding.launch;
+    problem.launchName = finding.launch ? launchText(*report.job, *finding.launch) : "";
     problem.kind = finding.kind;
     problem.isAdvice = isAdvice(finding);
-    if (finding.block) {
-        problem.thread = GridThread{*finding.block, finding.thread.value_or(Index3())};
-    }
+    problem.thread = finding.thread;
     return problem;
 }
 
-Problem problemOf(const RunningThreads &threads)
+Problem problemOf(const RunningThreads &threads, const Job &job)
 {
     return {.severity = Severity::Warning,
-            .message = fmt::format("{} stopped here, the first being thread {} of block {}.",
-                                   countText(threads.count, "thread"), toText(threads.thread),
-                                   toText(threads.block)),
-            .place = {threads.line},
-            .thread = GridThread{threads.block, threads.thread}};
+            .message = fmt::format("{} stopped here, the first being {}.", countText(threads.count, "thread"),
+                                   toText(threads.first)),
+            .location = threads.location,
+            .launch = threads.launch,
+            .launchName = launchText(job, threads.launch),
+            .thread = threads.first};
 }
 
 void addProblems(const experiment::RunRecord &report, std::vector<Problem> &problems)
@@ -68,7 +65,7 @@ void addProblems(const experiment::RunRecord &report, std::vector<Problem> &prob
         problems.push_back(problemOf(note, Severity::Note, report));
     }
     for (const RunningThreads &threads : report.outcome->running) {
-        problems.push_back(problemOf(threads));
+        problems.push_back(problemOf(threads, *report.job));
     }
     for (const experiment::Comparison &comparison : report.expectations) {
         if (comparison.firstWrong) {
@@ -82,38 +79,37 @@ void addProblems(const experiment::RunRecord &report, std::vector<Problem> &prob
 
 std::string Problem::text() const
 {
-    if (place.line == 0) {
-        return elsewhere.empty() ? message : fmt::format("{}: {}", elsewhere, message);
-    }
-    if (otherLine == 0) {
-        return fmt::format("Line {}: {}", place.line, message);
-    }
-    return fmt::format("Lines {} and {}: {}", std::min(place.line, otherLine),
-                       std::max(place.line, otherLine), message);
+    std::vector<std::string> parts{location ? toText(location, otherLocation) : "", launchName};
+    std::erase(parts, "");
+    return parts.empty() ? message : capitalised(fmt::format("{}: {}", fmt::join(parts, ", "), message));
 }
 
 void Problem::pickIn(Selection &selection) const
 {
+    if (launch) {
+        selection.pickLaunch(launch->index);
+    }
     if (cell) {
         selection.pickCell(cell);
     }
     if (thread) {
         selection.pickThread(thread);
     }
-    if (place.line > 0) {
-        selection.pickLine(place.line, otherLine);
+    if (location) {
+        selection.pickLine(location, otherLocation);
     }
 }
 
 const Finding *findingOf(const Problem &problem, const RunController &runs)
 {
-    if (!problem.kind || problem.place.line == 0 || !runs.isRecordCurrent()) {
+    if (!problem.kind || !problem.location || !runs.isRecordCurrent()) {
         return nullptr;
     }
-    const LaunchOutcome &outcome = *runs.record()->outcome;
+    const JobOutcome &outcome = *runs.record()->outcome;
     const std::vector<Finding> &all = problem.severity == Severity::Error ? outcome.findings : outcome.notes;
     const auto found = std::ranges::find_if(all, [&problem](const Finding &finding) {
-        return finding.line == problem.place.line && finding.message == problem.message;
+        return finding.location == problem.location && finding.launch == problem.launch
+               && finding.message == problem.message;
     });
     return found != all.end() ? &*found : nullptr;
 }

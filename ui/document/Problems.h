@@ -13,21 +13,27 @@ struct Problem
 {
     Severity severity = Severity::Error;
     std::string message;
-    SourcePlace place;     ///< Its line is 0 if it has none in the open source.
-    std::string elsewhere; ///< "helpers.cuh:12" if it lies in another file.
+    SourceLocation location;
+    int column = 0;
+    SourceLocation otherLocation; ///< Unknown unless it differs.
+    std::optional<LaunchId> launch;
+    std::string launchName; ///< "launch 2, round 3". Empty if the job has no other.
     std::optional<BufferCell> cell;
-    std::optional<GridThread> thread;
-    int otherLine = 0;
+    std::optional<ThreadCoordinates> thread;
+
     bool isAdvice = false; ///< It belongs beside the counters.
 
     std::optional<FindingKind> kind; ///< Set if it is a finding or a note of the last run.
 
     bool operator==(const Problem &) const = default;
 
+    /// Its line is 0 if it has none in the open source.
+    SourcePlace place() const { return {location.lineInSource(), column}; }
+
     /// The place followed by the message: "Lines 7 and 9: …".
     std::string text() const;
 
-    /// Picks its lines, its thread and its cell.
+    /// Picks its launch, its lines, its thread and its cell.
     void pickIn(Selection &selection) const;
 };
 

@@ -72,18 +72,6 @@ const Buffer *RunController::result(const std::string &name) const
     return found == m_record->results.end() ? nullptr : &*found;
 }
 
-const Profile *RunController::profile() const
-{
-    const bool hasProfile = m_record && m_record->outcome && m_record->outcome->profile;
-    return hasProfile ? &*m_record->outcome->profile : nullptr;
-}
-
-std::shared_ptr<const Trace> RunController::trace() const
-{
-    const bool hasTrace = m_record && m_record->outcome && m_record->outcome->trace;
-    return hasTrace ? std::shared_ptr<const Trace>(m_record, &*m_record->outcome->trace) : nullptr;
-}
-
 void RunController::reset()
 {
     m_running.abandon();

@@ -38,10 +38,8 @@ public:
     const experiment::Experiment &recordedExperiment() const { return m_recorded.experiment; }
     const Analyses &recordedAnalyses() const { return m_recorded.analyses; }
 
-    /// Parts of the record. Null if it has none.
+    /// Null if the record has none of that name.
     const Buffer *result(const std::string &name) const;
-    const Profile *profile() const;
-    std::shared_ptr<const Trace> trace() const;
 
 signals:
     /// There is another record(), or none any more.

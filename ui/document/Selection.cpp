@@ -12,20 +12,21 @@ void Selection::pickLaunch(std::size_t launch)
 {
     if (std::exchange(m_launch, launch) != launch) {
         emit launchPicked();
+        emit profilePicked();
     }
 }
 
-void Selection::pickThread(std::optional<GridThread> thread)
+void Selection::pickThread(std::optional<ThreadCoordinates> thread)
 {
     if (std::exchange(m_thread, thread) != thread) {
         emit threadPicked();
     }
 }
 
-void Selection::pickLine(int line, int otherLine)
+void Selection::pickLine(SourceLocation location, SourceLocation otherLocation)
 {
-    m_line = line;
-    m_otherLine = otherLine;
+    m_location = std::move(location);
+    m_otherLocation = std::move(otherLocation);
     emit linePicked();
 }
 
@@ -34,6 +35,25 @@ void Selection::pickCounter(Counter counter)
     if (std::exchange(m_counter, counter) != counter) {
         emit counterPicked();
     }
+}
+
+void Selection::setSumsLaunches(bool isOn)
+{
+    if (std::exchange(m_sumsLaunches, isOn) != isOn) {
+        emit profilePicked();
+    }
+}
+
+const Profile *Selection::profileIn(const experiment::RunRecord *record) const
+{
+    if (record == nullptr || !record->outcome || !record->outcome->profile) {
+        return nullptr;
+    }
+    if (m_sumsLaunches) {
+        return &*record->outcome->profile;
+    }
+    const LaunchRecord *picked = record->launch(m_launch);
+    return picked != nullptr && picked->profile ? &*picked->profile : nullptr;
 }
 
 } // namespace warpglass::ui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/experiment/Experiment.h"
-#include "core/model/Counters.h"
+#include "core/experiment/RunRecord.h"
 
 #include <QObject>
 
@@ -24,14 +24,6 @@ struct BufferCell
     bool operator==(const BufferCell &) const = default;
 };
 
-struct GridThread
-{
-    Index3 block;
-    Index3 thread;
-
-    bool operator==(const GridThread &) const = default;
-};
-
 /// What the user has picked. Panels know nothing of each other: one picks here, and the others follow.
 class Selection : public QObject
 {
@@ -41,17 +33,18 @@ public:
     const std::optional<BufferCell> &cell() const { return m_cell; }
     void pickCell(std::optional<BufferCell> cell);
 
-    /// The launch whose dimensions and arguments are on show.
+    /// The launch whose arguments, pictures and counters are on show.
     std::size_t launch() const { return m_launch; }
     void pickLaunch(std::size_t launch);
 
-    const std::optional<GridThread> &gridThread() const { return m_thread; }
-    void pickThread(std::optional<GridThread> thread);
+    const std::optional<ThreadCoordinates> &gridThread() const { return m_thread; }
+    void pickThread(std::optional<ThreadCoordinates> thread);
 
-    /// The editor's caret is on this line. A race has another, which is otherwise 0.
-    int line() const { return m_line; }
-    int otherLine() const { return m_otherLine; }
-    void pickLine(int line, int otherLine = 0);
+    /// The caret is on this line, in the editor or in a header. A race has another, which is otherwise
+    /// unknown.
+    const SourceLocation &location() const { return m_location; }
+    const SourceLocation &otherLocation() const { return m_otherLocation; }
+    void pickLine(SourceLocation location, SourceLocation otherLocation = {});
 
     /// Takes the user there to edit it.
     void pickPlace(SourcePlace place) { emit placePicked(place); }
@@ -60,20 +53,29 @@ public:
     Counter counter() const { return m_counter; }
     void pickCounter(Counter counter);
 
+    /// Whether the counters are those of all launches together.
+    bool sumsLaunches() const { return m_sumsLaunches; }
+    void setSumsLaunches(bool isOn);
+
+    /// The counters that are picked, of a record that may be null. Null if it has none.
+    const Profile *profileIn(const experiment::RunRecord *record) const;
+
 signals:
     void cellPicked();
     void launchPicked();
     void threadPicked();
     void linePicked();
     void counterPicked();
+    void profilePicked(); ///< What profileIn() gives may have changed.
     void placePicked(warpglass::ui::SourcePlace place);
 
 private:
     std::optional<BufferCell> m_cell;
     std::size_t m_launch = 0;
-    std::optional<GridThread> m_thread;
-    int m_line = 1;
-    int m_otherLine = 0;
+    std::optional<ThreadCoordinates> m_thread;
+    SourceLocation m_location{1};
+    SourceLocation m_otherLocation;
+    bool m_sumsLaunches = false;
     Counter m_counter = Counter::Instructions;
 };
 

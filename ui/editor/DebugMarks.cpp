@@ -3,7 +3,7 @@
 #include "ui/document/CellExplanation.h"
 #include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
-#include "ui/editor/SourceEditor.h"
+#include "ui/widgets/CodeView.h"
 #include "ui/widgets/Controls.h"
 
 #include <QApplication>
@@ -42,17 +42,17 @@ QString laneText(const LaneValue &value)
 
 } // namespace
 
-DebugMarks::DebugMarks(Workspace &workspace, SourceEditor &editor)
+DebugMarks::DebugMarks(Workspace &workspace, CodeView &editor)
     : QObject(&editor)
     , m_workspace(workspace)
     , m_editor(editor)
 {
     Breakpoints &breakpoints = workspace.debugging().breakpoints();
-    editor.setMarginSensitivity(SourceEditor::numberMargin, true);
-    editor.setMarginSensitivity(SourceEditor::markMargin, true);
+    editor.setMarginSensitivity(CodeView::numberMargin, true);
+    editor.setMarginSensitivity(CodeView::markMargin, true);
     connect(&editor, &QsciScintilla::marginClicked, this,
-            [&breakpoints](int, int line) { breakpoints.toggle(line + 1); });
-    connect(&editor, &SourceEditor::restyled, this, &DebugMarks::restyle);
+            [this, &breakpoints](int, int line) { breakpoints.toggle({line + 1, m_header}); });
+
     // Scintilla must not be changed from within its own report of an edit.
     connect(&breakpoints, &Breakpoints::changed, this, &DebugMarks::refresh, Qt::QueuedConnection);
     connect(&workspace.debugging(), &DebugSession::activeChanged, this, &DebugMarks::refresh,
@@ -62,6 +62,12 @@ DebugMarks::DebugMarks(Workspace &workspace, SourceEditor &editor)
     connect(&workspace.debugging(), &DebugSession::stopped, this, &DebugMarks::refresh);
     connect(&workspace.debugging(), &DebugSession::stopped, this, &DebugMarks::showSurroundings);
     restyle();
+}
+
+void DebugMarks::setHeader(std::string header)
+{
+    m_header = std::move(header);
+    refresh();
 }
 
 void DebugMarks::restyle()
@@ -88,16 +94,17 @@ void DebugMarks::refresh()
     };
     DebugSession &debugging = m_workspace.debugging();
     for (const warpglass::Breakpoint &breakpoint : debugging.breakpoints().all()) {
-        mark(breakpoint.line, breakpoint.condition.empty() ? Breakpoint : ConditionalBreakpoint);
+        mark(breakpoint.location.lineIn(m_header),
+             breakpoint.condition.empty() ? Breakpoint : ConditionalBreakpoint);
     }
     const std::optional<Result<Explanation>> &cellExplanation = m_workspace.cellExplanation().explanation();
     if (const client::DebugStop *stop = debugging.stop()) {
-        mark(stop->view.line, CurrentLine);
+        mark(stop->view.location.lineIn(m_header), CurrentLine);
         for (const LaneView &lane : stop->view.lanes) {
-            mark(lane.line, lane.state == LaneState::Active ? Arrow : WaitingArrow);
+            mark(lane.location.lineIn(m_header), lane.state == LaneState::Active ? Arrow : WaitingArrow);
         }
     } else if (cellExplanation && *cellExplanation && !(*cellExplanation)->writes.empty()) {
-        mark((*cellExplanation)->writes.back().line, CurrentLine);
+        mark((*cellExplanation)->writes.back().location.lineIn(m_header), CurrentLine);
     }
 }
 
@@ -105,7 +112,7 @@ void DebugMarks::refresh()
 void DebugMarks::showSurroundings()
 {
     constexpr long lines = 2;
-    if (const long line = m_workspace.debugging().stop()->view.line - 1; line >= 0) {
+    if (const long line = m_workspace.debugging().stop()->view.location.lineIn(m_header) - 1; line >= 0) {
         const auto startOf = [this](long at) {
             return m_editor.SendScintilla(QsciScintilla::SCI_POSITIONFROMLINE,
                                           std::clamp<long>(at, 0, m_editor.lines() - 1));

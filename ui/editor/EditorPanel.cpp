@@ -4,6 +4,7 @@
 #include "ui/editor/CodeCompletion.h"
 #include "ui/editor/DebugMarks.h"
 #include "ui/editor/FindBar.h"
+#include "ui/editor/HeaderPane.h"
 #include "ui/editor/HeatMargin.h"
 #include "ui/editor/ListingPane.h"
 #include "ui/editor/OptionsDialog.h"
@@ -26,14 +27,21 @@ EditorPanel::EditorPanel(Workspace &workspace)
     , m_place(mutedLabel())
     , m_options(new QToolButton)
 {
+    auto *header = new HeaderPane(workspace);
+    auto *files = new QSplitter(Qt::Vertical);
+    files->setChildrenCollapsible(false);
+    files->addWidget(m_editor);
+    files->addWidget(header);
+    files->setSizes({5000, 5000});
+    header->hide();
     auto *splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(m_editor);
+    splitter->addWidget(files);
     splitter->addWidget(m_listing);
     splitter->setSizes({6000, 4000});
     m_listing->hide();
     new HeatMargin(workspace, *m_editor);
-    new DebugMarks(workspace, *m_editor);
+    connect(m_editor, &SourceEditor::restyled, new DebugMarks(workspace, *m_editor), &DebugMarks::restyle);
     addEditActions();
 
     QBoxLayout *layout = flushColumn(this);

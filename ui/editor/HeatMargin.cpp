@@ -27,6 +27,7 @@ HeatMargin::HeatMargin(Workspace &workspace, SourceEditor &editor)
     connect(&workspace.runs, &RunController::recorded, this, &HeatMargin::refresh);
     connect(&workspace.runs, &RunController::analysesChanged, this, &HeatMargin::refresh);
     connect(&workspace.selection, &Selection::counterPicked, this, &HeatMargin::refresh);
+    connect(&workspace.selection, &Selection::profilePicked, this, &HeatMargin::refresh);
     restyle();
 }
 
@@ -55,20 +56,21 @@ void HeatMargin::refresh()
         m_editor.SendScintilla(QsciScintilla::SCI_SETMARGINLEFT, 0UL, gap);
     }
     m_editor.clearMarginText();
-    if (!isShown || !runs.profile() || !runs.isRecordCurrent()) {
+    const Profile *profile = m_workspace.selection.profileIn(runs.record().get());
+    if (!isShown || !profile || !runs.isRecordCurrent()) {
         return;
     }
     const Counter counter = m_workspace.selection.counter();
     std::uint64_t greatest = 0;
-    for (const LineCounts &line : runs.profile()->lines) {
+    for (const LineCounts &line : profile->lines) {
         greatest = std::max(greatest, line.counts[counter]);
     }
-    for (const LineCounts &line : runs.profile()->lines) {
+    for (const LineCounts &line : profile->lines) {
         const std::uint64_t count = line.counts[counter];
-        if (line.line > 0 && count > 0) {
+        if (line.location.lineInSource() > 0 && count > 0) {
             const int level =
                 qRound(hottestLevel * static_cast<double>(count) / static_cast<double>(greatest));
-            m_editor.setMarginText(line.line - 1, briefText(count), firstStyle + level);
+            m_editor.setMarginText(line.location.lineInSource() - 1, briefText(count), firstStyle + level);
         }
     }
 }

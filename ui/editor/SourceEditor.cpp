@@ -184,7 +184,7 @@ bool SourceEditor::viewportEvent(QEvent *event)
     const long line = SendScintilla(SCI_LINEFROMPOSITION, position) + 1;
     QStringList messages;
     for (const Problem &problem : m_problems) {
-        if (problem.place.line == line || problem.otherLine == line) {
+        if (problem.place().line == line || problem.otherLocation.lineInSource() == line) {
             messages.append(qtText(problem.message));
         }
     }
@@ -200,7 +200,7 @@ bool SourceEditor::viewportEvent(QEvent *event)
         inWord >= 0 && !isMember && !value.isEmpty()) {
         messages = {value};
     }
-    const Breakpoint *breakpoint = m_workspace.debugging().breakpoints().at(static_cast<int>(line));
+    const Breakpoint *breakpoint = m_workspace.debugging().breakpoints().at({static_cast<int>(line)});
     if (breakpoint != nullptr && !breakpoint->condition.empty() && inWord < 0) {
         messages.append(tr("It stops here if %1").arg(qtText(breakpoint->condition)));
     }
@@ -296,8 +296,8 @@ void SourceEditor::markProblems()
     }
     m_problems = problemsOf(m_workspace);
     for (const Problem &problem : m_problems) {
-        markPlace(problem.place, problem.severity);
-        markPlace({problem.otherLine}, problem.severity);
+        markPlace(problem.place(), problem.severity);
+        markPlace({problem.otherLocation.lineInSource()}, problem.severity);
     }
     markPair();
 }
@@ -307,12 +307,16 @@ void SourceEditor::markPair()
 {
     const Selection &picked = m_workspace.selection;
     const auto isPicked = [&picked](const Problem &problem) {
-        return problem.place.line == picked.line() && problem.otherLine == picked.otherLine();
+        return problem.location == picked.location() && problem.otherLocation == picked.otherLocation();
     };
     markerDeleteAll(pairMark);
-    if (picked.otherLine() > 0 && std::ranges::any_of(m_problems, isPicked)) {
-        markerAdd(picked.line() - 1, pairMark);
-        markerAdd(picked.otherLine() - 1, pairMark);
+    if (!picked.otherLocation() || std::ranges::none_of(m_problems, isPicked)) {
+        return;
+    }
+    for (const int line : {picked.location().lineInSource(), picked.otherLocation().lineInSource()}) {
+        if (line > 0) {
+            markerAdd(line - 1, pairMark);
+        }
     }
 }
 
@@ -352,18 +356,20 @@ void SourceEditor::goTo(SourcePlace place)
 void SourceEditor::followLine()
 {
     const Selection &picked = m_workspace.selection;
-    if (caretPlace().line != picked.line()) {
-        showLine(picked.line());
+    const int line = picked.location().lineInSource();
+    const int otherLine = picked.otherLocation().lineInSource();
+    if (line > 0 && caretPlace().line != line) {
+        showLine(line);
     }
     markPair();
-    if (picked.otherLine() > 0) {
-        SendScintilla(SCI_SCROLLRANGE, positionOf({picked.otherLine()}), positionOf({picked.line()}));
+    if (otherLine > 0) {
+        SendScintilla(SCI_SCROLLRANGE, positionOf({otherLine}), positionOf({line > 0 ? line : otherLine}));
     }
 }
 
 void SourceEditor::pickCaretLine()
 {
-    if (const int line = caretPlace().line; line != m_workspace.selection.line()) {
+    if (const SourceLocation line{caretPlace().line}; line != m_workspace.selection.location()) {
         m_workspace.selection.pickLine(line);
     }
 }

@@ -14,7 +14,7 @@ AccessMap::AccessMap(TracedAccess access)
     for (std::uint32_t bank = 0; m_access.isShared && bank < bankCount; ++bank) {
         m_rows.push_back({bank});
     }
-    for (std::uint32_t lane = 0; lane < warpLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < lanesPerWarp; ++lane) {
         if (tookPart(lane)) {
             addPieces(lane);
         }
@@ -91,7 +91,7 @@ void AccessMap::spaceWords()
     }
 }
 
-const TracedAccess *accessOf(const Trace &trace, const TracedAccess &worst, ThreadNumber thread)
+const TracedAccess *accessOf(const Trace &trace, const TracedAccess &worst, ThreadId thread)
 {
     const auto matches = [&](const TracedAccess &access) {
         return access.site == worst.site && access.block == thread.block && access.warp == thread.warp();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pictures/ThreadNumber.h"
+#include "ui/pictures/TraceIndices.h"
 
 namespace warpglass::ui {
 
@@ -46,6 +46,6 @@ private:
 };
 
 /// The access of `thread`'s warp at the same site as `worst`. Null if the trace has none.
-const TracedAccess *accessOf(const Trace &trace, const TracedAccess &worst, ThreadNumber thread);
+const TracedAccess *accessOf(const Trace &trace, const TracedAccess &worst, ThreadId thread);
 
 } // namespace warpglass::ui

@@ -17,13 +17,13 @@ double wasteOf(const TracedAccess &access)
 
 QString siteText(const TracedAccess &access)
 {
-    QString text = AccessPage::tr("Line %1: atomic on %2");
+    QString text = AccessPage::tr("%1: atomic on %2");
     if (access.kind == AccessKind::Read) {
-        text = AccessPage::tr("Line %1: read of %2");
+        text = AccessPage::tr("%1: read of %2");
     } else if (access.kind == AccessKind::Write) {
-        text = AccessPage::tr("Line %1: write to %2");
+        text = AccessPage::tr("%1: write to %2");
     }
-    return text.arg(QString::number(access.line), qtText(access.buffer));
+    return text.arg(qtText(capitalised(toText(access.location))), qtText(access.buffer));
 }
 
 } // namespace
@@ -46,15 +46,15 @@ AccessPage::AccessPage(Workspace &workspace, AccessPicture *picture)
 
     connect(picture, &AccessPicture::lanePicked, this, &AccessPage::pickLane);
     connect(m_sites, &QComboBox::activated, this, [this] {
-        if (chosenSite().line > 0) {
-            selection().pickLine(chosenSite().line);
+        if (chosenSite().location) {
+            selection().pickLine(chosenSite().location);
         }
         followSelection();
     });
     for (const QSpinBox *field : {m_block, m_warp}) {
         connect(field, &QSpinBox::valueChanged, this, [this] {
-            const std::uint32_t lane = pickedThread().value_or(ThreadNumber()).lane();
-            pickThread({static_cast<std::uint64_t>(m_block->value()), m_warp->value() * warpLanes + lane});
+            const std::uint32_t lane = pickedThread().value_or(ThreadId()).lane();
+            pickThread({static_cast<std::uint64_t>(m_block->value()), m_warp->value() * lanesPerWarp + lane});
         });
     }
 }
@@ -70,7 +70,7 @@ PicturePage::Coverage AccessPage::takeTrace()
         return {tr("The launch touched neither global nor shared memory.")};
     }
     std::ranges::sort(m_worst, {},
-                      [](const TracedAccess *access) { return std::pair(access->line, access->site); });
+                      [](const TracedAccess *access) { return std::pair(access->location, access->site); });
     QStringList texts;
     QHash<QString, int> repeats;
     for (const TracedAccess *access : m_worst) {
@@ -80,7 +80,7 @@ PicturePage::Coverage AccessPage::takeTrace()
     }
     m_sites->addItems(texts);
     chooseWorstSite(std::nullopt);
-    m_followedLine = 0;
+    m_followedLine = {};
     if (!trace()->accessesAreCut) {
         return {};
     }
@@ -90,11 +90,11 @@ PicturePage::Coverage AccessPage::takeTrace()
 
 void AccessPage::followSelection()
 {
-    const int line = selection().line();
-    if (std::exchange(m_followedLine, line) != line && chosenSite().line != line) {
+    const SourceLocation &line = selection().location();
+    if (std::exchange(m_followedLine, line) != line && chosenSite().location != line) {
         chooseWorstSite(line);
     }
-    const std::optional<ThreadNumber> picked = pickedThread();
+    const std::optional<ThreadId> picked = pickedThread();
     const TracedAccess *own = picked ? accessOf(*trace(), chosenSite(), *picked) : nullptr;
     const TracedAccess &shown = own ? *own : chosenSite();
     const QString whose =
@@ -113,12 +113,12 @@ const TracedAccess &AccessPage::chosenSite() const
 }
 
 /// Of one line, or of all. A line without an access leaves the choice as it is.
-void AccessPage::chooseWorstSite(std::optional<int> line)
+void AccessPage::chooseWorstSite(const std::optional<SourceLocation> &line)
 {
     double greatestWaste = -1;
     for (int index = 0; index < std::ssize(m_worst); ++index) {
         const TracedAccess &access = *m_worst[index];
-        if (line.value_or(access.line) == access.line && wasteOf(access) > greatestWaste) {
+        if (line.value_or(access.location) == access.location && wasteOf(access) > greatestWaste) {
             greatestWaste = wasteOf(access);
             m_sites->setCurrentIndex(index);
         }
@@ -138,8 +138,9 @@ QString AccessPage::whyAnotherWarp() const
 QString AccessPage::laneText(const AccessMap &map, std::uint32_t lane) const
 {
     const TracedAccess &access = map.access();
-    const QString who =
-        tr("Lane %1 is thread %2").arg(lane).arg(indexText(trace()->block, access.warp * warpLanes + lane));
+    const QString who = tr("Lane %1 is thread %2")
+                            .arg(lane)
+                            .arg(indexText(trace()->block, access.warp * lanesPerWarp + lane));
     const std::optional<std::size_t> row = map.rowOf(lane);
     if (!row) {
         return tr("%1, which took no part.").arg(who);
@@ -160,7 +161,7 @@ void AccessPage::pickLane(std::uint32_t lane)
 {
     const AccessMap map = m_access->map();
     const TracedAccess &access = map.access();
-    pickThread({access.block, access.warp * warpLanes + lane});
+    pickThread({access.block, access.warp * lanesPerWarp + lane});
     if (access.isShared || !map.rowOf(lane) || shapeOf(access.buffer).empty()) {
         return;
     }

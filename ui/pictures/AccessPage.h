@@ -26,7 +26,7 @@ private:
     AccessPage(Workspace &workspace, AccessPicture *picture);
 
     const TracedAccess &chosenSite() const;
-    void chooseWorstSite(std::optional<int> line);
+    void chooseWorstSite(const std::optional<SourceLocation> &line);
     QString whyAnotherWarp() const;
     QString laneText(const AccessMap &map, std::uint32_t lane) const;
     void pickLane(std::uint32_t lane);
@@ -36,7 +36,7 @@ private:
     QSpinBox *m_block = nullptr;
     QSpinBox *m_warp = nullptr;
     std::vector<const TracedAccess *> m_worst; ///< In trace(), one for each item of m_sites.
-    int m_followedLine = 0;
+    SourceLocation m_followedLine;
 };
 
 } // namespace warpglass::ui

@@ -49,15 +49,16 @@ void AccessPicture::draw(QPainter &painter) const
     for (std::size_t row = 0; row < m_map.rows().size(); ++row) {
         paintRow(painter, places, row);
     }
-    for (std::uint32_t lane = 0; lane < warpLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < lanesPerWarp; ++lane) {
         paintLane(painter, places, lane);
     }
     if (m_lane) {
         paintPickedLane(painter, places);
     }
-    for (std::uint32_t lane = 0; lane < warpLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < lanesPerWarp; ++lane) {
         QRectF box = places.laneRect(lane);
-        box.setHeight(places.lanes.height() / warpLanes - 1); // Unrounded, so that all numbers are one size.
+        box.setHeight(places.lanes.height() / lanesPerWarp
+                      - 1); // Unrounded, so that all numbers are one size.
         paintNumber(painter, box, lane, lane, m_map.rowOf(lane).has_value());
     }
 }
@@ -78,7 +79,7 @@ void AccessPicture::paintPickedLane(QPainter &painter, const Parts &places) cons
 void AccessPicture::pickAt(const QPointF &point)
 {
     const Parts places = parts();
-    for (std::uint32_t lane = 0; lane < warpLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < lanesPerWarp; ++lane) {
         if (places.laneRect(lane).contains(point)) {
             emit lanePicked(lane);
             return;
@@ -96,12 +97,13 @@ void AccessPicture::pickAt(const QPointF &point)
 
 void AccessPicture::step(int right, int down)
 {
-    emit lanePicked(m_lane ? std::clamp(static_cast<int>(*m_lane) + right + down, 0, int{warpLanes} - 1) : 0);
+    emit lanePicked(m_lane ? std::clamp(static_cast<int>(*m_lane) + right + down, 0, int{lanesPerWarp} - 1)
+                           : 0);
 }
 
 QRectF AccessPicture::Parts::laneRect(std::uint32_t lane) const
 {
-    const double height = lanes.height() / warpLanes;
+    const double height = lanes.height() / lanesPerWarp;
     const double top = std::round(lanes.top() + lane * height);
     return {lanes.left(), top, lanes.width(), std::round(lanes.top() + (lane + 1) * height) - top - 1};
 }

@@ -14,17 +14,17 @@ BufferAccessMap::BufferAccessMap(std::shared_ptr<const Trace> trace, std::size_t
     }
 }
 
-std::optional<ThreadNumber> BufferAccessMap::lastThreadAt(std::size_t element) const
+std::optional<ThreadId> BufferAccessMap::lastThreadAt(std::size_t element) const
 {
     const std::uint64_t code = threads()[element];
     if (code == 0) {
         return std::nullopt;
     }
     const std::uint64_t blockSize = m_trace->block.volume();
-    return ThreadNumber{(code - 1) / blockSize, static_cast<std::uint32_t>((code - 1) % blockSize)};
+    return ThreadId{(code - 1) / blockSize, static_cast<std::uint32_t>((code - 1) % blockSize)};
 }
 
-std::vector<std::size_t> BufferAccessMap::elementsOf(ThreadNumber thread, std::size_t most) const
+std::vector<std::size_t> BufferAccessMap::elementsOf(ThreadId thread, std::size_t most) const
 {
     const std::uint64_t code = 1 + thread.block * m_trace->block.volume() + thread.thread;
     const std::vector<std::uint64_t> &codes = threads();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pictures/ThreadNumber.h"
+#include "ui/pictures/TraceIndices.h"
 
 namespace warpglass::ui {
 
@@ -19,14 +19,14 @@ public:
     std::size_t count() const { return threads().size(); }
 
     /// Empty if no thread touched the element.
-    std::optional<ThreadNumber> lastThreadAt(std::size_t element) const;
+    std::optional<ThreadId> lastThreadAt(std::size_t element) const;
     std::uint32_t timesAt(std::size_t element) const { return times()[element]; }
 
     std::uint32_t mostTimes() const { return m_mostTimes; }
     std::size_t touchedCount() const { return m_touchedCount; }
 
     /// The first elements that `thread` was the last to touch.
-    std::vector<std::size_t> elementsOf(ThreadNumber thread, std::size_t most) const;
+    std::vector<std::size_t> elementsOf(ThreadId thread, std::size_t most) const;
 
 private:
     const std::vector<std::uint64_t> &threads() const;

@@ -114,7 +114,7 @@ void BufferPage::pickElement(std::size_t element)
 {
     const BufferAccessMap map = m_touches->map();
     selection().pickCell(BufferCell{map.buffer(), {element}});
-    if (const std::optional<ThreadNumber> last = map.lastThreadAt(element)) {
+    if (const std::optional<ThreadId> last = map.lastThreadAt(element)) {
         pickThread(*last);
     }
 }

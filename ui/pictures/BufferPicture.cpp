@@ -33,7 +33,7 @@ void BufferPicture::setTouches(BufferAccessMap map, std::vector<std::size_t> sha
     m_colouring = colouring;
 }
 
-void BufferPicture::showPicked(std::optional<std::size_t> element, std::optional<ThreadNumber> thread)
+void BufferPicture::showPicked(std::optional<std::size_t> element, std::optional<ThreadId> thread)
 {
     m_picked = element < m_map->count() ? element : std::nullopt;
     m_ofThread = thread ? m_map->elementsOf(*thread, mostDots) : std::vector<std::size_t>();
@@ -155,7 +155,7 @@ QString BufferPicture::caption() const
         return tr("Pick an element to see who touched it.");
     }
     const QString touched = m_map->touch() == AccessDirection::Write ? tr("written") : tr("read");
-    const std::optional<ThreadNumber> last = m_map->lastThreadAt(*m_picked);
+    const std::optional<ThreadId> last = m_map->lastThreadAt(*m_picked);
     if (!last) {
         return tr("%1 was not %2.").arg(nameOf(*m_picked), touched);
     }
@@ -223,7 +223,7 @@ QColor BufferPicture::untouchedColor() const
 
 QColor BufferPicture::colorOf(std::size_t element) const
 {
-    const std::optional<ThreadNumber> last = m_map->lastThreadAt(element);
+    const std::optional<ThreadId> last = m_map->lastThreadAt(element);
     if (!last) {
         return untouchedColor();
     }
@@ -242,7 +242,7 @@ QColor BufferPicture::colorOf(std::size_t element) const
 
 QString BufferPicture::labelOf(std::size_t element) const
 {
-    const std::optional<ThreadNumber> last = m_map->lastThreadAt(element);
+    const std::optional<ThreadId> last = m_map->lastThreadAt(element);
     if (!last) {
         return "–";
     }

@@ -22,7 +22,7 @@ public:
     const BufferAccessMap &map() const { return *m_map; }
 
     /// Rings the element, and dots those that the thread was the last to touch.
-    void showPicked(std::optional<std::size_t> element, std::optional<ThreadNumber> thread);
+    void showPicked(std::optional<std::size_t> element, std::optional<ThreadId> thread);
 
     /// In the picture of the whole buffer.
     QRectF elementRect(std::size_t element) const;

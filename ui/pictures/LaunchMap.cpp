@@ -25,7 +25,7 @@ LaunchMap::LaunchMap(std::shared_ptr<const Trace> trace)
     }
 }
 
-std::optional<Activity> LaunchMap::activityOf(ThreadNumber number) const
+std::optional<Activity> LaunchMap::activityOf(ThreadId number) const
 {
     const std::size_t warp = number.block * warpsPerBlock(*m_trace) + number.warp();
     if (number.block >= m_blocks.size() || warp >= m_trace->started.size()) {

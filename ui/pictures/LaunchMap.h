@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pictures/ThreadNumber.h"
+#include "ui/pictures/TraceIndices.h"
 
 namespace warpglass::ui {
 
@@ -28,7 +28,7 @@ public:
     const Activity &total() const { return m_total; }
 
     /// Empty past the end of the trace.
-    std::optional<Activity> activityOf(ThreadNumber number) const;
+    std::optional<Activity> activityOf(ThreadId number) const;
 
     /// The first block with a fault, or else with a diverged thread, or else with an idle one, or else 0.
     std::uint64_t mostNotableBlock() const;

@@ -46,7 +46,7 @@ PicturePage::Coverage LaunchPage::takeTrace()
 
 void LaunchPage::followSelection()
 {
-    const std::optional<ThreadNumber> picked = pickedThread();
+    const std::optional<ThreadId> picked = pickedThread();
     m_launch->showThread(picked);
     showNumber(*m_block, m_launch->openBlock(), trace()->grid.volume());
     showNumber(*m_thread, picked ? picked->thread : 0, trace()->block.volume());

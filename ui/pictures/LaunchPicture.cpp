@@ -74,7 +74,7 @@ void LaunchPicture::setLaunch(LaunchMap map, const QString &kernel)
     showThread(std::nullopt);
 }
 
-void LaunchPicture::showThread(std::optional<ThreadNumber> number)
+void LaunchPicture::showThread(std::optional<ThreadId> number)
 {
     m_picked = number;
     m_block = number ? number->block : m_map.mostNotableBlock();
@@ -133,7 +133,7 @@ void LaunchPicture::step(int right, int down)
 {
     const Trace &trace = m_map.trace();
     const auto threads = static_cast<int>(trace.block.volume());
-    const int next = m_picked ? static_cast<int>(m_picked->thread) + right + down * int{warpLanes} : 0;
+    const int next = m_picked ? static_cast<int>(m_picked->thread) + right + down * int{lanesPerWarp} : 0;
     if (next >= 0 && next < threads) {
         emit threadPicked({m_block, static_cast<std::uint32_t>(next)});
     } else if (next < 0 && m_block > 0) {
@@ -145,7 +145,7 @@ void LaunchPicture::step(int right, int down)
 
 QRectF LaunchPicture::Parts::threadRect(std::uint32_t thread) const
 {
-    const ThreadNumber number{0, thread};
+    const ThreadId number{0, thread};
     return {lanes.topLeft() + QPointF(number.lane() * lane.width(), number.warp() * lane.height()), lane};
 }
 
@@ -155,7 +155,7 @@ LaunchPicture::Parts LaunchPicture::parts() const
     const Trace &trace = m_map.trace();
     const double warps = warpsPerBlock(trace);
     const double labelWidth = fontMetrics().horizontalAdvance("warp 00 ");
-    const double laneWidth = std::max(1.0, std::floor((whole.width() - labelWidth) / warpLanes));
+    const double laneWidth = std::max(1.0, std::floor((whole.width() - labelWidth) / lanesPerWarp));
     const double headings = 2.8 * lineHeight();
     const double room = whole.height() - headings;
 
@@ -170,7 +170,7 @@ LaunchPicture::Parts LaunchPicture::parts() const
     parts.heading = {whole.left(), whole.top() + blocksHeight + 0.6 * lineHeight(), whole.width(),
                      lineHeight()};
     parts.lanes = {whole.left() + labelWidth, std::round(whole.top() + blocksHeight + headings),
-                   laneWidth * warpLanes, parts.lane.height() * warps};
+                   laneWidth * lanesPerWarp, parts.lane.height() * warps};
     return parts;
 }
 
@@ -255,7 +255,7 @@ void LaunchPicture::paintOpenBlock(QPainter &painter, const Parts &parts) const
     }
     const std::uint32_t labelEvery = parts.lane.height() < 0.75 * lineHeight() ? 4 : 1;
     for (std::uint32_t warp = 0; warp < warpsPerBlock(trace); warp += labelEvery) {
-        label.moveCenter({label.center().x(), parts.threadRect(warp * warpLanes).center().y()});
+        label.moveCenter({label.center().x(), parts.threadRect(warp * lanesPerWarp).center().y()});
         paintLabel(painter, label, tr("warp %1").arg(warp), muted, Qt::AlignRight);
     }
     for (std::uint32_t thread = 0; thread < trace.block.volume(); ++thread) {

@@ -17,7 +17,7 @@ public:
     void setLaunch(LaunchMap map, const QString &kernel);
 
     /// Opens that thread's block. Without one, it opens the block that has most to show.
-    void showThread(std::optional<ThreadNumber> number);
+    void showThread(std::optional<ThreadId> number);
     std::uint64_t openBlock() const { return m_block; }
 
     QRectF blockRect(std::uint64_t block) const;
@@ -26,7 +26,7 @@ public:
     QRectF threadRect(std::uint32_t thread) const;
 
 signals:
-    void threadPicked(warpglass::ui::ThreadNumber number);
+    void threadPicked(warpglass::ThreadId number);
 
 protected:
     void draw(QPainter &painter) const override;
@@ -54,7 +54,7 @@ private:
     LaunchMap m_map;
     QString m_kernel;
     std::uint64_t m_block = 0;
-    std::optional<ThreadNumber> m_picked;
+    std::optional<ThreadId> m_picked;
 };
 
 } // namespace warpglass::ui

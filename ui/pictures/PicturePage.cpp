@@ -6,6 +6,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
 #include "ui/widgets/Images.h"
+#include "ui/widgets/LaunchChooser.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -23,6 +24,9 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
     , m_reason(mutedLabel(tr("Pictures are drawn from a run on the simulator.")))
     , m_simulate(new QPushButton(tr("Run on the simulator")))
     , m_emptyState(createEmptyState())
+    , m_launches(new LaunchChooser(tr("Launch in the picture")))
+    , m_round(mutedLabel())
+    , m_launchRow(createLaunchRow())
 {
     QToolButton *save = iconButton(Glyph::Save, tr("Save the picture as a PNG image"));
     auto *top = new QHBoxLayout;
@@ -37,13 +41,16 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 8, 6);
-    layout->addWidget(m_content);
-    layout->addWidget(m_emptyState);
+    layout->addWidget(m_launchRow);
+    layout->addWidget(m_content, 1);
+    layout->addWidget(m_emptyState, 1);
     setFocusProxy(m_simulate);
 
     connect(save, &QToolButton::clicked, this, &PicturePage::askToSave);
     connect(m_simulate, &QPushButton::clicked, &workspace.runs, &RunController::checkOnSimulator);
     connect(&workspace.runs, &RunController::recorded, this, &PicturePage::refresh);
+    connect(&workspace.selection, &Selection::launchPicked, this, &PicturePage::refresh);
+    connect(m_launches, &QComboBox::activated, &workspace.selection, &Selection::pickLaunch);
     connect(&workspace.runs, &RunController::stateChanged, this, &PicturePage::showCaveat);
     for (const auto signal : {&Selection::threadPicked, &Selection::linePicked, &Selection::cellPicked}) {
         connect(&workspace.selection, signal, this, [this] {
@@ -59,15 +66,16 @@ Selection &PicturePage::selection() const
     return m_workspace.selection;
 }
 
-std::optional<ThreadNumber> PicturePage::pickedThread() const
+std::optional<ThreadId> PicturePage::pickedThread() const
 {
-    return ThreadNumber::of(selection().gridThread(), *m_trace);
+    const std::optional<ThreadCoordinates> &picked = selection().gridThread();
+    return picked ? threadIdOf(*picked, m_trace->shape()) : std::nullopt;
 }
 
-void PicturePage::pickThread(ThreadNumber number)
+void PicturePage::pickThread(ThreadId number)
 {
     number.thread = std::min<std::uint64_t>(number.thread, m_trace->block.volume() - 1);
-    selection().pickThread(number.placeIn(*m_trace));
+    selection().pickThread(coordinatesOf(number, m_trace->shape()));
 }
 
 std::vector<std::size_t> PicturePage::shapeOf(const std::string &buffer) const
@@ -120,11 +128,36 @@ QWidget *PicturePage::createEmptyState()
     return invitation;
 }
 
+QWidget *PicturePage::createLaunchRow()
+{
+    auto *row = new QWidget;
+    QBoxLayout *layout = flushRow(row);
+    layout->addWidget(m_launches, 1);
+    layout->addWidget(m_round);
+    row->hide();
+    return row;
+}
+
+void PicturePage::showLaunch(const experiment::RunRecord *record)
+{
+    const Job *job = record && record->job ? &*record->job : nullptr;
+    const bool hasChoice =
+        m_launches->setLaunches(job, job ? record->compilation.get() : nullptr, selection().launch());
+    const std::uint64_t round = m_trace ? m_trace->launch.round : 0;
+    m_round->setText(round > 0 ? tr("Round %L1").arg(round + 1) : QString());
+    m_launchRow->setVisible(hasChoice || round > 0);
+}
+
 void PicturePage::refresh()
 {
-    m_trace = m_workspace.runs.trace();
-    const Coverage coverage =
-        m_trace ? takeTrace() : Coverage{tr("Pictures are drawn from a run on the simulator.")};
+    const experiment::RunRecord *record = m_workspace.runs.record().get();
+    const LaunchRecord *launch = record ? record->launch(selection().launch()) : nullptr;
+    const bool isTraced = record && record->launch(0) && record->launch(0)->trace;
+    m_trace = launch ? launch->trace : nullptr;
+    showLaunch(record);
+    const QString whyNone = isTraced ? tr("The last run did not make this launch.")
+                                     : tr("Pictures are drawn from a run on the simulator.");
+    const Coverage coverage = m_trace ? takeTrace() : Coverage{whyNone};
     const bool hasPicture = coverage.whyEmpty.isEmpty();
     m_simulate->setVisible(!m_trace);
     if (hasPicture) {

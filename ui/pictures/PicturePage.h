@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pictures/ThreadNumber.h"
+#include "ui/pictures/TraceIndices.h"
 
 #include <QWidget>
 
@@ -12,10 +12,11 @@ class QSpinBox;
 namespace warpglass::ui {
 
 class Banner;
+class LaunchChooser;
 class Picture;
 struct Workspace;
 
-/// A picture of the last run's trace under its controls, or in their place why there is none.
+/// A picture of the picked launch's trace under its controls, or in their place why there is none.
 ///
 /// A subclass ties its picture to the selection.
 class PicturePage : public QWidget
@@ -37,8 +38,8 @@ protected:
 
     /// Null unless the picture is on show.
     const std::shared_ptr<const Trace> &trace() const { return m_trace; }
-    std::optional<ThreadNumber> pickedThread() const;
-    void pickThread(ThreadNumber number);
+    std::optional<ThreadId> pickedThread() const;
+    void pickThread(ThreadId number);
 
     /// The shape of one of the last run's buffers. Empty if it had none of that name.
     std::vector<std::size_t> shapeOf(const std::string &buffer) const;
@@ -57,6 +58,8 @@ protected:
 
 private:
     QWidget *createEmptyState();
+    QWidget *createLaunchRow();
+    void showLaunch(const experiment::RunRecord *record);
     void refresh();
     void showCaveat();
     void askToSave();
@@ -71,6 +74,9 @@ private:
     QLabel *m_reason;
     QPushButton *m_simulate;
     QWidget *m_emptyState;
+    LaunchChooser *m_launches;
+    QLabel *m_round;
+    QWidget *m_launchRow;
 };
 
 } // namespace warpglass::ui

@@ -95,8 +95,8 @@ void ProblemsPanel::fitRoom()
 void ProblemsPanel::goTo(const QModelIndex &index)
 {
     const Problem problem = m_problems[index.row()];
-    if (problem.place.line > 0) {
-        m_workspace.selection.pickPlace(problem.place);
+    if (problem.place().line > 0) {
+        m_workspace.selection.pickPlace(problem.place());
     }
     problem.pickIn(m_workspace.selection);
     if (m_workspace.debugging().isActive()) {

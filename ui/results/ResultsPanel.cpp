@@ -27,7 +27,7 @@ namespace {
 /// Laying out more text than this would hold up the window.
 constexpr std::size_t mostOutputBytes = 256 << 10;
 
-QString outputText(const LaunchOutcome &outcome)
+QString outputText(const JobOutcome &outcome)
 {
     const bool isCut = outcome.outputCut || outcome.output.size() > mostOutputBytes;
     return qtText(std::string_view(outcome.output).substr(0, mostOutputBytes))

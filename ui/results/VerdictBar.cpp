@@ -42,11 +42,8 @@ QString findingsText(const std::vector<Finding> &findings)
 {
     const Finding &first = findings.front();
     QString text = VerdictBar::tr("The simulator's checks found %1").arg(nounOf(first.kind));
-    if (first.line && first.otherLine && first.otherLine != first.line) {
-        const auto [upper, lower] = std::minmax(*first.line, *first.otherLine);
-        text += VerdictBar::tr(" at lines %1 and %2").arg(upper).arg(lower);
-    } else if (first.line) {
-        text += VerdictBar::tr(" at line %1").arg(*first.line);
+    if (first.location) {
+        text += VerdictBar::tr(" at %1").arg(qtText(toText(first.location, first.otherLocation)));
     }
     if (findings.size() > 1) {
         text += VerdictBar::tr(", and %1").arg(qtText(countText(findings.size() - 1, "more problem")));
@@ -148,7 +145,7 @@ void VerdictBar::showRecord()
     } else {
         showSentences(Tone::Error, qtText(report.error->message()));
     }
-    if (report.outcome && !report.outcome->findings.empty() && report.outcome->findings.front().line) {
+    if (report.outcome && !report.outcome->findings.empty() && report.outcome->findings.front().location) {
         addButton(tr("Debug the finding"), [this, finding = report.outcome->findings.front()] {
             m_workspace.debugging().perform(moves::ToFinding{finding});
         });

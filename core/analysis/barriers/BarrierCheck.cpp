@@ -112,8 +112,7 @@ std::vector<BarrierCheck::Arrival> BarrierCheck::arrivalsAt(const Context &conte
     while (lanes != 0) {
         const unsigned lane = firstLane(lanes);
         Arrival arrival{context.warp->index, lanes, lineAt(context, op, lane), isAligned};
-        for (const sim::Activation &call :
-             callStack(kernel, *context.block, {context.warp->index, lane}, pc)) {
+        for (const sim::Activation &call : callStack(kernel, *context.block, threadOf(context, lane), pc)) {
             arrival.path.push_back(call.pc);
         }
         for (const std::uint32_t place : std::span(arrival.path).first(arrival.path.size() - 1)) {
@@ -164,10 +163,8 @@ void BarrierCheck::checkBarrier(const Context &context, std::span<const Arrival>
         const LaneMask ahead = lanesThatBypassed(context, arrival, reference->warp);
         reference = arrival.path == reference->path && (ahead & reference->lanes) != 0 ? &arrival : reference;
     }
-    const auto waiter = [&] {
-        const ThreadId id{context.block->number, reference->warp * warpSize + firstLane(reference->lanes)};
-        return toText(indexAt(context.launch->call().shape.block, id.thread));
-    };
+    const ThreadId waiting = threadOf(*context.block, reference->warp, firstLane(reference->lanes));
+    const auto waiter = [&] { return toText(indexAt(context.launch->call().shape.block, waiting.thread)); };
     std::array<LaneMask, warpSize> elsewhere{};
     for (const Arrival &arrival : arrivals) {
         if (arrival.path == reference->path) {
@@ -179,11 +176,10 @@ void BarrierCheck::checkBarrier(const Context &context, std::span<const Arrival>
                 context, {.kind = FindingKind::Barrier, .line = arrival.line, .otherLine = reference->line},
                 arrival.warp, arrival.lanes,
                 [&] {
-                    return fmt::format(
-                        "waited at this barrier while thread {} waited at another, at line {}.", waiter(),
-                        reference->line);
+                    return fmt::format("waited at this barrier while thread {} waited at another, at {}.",
+                                       waiter(), lineText(context, reference->line));
                 },
-                everyThreadHint);
+                everyThreadHint, waiting);
         }
     }
     for (const sim::Warp &warp : context.block->warps) {
@@ -194,7 +190,7 @@ void BarrierCheck::checkBarrier(const Context &context, std::span<const Arrival>
                 return fmt::format("skipped this barrier and went on, while thread {} waited at it.",
                                    waiter());
             },
-            everyThreadHint);
+            everyThreadHint, waiting);
         report(
             context, {FindingLevel::Note, FindingKind::Barrier, reference->line}, warp.index,
             existingLanes(context, warp.index) & ~warp.live & ~skipped,
@@ -231,12 +227,15 @@ void BarrierCheck::checkCollective(const Context &context, const Op &op, LaneMas
 }
 
 void BarrierCheck::report(const Context &context, const FindingKey &findingKey, unsigned warp, LaneMask lanes,
-                          const std::function<std::string()> &warpAccess, std::string_view hint)
+                          const std::function<std::string()> &action, std::string_view hint,
+                          std::optional<ThreadId> otherThread)
 {
     if (lanes != 0) {
         m_findings.add(findingKey, {*context.block, warp, lanes}, [&] {
-            return FindingDetails{
-                {context.block->number, warp * warpSize + firstLane(lanes)}, warpAccess(), std::string(hint)};
+            return FindingDetails{.thread = threadOf(*context.block, warp, firstLane(lanes)),
+                                  .action = action(),
+                                  .hint = std::string(hint),
+                                  .otherThread = otherThread};
         });
     }
 }

@@ -46,7 +46,7 @@ private:
     {
         unsigned warp = 0;
         LaneMask lanes = 0;
-        int line = 0;
+        LineId line = LineId::None;
         bool isAligned = false;          ///< All threads have to come to this very instruction.
         std::vector<std::uint32_t> path; ///< Its pc, and those of the calls.
     };
@@ -62,7 +62,8 @@ private:
     void checkBarrier(const Context &context, std::span<const Arrival> arrivals);
     void checkCollective(const Context &context, const Op &op, LaneMask present);
     void report(const Context &context, const FindingKey &findingKey, unsigned warp, LaneMask lanes,
-                const std::function<std::string()> &warpAccess, std::string_view hint);
+                const std::function<std::string()> &action, std::string_view hint,
+                std::optional<ThreadId> otherThread = {});
 
     FindingCollector &m_findings;
     std::map<const sim::Kernel *, Plan> m_plans;

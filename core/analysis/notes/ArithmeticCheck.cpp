@@ -39,7 +39,7 @@ std::vector<ptx::Operand> argumentsOfLibraryCall(const sim::Kernel &kernel, std:
     if (!call || call->target->kind != ptx::Operand::Kind::Function) {
         return {};
     }
-    const auto isUsers = [](const ptx::Instruction &instruction) { return instruction.line != 0; };
+    const auto isUsers = [](const ptx::Instruction &instruction) { return instruction.line != LineId::None; };
     if (std::ranges::any_of(kernel.program->functions[call->target->index].instructions, isUsers)) {
         return {};
     }
@@ -109,8 +109,8 @@ void ArithmeticCheck::executing(const Context &context, const Op &op)
 /// Only the user's own lines are looked at: library code makes NaNs that it then throws away.
 void ArithmeticCheck::computedFloats(const Context &context, const Op &op)
 {
-    const int line = context.kernel->origins[context.pcOf(op)].line;
-    if (m_hasSeenNan || line == 0) {
+    const LineId line = context.kernel->origins[context.pcOf(op)].line;
+    if (m_hasSeenNan || line == LineId::None) {
         return;
     }
     const LaneMask holding = lanesThatGotNan(context, op);

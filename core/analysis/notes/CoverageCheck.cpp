@@ -57,7 +57,8 @@ void CoverageCheck::accessing(const Context &context, const Op &op, const Memory
     }
     if (buffer.written.empty()) {
         buffer.written.resize(buffer.elements / wordBits + 1);
-        buffer.line = lineAt(context, op, firstLane(access.lanes));
+        buffer.location = locationAt(context, op, firstLane(access.lanes));
+        buffer.launch = context.launch->call().id;
     }
     if (access.runLength != 0) {
         buffer.mark(access.first, std::uint64_t{access.runLength} * access.bytes);
@@ -95,7 +96,8 @@ std::vector<Finding> CoverageCheck::notes() const
                                           ? "If it should cover all, is the grid large enough? Round up."
                                           : "If it should cover all, is the index right?";
         notes.push_back({.kind = FindingKind::Unwritten,
-                         .line = buffer.line != 0 ? std::optional(buffer.line) : std::nullopt,
+                         .location = buffer.location,
+                         .launch = buffer.launch,
                          .buffer = buffer.name,
                          .index = gap,
                          .message = fmt::format(

@@ -26,8 +26,9 @@ private:
         std::uint64_t elements = 0;
         std::uint64_t elementBytes = 1;
         std::vector<std::uint64_t> written; ///< One bit for each element. Empty until the first write.
-        int line = 0;                       ///< Of the first write.
-        bool hasAtomics = false;            ///< Then it is a table of sums, of which some may well stay 0.
+        SourceLocation location;            ///< With the launch, of the first write.
+        LaunchId launch;
+        bool hasAtomics = false; ///< Then it is a table of sums, of which some may well stay 0.
         std::optional<WrittenBytes> writtenBytes; ///< If it began unset.
 
         void mark(std::uint64_t offset, std::uint64_t bytes);

@@ -48,7 +48,7 @@ std::string cureOfConflicts(const LineTraffic::Example &example)
 
 std::optional<Finding> adviceOn(const LineTraffic &traffic)
 {
-    Finding note{.line = traffic.line, .buffer = traffic.example.buffer};
+    Finding note{.location = traffic.location, .buffer = traffic.example.buffer};
     const double cost = ratio(traffic.cost, traffic.requests);
     const double least = ratio(traffic.least, traffic.requests);
     if (traffic.kind == AccessKind::Atomic) {
@@ -90,20 +90,21 @@ std::optional<Finding> adviceOn(const LineCounts &line, const Counts &total)
     }
     return Finding{
         .kind = FindingKind::Divergence,
-        .line = line.line,
+        .location = line.location,
         .message = fmt::format("This line splits the warp {} of {}, and the parts then take turns. Over the "
-                               "whole run, {:.3g} of 32 lanes are active. Let neighbouring threads take "
+                               "whole launch, {:.3g} of 32 lanes are active. Let neighbouring threads take "
                                "the same path.",
                                groupedText(divergent), countText(branches, "time"), total.activeLanes())};
 }
 
 } // namespace
 
-std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile)
+std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile, LaunchId launch)
 {
     std::vector<Finding> notes;
     const auto keep = [&](std::optional<Finding> note) {
-        if (note && note->line != 0) {
+        if (note && note->location) {
+            note->launch = launch;
             notes.push_back(std::move(*note));
         }
     };
@@ -114,7 +115,7 @@ std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profil
     for (const LineCounts &line : profile.lines) {
         keep(adviceOn(line, total));
     }
-    std::ranges::stable_sort(notes, {}, &Finding::line);
+    std::ranges::stable_sort(notes, {}, &Finding::location);
     return notes;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/Places.h"
+#include "core/model/Counters.h"
 
 namespace warpglass::analysis {
 
@@ -18,7 +19,7 @@ struct LineTraffic
         std::uint32_t elementBytes = 0;
     };
 
-    int line = 0;
+    SourceLocation location;
     AccessKind kind = AccessKind::Read;
     bool isShared = false;
     std::uint64_t requests = 0;
@@ -29,7 +30,7 @@ struct LineTraffic
     Example example;
 };
 
-/// Notes on what is worth tuning, by line.
-std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile);
+/// Notes on what is worth tuning in one launch, by line.
+std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile, LaunchId launch);
 
 } // namespace warpglass::analysis

@@ -91,20 +91,20 @@ std::optional<std::int64_t> strideOf(const MemoryAccess &access, std::int64_t el
 
 void Profiler::launchStarted(const sim::LaunchState &launch)
 {
-    const sim::Kernel *kernel = &launch.kernel();
-    auto known = std::ranges::find_if(m_kernels, [&](const auto &entry) { return entry.first == kernel; });
-    if (known == m_kernels.end()) {
-        known = m_kernels.emplace(known, kernel, kernel->ops.size());
-    }
-    m_tallies = known->second.data();
+    const std::uint32_t index = launch.call().id.index;
+    m_launches.resize(std::max<std::size_t>(m_launches.size(), index + 1));
+    LaunchTallies &tallies = m_launches[index];
+    tallies.kernel = &launch.kernel();
+    tallies.byPc.resize(launch.kernel().ops.size());
+    m_tallies = tallies.byPc.data();
 }
 
 void Profiler::entering(const Context &context, const Op &op, unsigned /*instructions*/)
 {
-    Tally &votes = m_tallies[context.pcOf(op)];
-    ++votes.entries;
+    Tally &tally = m_tallies[context.pcOf(op)];
+    ++tally.entries;
     if (context.active != allLanes) {
-        votes.idleLanes += sim::laneCount(~context.active);
+        tally.idleLanes += sim::laneCount(~context.active);
     }
 }
 
@@ -168,39 +168,39 @@ void Profiler::countAccesses(const Accesses &accesses, Counts &counts)
     }
 }
 
-Profile Profiler::profile() const
+Profile Profiler::profile(std::uint32_t launch) const
 {
-    std::map<int, Counts> lines;
-    for (const auto &[kernel, tallies] : m_kernels) {
-        for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
-            const Tally &votes = tallies[pc];
-            const sim::OpOrigin &origin = kernel->origins[pc];
-            const std::uint32_t instructions = votes.entries != 0 ? kernel->ops[pc].table : 0;
-            for (const ptx::Instruction &instruction :
-                 std::span(functionAt(*kernel, pc).instructions).subspan(origin.instruction, instructions)) {
-                countInstruction(instruction, votes.entries, votes.entries * warpSize - votes.idleLanes,
-                                 lines[instruction.line]);
-            }
-            if (votes.divergences != 0 && isBranch(instructionAt(*kernel, pc))) {
-                lines[origin.line][DivergentBranches] += votes.divergences;
-            }
-            if (votes.accesses) {
-                countAccesses(*votes.accesses, lines[origin.line]);
-            }
+    const auto &[kernel, tallies] = m_launches.at(launch);
+    std::map<LineId, Counts> lines;
+    for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
+        const Tally &tally = tallies[pc];
+        const sim::OpOrigin &origin = kernel->origins[pc];
+        const std::uint32_t instructions = tally.entries != 0 ? kernel->ops[pc].table : 0;
+        for (const ptx::Instruction &instruction :
+             std::span(functionAt(*kernel, pc).instructions).subspan(origin.instruction, instructions)) {
+            countInstruction(instruction, tally.entries, tally.entries * warpSize - tally.idleLanes,
+                             lines[instruction.line]);
+        }
+        if (tally.divergences != 0 && isBranch(instructionAt(*kernel, pc))) {
+            lines[origin.line][DivergentBranches] += tally.divergences;
+        }
+        if (tally.accesses) {
+            countAccesses(*tally.accesses, lines[origin.line]);
         }
     }
     Profile profile;
     for (const auto &[line, counts] : lines) {
-        profile.lines.push_back({line, counts});
+        profile.lines.push_back({kernel->program->locationOf(line), counts});
     }
+    std::ranges::sort(profile.lines, {}, &LineCounts::location);
     return profile;
 }
 
-std::vector<Finding> Profiler::advice() const
+std::vector<Finding> Profiler::advice(std::uint32_t launch) const
 {
     // An unrolled loop has many ops for one access in the source.
-    std::map<std::tuple<int, AccessKind, bool, std::string>, LineTraffic> sums;
-    const auto add = [&](int line, const LineTraffic &traffic) {
+    std::map<std::tuple<SourceLocation, AccessKind, bool, std::string>, LineTraffic> sums;
+    const auto add = [&](const SourceLocation &line, const LineTraffic &traffic) {
         LineTraffic &sum = sums[{line, traffic.kind, traffic.isShared, traffic.example.buffer}];
         sum = {line,
                traffic.kind,
@@ -211,19 +211,18 @@ std::vector<Finding> Profiler::advice() const
                sum.least + traffic.least,
                traffic.example.waste > sum.example.waste ? traffic.example : sum.example};
     };
-    for (const auto &[kernel, tallies] : m_kernels) {
-        for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
-            for (const LineTraffic &traffic :
-                 tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<LineTraffic>()) {
-                if (traffic.example.waste != 0 && traffic.requests != 0) {
-                    add(kernel->origins[pc].line, traffic);
-                }
+    const auto &[kernel, tallies] = m_launches.at(launch);
+    for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
+        for (const LineTraffic &traffic :
+             tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<LineTraffic>()) {
+            if (traffic.example.waste != 0 && traffic.requests != 0) {
+                add(kernel->program->locationOf(kernel->origins[pc].line), traffic);
             }
         }
     }
     std::vector<LineTraffic> traffic;
     std::ranges::move(sums | std::views::values, std::back_inserter(traffic));
-    return adviceOn(traffic, profile());
+    return adviceOn(traffic, profile(launch), {launch});
 }
 
 } // namespace warpglass::analysis

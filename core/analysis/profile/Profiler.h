@@ -5,7 +5,8 @@
 
 namespace warpglass::analysis {
 
-/// Counts what launches do, op by op, and sums that up by line at the end. The kernels must outlive it.
+/// Counts what each launch does in all its rounds, op by op, and sums that up by line at the end. The kernels
+/// must outlive it.
 class Profiler : public sim::Observer
 {
 public:
@@ -19,8 +20,9 @@ public:
     void diverging(const Context &context, const Op &op, LaneMask taken) override;
     void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
-    Profile profile() const;
-    std::vector<Finding> advice() const;
+    /// Of a launch that has begun, by LaunchId::index.
+    Profile profile(std::uint32_t launch) const;
+    std::vector<Finding> advice(std::uint32_t launch) const;
 
 private:
     /// An op's accesses. One with generic addresses may reach several memories.
@@ -40,9 +42,15 @@ private:
         std::unique_ptr<Accesses> accesses;
     };
 
+    struct LaunchTallies
+    {
+        const sim::Kernel *kernel = nullptr;
+        std::vector<Tally> byPc;
+    };
+
     static void countAccesses(const Accesses &accesses, Counts &counts);
 
-    std::vector<std::pair<const sim::Kernel *, std::vector<Tally>>> m_kernels; ///< Each with a tally by pc.
+    std::vector<LaunchTallies> m_launches;
     Tally *m_tallies = nullptr;
 };
 

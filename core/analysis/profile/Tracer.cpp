@@ -11,7 +11,7 @@ TracedAccess describe(const Context &context, const Op &op, const MemoryAccess &
     const sim::RegionLabel label = labelOf(context, memoryAccess.region.start);
     const std::uint32_t arrayOffset =
         memoryAccess.isShared() ? memoryAccess.region.start & sim::address::sharedOffsetMask : 0;
-    TracedAccess access{.line = lineAt(context, op, firstLane(memoryAccess.lanes)),
+    TracedAccess access{.location = locationAt(context, op, firstLane(memoryAccess.lanes)),
                         .site = context.pcOf(op),
                         .kind = memoryAccess.kind,
                         .isShared = memoryAccess.isShared(),
@@ -40,10 +40,14 @@ void Tracer::launchStarted(const sim::LaunchState &launch)
     const LaunchShape &shape = launch.call().shape;
     m_warpsPerBlock = (shape.block.volume() + warpSize - 1) / warpSize;
     const std::uint64_t blocks =
-        std::min<std::uint64_t>(shape.grid.volume(), maxTracedWarps / m_warpsPerBlock);
+        std::clamp<std::uint64_t>(shareOf(maxTracedWarps) / m_warpsPerBlock, 1, shape.grid.volume());
     const std::vector<std::uint32_t> none(blocks * m_warpsPerBlock);
-    m_trace = {launch.call().symbol, shape.grid, shape.block, none, none, none, none};
-    m_trace.warpsAreCut = blocks < shape.grid.volume();
+    std::shared_ptr<Trace> &slot = m_traces.at(launch.call().id.index);
+    slot =
+        std::make_shared<Trace>(Trace{launch.call().symbol, shape.grid, shape.block, none, none, none, none});
+    m_trace = slot.get();
+    m_trace->launch = launch.call().id;
+    m_trace->warpsAreCut = blocks < shape.grid.volume();
     m_sites.clear();
     m_sites.resize(launch.kernel().ops.size());
     m_touched.clear();
@@ -53,9 +57,9 @@ void Tracer::blockStarted(const sim::Block &block)
 {
     for (const sim::Warp &warp : block.warps) {
         if (const std::uint64_t number = block.number * m_warpsPerBlock + warp.index;
-            number < m_trace.started.size()) {
-            m_trace.started[number] = warp.live;
-            m_trace.idle[number] = warp.live;
+            number < m_trace->started.size()) {
+            m_trace->started[number] = warp.live;
+            m_trace->idle[number] = warp.live;
         }
     }
 }
@@ -74,9 +78,9 @@ void Tracer::mark(std::vector<std::uint32_t> &warps, const Context &context, Lan
 
 void Tracer::faulting(const Context &context, LaneMask lanes)
 {
-    mark(m_trace.faulting, context, lanes);
-    if (const std::uint64_t number = numberOfWarp(context); number < m_trace.idle.size()) {
-        m_trace.idle[number] &= ~lanes;
+    mark(m_trace->faulting, context, lanes);
+    if (const std::uint64_t number = numberOfWarp(context); number < m_trace->idle.size()) {
+        m_trace->idle[number] &= ~lanes;
     }
 }
 
@@ -85,7 +89,7 @@ void Tracer::diverging(const Context &context, const Op &op, LaneMask taken)
     const std::string_view opcode = instructionAt(*context.kernel, context.pcOf(op)).opcode();
     const LaneMask others = context.active & ~taken;
     if (opcode == "bra" || opcode == "brx") {
-        mark(m_trace.diverged, context, std::popcount(taken) <= std::popcount(others) ? taken : others);
+        mark(m_trace->diverged, context, std::popcount(taken) <= std::popcount(others) ? taken : others);
     }
 }
 
@@ -94,8 +98,8 @@ void Tracer::accessing(const Context &context, const Op &op, const MemoryAccess 
     if (!memoryAccess.isShared() && !memoryAccess.isGlobal()) {
         return;
     }
-    if (const std::uint64_t number = numberOfWarp(context); number < m_trace.idle.size()) {
-        m_trace.idle[number] &= ~memoryAccess.lanes;
+    if (const std::uint64_t number = numberOfWarp(context); number < m_trace->idle.size()) {
+        m_trace->idle[number] &= ~memoryAccess.lanes;
     }
     keepAccess(context, op, memoryAccess);
     if (memoryAccess.space == sim::address::Kind::Allocation) {
@@ -105,15 +109,15 @@ void Tracer::accessing(const Context &context, const Op &op, const MemoryAccess 
 
 void Tracer::keepAccess(const Context &context, const Op &op, const MemoryAccess &memoryAccess)
 {
-    std::unique_ptr<InstructionSite> &site = m_sites[context.pcOf(op)];
+    std::unique_ptr<SiteState> &site = m_sites[context.pcOf(op)];
     if (!site) {
-        site = std::make_unique<InstructionSite>();
+        site = std::make_unique<SiteState>();
     }
     const AccessCost cost = site->memo.costOf(memoryAccess);
     if (!site->worst) {
-        site->worst = m_trace.worstAccesses.size();
-        m_trace.worstAccesses.push_back(describe(context, op, memoryAccess, cost));
-    } else if (TracedAccess &worst = m_trace.worstAccesses[*site->worst];
+        site->worst = m_trace->worstAccesses.size();
+        m_trace->worstAccesses.push_back(describe(context, op, memoryAccess, cost));
+    } else if (TracedAccess &worst = m_trace->worstAccesses[*site->worst];
                cost.actual - cost.least > worst.cost - worst.leastCost) {
         worst = describe(context, op, memoryAccess, cost);
     }
@@ -121,13 +125,13 @@ void Tracer::keepAccess(const Context &context, const Op &op, const MemoryAccess
     if (warp < site->tracedWarps.size() && site->tracedWarps[warp]) {
         return;
     }
-    if (m_trace.accesses.size() == maxTracedAccesses || warp >= m_trace.started.size()) {
-        m_trace.accessesAreCut = true;
+    if (m_trace->accesses.size() == shareOf(maxTracedAccesses) || warp >= m_trace->started.size()) {
+        m_trace->accessesAreCut = true;
         return;
     }
     site->tracedWarps.resize(std::max<std::size_t>(site->tracedWarps.size(), warp + 1));
     site->tracedWarps[warp] = true;
-    m_trace.accesses.push_back(describe(context, op, memoryAccess, cost));
+    m_trace->accesses.push_back(describe(context, op, memoryAccess, cost));
 }
 
 const Tracer::Touched &Tracer::touchedBuffer(const Context &context, std::uint32_t allocation)
@@ -137,13 +141,13 @@ const Tracer::Touched &Tracer::touchedBuffer(const Context &context, std::uint32
     if (buffer != m_buffers.end()) {
         const std::uint64_t elementBytes = std::max<std::uint64_t>(buffer->element.size, 1);
         const std::size_t elements =
-            std::min(buffer->bytes / elementBytes, maxTracedElements / m_buffers.size());
-        m_trace.elementsAreCut = m_trace.elementsAreCut || elements < buffer->bytes / elementBytes;
-        entry->second = {m_trace.buffers.size(), elementBytes};
-        m_trace.buffers.push_back({context.launch->memory().label(allocation).name,
-                                   std::vector<std::uint64_t>(elements), std::vector<std::uint64_t>(elements),
-                                   std::vector<std::uint32_t>(elements),
-                                   std::vector<std::uint32_t>(elements)});
+            std::min(buffer->bytes / elementBytes, shareOf(maxTracedElements) / m_buffers.size());
+        m_trace->elementsAreCut = m_trace->elementsAreCut || elements < buffer->bytes / elementBytes;
+        entry->second = {m_trace->buffers.size(), elementBytes};
+        m_trace->buffers.push_back(
+            {context.launch->memory().label(allocation).name, std::vector<std::uint64_t>(elements),
+             std::vector<std::uint64_t>(elements), std::vector<std::uint32_t>(elements),
+             std::vector<std::uint32_t>(elements)});
     }
     return entry->second;
 }
@@ -154,13 +158,13 @@ void Tracer::countElements(const Context &context, const MemoryAccess &memoryAcc
     if (!touched.place) {
         return;
     }
-    BufferAccesses &buffer = m_trace.buffers[*touched.place];
+    BufferAccesses &buffer = m_trace->buffers[*touched.place];
     std::vector<std::uint64_t> &threads =
         memoryAccess.kind == AccessKind::Read ? buffer.readers : buffer.writers;
     std::vector<std::uint32_t> &counts = memoryAccess.kind == AccessKind::Read ? buffer.reads : buffer.writes;
     const std::uint64_t tracedBytes = counts.size() * touched.elementBytes;
     const std::uint64_t firstThread =
-        1 + context.block->number * m_trace.block.volume() + threadOf(context, 0).thread;
+        1 + context.block->number * m_trace->block.volume() + threadOf(context, 0).thread;
     for (const unsigned lane :
          LanesOf(memoryAccess.runLength != 0 && memoryAccess.first >= tracedBytes ? 0 : memoryAccess.lanes)) {
         const std::uint64_t end = std::min(tracedBytes, memoryAccess.offsetOf(lane) + memoryAccess.bytes);

@@ -4,12 +4,13 @@
 
 namespace warpglass::analysis {
 
-/// Keeps the Trace of the latest launch, within the limits in Trace.h.
+/// Keeps the Trace of each launch's latest round, within the limits in Trace.h.
 class Tracer : public sim::Observer
 {
 public:
-    explicit Tracer(std::span<const WatchedBuffer> buffers)
+    Tracer(std::span<const WatchedBuffer> buffers, std::size_t launchCount)
         : m_buffers(buffers)
+        , m_traces(launchCount)
     {}
 
     sim::Subscriptions subscriptions() const override { return {.memory = true, .divergence = true}; }
@@ -20,10 +21,11 @@ public:
     void diverging(const Context &context, const Op &op, LaneMask taken) override;
     void accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess) override;
 
-    Trace takeTrace() { return std::move(m_trace); }
+    /// By LaunchId::index. Null if that launch has not begun.
+    std::shared_ptr<const Trace> trace(std::uint32_t launch) const { return m_traces.at(launch); }
 
 private:
-    struct InstructionSite
+    struct SiteState
     {
         AccessCostCache memo;
         std::optional<std::size_t> worst; ///< Into Trace::worstAccesses.
@@ -36,6 +38,8 @@ private:
         std::uint64_t elementBytes = 1;
     };
 
+    /// One launch's share of a limit.
+    std::size_t shareOf(std::size_t limit) const { return limit / m_traces.size(); }
     std::uint64_t numberOfWarp(const Context &context) const;
     void mark(std::vector<std::uint32_t> &warps, const Context &context, LaneMask lanes) const;
     void keepAccess(const Context &context, const Op &op, const MemoryAccess &memoryAccess);
@@ -43,10 +47,11 @@ private:
     const Touched &touchedBuffer(const Context &context, std::uint32_t allocation);
 
     std::span<const WatchedBuffer> m_buffers;
-    Trace m_trace;
+    std::vector<std::shared_ptr<Trace>> m_traces;
+    Trace *m_trace = nullptr; ///< Of the current launch.
     std::uint64_t m_warpsPerBlock = 0;
-    std::vector<std::unique_ptr<InstructionSite>> m_sites; ///< By pc.
-    std::map<std::uint32_t, Touched> m_touched;            ///< By allocation.
+    std::vector<std::unique_ptr<SiteState>> m_sites; ///< By pc.
+    std::map<std::uint32_t, Touched> m_touched;      ///< By allocation.
 };
 
 } // namespace warpglass::analysis

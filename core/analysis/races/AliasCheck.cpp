@@ -98,7 +98,7 @@ void AliasCheck::report(const Context &context, const Op &op, const MemoryAccess
                         const Users &users)
 {
     const ArrayElement element = elementAt(context, access, access.offsetOf(lane));
-    const auto tell = [&] {
+    const auto describe = [&] {
         const std::string &first = m_declarations[users.first - 1].name;
         const std::string &other = m_declarations[users.other - 1].name;
         return FindingDetails{
@@ -111,7 +111,7 @@ void AliasCheck::report(const Context &context, const Op &op, const MemoryAccess
             element.index};
     };
     m_findings.add({.kind = FindingKind::Aliasing, .line = lineAt(context, op, lane), .buffer = element.name},
-                   {*context.block, context.warp->index, laneBit(lane)}, tell);
+                   {*context.block, context.warp->index, laneBit(lane)}, describe);
 }
 
 } // namespace warpglass::analysis

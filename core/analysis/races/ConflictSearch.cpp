@@ -96,12 +96,12 @@ ConflictSearch::ConflictSearch(const HappensBefore &happensBefore, ShadowMemory 
     if (warpAccess.isVolatile() || warpAccess.isForBlock()) {
         m_shadow.hasOnlySoundAtomics = false;
     }
-    m_rivals = rivalsOf(warpAccess, m_shadow);
+    m_conflictingPlanes = rivalsOf(warpAccess, m_shadow);
 }
 
-[[gnu::flatten]] void ConflictSearch::hold(std::vector<Conflict> &conflicts)
+[[gnu::flatten]] void ConflictSearch::run(std::vector<Conflict> &conflicts)
 {
-    if (m_access.runLength != 0 && m_access.bytes == 1U << m_shadow.shift() && holdForRun()) {
+    if (m_access.runLength != 0 && m_access.bytes == 1U << m_shadow.shift() && runForContiguousLanes()) {
         return;
     }
     const unsigned cells = m_access.bytes >> m_shadow.shift();
@@ -118,18 +118,19 @@ ConflictSearch::ConflictSearch(const HappensBefore &happensBefore, ShadowMemory 
 
 /// Where all cells of a run have had the same history, its first lane speaks for the warp. False if they have
 /// not, or if there is a conflict.
-bool ConflictSearch::holdForRun()
+bool ConflictSearch::runForContiguousLanes()
 {
     if (!m_happensBefore.treatsLanesAlike(m_block)) {
         return false;
     }
     const std::size_t first = m_access.first >> m_shadow.shift();
     const unsigned lane = firstLane(m_access.lanes);
-    for (const unsigned number :
-         LanesOf(m_shadow.usedPlanes & (m_rivals | ShadowRegion::planesOf(classOf(m_warpAccess))))) {
+    for (const unsigned number : LanesOf(
+             m_shadow.usedPlanes & (m_conflictingPlanes | ShadowRegion::planesOf(classOf(m_warpAccess))))) {
         const ShadowPlane &plane = m_shadow.plane(number);
         if (!areUniform(plane, first, m_access, m_shadowMemory)
-            || ((m_rivals >> number & 1) != 0 && orderOf(plane.at(first), lane) != AccessOrder::Ordered)) {
+            || ((m_conflictingPlanes >> number & 1) != 0
+                && orderOf(plane.at(first), lane) != AccessOrder::Ordered)) {
             return false;
         }
     }
@@ -145,7 +146,7 @@ bool ConflictSearch::holdForRun()
 
 void ConflictSearch::findConflicts(std::size_t cell, unsigned lane, std::vector<Conflict> &conflicts) const
 {
-    for (const unsigned plane : LanesOf(m_shadow.usedPlanes & m_rivals)) {
+    for (const unsigned plane : LanesOf(m_shadow.usedPlanes & m_conflictingPlanes)) {
         const ShadowWord shadowWord = m_shadow.plane(plane).at(cell);
         if (const AccessOrder order = orderOf(shadowWord, lane); order != AccessOrder::Ordered) [[unlikely]] {
             conflicts.push_back({.earlier = m_shadowMemory.laneAccessOf(shadowWord),

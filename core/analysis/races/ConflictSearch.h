@@ -29,10 +29,10 @@ public:
     ConflictSearch(const HappensBefore &happensBefore, ShadowMemory &shadowMemory, const sim::Block &block,
                    const MemoryAccess &access, const WarpAccess &warpAccess);
 
-    void hold(std::vector<Conflict> &conflicts);
+    void run(std::vector<Conflict> &conflicts);
 
 private:
-    bool holdForRun();
+    bool runForContiguousLanes();
     void findConflicts(std::size_t cell, unsigned lane, std::vector<Conflict> &conflicts) const;
     AccessOrder orderOf(ShadowWord shadowWord, unsigned lane) const;
     bool wasReadAtLine(std::size_t cell) const;
@@ -46,8 +46,8 @@ private:
     const sim::Block &m_block;
     const MemoryAccess &m_access;
     const WarpAccess &m_warpAccess;
-    ShadowRegion::PlaneSet m_rivals = 0; ///< The planes whose accesses can conflict with this one.
-    ShadowWord m_shadowWord = 0;         ///< Until the access is in the shadow memory.
+    ShadowRegion::PlaneSet m_conflictingPlanes = 0; ///< The planes whose accesses can conflict with this one.
+    ShadowWord m_shadowWord = 0;                    ///< Until the access is in the shadow memory.
 };
 
 } // namespace warpglass::analysis

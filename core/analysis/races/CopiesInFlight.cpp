@@ -20,7 +20,7 @@ auto wordsAt(Words &words, std::uint64_t address, unsigned bytes)
 
 } // namespace
 
-void CopiesInFlight::start(const Context &context, const MemoryAccess &target, int line)
+void CopiesInFlight::start(const Context &context, const MemoryAccess &target, LineId line)
 {
     m_words.resize(context.block->shared.size() * warpSize);
     for (const unsigned lane : LanesOf(target.lanes)) {
@@ -39,7 +39,7 @@ CopiesInFlight::Copy CopiesInFlight::finish(const sim::PendingCopy &copy)
     return started;
 }
 
-bool CopiesInFlight::reportEarlyAccess(const Context &context, const MemoryAccess &access, int line,
+bool CopiesInFlight::reportEarlyAccess(const Context &context, const MemoryAccess &access, LineId line,
                                        FindingCollector &findings) const
 {
     bool isFound = false;
@@ -51,19 +51,19 @@ bool CopiesInFlight::reportEarlyAccess(const Context &context, const MemoryAcces
         }
         const ArrayElement element =
             elementAt(context, access, access.offsetOf(lane) + (copy - words.begin()) * wordBytes);
-        const auto tell = [&] {
-            const std::string copier =
-                threadText(context.launch->call().shape, {context.block->number, copy->thread});
+        const auto describe = [&] {
+            const ThreadId copier{context.block->number, copy->thread};
             return FindingDetails{
                 threadOf(context, lane),
-                fmt::format("{} {} while the asynchronous copy that {} began at line {} was still pending.",
-                            sim::verbOf(access.kind), element.text(), copier, copy->line),
+                fmt::format("{} {} while the asynchronous copy that {} began at {} was still pending.",
+                            sim::verbOf(access.kind), element.text(), threadText(context, copier),
+                            lineText(context, copy->line)),
                 "A copy arrives only when it is waited for. Is the wait missing, or does it leave this "
                 "group pending?",
-                element.index};
+                element.index, copier};
         };
         findings.add({FindingLevel::Finding, FindingKind::Race, line, copy->line, element.name},
-                     {*context.block, context.warp->index, laneBit(lane)}, tell,
+                     {*context.block, context.warp->index, laneBit(lane)}, describe,
                      FindingCollector::fullInsight);
         isFound = true;
     }

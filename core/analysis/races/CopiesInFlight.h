@@ -10,18 +10,18 @@ class CopiesInFlight
 public:
     struct Copy
     {
-        int line = 0;
+        LineId line = LineId::None;
         std::uint32_t thread = 0;
         bool isPending = false;
     };
 
     bool isEmpty() const { return m_words.empty(); }
     void clear() { m_words.clear(); }
-    void start(const Context &context, const MemoryAccess &target, int line);
+    void start(const Context &context, const MemoryAccess &target, LineId line);
     Copy finish(const sim::PendingCopy &copy);
 
     /// Reports the lanes that touch such a word, and says whether there were any. Not for an empty table.
-    bool reportEarlyAccess(const Context &context, const MemoryAccess &access, int line,
+    bool reportEarlyAccess(const Context &context, const MemoryAccess &access, LineId line,
                            FindingCollector &findings) const;
 
 private:

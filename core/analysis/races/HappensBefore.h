@@ -8,13 +8,17 @@ namespace warpglass::analysis {
 struct FlagTest
 {
     LogicalTime time = 0;
-    int line = 0;
+    LineId line = LineId::None;
     bool isShared = false;
     bool isPolled = false;
 };
 
 /// The happens-before relation: which accesses of a launch are sure to come before which, on any GPU and in
 /// any run.
+///
+/// Vector clocks would need an entry for every thread of the grid. Here an access carries an epoch, its
+/// thread and one LogicalTime, as in FastTrack. Barriers order whole warps or blocks, so one time for each
+/// stands for most of a vector clock. What flags and fences add is kept sparsely, in SyncChannels.
 class HappensBefore
 {
 public:
@@ -25,7 +29,7 @@ public:
     LogicalTime now() const { return m_now; }
 
     /// There was too much synchronisation through memory to follow.
-    bool isOverwhelmed() const { return m_channels.isFull(); }
+    bool isFull() const { return m_channels.isFull(); }
 
     void arriveAtBarrier(const Context &context, const Op &op, const sim::SyncEvent &event);
 

@@ -79,11 +79,11 @@ void RaceCheck::accessing(const Context &context, const Op &op, const MemoryAcce
         }
     }
     if (!m_conflicts.empty()) {
-        settle({context, op, memoryAccess, warpAccess});
+        report({context, op, memoryAccess, warpAccess});
     }
     if (warpAccess.isStrong()) {
         m_happensBefore.communicate(context, memoryAccess, warpAccess);
-        if (m_happensBefore.isOverwhelmed()) {
+        if (m_happensBefore.isFull()) {
             giveUp("fences and flags");
         }
     }
@@ -120,12 +120,12 @@ void RaceCheck::remember(const sim::Block &block, const MemoryAccess &memoryAcce
                          const WarpAccess &warpAccess)
 {
     if (!memoryAccess.isShared() || !postpone(block, memoryAccess, warpAccess)) {
-        hear(memoryAccess.isShared() ? m_shared[block].shadowMemory : m_global, block, memoryAccess,
-             warpAccess);
+        searchConflicts(memoryAccess.isShared() ? m_shared[block].shadowMemory : m_global, block,
+                        memoryAccess, warpAccess);
     }
 }
 
-void RaceCheck::settle(ConflictingAccess access)
+void RaceCheck::report(ConflictingAccess access)
 {
     if (std::erase_if(m_conflicts, [](const Conflict &conflict) { return !conflict.isCertain; }) != 0) {
         noteUnchecked("flags between two accesses");
@@ -185,16 +185,16 @@ bool RaceCheck::postpone(const sim::Block &block, const MemoryAccess &memoryAcce
     }
     backlog.isClosed = true;
     for (const Postponed &access : backlog.accesses) {
-        hear(shared.shadowMemory, block, access.memoryAccess, access.warpAccess);
+        searchConflicts(shared.shadowMemory, block, access.memoryAccess, access.warpAccess);
     }
     return false;
 }
 
-void RaceCheck::hear(ShadowMemory &shadowMemory, const sim::Block &block, const MemoryAccess &memoryAccess,
-                     const WarpAccess &warpAccess)
+void RaceCheck::searchConflicts(ShadowMemory &shadowMemory, const sim::Block &block,
+                                const MemoryAccess &memoryAccess, const WarpAccess &warpAccess)
 {
     if (shadowMemory.makeRoom()) {
-        ConflictSearch(m_happensBefore, shadowMemory, block, memoryAccess, warpAccess).hold(m_conflicts);
+        ConflictSearch(m_happensBefore, shadowMemory, block, memoryAccess, warpAccess).run(m_conflicts);
     } else {
         giveUp("accesses");
     }

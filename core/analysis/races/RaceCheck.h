@@ -6,7 +6,8 @@
 
 namespace warpglass::analysis {
 
-/// Finds accesses of two threads to the same bytes that nothing puts in order, whichever ran first.
+/// Finds accesses of two threads to the same bytes that nothing puts in order, whichever ran first: a
+/// happens-before race detector with shadow memory, as ThreadSanitizer is.
 class RaceCheck : public sim::Observer
 {
 public:
@@ -57,11 +58,11 @@ private:
     };
 
     void remember(const sim::Block &block, const MemoryAccess &memoryAccess, const WarpAccess &warpAccess);
-    void settle(ConflictingAccess access);
+    void report(ConflictingAccess access);
     void addRacyReads(const ConflictingAccess &access);
     bool postpone(const sim::Block &block, const MemoryAccess &memoryAccess, const WarpAccess &warpAccess);
-    void hear(ShadowMemory &shadowMemory, const sim::Block &block, const MemoryAccess &memoryAccess,
-              const WarpAccess &warpAccess);
+    void searchConflicts(ShadowMemory &shadowMemory, const sim::Block &block,
+                         const MemoryAccess &memoryAccess, const WarpAccess &warpAccess);
     void giveUp(std::string_view reason);
     void noteUnchecked(std::string_view reason);
 

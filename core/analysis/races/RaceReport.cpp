@@ -42,7 +42,7 @@ RaceVerdict verdictOn(const Conflict &conflict, const MemoryAccess &memoryAccess
     return warpAccess.isVolatile() && earlier.isVolatile() ? VolatileStores : RacyWrites;
 }
 
-/// A cure, and how sure the evidence for it is: the surest of a finding's cases is the one that is told.
+/// A cure, and how sure the evidence for it is: the surest of a finding's cases is the one that is reported.
 struct RaceCure
 {
     std::string text;
@@ -76,10 +76,10 @@ std::optional<RaceCure> cureOfFlag(const ConflictingAccess &access, const Confli
         return std::nullopt;
     }
     return RaceCure{
-        fmt::format("If the flag or lock at line {} is meant to, it needs a fence on each side: a "
+        fmt::format("If the flag or lock at {} is meant to, it needs a fence on each side: a "
                     "`__threadfence()` before it is stored, and one after it is loaded. Other threads "
                     "of a block need a `__syncthreads()` with the one that does so.",
-                    test->line),
+                    lineText(access.context, test->line)),
         4};
 }
 
@@ -148,13 +148,13 @@ RaceCure cureOf(const ConflictingAccess &access, const Conflict &conflict, RaceV
     return {std::string(cureOfRace(warpAccess, earlier)), reach};
 }
 
-std::string warpAccessText(const ConflictingAccess &access, const Conflict &conflict, RaceVerdict verdict,
-                           const ArrayElement &element)
+std::string actionText(const ConflictingAccess &access, const Conflict &conflict, RaceVerdict verdict,
+                       const ArrayElement &element)
 {
     const WarpAccess &earlier = conflict.earlier.warpAccess;
-    const std::string other = threadText(access.context.launch->call().shape, conflict.earlier.thread());
+    const std::string other = threadText(access.context, conflict.earlier.thread());
     const std::string where =
-        earlier.line == access.warpAccess.line ? "the same line" : fmt::format("line {}", earlier.line);
+        earlier.line == access.warpAccess.line ? "the same line" : lineText(access.context, earlier.line);
     if (verdict == SameValue) {
         return fmt::format("wrote the same value to {} as {} did at {}.", element.text(), other, where);
     }
@@ -220,12 +220,12 @@ RaceVerdict reportConflicts(const ConflictingAccess &access, const HappensBefore
                                     FindingKind::Race, warpAccess.line, conflict.earlier.warpAccess.line,
                                     element.name};
         const RaceCure cure = cureOf(access, conflict, group.verdict, happensBefore);
-        const auto tell = [&] {
+        const auto describe = [&] {
             return FindingDetails{threadOf(context, conflict.lane),
-                                  warpAccessText(access, conflict, group.verdict, element), cure.text,
-                                  element.index};
+                                  actionText(access, conflict, group.verdict, element), cure.text,
+                                  element.index, conflict.earlier.thread()};
         };
-        findings.add(findingKey, {*context.block, warpAccess.warp, group.lanes}, tell, cure.insight);
+        findings.add(findingKey, {*context.block, warpAccess.warp, group.lanes}, describe, cure.insight);
         gravest = std::max(gravest, group.verdict);
     }
     return gravest;

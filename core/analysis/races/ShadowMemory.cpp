@@ -75,7 +75,7 @@ std::vector<const ShadowPlane *> ShadowMemory::planes() const
 
 /// Keeps only the accesses that some shadow word names. It waits until that is worth a walk over all shadow
 /// words.
-bool ShadowMemory::tidy()
+bool ShadowMemory::compact()
 {
     constexpr std::size_t shadowWordsPerWarpAccess = 16;
     const std::vector<const ShadowPlane *> all = planes();
@@ -83,9 +83,9 @@ bool ShadowMemory::tidy()
     for (const ShadowPlane *plane : all) {
         shadowWords += plane->rowCount() * warpSize;
     }
-    m_tidyAt = std::min(maxWarpAccesses, shadowWords / shadowWordsPerWarpAccess);
-    if (m_warpAccesses.size() < m_tidyAt) {
-        m_warpAccesses.reserve(m_tidyAt);
+    m_compactAt = std::min(maxWarpAccesses, shadowWords / shadowWordsPerWarpAccess);
+    if (m_warpAccesses.size() < m_compactAt) {
+        m_warpAccesses.reserve(m_compactAt);
         return true;
     }
     std::vector<ShadowWord> renamed(m_warpAccesses.size());
@@ -105,7 +105,7 @@ bool ShadowMemory::tidy()
                                   rename);
         }
     }
-    m_tidyAt = std::clamp(2 * m_warpAccesses.size(), fewestToTidy, maxWarpAccesses);
+    m_compactAt = std::clamp(2 * m_warpAccesses.size(), fewestToCompact, maxWarpAccesses);
     return m_warpAccesses.size() < maxWarpAccesses / 2;
 }
 

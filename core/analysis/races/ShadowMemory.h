@@ -66,7 +66,8 @@ private:
     std::array<ShadowPlane, planeCount> m_planes;
 };
 
-/// The accesses and the shadows of one memory: a block's shared memory, or the device's global memory.
+/// The shadow memory of a block's shared memory, or of the device's global memory: for each cell, the earlier
+/// accesses that a new one may conflict with.
 class ShadowMemory
 {
 public:
@@ -88,17 +89,17 @@ public:
 
     /// To be called between accesses, since it may change the shadow words. False if there is no room to be
     /// had.
-    bool makeRoom() { return m_warpAccesses.size() < m_tidyAt || tidy(); }
+    bool makeRoom() { return m_warpAccesses.size() < m_compactAt || compact(); }
 
 private:
-    bool tidy();
+    bool compact();
     std::vector<const ShadowPlane *> planes() const;
 
-    static constexpr std::size_t fewestToTidy = 1 << 16;
+    static constexpr std::size_t fewestToCompact = 1 << 16;
 
     ShadowWord m_floor = warpSize; ///< The shadow word of the first access. Lower ones are stale.
     std::vector<WarpAccess> m_warpAccesses;
-    std::size_t m_tidyAt = fewestToTidy;
+    std::size_t m_compactAt = fewestToCompact;
     std::vector<ShadowRegion> m_shadows; ///< By the number of the allocation, or of the shared variable.
     std::unordered_map<std::uint64_t, ShadowRegion> m_heapShadows;
 };

@@ -9,16 +9,16 @@ ShadowPlane::ShadowPlane(std::size_t cells)
 {}
 
 /// Unlike a vector's, these zeros take no memory until they are written.
-ShadowPlane::Stamps ShadowPlane::zeros(std::size_t count)
+ShadowPlane::ShadowWords ShadowPlane::zeros(std::size_t count)
 {
-    Stamps shadowWords(static_cast<ShadowWord *>(std::calloc(count, sizeof(ShadowWord))));
+    ShadowWords shadowWords(static_cast<ShadowWord *>(std::calloc(count, sizeof(ShadowWord))));
     if (!shadowWords) {
         throw std::bad_alloc();
     }
     return shadowWords;
 }
 
-void ShadowPlane::spellOut(std::size_t number) const
+void ShadowPlane::expand(std::size_t number) const
 {
     const ShadowWord first = std::exchange(row(number), mixed);
     ShadowWord *shadowWords = m_cells.get() + number * warpSize;

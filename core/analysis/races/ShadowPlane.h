@@ -37,7 +37,7 @@ public:
     {
         for (const std::size_t number : {first / warpSize, (first + count - 1) / warpSize}) {
             if (row(number) != mixed) [[unlikely]] {
-                spellOut(number);
+                expand(number);
             }
         }
         return m_cells.get() + first;
@@ -48,14 +48,14 @@ private:
     {
         void operator()(ShadowWord *shadowWords) const { std::free(shadowWords); }
     };
-    using Stamps = std::unique_ptr<ShadowWord, Freeing>;
+    using ShadowWords = std::unique_ptr<ShadowWord, Freeing>;
 
-    static Stamps zeros(std::size_t count);
-    void spellOut(std::size_t number) const;
+    static ShadowWords zeros(std::size_t count);
+    void expand(std::size_t number) const;
 
     std::size_t m_rowCount = 0;
-    Stamps m_rows;
-    Stamps m_cells;
+    ShadowWords m_rows;
+    ShadowWords m_cells;
 };
 
 } // namespace warpglass::analysis

@@ -4,7 +4,7 @@
 
 namespace warpglass::analysis {
 
-/// Logical time. It moves on with each act of synchronisation, so what came before one has a lower time.
+/// A Lamport clock. It moves on with each act of synchronisation, so what came before one has a lower time.
 using LogicalTime = std::uint64_t;
 
 /// What is remembered of a warp's access, for all its lanes together.
@@ -12,7 +12,7 @@ struct WarpAccess
 {
     std::uint64_t block = 0;
     LogicalTime time = 0;
-    int line = 0;
+    LineId line = LineId::None;
     std::uint8_t warp = 0;
     AccessKind kind = AccessKind::Read;
     sim::Ordering ordering = sim::Ordering::Plain;

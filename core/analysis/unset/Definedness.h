@@ -15,7 +15,7 @@ struct UndefinedOrigin
     std::uint32_t index = 0;
 };
 
-/// The bits of a value that nothing has defined.
+/// The definedness bits of a value, like Memcheck's V bits: a 1 for each bit that nothing has defined.
 struct UndefinedBits
 {
     std::uint64_t bits = 0;
@@ -39,7 +39,7 @@ constexpr std::uint64_t lowBits(unsigned count)
     return count >= 64 ? ~0ULL : (1ULL << count) - 1;
 }
 
-/// The undefined bits about rows of 32 words: a warp's registers, its stack, or a piece of memory. A row
+/// The shadow memory of rows of 32 words: a warp's registers, its stack, or a piece of memory. A row
 /// whose words are each wholly defined or wholly unread takes next to no room.
 class DefinednessRows
 {

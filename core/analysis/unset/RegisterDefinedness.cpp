@@ -161,7 +161,7 @@ void RegisterDefinedness::useGuard(const OperandSlice &guard, PureBranches &sele
         for (const unsigned lane : LanesOf(lanes)) {
             open.conditions[lane] = undefinedOf(guard, lane).provenance;
         }
-    } else if (m_context.kernel->origins[pc].line != 0 || m_sources.isStrict()) {
+    } else if (m_context.kernel->origins[pc].line != LineId::None || m_sources.isStrict()) {
         // Library code, which has no line, branches on values that it later throws away.
         use({&guard, 1}, lanes, UseKind::Condition);
     }
@@ -311,7 +311,7 @@ UndefinedBits RegisterDefinedness::wordAt(std::uint32_t row, unsigned lane, bool
     if (undefined && provenance.source == UndefinedSourceId::Unread) {
         provenance = {sourceOfVariable(row), threadOf(m_context, lane).thread};
     }
-    if (undefined && isRead && m_sources[provenance.source].line == 0) {
+    if (undefined && isRead && m_sources[provenance.source].line == LineId::None) {
         provenance.source = m_sources.placed(provenance.source, lineAt(m_context, m_op, lane));
     }
     return undefined;

@@ -31,7 +31,7 @@ std::string_view cureFor(UndefinedSource::Kind kind)
     }
 }
 
-std::string warpAccessOf(const UndefinedSource &source, const UndefinedOrigin &provenance)
+std::string actionOf(const UndefinedSource &source, const UndefinedOrigin &provenance)
 {
     if (source.kind == UndefinedSource::Kind::AbsentLane) {
         return fmt::format("shuffled a value from lane {}, which took no part", provenance.index);
@@ -54,9 +54,9 @@ UndefinedSourceId UndefinedSources::idOf(const UndefinedSource &source)
     return entry->second;
 }
 
-UndefinedSourceId UndefinedSources::placed(UndefinedSourceId id, int line)
+UndefinedSourceId UndefinedSources::placed(UndefinedSourceId id, LineId line)
 {
-    if ((*this)[id].line != 0) {
+    if ((*this)[id].line != LineId::None) {
         return id;
     }
     UndefinedSource source = (*this)[id];
@@ -67,7 +67,7 @@ UndefinedSourceId UndefinedSources::placed(UndefinedSourceId id, int line)
 void UndefinedSources::report(const Context &context, const Op &op, unsigned lane,
                               const UndefinedOrigin &provenance, UseKind use)
 {
-    const int line = lineAt(context, op, lane);
+    const LineId line = lineAt(context, op, lane);
     const UndefinedSource &source = (*this)[placed(provenance.source, line)];
     const bool isShuffle = source.kind == UndefinedSource::Kind::AbsentLane;
     const FindingKey findingKey{.kind = isShuffle ? FindingKind::Barrier : FindingKind::Uninitialized,
@@ -76,11 +76,10 @@ void UndefinedSources::report(const Context &context, const Op &op, unsigned lan
     const WarpLanes reader{*context.block, provenance.thread / warpSize,
                            laneBit(provenance.thread % warpSize)};
     m_findings.add(findingKey, reader, [&] {
-        const std::string where = line == source.line ? "" : fmt::format(" at line {}", line);
+        const std::string where = line == source.line ? "" : " at " + lineText(context, line);
         return FindingDetails{.thread = {context.block->number, provenance.thread},
-                              .warpAccess =
-                                  fmt::format("{}, and the value {}{}.", warpAccessOf(source, provenance),
-                                              consequenceOf(use), where),
+                              .action = fmt::format("{}, and the value {}{}.", actionOf(source, provenance),
+                                                    consequenceOf(use), where),
                               .hint = std::string(cureFor(source.kind)),
                               .index = source.isAlone ? std::nullopt : std::optional(provenance.index)};
     });

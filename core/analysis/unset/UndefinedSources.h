@@ -11,7 +11,7 @@ struct UndefinedSource
     enum class Kind : std::uint8_t { Variable, Local, Shared, Heap, Buffer, AbsentLane };
 
     Kind kind = Kind::Variable;
-    int line = 0; ///< 0 while the compiler has only moved a variable about.
+    LineId line = LineId::None; ///< None while the compiler has only moved a variable about.
     std::string name;
     bool isAlone = true; ///< It is no array.
     std::vector<std::uint32_t> extents;
@@ -41,7 +41,7 @@ public:
     }
 
     /// The same source, at this line if it had none.
-    UndefinedSourceId placed(UndefinedSourceId id, int line);
+    UndefinedSourceId placed(UndefinedSourceId id, LineId line);
 
     /// A lane of the running warp uses a value at an op.
     void report(const Context &context, const Op &op, unsigned lane, const UndefinedOrigin &provenance,

@@ -7,7 +7,8 @@
 
 namespace warpglass::analysis {
 
-/// Follows values that nothing has defined, bit by bit, from where they are read to where they are used.
+/// Follows values that nothing has defined, bit by bit, from where they are read to where they are used: each
+/// register and each byte has definedness bits, as in Memcheck and MemorySanitizer.
 /// Filled buffers and `__device__` variables are defined from the start. All else is not.
 class UnsetCheck : public sim::Observer
 {

@@ -26,6 +26,7 @@ struct Fault
 {
     std::optional<int> line; ///< A GPU gives one only for a failed assertion.
     std::string message;
+    std::string header; ///< The path of the header that the line is in. Empty for the source itself.
 };
 
 struct LaunchResult

@@ -9,21 +9,23 @@
 namespace warpglass::cli {
 namespace {
 
-Json writeJson(const Explanation::Write &write)
+Json explanationJson(const Explanation &explanation, const std::string &sourceName,
+                     const std::string &message)
 {
-    return {{"block", tripleJson(write.block)},
-            {"thread", tripleJson(write.thread)},
-            {"line", write.line},
-            {"launch", write.launch}};
-}
-
-Json readJson(const Explanation::Read &read)
-{
-    return {{"buffer", read.element.buffer}, {"index", read.element.index}, {"line", read.line}};
-}
-
-Json explanationJson(const Explanation &explanation, const std::string &message)
-{
+    const auto writeJson = [&sourceName](const Explanation::Write &write) {
+        Json json = locationJson(write.location, sourceName);
+        json.update({{"block", tripleJson(write.thread.block)},
+                     {"thread", tripleJson(write.thread.thread)},
+                     {"launch", write.earlierLaunches},
+                     {"launch_index", write.launch.index},
+                     {"round", write.launch.round}});
+        return json;
+    };
+    const auto readJson = [&sourceName](const Explanation::Read &read) {
+        Json json = locationJson(read.location, sourceName);
+        json.update({{"buffer", read.element.buffer}, {"index", read.element.index}});
+        return json;
+    };
     return {{"buffer", explanation.element.buffer},
             {"index", explanation.element.index},
             {"writes", listOf(explanation.writes, writeJson)},
@@ -38,16 +40,16 @@ Json explanationJson(const Explanation &explanation, const std::string &message)
 std::string readsByLine(const Explanation &explanation, const std::vector<Buffer> &buffers)
 {
     constexpr std::size_t mostListed = 8;
-    std::map<int, std::vector<std::string>> lines;
+    std::map<SourceLocation, std::vector<std::string>> lines;
     for (const Explanation::Read &read : explanation.reads) {
-        if (std::vector<std::string> &listed = lines[read.line]; listed.size() <= mostListed) {
+        if (std::vector<std::string> &listed = lines[read.location]; listed.size() <= mostListed) {
             listed.push_back(listed.size() < mostListed ? experiment::elementText(read.element, buffers)
                                                         : "…");
         }
     }
     std::string text;
     for (const auto &[line, elements] : lines) {
-        text += fmt::format("  line {}: {}\n", line, fmt::join(elements, ", "));
+        text += fmt::format("  {}: {}\n", toText(line), fmt::join(elements, ", "));
     }
     return text;
 }
@@ -68,9 +70,9 @@ Result<> addExplanation(Report &report, std::string_view element, Waiter &waiter
          {experiment::readsText(*explanation, run), experiment::disagreementText(*explanation, run)}) {
         message += sentence.empty() ? "" : ' ' + sentence;
     }
-    report.sections.push_back(
-        {message + '\n' + readsByLine(*explanation, run.inputs),
-         [json = explanationJson(*explanation, message)](Json &all) { all["explanation"] = json; }});
+    report.sections.push_back({message + '\n' + readsByLine(*explanation, run.inputs),
+                               [json = explanationJson(*explanation, run.job->image.sourceName, message)](
+                                   Json &all) { all["explanation"] = json; }});
     return {};
 }
 

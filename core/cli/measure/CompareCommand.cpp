@@ -50,10 +50,13 @@ ReportSection comparisonSection(const DeviceComparison &comparison)
     for (const BufferDifference &buffer : comparison.buffers) {
         text += bufferText(buffer);
     }
-    const Json json{{"agrees", comparison.agrees()},
-                    {"same_stdout", comparison.isOutputSame},
-                    {"buffers", listOf(comparison.buffers, bufferJson)},
-                    {"findings", listOf(comparison.simulated->findings, findingJson)}};
+    const Json json{
+        {"agrees", comparison.agrees()},
+        {"same_stdout", comparison.isOutputSame},
+        {"buffers", listOf(comparison.buffers, bufferJson)},
+        {"findings", listOf(comparison.simulated->findings, [&comparison](const Finding &finding) {
+             return findingJson(finding, comparison.gpu.job->image.sourceName);
+         })}};
     return {text, [json](Json &report) { report["comparison"] = json; }};
 }
 

@@ -1,7 +1,10 @@
 #include "core/client/remote/ReplyValidation.h"
 
+#include "core/protocol/Fields.h"
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace warpglass::client {
 namespace {
@@ -13,22 +16,123 @@ constexpr std::size_t maxTextBytes = 8 << 10;
 /// What is wrong with a reply, to follow "The worker sent". Null if nothing is.
 using InvalidReply = const char *;
 
-void clean(std::string &text)
+// A new enumerator must be listed here, whatever the build's flags are.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
+
+bool isKnown(ErrorCode code)
 {
-    text = withoutControls(text.substr(0, maxTextBytes));
+    switch (code) {
+        using enum ErrorCode;
+    case CompileError:
+    case KernelFault:
+    case TimedOut:
+    case Stopped:
+    case UnmetExpectation:
+    case BadArgument:
+    case BadFile:
+    case BadLaunch:
+    case OutOfMemory:
+    case NoDevice:
+    case NoCompiler:
+    case Unsupported:
+    case Unchecked:
+    case DriverFailure:
+    case WorkerLost:
+        return true;
+    }
+    return false;
 }
 
-template <class Enum>
-bool isAtMost(Enum value, Enum last)
+bool isKnown(LaunchEnd end)
 {
-    return value >= Enum{} && value <= last;
+    switch (end) {
+    case LaunchEnd::Finished:
+    case LaunchEnd::Faulted:
+    case LaunchEnd::Halted:
+        return true;
+    }
+    return false;
 }
+
+bool isKnown(Throttle reason)
+{
+    switch (reason) {
+    case Throttle::Power:
+    case Throttle::Heat:
+    case Throttle::Hardware:
+    case Throttle::Setting:
+        return true;
+    }
+    return false;
+}
+
+bool isKnown(CopyRoute route)
+{
+    switch (route) {
+    case CopyRoute::PageableIn:
+    case CopyRoute::PageableOut:
+    case CopyRoute::PinnedIn:
+    case CopyRoute::PinnedOut:
+    case CopyRoute::OnDevice:
+        return true;
+    }
+    return false;
+}
+
+#pragma GCC diagnostic pop
+
+/// The switch in kindWord() is the one list of the kinds.
+bool isKnown(FindingKind kind)
+{
+    return !kindWord(kind).empty();
+}
+
+/// Only a job chooses another.
+bool isKnown(GpuModel model)
+{
+    return model == DeviceId().model;
+}
+
+/// It may be any CUresult.
+bool isKnown(protocol::InitStatus /*status*/)
+{
+    return true;
+}
+
+/// Cleans every text in a value, and says whether all its enums are known and all its numbers finite. It goes
+/// by the field lists, so it misses no field, and an enum without an isKnown() does not compile.
+template <class T>
+bool sanitise(T &value)
+{
+    using protocol::fieldsOf;
+    if constexpr (std::is_enum_v<T>) {
+        return isKnown(value);
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return std::isfinite(static_cast<double>(value));
+    } else if constexpr (std::same_as<T, std::string>) {
+        value = withoutControls(value.substr(0, maxTextBytes));
+        return true;
+    } else if constexpr (std::same_as<T, std::shared_ptr<const Trace>>) {
+        return !value;
+    } else if constexpr (std::same_as<T, WrittenBytes>) {
+        return true; // Any bits will do, and there are many.
+    } else if constexpr (std::ranges::range<T>) {
+        return std::ranges::all_of(value, [](auto &element) { return sanitise(element); });
+    } else if constexpr (requires { value.has_value(); }) {
+        return !value || sanitise(*value);
+    } else if constexpr (std::same_as<T, SourceLocation>) {
+        return value.line >= 0 && sanitise(value.header);
+    } else {
+        return std::apply([](auto &...fields) { return (sanitise(fields) && ...); }, fieldsOf(value));
+    }
+}
+
+// A new kind of reply that has fields does not compile without a flawOf() of its own.
 
 InvalidReply flawOf(Error &error)
 {
-    clean(error.cause);
-    clean(error.hint);
-    return isAtMost(error.code, ErrorCode::WorkerLost) ? nullptr : "an unknown kind of error";
+    return sanitise(error) ? nullptr : "an unknown kind of error";
 }
 
 /// Launch checks, occupancy and the pictures divide by these, and draw as many parts.
@@ -53,35 +157,14 @@ InvalidReply flawOf(MachineInfo &machine)
         return "too many devices";
     }
     for (std::size_t index = 0; index < machine.devices.size(); ++index) {
-        DeviceInfo &device = machine.devices[index];
-        clean(device.name);
-        clean(device.uuid);
-        for (DeviceAttribute &attribute : device.attributes) {
-            clean(attribute.name);
-        }
+        const DeviceInfo &device = machine.devices[index];
         const bool isInPlace = device.id.isSimulator() ? index + 1 == machine.devices.size()
                                                        : device.id.ordinal == static_cast<int>(index);
-        if (!isInPlace || device.id.model != DeviceId().model || !isPlausible(device)) {
+        if (!isInPlace || !isPlausible(device)) {
             return "a device that cannot exist";
         }
     }
-    return machine.cudaProblem ? flawOf(*machine.cudaProblem) : nullptr;
-}
-
-InvalidReply flawOf(std::vector<Finding> &findings)
-{
-    if (findings.size() > maxFindings) {
-        return "too many findings";
-    }
-    for (Finding &finding : findings) {
-        clean(finding.buffer);
-        clean(finding.message);
-        if (!isAtMost(finding.kind, FindingKind::Contention) || finding.line.value_or(0) < 0
-            || finding.otherLine.value_or(0) < 0) {
-            return "a finding that makes no sense";
-        }
-    }
-    return nullptr;
+    return sanitise(machine) ? nullptr : "devices that make no sense";
 }
 
 bool isAmount(double value)
@@ -89,82 +172,95 @@ bool isAmount(double value)
     return std::isfinite(value) && value >= 0;
 }
 
-bool areKnown(const std::vector<Throttle> &reasons)
-{
-    return std::ranges::all_of(reasons, [](Throttle reason) { return isAtMost(reason, Throttle::Setting); });
-}
-
 bool isPlausible(const Timing &timing)
 {
     const auto areTimes = [](const std::vector<float> &sorted) {
         return std::ranges::all_of(sorted, isAmount) && std::ranges::is_sorted(sorted);
     };
-    return areTimes(timing.cold.sorted) && areTimes(timing.warm.sorted) && areKnown(timing.throttling);
+    return areTimes(timing.cold.sorted) && areTimes(timing.warm.sorted);
 }
 
-InvalidReply flawOf(LaunchOutcome &outcome)
+InvalidReply flawOf(JobOutcome &outcome)
 {
-    if (!isAtMost(outcome.end, LaunchEnd::Halted) || !isAmount(outcome.milliseconds)
-        || (outcome.timing && !isPlausible(*outcome.timing))) {
-        return "an outcome that makes no sense";
+    if (outcome.findings.size() > maxFindings || outcome.notes.size() > maxFindings) {
+        return "too many findings";
     }
-    if (outcome.trace) {
+    if (std::ranges::any_of(outcome.launches,
+                            [](const LaunchRecord &launch) { return launch.trace != nullptr; })) {
         return "a trace that was not asked for";
     }
-    const InvalidReply flaw = flawOf(outcome.findings);
-    return flaw != nullptr ? flaw : flawOf(outcome.notes);
+    std::string output = std::exchange(outcome.output, {});
+    const bool isSound = sanitise(outcome) && isAmount(outcome.milliseconds)
+                         && std::ranges::all_of(outcome.launches, isAmount, &LaunchRecord::milliseconds)
+                         && (!outcome.timing || isPlausible(*outcome.timing));
+    outcome.output = std::move(output);
+    return isSound ? nullptr : "an outcome that makes no sense";
 }
 
 InvalidReply flawOf(protocol::Results &results)
 {
     const JobTimes &times = results.times;
-    return std::ranges::all_of(std::array{times.load, times.copyIn, times.launches, times.copyOut}, isAmount)
+    return sanitise(results)
+                   && std::ranges::all_of(std::array{times.load, times.copyIn, times.launches, times.copyOut},
+                                          isAmount)
                ? nullptr
                : "times that make no sense";
 }
 
 InvalidReply flawOf(GpuStatus &status)
 {
-    if (status.processes) {
-        for (GpuProcess &process : *status.processes) {
-            clean(process.name);
-        }
-    }
-    return !status.throttling || areKnown(*status.throttling) ? nullptr : "an unknown reason for throttling";
+    return sanitise(status) ? nullptr : "a status that makes no sense";
 }
 
 InvalidReply flawOf(DeviceTest &test)
 {
-    const auto isRate = [](const CopyRate &copy) {
-        return isAtMost(copy.route, CopyRoute::OnDevice) && isAmount(copy.bytesPerSecond);
-    };
+
     const std::array figures{test.singleOperationsPerSecond, test.doubleOperationsPerSecond,
                              test.launchMilliseconds, test.queuedMilliseconds};
-    return std::ranges::all_of(test.copies, isRate) && std::ranges::all_of(figures, isAmount)
+    return sanitise(test) && std::ranges::all_of(test.copies, isAmount, &CopyRate::bytesPerSecond)
+                   && std::ranges::all_of(figures, isAmount)
                ? nullptr
                : "rates that make no sense";
 }
 
 InvalidReply flawOf(protocol::DriverFacts &facts)
 {
-    clean(facts.library);
-    if (facts.visibleDevices) {
-        clean(*facts.visibleDevices);
-    }
+    return sanitise(facts) ? nullptr : "facts that make no sense";
+}
+
+/// These have no fields.
+template <class Reply>
+    requires std::is_empty_v<Reply>
+InvalidReply flawOf(Reply & /*reply*/)
+{
     return nullptr;
 }
 
-/// Code is compiled on this computer only.
+// Code is compiled and debugged on this computer only.
+
 InvalidReply flawOf(Compilation & /*compilation*/)
 {
     return "compiled code";
 }
 
-/// The others are plain figures, or are checked against their question by whoever asked it.
-template <class Other>
-InvalidReply flawOf(Other & /*reply*/)
+InvalidReply flawOf(protocol::CompilerList & /*list*/)
 {
-    return nullptr;
+    return "a list of compilers";
+}
+
+InvalidReply flawOf(protocol::CompilerFacts & /*facts*/)
+{
+    return "facts about compilers";
+}
+
+InvalidReply flawOf(Explanation & /*explanation*/)
+{
+    return "an explanation";
+}
+
+InvalidReply flawOf(DebugView & /*view*/)
+{
+    return "a debugger's view";
 }
 
 } // namespace

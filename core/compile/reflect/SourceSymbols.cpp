@@ -44,6 +44,7 @@ private:
             SourceScope{.parent = parent,
                         .function = entry.tag() == DW_TAG_lexical_block ? "" : entry.name(),
                         .file = static_cast<std::uint32_t>(entry.number(DW_AT_decl_file)),
+                        .callFile = static_cast<std::uint32_t>(entry.number(DW_AT_call_file)),
                         .callLine = static_cast<int>(entry.number(DW_AT_call_line))});
         for (const auto &[begin, end] : entry.ranges()) {
             scope.ranges.push_back({static_cast<int>(begin), static_cast<int>(end)});
@@ -118,10 +119,12 @@ private:
 
 } // namespace
 
-SourceSymbols readSourceSymbols(std::string_view ptx, std::string_view source)
+SourceSymbols readSourceSymbols(std::string_view ptx, const std::vector<SourceFile> &files)
 {
     SourceSymbols symbols = SymbolReader(ptx).read();
-    symbols.assignments = assignmentsIn(source);
+    for (const SourceFile &file : files) {
+        symbols.assignments[&file == &files.front() ? "" : file.path] = assignmentsIn(file.text);
+    }
     return symbols;
 }
 

@@ -4,11 +4,12 @@
 
 namespace warpglass::experiment {
 
-QFuture<Result<Job>> debugJobFor(Runner &runner, Experiment experiment, std::optional<Job> ran,
-                                 std::stop_token stop)
+QFuture<Result<DebugJob>> debugJobFor(Runner &runner, Experiment experiment, std::optional<Job> ran,
+                                      std::stop_token stop)
 {
-    const auto work = [experiment = std::move(experiment), ran = std::move(ran)](
-                          client::Client &client, FillCache &fills, const Progress &progress) -> Result<Job> {
+    const auto work = [experiment = std::move(experiment),
+                       ran = std::move(ran)](client::Client &client, FillCache &fills,
+                                             const Progress &progress) -> Result<DebugJob> {
         const auto machine = client.machine(client::Client::Freshness::Remembered, progress.stop).result();
         WARPGLASS_TRY(machine);
         const auto simulator = chooseDevice(*machine, DeviceId::simulator());
@@ -31,7 +32,7 @@ QFuture<Result<Job>> debugJobFor(Runner &runner, Experiment experiment, std::opt
             return fail(binding.problems.front().error);
         }
         binding.job.image = *compilation.debugImage;
-        return std::move(binding.job);
+        return DebugJob{std::move(binding.job), compilation.deviceFiles};
     };
     return runner.perform(std::move(stop), work);
 }

@@ -36,7 +36,7 @@ Result<std::uint64_t> flatIndexOf(const Buffer &buffer, const QStringList &indic
 
 /// A few elements of a buffer are named, and more are counted.
 void addPhrases(const std::vector<Explanation::Read> &reads, std::string_view article,
-                const RunRecord &report, std::vector<std::string> &phrases)
+                const RunRecord &record, std::vector<std::string> &phrases)
 {
     constexpr std::size_t mostNamed = 3;
     std::map<std::string, std::vector<const NamedElement *>> byBuffer;
@@ -50,7 +50,7 @@ void addPhrases(const std::vector<Explanation::Read> &reads, std::string_view ar
             continue;
         }
         for (const NamedElement *element : elements) {
-            phrases.push_back(fmt::format("{}{}", article, elementText(*element, report.inputs)));
+            phrases.push_back(fmt::format("{}{}", article, elementText(*element, record.inputs)));
         }
     }
 }
@@ -87,27 +87,26 @@ std::string elementText(const NamedElement &element, const std::vector<Buffer> &
                     buffer != buffers.end() ? buffer->shape : std::vector<std::size_t>());
 }
 
-std::string writerText(const Explanation &explanation, const RunRecord &report)
+std::string writerText(const Explanation &explanation, const RunRecord &record)
 {
-    const std::string element = elementText(explanation.element, report.inputs);
+    const std::string element = elementText(explanation.element, record.inputs);
     if (explanation.writes.empty()) {
         return fmt::format("No thread wrote {}.", element);
     }
     const Explanation::Write &last = explanation.writes.back();
-    const bool hasSeveralLaunches = report.job->launches.size() > 1 || last.launch > 0;
-    const std::string writer =
-        fmt::format("thread {} of block {}, at line {}{}", toText(last.thread), toText(last.block), last.line,
-                    hasSeveralLaunches ? fmt::format(" in launch {}", last.launch + 1) : "");
+    const std::string launch = launchText(*record.job, last.launch);
+    const std::string writer = fmt::format("{}, at {}{}", toText(last.thread), toText(last.location),
+                                           launch.empty() ? "" : " in " + launch);
     return explanation.writeCount == 1 ? fmt::format("{} was written by {}.", element, writer)
                                        : fmt::format("{} was written {}, last by {}.", element,
                                                      countText(explanation.writeCount, "time"), writer);
 }
 
-std::string readsText(const Explanation &explanation, const RunRecord &report)
+std::string readsText(const Explanation &explanation, const RunRecord &record)
 {
     std::vector<std::string> phrases;
-    addPhrases(explanation.reads, "", report, phrases);
-    addPhrases(explanation.sharedReads, "the shared ", report, phrases);
+    addPhrases(explanation.reads, "", record, phrases);
+    addPhrases(explanation.sharedReads, "the shared ", record, phrases);
     if (explanation.readsAreCut) {
         phrases.emplace_back("more");
     }
@@ -119,10 +118,10 @@ std::string readsText(const Explanation &explanation, const RunRecord &report)
                        phrases.back());
 }
 
-std::string disagreementText(const Explanation &explanation, const RunRecord &report)
+std::string disagreementText(const Explanation &explanation, const RunRecord &record)
 {
-    const auto result = std::ranges::find(report.results, explanation.element.buffer, &Buffer::name);
-    if (result == report.results.end()
+    const auto result = std::ranges::find(record.results, explanation.element.buffer, &Buffer::name);
+    if (result == record.results.end()
         || std::ranges::equal(explanation.value,
                               std::span(result->at(explanation.element.index), result->element.size))) {
         return {};

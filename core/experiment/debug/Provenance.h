@@ -13,12 +13,12 @@ Result<NamedElement> parseElement(std::string_view text, const std::vector<Buffe
 std::string elementText(const NamedElement &element, const std::vector<Buffer> &buffers);
 
 /// "c[2][3] was written by thread (3, 2) of block 0, at line 12."
-std::string writerText(const Explanation &explanation, const RunRecord &report);
+std::string writerText(const Explanation &explanation, const RunRecord &record);
 
 /// "It had read x[3], 16 elements of a, and 32 elements of the shared tile." Empty if nobody wrote.
-std::string readsText(const Explanation &explanation, const RunRecord &report);
+std::string readsText(const Explanation &explanation, const RunRecord &record);
 
 /// Says so if the element came to another value when it was explained than it has in the report.
-std::string disagreementText(const Explanation &explanation, const RunRecord &report);
+std::string disagreementText(const Explanation &explanation, const RunRecord &record);
 
 } // namespace warpglass::experiment

@@ -10,19 +10,10 @@ namespace warpglass {
 /// A point in a job, as the number of instructions that its warps have run up to there.
 enum class Moment : std::uint64_t { Start };
 
-/// A thread of the current launch.
-struct ThreadPlace
-{
-    std::uint64_t block = 0;  ///< Its number in the grid.
-    std::uint32_t thread = 0; ///< Its number in the block.
-
-    bool operator==(const ThreadPlace &) const = default;
-};
-
 struct Breakpoint
 {
-    int line = 0;          ///< If it has no code, the next line that has is meant.
-    std::string condition; ///< Such as `threadIdx.x == 3 && blockIdx.x > 0`. May be empty.
+    SourceLocation location; ///< If it has no code, the next line of its file that has is meant.
+    std::string condition;   ///< Such as `threadIdx.x == 3 && blockIdx.x > 0`. May be empty.
 
     bool operator==(const Breakpoint &) const = default;
 };
@@ -39,16 +30,17 @@ struct Stay
 {
 };
 
-/// To the first line of the first launch.
+/// To the first line of a launch, in its first round.
 struct Begin
 {
+    std::uint32_t launch = 0; ///< In Job::launches.
 };
 
 struct Step
 {
-    StepKind stride = StepKind::Over;
+    StepKind kind = StepKind::Over;
     Direction direction = Direction::Forward;
-    StepScope party = StepScope::Warp;
+    StepScope scope = StepScope::Warp;
 };
 
 /// To a breakpoint or a watchpoint, or else to the job's end or beginning.
@@ -59,13 +51,13 @@ struct Continue
 
 struct ToLine
 {
-    int line = 0;
+    SourceLocation location;
 };
 
 /// A warp stops as it arrives, and a block once all its warps have.
 struct ToBarrier
 {
-    StepScope party = StepScope::Warp;
+    StepScope scope = StepScope::Warp;
 };
 
 struct ToNextFinding
@@ -84,7 +76,7 @@ struct ToMoment
 /// Time stands still if the thread's block is in flight. Otherwise it goes to where that block begins.
 struct ToThread
 {
-    ThreadPlace place;
+    ThreadId thread; ///< Of the current launch.
 };
 
 /// To just before the store that gave a result its value.

@@ -18,7 +18,7 @@ enum class LaneState {
 struct LaneView
 {
     LaneState state = LaneState::Absent;
-    int line = 0;
+    SourceLocation location;
 
     bool operator==(const LaneView &) const = default;
 };
@@ -26,7 +26,7 @@ struct LaneView
 struct FrameView
 {
     std::string function;
-    int line = 0;
+    SourceLocation location;
 
     bool operator==(const FrameView &) const = default;
 };
@@ -91,11 +91,11 @@ struct DebugView
     std::string reason; ///< Why it stopped here, if that is not plain.
     std::string caveat; ///< How this run differs from the one that the user came from.
 
-    std::uint64_t launch = 0;
+    LaunchId launch;
     LaunchShape shape;
-    ThreadPlace picked;
+    ThreadId picked;
     std::uint32_t leadingLane = 0; ///< The lane whose line and calls are given.
-    int line = 0;                  ///< Of the chosen frame. 0 if the warp is not in flight.
+    SourceLocation location;       ///< Of the chosen frame. Unknown if the warp is not in flight.
     int ptxLine = 0;
 
     std::vector<LaneView> warps; ///< For each warp of the block, the lanes that run next.

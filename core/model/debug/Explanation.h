@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/Dim3.h"
+#include "core/model/Finding.h"
 
 #include <cstddef>
 #include <vector>
@@ -24,10 +24,10 @@ struct Explanation
 
     struct Write
     {
-        Index3 block;
-        Index3 thread;
-        int line = 0;
-        std::uint64_t launch = 0; ///< From 0, counting every round of a repeat.
+        ThreadCoordinates thread;
+        SourceLocation location;
+        LaunchId launch;
+        std::uint64_t earlierLaunches = 0; ///< Counting every round of a repeat.
 
         bool operator==(const Write &) const = default;
     };
@@ -35,7 +35,7 @@ struct Explanation
     struct Read
     {
         NamedElement element;
-        int line = 0;
+        SourceLocation location;
     };
 
     NamedElement element;

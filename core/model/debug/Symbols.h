@@ -48,7 +48,8 @@ struct SourceScope
     std::optional<std::uint32_t> parent; ///< It comes earlier in the list.
     std::string function;                ///< Empty for braces.
     std::uint32_t file = 0;              ///< The function's, as numbered by `.file`.
-    int callLine = 0;                    ///< Of an inlined call.
+    std::uint32_t callFile = 0;          ///< With the line, the place of an inlined call.
+    int callLine = 0;
     std::vector<CodeRange> ranges;
     std::vector<SourceVariable> variables;
 };
@@ -74,7 +75,7 @@ struct SourceSymbols
 {
     std::vector<FunctionSymbols> functions;
     std::vector<SharedSymbol> shared;
-    AssignmentLines assignments;
+    std::map<std::string, AssignmentLines> assignments; ///< By SourceLocation::header.
 };
 
 } // namespace warpglass

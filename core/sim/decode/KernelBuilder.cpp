@@ -118,7 +118,7 @@ void KernelBuilder::findRoutines(std::uint32_t function)
     struct Visit
     {
         std::uint32_t function = 0;
-        int line = 0;
+        LineId line = LineId::None;
         bool entered = false;
     };
     std::set<std::uint32_t> seen;
@@ -131,16 +131,16 @@ void KernelBuilder::findRoutines(std::uint32_t function)
         } else if (seen.insert(visit.function).second) {
             pending.push_back({visit.function, visit.line, true});
             for (const auto &[callee, line] : callsIn(visit.function)) {
-                pending.push_back({callee, line != 0 ? line : visit.line});
+                pending.push_back({callee, line != LineId::None ? line : visit.line});
             }
         }
     }
 }
 
 /// Each function that may be called, with the line of the call.
-std::vector<std::pair<std::uint32_t, int>> KernelBuilder::callsIn(std::uint32_t function) const
+std::vector<std::pair<std::uint32_t, LineId>> KernelBuilder::callsIn(std::uint32_t function) const
 {
-    std::vector<std::pair<std::uint32_t, int>> calls;
+    std::vector<std::pair<std::uint32_t, LineId>> calls;
     for (const ptx::Instruction &instruction : program().functions[function].instructions) {
         if (const auto call = callPartsOf(instruction)) {
             for (const std::uint32_t callee : functionsCalledBy(*call)) {
@@ -151,7 +151,7 @@ std::vector<std::pair<std::uint32_t, int>> KernelBuilder::callsIn(std::uint32_t 
     return calls;
 }
 
-void KernelBuilder::addRoutine(std::uint32_t function, int leadingLine)
+void KernelBuilder::addRoutine(std::uint32_t function, LineId leadingLine)
 {
     const ptx::Function &source = program().functions[function];
     m_routineOf[function] = kernel.routines.size();

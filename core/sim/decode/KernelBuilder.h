@@ -30,7 +30,7 @@ public:
     std::vector<std::uint32_t> routinesCalledBy(const CallParts &call) const;
 
     /// The user's line that leads to a routine, for code that has none of its own.
-    int lineLeadingTo(std::uint32_t routine) const { return m_leadingLines[routine]; }
+    LineId lineLeadingTo(std::uint32_t routine) const { return m_leadingLines[routine]; }
 
     const LoweringOptions options;
     Kernel kernel;
@@ -39,16 +39,16 @@ public:
 private:
     void findAddressTaken();
     std::vector<std::uint32_t> functionsCalledBy(const CallParts &call) const;
-    std::vector<std::pair<std::uint32_t, int>> callsIn(std::uint32_t function) const;
+    std::vector<std::pair<std::uint32_t, LineId>> callsIn(std::uint32_t function) const;
     void findRoutines(std::uint32_t function);
-    void addRoutine(std::uint32_t function, int leadingLine);
+    void addRoutine(std::uint32_t function, LineId leadingLine);
     void layOutShared();
     std::uint32_t addShared(std::string name, std::uint64_t bytes, std::uint32_t alignment);
 
     std::vector<std::uint64_t> m_addresses;
     std::set<std::uint32_t> m_addressTaken;
     std::map<std::uint32_t, std::uint32_t> m_routineOf;
-    std::vector<int> m_leadingLines;
+    std::vector<LineId> m_leadingLines;
     std::map<std::vector<FixedRow>, Slot> m_fixedSlots;
     std::uint64_t m_sharedBytes = 0;
     std::uint32_t m_reservedShared = 0;

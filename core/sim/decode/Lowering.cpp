@@ -69,16 +69,16 @@ void relocate(Kernel &kernel, const std::vector<std::uint32_t> &listOwners)
 
 } // namespace
 
-Result<Kernel> lower(std::shared_ptr<const ptx::Program> program, std::uint32_t function,
+Result<Kernel> lower(const std::shared_ptr<const ptx::Program> &program, std::uint32_t function,
                      std::span<const std::uint64_t> addresses, const LoweringOptions &options)
 {
     try {
         if (program->functions[function].usesClusters) {
             const auto &instructions = program->functions[function].instructions;
             throw Unsupported{"a kernel that needs thread block clusters", "",
-                              instructions.empty() ? 0 : instructions[0].line};
+                              instructions.empty() ? LineId::None : instructions[0].line};
         }
-        KernelBuilder builder(std::move(program), function, addresses, options);
+        KernelBuilder builder(program, function, addresses, options);
         for (std::uint32_t routine = 0; routine < builder.kernel.routines.size(); ++routine) {
             RoutineBuilder(builder, routine).build();
         }
@@ -86,7 +86,7 @@ Result<Kernel> lower(std::shared_ptr<const ptx::Program> program, std::uint32_t 
         relocate(builder.kernel, builder.listOwners);
         return std::move(builder.kernel);
     } catch (const Unsupported &refusal) {
-        return fail(errorOf(refusal));
+        return fail(errorOf(refusal, *program));
     }
 }
 

@@ -22,7 +22,7 @@ struct LoweringOptions
 
 /// Decodes a kernel and all that it can call. `addresses` says where the program's global and constant
 /// variables are, with 0 for the others.
-Result<Kernel> lower(std::shared_ptr<const ptx::Program> program, std::uint32_t function,
+Result<Kernel> lower(const std::shared_ptr<const ptx::Program> &program, std::uint32_t function,
                      std::span<const std::uint64_t> addresses, const LoweringOptions &options);
 
 } // namespace warpglass::sim

@@ -50,7 +50,7 @@ void emitPolling(RoutineBuilder &routine, std::uint32_t header)
             kernel.plainWaitLines.insert(routine.instructions[at].line);
         }
     }
-    kernel.plainWaitLines.erase(0);
+    kernel.plainWaitLines.erase(LineId::None);
     routine.emit({pollPlainly});
 }
 
@@ -86,7 +86,7 @@ RoutineBuilder::RoutineBuilder(KernelBuilder &kernelBuilder, std::uint32_t routi
     , frame(function, flow, builder.options.literal)
     , m_vectorHandlers(builder.options.instructionSet ? &sim::vectorHandlers(*builder.options.instructionSet)
                                                       : nullptr)
-    , m_origin{.routine = index, .line = instructions.empty() ? 0 : instructions[0].line}
+    , m_origin{.routine = index, .line = instructions.empty() ? LineId::None : instructions[0].line}
     , m_blockPcs(flow.blocks.size())
 {}
 
@@ -330,7 +330,7 @@ void RoutineBuilder::buildInstruction(std::uint32_t at)
             builder.kernel.ops[start].offset = pc() - start;
         }
     } catch (Unsupported &refusal) {
-        refusal.line = instruction.line != 0 ? instruction.line : builder.lineLeadingTo(index);
+        refusal.line = instruction.line != LineId::None ? instruction.line : builder.lineLeadingTo(index);
         refusal.ptxLine = instruction.ptxLine;
         throw;
     }

@@ -18,11 +18,11 @@ struct Feature
 
 } // namespace
 
-Error errorOf(const Unsupported &refusal)
+Error errorOf(const Unsupported &refusal, const ptx::Program &program)
 {
     std::string place;
-    if (refusal.line != 0) {
-        place = fmt::format(" at line {}", refusal.line);
+    if (refusal.line != ptx::LineId::None) {
+        place = " at " + toText(program.locationOf(refusal.line));
     } else if (refusal.ptxLine != 0) {
         place = fmt::format(" at line {} of the PTX", refusal.ptxLine);
     }

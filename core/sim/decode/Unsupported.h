@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
+#include "core/ptx/Program.h"
 
 namespace warpglass::sim {
 
@@ -9,13 +10,13 @@ struct Unsupported
 {
     std::string what;   ///< Goes on from "The simulator cannot run".
     std::string reason; ///< May be empty.
-    int line = 0;
+    ptx::LineId line = ptx::LineId::None;
     int ptxLine = 0;
 };
 
-Error errorOf(const Unsupported &refusal);
+Error errorOf(const Unsupported &refusal, const ptx::Program &program);
 
-/// A Unsupported's reason, if an instruction, special register or function belongs to a part of CUDA that is
+/// An Unsupported's reason, if an instruction, special register or function belongs to a part of CUDA that is
 /// not simulated. Empty otherwise.
 std::string missingFeature(std::string_view spelling);
 

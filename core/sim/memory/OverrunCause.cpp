@@ -139,10 +139,9 @@ std::string wrappingHint(const Context &context, const Op &op, const BackwardSli
         const auto exact =
             kernel.isLiteral ? exactResultOf(context, routine, *instruction, overrun.lane) : std::nullopt;
         if (exact && !std::in_range<std::int32_t>(*exact)) {
-            return fmt::format(
-                "The index overflows at line {}, where {} does not fit an `int` and wraps around. "
-                "Compute it in `size_t` or `long long`.",
-                instruction->line, *exact);
+            return fmt::format("The index overflows at {}, where {} does not fit an `int` and wraps around. "
+                               "Compute it in `size_t` or `long long`.",
+                               kernel.program->lineText(instruction->line), *exact);
         }
     }
     if (overrun.index > wrap - near && overrun.index < wrap) {
@@ -185,10 +184,9 @@ std::string bufferHint(const Context &context, const Slicer &slicer, const Backw
                            countText(shape.block.volume(), "thread"));
     }
     if (const ptx::Instruction *guard = slicer.guardOf(slice)) {
-        return fmt::format(
-            "The comparison at line {} does not keep this index out. Does the buffer have the size "
-            "that the kernel was told, and is each index compared with `<` to its own bound?",
-            guard->line);
+        return fmt::format("The comparison at {} does not keep this index out. Does the buffer have the size "
+                           "that the kernel was told, and is each index compared with `<` to its own bound?",
+                           context.kernel->program->lineText(guard->line));
     }
     if (slice.hasBlockIndex && !slice.hasThreadIndex && shape.grid.volume() > count) {
         return fmt::format("There are {}. Does the buffer have an element for each?",

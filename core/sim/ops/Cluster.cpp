@@ -16,10 +16,10 @@ const Op *refuse(Context &context, const Op &op)
     const OpOrigin &origin = kernel.origins[context.pcOf(op)];
     const ptx::Instruction &instruction =
         kernel.program->functions[kernel.routines[origin.routine].function].instructions[origin.instruction];
-    const int line =
-        userLine(kernel, *context.block, {context.warp->index, firstLane(context.active)}, context.pcOf(op));
+    const LineId line = lineAt(context, op, firstLane(context.active));
     context.launch->refuse(errorOf(
-        {'`' + instruction.spelling + '`', missingFeature(instruction.spelling), line, instruction.ptxLine}));
+        {'`' + instruction.spelling + '`', missingFeature(instruction.spelling), line, instruction.ptxLine},
+        *kernel.program));
     pause(context, YieldReason::LaunchEnded);
     return &op;
 }

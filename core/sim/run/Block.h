@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Dim3.h"
+#include "core/model/ThreadId.h"
 #include "core/sim/Lanes.h"
 #include "core/sim/Limits.h"
 
@@ -118,7 +119,18 @@ struct alignas(128) Block
     }
 };
 
-/// The thread that a lane stands for.
+inline ThreadId threadOf(const Block &block, unsigned warp, unsigned lane)
+{
+    return {block.number, warp * warpSize + lane};
+}
+
+/// The thread of a lane of the running warp.
+inline ThreadId threadOf(const Context &context, unsigned lane)
+{
+    return threadOf(*context.block, context.warp->index, lane);
+}
+
+/// The `threadIdx` of a lane.
 inline Index3 threadAt(Dim3 blockSize, unsigned warp, unsigned lane)
 {
     const std::uint32_t number = warp * warpSize + lane;

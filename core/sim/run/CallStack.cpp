@@ -153,11 +153,11 @@ const Routine *calleeAt(const Kernel &kernel, const CallSite &site, std::uint64_
 class Unwinder
 {
 public:
-    Unwinder(const Kernel &kernel, const Block &block, LaneOfBlock thread)
+    Unwinder(const Kernel &kernel, const Block &block, ThreadId thread)
         : m_kernel(kernel)
         , m_block(block)
-        , m_warp(block.warps[thread.warp])
-        , m_lane(thread.lane)
+        , m_warp(block.warps[thread.warp()])
+        , m_lane(thread.lane())
         , m_top(m_warp.stackTop[m_lane])
     {}
 
@@ -287,8 +287,7 @@ const Op *returnFromRoutine(Context &context, const Op &op)
     }
 }
 
-std::vector<Activation> callStack(const Kernel &kernel, const Block &block, LaneOfBlock thread,
-                                  std::uint32_t pc)
+std::vector<Activation> callStack(const Kernel &kernel, const Block &block, ThreadId thread, std::uint32_t pc)
 {
     std::vector<Activation> stack{{pc}};
     Unwinder unwinder(kernel, block, thread);
@@ -298,15 +297,15 @@ std::vector<Activation> callStack(const Kernel &kernel, const Block &block, Lane
     return stack;
 }
 
-int userLine(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+LineId userLine(const Kernel &kernel, const Block &block, ThreadId thread, std::uint32_t pc)
 {
     Unwinder unwinder(kernel, block, thread);
     for (std::optional place = pc; place; place = unwinder.callLeadingTo(*place)) {
-        if (kernel.origins[*place].line != 0) {
+        if (kernel.origins[*place].line != LineId::None) {
             return kernel.origins[*place].line;
         }
     }
-    return 0;
+    return LineId::None;
 }
 
 } // namespace warpglass::sim

@@ -5,12 +5,6 @@
 
 namespace warpglass::sim {
 
-struct LaneOfBlock
-{
-    unsigned warp = 0;
-    unsigned lane = 0;
-};
-
 /// The rows that a call saves on the stack, because the callee or its callees may use them too.
 RowSpan savedRows(const Routine &caller, const Routine &callee);
 
@@ -26,11 +20,20 @@ struct Activation
 };
 
 /// Where a lane is, followed by each call that led there.
-std::vector<Activation> callStack(const Kernel &kernel, const Block &block, LaneOfBlock thread,
+std::vector<Activation> callStack(const Kernel &kernel, const Block &block, ThreadId thread,
                                   std::uint32_t pc);
 
-/// The innermost line of the user's file in a lane's call stack, or 0.
-int userLine(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc);
+/// The innermost of the user's lines in a thread's call stack.
+LineId userLine(const Kernel &kernel, const Block &block, ThreadId thread, std::uint32_t pc);
+
+/// The same for a lane of the running warp.
+inline LineId lineAt(const Context &context, const Op &op, unsigned lane)
+{
+    const std::uint32_t pc = context.pcOf(op);
+    const LineId line = context.kernel->origins[pc].line;
+    return line != LineId::None ? line
+                                : userLine(*context.kernel, *context.block, threadOf(context, lane), pc);
+}
 
 /// The call that a return address belongs to. A kernel can overwrite its stack, so there may be none.
 const CallSite *callBefore(const Kernel &kernel, std::uint32_t returnPc, std::uint32_t callee);

@@ -223,27 +223,22 @@ void retire(Context &context, const Op &op, LaneMask lanes)
 FaultingThreads faultingOf(const Context &context, const Op &op, LaneMask lanes)
 {
     const unsigned lane = firstLane(lanes);
-    const unsigned warp = context.warp->index;
-    const Block &block = *context.block;
-    return {.line = userLine(*context.kernel, block, {warp, lane}, context.pcOf(op)),
-            .rank = {block.number, warp * warpSize + lane},
-            .block = block.index,
-            .thread = threadAt(context.launch->call().shape.block, warp, lane),
-            .count = static_cast<std::uint64_t>(std::popcount(lanes))};
+    return {lineAt(context, op, lane), threadOf(context, lane),
+            static_cast<std::uint64_t>(std::popcount(lanes))};
 }
 
-void failLanes(Context &context, const Op &op, LaneMask lanes, Fault fault)
+void failLanes(Context &context, const Op &op, LaneMask lanes, const Fault &fault)
 {
-    context.launch->record(std::move(fault), faultingOf(context, op, lanes));
+    context.launch->record(fault, faultingOf(context, op, lanes));
     for (Observer *observer : context.observerList->all) {
         observer->faulting(context, lanes);
     }
     retire(context, op, lanes);
 }
 
-void failLaunch(Context &context, const Op &op, LaneMask lanes, Fault fault)
+void failLaunch(Context &context, const Op &op, LaneMask lanes, const Fault &fault)
 {
-    failLanes(context, op, lanes, std::move(fault));
+    failLanes(context, op, lanes, fault);
     context.launch->end();
     pause(context, YieldReason::LaunchEnded);
 }

@@ -121,10 +121,10 @@ FaultingThreads faultingOf(const Context &context, const Op &op, LaneMask lanes)
 
 /// Reports what some of the active lanes did, and retires them. The rest go on, so that the finding can
 /// say how many threads do the same.
-void failLanes(Context &context, const Op &op, LaneMask lanes, Fault fault);
+void failLanes(Context &context, const Op &op, LaneMask lanes, const Fault &fault);
 
 /// The same for a fault after which nothing should run.
-void failLaunch(Context &context, const Op &op, LaneMask lanes, Fault fault);
+void failLaunch(Context &context, const Op &op, LaneMask lanes, const Fault &fault);
 
 void announce(const Context &context, const Op &op, const SyncEvent &event);
 void announceDivergence(const Context &context, const Op &op, LaneMask taken);

@@ -41,8 +41,8 @@ public:
         if (m_schedulerGroup.isDeadlocked()) {
             m_launch.recordDeadlock(deadlockOf(m_launch, residents()));
         }
-        LaunchOutcome outcome{.milliseconds = took.count()};
-        m_launch.log().writeTo(outcome, m_launch.hasEnded());
+        LaunchOutcome outcome = m_launch.outcome();
+        outcome.milliseconds = took.count();
         if (m_halted) {
             outcome.end = LaunchEnd::Halted;
             outcome.running = runningThreads(m_launch, residents());

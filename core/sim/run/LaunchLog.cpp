@@ -4,11 +4,11 @@
 #include "core/base/Wording.h"
 #include "core/model/Device.h"
 #include "core/sim/Limits.h"
+#include "core/sim/run/LaunchState.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace warpglass::sim {
 namespace {
@@ -31,6 +31,19 @@ Fault faultOf(const StackOverflow &overflow, bool endedEarly)
                 "Raise the limit with --stack {0} or in the compile options, and in a host program "
                 "with `cudaDeviceSetLimit(cudaLimitStackSize, {0})`.",
                 enough)};
+}
+
+void addFault(FindingTable &table, const LaunchState &launch, const Fault &fault,
+              const FaultingThreads &faulting)
+{
+    const FindingKey key{.kind = fault.kind, .line = faulting.line, .buffer = fault.buffer};
+    const auto describe = [&] {
+        return FindingDetails{faulting.first, fault.action, fault.findHint ? fault.findHint() : fault.hint,
+                              fault.index};
+    };
+    if (const auto index = table.add(launch, key, {.thread = faulting.first}, describe)) {
+        table.entries[*index].threads += faulting.count;
+    }
 }
 
 } // namespace
@@ -56,17 +69,9 @@ void LaunchLog::print(std::uint64_t section, std::string_view text)
     }
 }
 
-void LaunchLog::record(Fault fault, const FaultingThreads &faulting)
+void LaunchLog::record(const LaunchState &launch, const Fault &fault, const FaultingThreads &faulting)
 {
-    Entry &entry = m_faults[{fault.kind, faulting.line, fault.buffer}];
-    const std::uint64_t count = entry.faulting.count + faulting.count;
-    if (entry.faulting.count == 0 || faulting.rank < entry.faulting.rank) {
-        if (fault.findHint) {
-            fault.hint = std::exchange(fault.findHint, {})();
-        }
-        entry = {std::move(fault), faulting};
-    }
-    entry.faulting.count = count;
+    addFault(m_faults, launch, fault, faulting);
 }
 
 void LaunchLog::record(Finding finding)
@@ -80,55 +85,36 @@ void LaunchLog::record(const StackOverflow &overflow)
         m_overflow = overflow;
         return;
     }
-    FaultingThreads &first = m_overflow->faulting;
-    const std::uint64_t count = first.count + overflow.faulting.count;
-    if (overflow.faulting.count != 0 && overflow.faulting.rank < first.rank) {
-        first = overflow.faulting;
+    FaultingThreads &known = m_overflow->faulting;
+    const std::uint64_t count = known.count + overflow.faulting.count;
+    if (overflow.faulting.count != 0 && overflow.faulting.first < known.first) {
+        known = overflow.faulting;
     }
-    first.count = count;
+    known.count = count;
     m_overflow->neededBytes = std::max(m_overflow->neededBytes, overflow.neededBytes);
 }
 
-void LaunchLog::writeTo(LaunchOutcome &outcome, bool endedEarly) const
+LaunchOutcome LaunchLog::outcome(const LaunchState &launch) const
 {
+    LaunchOutcome outcome;
     outcome.output.reserve(m_outputBytes);
     for (const auto &[section, text] : m_output) {
         outcome.output += text;
     }
     outcome.outputCut = m_cutSection || m_cutCall;
 
-    std::vector<const Entry *> entries;
-    entries.reserve(m_faults.size());
-    for (const auto &[key, entry] : m_faults) {
-        entries.push_back(&entry);
-    }
-    Entry overflow;
+    std::vector<FindingTable::Entry> faults = m_faults.entries;
     if (m_overflow) {
-        overflow = {faultOf(*m_overflow, endedEarly), m_overflow->faulting};
-        entries.push_back(&overflow);
+        FindingTable apart;
+        addFault(apart, launch, faultOf(*m_overflow, launch.hasEnded()), m_overflow->faulting);
+        faults.push_back(std::move(apart.entries.front()));
     }
-    std::ranges::sort(entries, {}, [](const Entry *entry) { return entry->faulting.rank; });
-    for (const Entry *entry : entries) {
-        const auto &[fault, faulting] = *entry;
-        std::string message = fmt::format("Thread {} of block {} {}", toText(faulting.thread),
-                                          toText(faulting.block), fault.action);
-        if (faulting.count > 1) {
-            message += fmt::format(" {}{} did the same.", endedEarly ? "At least " : "",
-                                   countText(faulting.count - 1, "more thread"));
-        }
-        if (!fault.hint.empty()) {
-            message += ' ' + fault.hint;
-        }
-        outcome.findings.push_back({.kind = fault.kind,
-                                    .line = faulting.line != 0 ? std::optional(faulting.line) : std::nullopt,
-                                    .block = faulting.block,
-                                    .thread = faulting.thread,
-                                    .buffer = fault.buffer,
-                                    .index = fault.index,
-                                    .count = faulting.count,
-                                    .message = std::move(message)});
+    std::ranges::stable_sort(faults, {}, [](const FindingTable::Entry &entry) { return entry.rank->thread; });
+    for (const FindingTable::Entry &entry : faults) {
+        outcome.findings.push_back(entry.folded(launch.hasEnded()));
     }
     outcome.findings.insert(outcome.findings.end(), m_findings.begin(), m_findings.end());
+    return outcome;
 }
 
 } // namespace warpglass::sim

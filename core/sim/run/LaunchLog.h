@@ -1,10 +1,7 @@
 #pragma once
 
 #include "core/model/Launch.h"
-
-#include <functional>
-#include <map>
-#include <tuple>
+#include "core/sim/run/FindingTable.h"
 
 namespace warpglass::sim {
 
@@ -24,10 +21,8 @@ struct Fault
 /// The threads of one warp that committed a Fault.
 struct FaultingThreads
 {
-    int line = 0;
-    std::pair<std::uint64_t, std::uint32_t> rank; ///< The numbers of the first one's block and thread.
-    Index3 block;
-    Index3 thread;
+    ptx::LineId line = ptx::LineId::None;
+    ThreadId first;
     std::uint64_t count = 0;
 };
 
@@ -50,30 +45,23 @@ public:
     void noteCut() { m_cutCall = true; }
 
     /// Faults of one kind at one line and buffer are folded into that of the first thread.
-    void record(Fault fault, const FaultingThreads &faulting);
+    void record(const LaunchState &launch, const Fault &fault, const FaultingThreads &faulting);
     void record(Finding finding);
     /// All of a launch are folded into one.
     void record(const StackOverflow &overflow);
 
     std::size_t outputBytes() const { return m_outputBytes; }
-    bool hasFindings() const { return !m_faults.empty() || !m_findings.empty(); }
-    /// After an early end, more threads might have done what those in the findings did.
-    void writeTo(LaunchOutcome &outcome, bool endedEarly) const;
+    bool hasFindings() const { return !m_faults.entries.empty() || !m_findings.empty(); }
+    LaunchOutcome outcome(const LaunchState &launch) const;
 
     bool heapRanOut = false;
 
 private:
-    struct Entry
-    {
-        Fault fault;
-        FaultingThreads faulting;
-    };
-
     std::map<std::uint64_t, std::string> m_output;
     std::size_t m_outputBytes = 0;
     std::optional<std::uint64_t> m_cutSection;
     bool m_cutCall = false;
-    std::map<std::tuple<FindingKind, int, std::string>, Entry> m_faults;
+    FindingTable m_faults;
     std::optional<StackOverflow> m_overflow;
     std::vector<Finding> m_findings;
 };

@@ -244,10 +244,10 @@ void LaunchState::start(Block &block, std::uint64_t number) const
     block.polled = false;
 }
 
-void LaunchState::record(Fault fault, const FaultingThreads &faulting)
+void LaunchState::record(const Fault &fault, const FaultingThreads &faulting)
 {
     const auto held = lock();
-    m_log.record(std::move(fault), faulting);
+    m_log.record(*this, fault, faulting);
     m_faulted = true;
 }
 
@@ -267,12 +267,12 @@ void LaunchState::refuse(Error error)
     end();
 }
 
-void LaunchState::returnTo(const Course &course)
+void LaunchState::restore(const Snapshot &snapshot)
 {
-    m_log = course.log;
-    m_ended = course.ended;
-    m_faulted = course.faulted;
-    m_refusal = course.refusal;
+    m_log = snapshot.log;
+    m_ended = snapshot.ended;
+    m_faulted = snapshot.faulted;
+    m_refusal = snapshot.refusal;
 }
 
 Context LaunchState::contextFor(Block &block, PendingSums *sums)

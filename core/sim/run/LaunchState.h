@@ -15,7 +15,7 @@ namespace warpglass::sim {
 class LaunchState
 {
 public:
-    /// The kernel has to be decoded for the observers's subscriptions. It, the memory and the observers
+    /// The kernel has to be decoded for the observers' subscriptions. It, the memory and the observers
     /// must outlive the launch.
     static Result<std::unique_ptr<LaunchState>> prepare(const Kernel &kernel, Memory &memory, KernelCall call,
                                                         ObserverList observerList = {});
@@ -40,7 +40,10 @@ public:
     std::unique_lock<std::mutex> lock() { return std::unique_lock(m_mutex); }
     LaunchLog &log() { return m_log; }
 
-    void record(Fault fault, const FaultingThreads &faulting);
+    /// The output and the findings so far.
+    LaunchOutcome outcome() const { return m_log.outcome(*this); }
+
+    void record(const Fault &fault, const FaultingThreads &faulting);
     /// Ends the launch. After another fault, threads that wait in vain are only its consequence.
     void recordDeadlock(Finding finding);
 
@@ -55,15 +58,15 @@ public:
     bool hasEnded() const { return m_ended; }
 
     /// All that running changes in a launch, for checkpoints.
-    struct Course
+    struct Snapshot
     {
         LaunchLog log;
         bool ended = false;
         bool faulted = false;
         std::optional<Error> refusal;
     };
-    Course course() const { return {m_log, m_ended, m_faulted, m_refusal}; }
-    void returnTo(const Course &course);
+    Snapshot save() const { return {m_log, m_ended, m_faulted, m_refusal}; }
+    void restore(const Snapshot &snapshot);
 
 private:
     LaunchState(const Kernel &kernel, Memory &memory, KernelCall call, ObserverList observerList);

@@ -18,18 +18,19 @@ namespace {
 struct ThreadGroup
 {
     RunningThreads threads;
+    LineId line = LineId::None;
     WaitReason wait = WaitReason::Nothing;
     bool comparesNan = false; ///< In the loop that its first thread is in.
 };
 
-bool holdsNan(const Block &block, LaneOfBlock thread, Slot slot, ptx::DataType type)
+bool holdsNan(const Block &block, ThreadId thread, Slot slot, ptx::DataType type)
 {
-    const Row *rows = &block.registers[block.warps[thread.warp].firstRow + rowNumber(slot)];
+    const Row *rows = &block.registers[block.warps[thread.warp()].firstRow + rowNumber(slot)];
     if (type == ptx::DataType::F64) {
         return std::isnan(
-            std::bit_cast<double>(rows[0][thread.lane] | std::uint64_t{rows[1][thread.lane]} << 32));
+            std::bit_cast<double>(rows[0][thread.lane()] | std::uint64_t{rows[1][thread.lane()]} << 32));
     }
-    return type == ptx::DataType::F32 && std::isnan(std::bit_cast<float>(rows[0][thread.lane]));
+    return type == ptx::DataType::F32 && std::isnan(std::bit_cast<float>(rows[0][thread.lane()]));
 }
 
 /// The basic blocks of the innermost loop around an instruction. Empty if there is none.
@@ -46,7 +47,7 @@ std::span<const std::uint32_t> loopAround(const ptx::ControlFlow &flow, std::uin
 }
 
 /// Only literal code still has the operands.
-bool loopComparesNan(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+bool loopComparesNan(const Kernel &kernel, const Block &block, ThreadId thread, std::uint32_t pc)
 {
     const ptx::Function &function = functionAt(kernel, pc);
     const ptx::ControlFlow flow = ptx::controlFlowOf(function);
@@ -66,7 +67,7 @@ bool loopComparesNan(const Kernel &kernel, const Block &block, LaneOfBlock threa
     return isFound;
 }
 
-bool comparesNan(const Kernel &kernel, const Block &block, LaneOfBlock thread, std::uint32_t pc)
+bool comparesNan(const Kernel &kernel, const Block &block, ThreadId thread, std::uint32_t pc)
 {
     return kernel.isLiteral
            && std::ranges::any_of(callStack(kernel, block, thread, pc), [&](const Activation &call) {
@@ -93,25 +94,27 @@ std::vector<LaneGroup> groupsOf(const Kernel &kernel, const Block &block, const 
 
 /// In the order of each group's first thread. `behind` is for lanes that are ready, but not their warp's
 /// next.
-std::vector<ThreadGroup> partiesOf(const LaunchState &launch, std::vector<const Block *> &blocks,
-                                   WaitReason behind)
+std::vector<ThreadGroup> threadGroupsOf(const LaunchState &launch, std::vector<const Block *> &blocks,
+                                        WaitReason behind)
 {
     std::ranges::sort(blocks, {}, &Block::number);
     std::vector<ThreadGroup> threadGroups;
     for (const Block *block : blocks) {
         for (const Warp &warp : block->warps) {
             for (const LaneGroup &group : groupsOf(launch.kernel(), *block, warp)) {
-                const unsigned lane = firstLane(group.lanes);
-                const int line = userLine(launch.kernel(), *block, {warp.index, lane}, group.pc);
+                const ThreadId thread = threadOf(*block, warp.index, firstLane(group.lanes));
+                const LineId line = userLine(launch.kernel(), *block, thread, group.pc);
                 const WaitReason wait = group.wait == WaitReason::Nothing ? behind : group.wait;
                 auto threadGroup = std::ranges::find_if(threadGroups, [&](const ThreadGroup &known) {
-                    return known.threads.line == line && known.wait == wait;
+                    return known.line == line && known.wait == wait;
                 });
                 if (threadGroup == threadGroups.end()) {
-                    const Index3 thread = threadAt(launch.call().shape.block, warp.index, lane);
-                    threadGroup = threadGroups.insert(threadGroup, {{line, 0, block->index, thread}, wait});
-                    threadGroup->comparesNan =
-                        comparesNan(launch.kernel(), *block, {warp.index, lane}, group.pc);
+                    const RunningThreads threads{launch.kernel().program->locationOf(line), 0,
+                                                 coordinatesOf(thread, launch.call().shape),
+                                                 launch.call().id};
+                    threadGroup = threadGroups.insert(
+                        threadGroup,
+                        {threads, line, wait, comparesNan(launch.kernel(), *block, thread, group.pc)});
                 }
                 threadGroup->threads.count += std::popcount(group.lanes);
             }
@@ -120,20 +123,19 @@ std::vector<ThreadGroup> partiesOf(const LaunchState &launch, std::vector<const 
     return threadGroups;
 }
 
-std::string sentenceOf(const ThreadGroup &threadGroup)
+std::string sentenceOf(const ThreadGroup &threadGroup, const ptx::Program &program)
 {
     const RunningThreads &threads = threadGroup.threads;
     const std::string others = threads.count == 1
                                    ? "waits"
                                    : fmt::format("and {} wait", countText(threads.count - 1, "more thread"));
-    const std::string line = threads.line != 0 ? fmt::format(" at line {}", threads.line) : "";
+    const std::string line = threads.location ? " at " + program.lineText(threadGroup.line) : "";
     std::string_view reason = "for a change in memory that nobody makes";
     if (threadGroup.wait != WaitReason::Turn) {
         reason = threadGroup.wait == WaitReason::Barrier ? "for other threads to reach a barrier"
                                                          : "for other lanes of the warp";
     }
-    return fmt::format("Thread {} of block {} {}{} {}.", toText(threads.thread), toText(threads.block),
-                       others, line, reason);
+    return fmt::format("{} {}{} {}.", capitalised(toText(threads.first)), others, line, reason);
 }
 
 std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &threadGroups,
@@ -148,7 +150,7 @@ std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &t
                "Compare "
                "the bits, as integers.";
     }
-    if (first.wait == WaitReason::Turn && launch.kernel().plainWaitLines.contains(first.threads.line)) {
+    if (first.wait == WaitReason::Turn && launch.kernel().plainWaitLines.contains(first.line)) {
         return "Nothing in the loop changes its condition. If another thread is meant to, the flag must be "
                "`volatile` or atomic, or the compiler may read it only once.";
     }
@@ -168,13 +170,14 @@ std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &t
 
 std::vector<RunningThreads> runningThreads(const LaunchState &launch, std::vector<const Block *> blocks)
 {
-    std::vector<ThreadGroup> threadGroups = partiesOf(launch, blocks, WaitReason::Lanes);
+    std::vector<ThreadGroup> threadGroups = threadGroupsOf(launch, blocks, WaitReason::Lanes);
     std::ranges::stable_sort(threadGroups, std::greater(), [](const ThreadGroup &threadGroup) {
         return std::pair(threadGroup.wait == WaitReason::Turn, threadGroup.threads.count);
     });
     std::vector<RunningThreads> running;
     for (const ThreadGroup &threadGroup : threadGroups) {
-        const auto sameLine = std::ranges::find(running, threadGroup.threads.line, &RunningThreads::line);
+        const auto sameLine =
+            std::ranges::find(running, threadGroup.threads.location, &RunningThreads::location);
         if (sameLine == running.end()) {
             running.push_back(threadGroup.threads);
         } else {
@@ -187,27 +190,26 @@ std::vector<RunningThreads> runningThreads(const LaunchState &launch, std::vecto
 Finding deadlockOf(const LaunchState &launch, std::vector<const Block *> blocks)
 {
     constexpr std::size_t mostNamed = 4;
-    std::vector<ThreadGroup> threadGroups = partiesOf(launch, blocks, WaitReason::Turn);
+    std::vector<ThreadGroup> threadGroups = threadGroupsOf(launch, blocks, WaitReason::Turn);
     std::ranges::stable_sort(threadGroups, {},
                              &ThreadGroup::wait); // Those at a barrier are the least likely cause.
     const RunningThreads &first = threadGroups.front().threads;
     Finding finding{.kind = FindingKind::Deadlock,
-                    .block = first.block,
-                    .thread = first.thread,
+                    .location = first.location,
+                    .thread = first.first,
+                    .launch = first.launch,
                     .count = 0,
                     .message = "The kernel can never finish."};
     for (std::size_t index = 0; index < threadGroups.size(); ++index) {
         finding.count += threadGroups[index].threads.count;
         if (index < mostNamed) {
-            finding.message += ' ' + sentenceOf(threadGroups[index]);
+            finding.message += ' ' + sentenceOf(threadGroups[index], *launch.kernel().program);
         }
     }
     finding.message += fmt::format(" {}", hintFor(launch, threadGroups, blocks.size()));
-    if (first.line != 0) {
-        finding.line = first.line;
-    }
-    if (threadGroups.size() > 1 && threadGroups[1].threads.line != 0) {
-        finding.otherLine = threadGroups[1].threads.line;
+    if (threadGroups.size() > 1) {
+        finding.otherLocation = threadGroups[1].threads.location;
+        finding.otherThread = threadGroups[1].threads.first;
     }
     return finding;
 }

@@ -5,7 +5,7 @@
 namespace warpglass::sim {
 
 enum class SliceEnd : std::uint8_t {
-    Stepped,  ///< The one op that was asked for has run, or the Gate is shut.
+    Stepped,  ///< The one op that was asked for has run, or the InstructionGate is shut.
     Worked,   ///< A slice was spent.
     Polled,   ///< A slice was spent, perhaps on waiting for another thread.
     Finished, ///< All threads have.
@@ -15,7 +15,7 @@ enum class SliceEnd : std::uint8_t {
 
 enum class StepSize : std::uint8_t { Slice, OneOp };
 
-/// Runs a block's warps in turn. Any mixture of paces runs the same ops in the same order.
+/// Runs a block's warps in turn. Any mixture of step sizes runs the same ops in the same order.
 SliceEnd takeTurn(LaunchState &launch, Block &block, StepSize pace, PendingSums *sums);
 
 } // namespace warpglass::sim

@@ -45,7 +45,8 @@ std::optional<int> costliestLine(const Profile &profile, Counter counter)
 {
     const auto line = std::ranges::max_element(
         profile.lines, {}, [counter](const LineCounts &each) { return each.counts[counter]; });
-    return line == profile.lines.end() || line->line == 0 ? std::nullopt : std::optional(line->line);
+    const int inSource = line != profile.lines.end() ? line->location.lineInSource() : 0;
+    return inSource != 0 ? std::optional(inSource) : std::nullopt;
 }
 
 } // namespace

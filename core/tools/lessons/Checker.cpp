@@ -101,7 +101,10 @@ Assessment assessConduct(const experiment::RunRecord &report)
 {
     if (report.outcome && !report.outcome->findings.empty()) {
         const Finding &first = report.outcome->findings.front();
-        return {.verdict = Verdict::Finding, .message = first.message, .line = first.line};
+        if (const int line = first.location.lineInSource(); line != 0) {
+            return {.verdict = Verdict::Finding, .message = first.message, .line = line};
+        }
+        return {.verdict = Verdict::Finding, .message = placedMessage(first, *report.job)};
     }
     if (report.error) {
         const Verdict verdict = verdictOf(report.error->code);

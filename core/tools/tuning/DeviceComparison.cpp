@@ -51,13 +51,9 @@ QStringList sortedLines(const std::string &output)
     return lines;
 }
 
-std::string findingText(const LaunchOutcome &outcome)
+std::string findingText(const JobOutcome &outcome, const Job &job)
 {
-    if (outcome.findings.empty()) {
-        return {};
-    }
-    const Finding &first = outcome.findings.front();
-    return first.line ? fmt::format("Line {}: {}", *first.line, first.message) : first.message;
+    return outcome.findings.empty() ? "" : placedMessage(outcome.findings.front(), job);
 }
 
 Result<DeviceId> gpuFor(const experiment::RunOptions &options, client::Client &client,
@@ -131,14 +127,14 @@ Result<> compare(DeviceComparison &result, const experiment::Experiment &experim
     return {};
 }
 
-std::string faultVerdict(const LaunchOutcome &gpu, const LaunchOutcome &simulated)
+std::string faultVerdict(const JobOutcome &gpu, const JobOutcome &simulated, const Job &job)
 {
     if (simulated.end == LaunchEnd::Finished) {
-        return "Only the GPU faulted. " + findingText(gpu);
+        return "Only the GPU faulted. " + findingText(gpu, job);
     }
     return (gpu.end == LaunchEnd::Finished ? "The GPU finished without noticing what stops the simulator. "
                                            : "Both faulted. ")
-           + findingText(simulated);
+           + findingText(simulated, job);
 }
 
 } // namespace
@@ -207,7 +203,7 @@ std::string DeviceComparison::verdict() const
         return error->message();
     }
     if (gpu.outcome->end != LaunchEnd::Finished || simulated->end != LaunchEnd::Finished) {
-        return faultVerdict(*gpu.outcome, *simulated);
+        return faultVerdict(*gpu.outcome, *simulated, *gpu.job);
     }
     std::vector<std::string> names;
     for (const BufferDifference &buffer : buffers) {
@@ -219,7 +215,7 @@ std::string DeviceComparison::verdict() const
         names.emplace_back("what they print");
     }
     const std::string both = titleOf(*gpu.device) + " and the simulator";
-    const std::string finding = findingText(*simulated);
+    const std::string finding = findingText(*simulated, *gpu.job);
     if (names.empty()) {
         return fmt::format("{} give the same results{}", both,
                            finding.empty() ? "." : ", but that may be luck. " + finding);

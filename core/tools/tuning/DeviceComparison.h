@@ -39,7 +39,7 @@ struct DeviceComparison
 {
     std::optional<Error> error; ///< Set if there is nothing to compare.
     experiment::RunRecord gpu;
-    std::optional<LaunchOutcome> simulated;
+    std::optional<JobOutcome> simulated;
     std::vector<BufferDifference> buffers; ///< Empty unless both finished.
     bool isOutputSame = true;              ///< They printed the same lines, in any order.
     bool isChecked = false;
