@@ -43,14 +43,14 @@ void describeAbsentBlock(DebugView &view, bool hasFinished)
     view.lanes.resize(warpSize);
 }
 
-void describeWarp(DebugView &view, const Context &context, const SourceMap &source, ViewFocus leader,
+void describeWarp(DebugView &view, const Context &context, const SourceMap &source, ViewFocus focus,
                   const DebugCommand &command)
 {
     const LanePositions lanes = positionsOf(context);
     for (unsigned lane = 0; lane < warpSize; ++lane) {
         view.lanes.push_back(viewOf(context, lanes, lane));
     }
-    if (leader == ViewFocus::RunningLanes || !lanes[view.leadingLane].isInFlight()) {
+    if (focus == ViewFocus::RunningLanes || !lanes[view.leadingLane].isInFlight()) {
         view.leadingLane = leadingLane(lanes, view.leadingLane);
     }
     const LanePosition &leading = lanes[view.leadingLane];
@@ -95,23 +95,23 @@ std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Laun
     return arrays;
 }
 
-void describeBlock(DebugView &view, const SteppedJob &machine, const SourceMap &source, ViewFocus leader,
+void describeBlock(DebugView &view, const SteppedJob &steppedJob, const SourceMap &source, ViewFocus focus,
                    const DebugCommand &command)
 {
-    const BlockId id{machine.launchNumber(), view.picked.block};
-    const sim::Block *block = machine.block(id);
+    const BlockId id{steppedJob.launchNumber(), view.picked.block};
+    const sim::Block *block = steppedJob.block(id);
     view.leadingLane = view.picked.lane();
     if (block == nullptr) {
-        describeAbsentBlock(view, machine.hasStarted(id));
+        describeAbsentBlock(view, steppedJob.hasStarted(id));
         return;
     }
     for (const sim::Warp &warp : block->warps) {
-        const Context context = machine.contextOf(*block, warp.index);
+        const Context context = steppedJob.contextOf(*block, warp.index);
         const LanePositions lanes = positionsOf(context);
         view.warps.push_back(viewOf(context, lanes, leadingLane(lanes, 0)));
     }
-    describeWarp(view, machine.contextOf(*block, view.picked.warp()), source, leader, command);
-    for (SharedArray &array : sharedArraysOf(source, *machine.position().launch)) {
+    describeWarp(view, steppedJob.contextOf(*block, view.picked.warp()), source, focus, command);
+    for (SharedArray &array : sharedArraysOf(source, *steppedJob.position().launch)) {
         const auto bytes = std::as_bytes(std::span(block->shared)).subspan(array.offset, array.bytes);
         view.shared.emplace_back(std::move(array.view)).bytes.assign(bytes.begin(), bytes.end());
     }

@@ -21,7 +21,7 @@ std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Laun
 enum class ViewFocus { RunningLanes, PickedThread };
 
 /// Fills in the warps, lanes, frames, variables and shared arrays for DebugView::picked.
-void describeBlock(DebugView &view, const SteppedJob &machine, const SourceMap &source, ViewFocus leader,
+void describeBlock(DebugView &view, const SteppedJob &steppedJob, const SourceMap &source, ViewFocus focus,
                    const DebugCommand &command);
 
 } // namespace warpglass::debug

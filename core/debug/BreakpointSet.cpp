@@ -7,8 +7,8 @@
 
 namespace warpglass::debug {
 
-BreakpointSet::BreakpointSet(const SteppedJob &machine, const SourceMap &source, BlockId picked)
-    : m_machine(machine)
+BreakpointSet::BreakpointSet(const SteppedJob &steppedJob, const SourceMap &source, BlockId picked)
+    : m_job(steppedJob)
     , m_source(source)
     , m_picked(picked)
     , m_stopCondition{
@@ -19,10 +19,10 @@ BreakpointSet::BreakpointSet(const SteppedJob &machine, const SourceMap &source,
 {}
 
 Result<std::unique_ptr<BreakpointSet>> BreakpointSet::of(const DebugCommand &command,
-                                                         const SteppedJob &machine, const SourceMap &source,
-                                                         BlockId picked)
+                                                         const SteppedJob &steppedJob,
+                                                         const SourceMap &source, BlockId picked)
 {
-    std::unique_ptr<BreakpointSet> stops(new BreakpointSet(machine, source, picked));
+    std::unique_ptr<BreakpointSet> stops(new BreakpointSet(steppedJob, source, picked));
     for (const Breakpoint &breakpoint : command.breakpoints) {
         Result<Condition> condition = Condition::parse(breakpoint.condition);
         if (!condition) {
@@ -44,11 +44,11 @@ Result<std::unique_ptr<BreakpointSet>> BreakpointSet::of(const DebugCommand &com
 /// One that names nothing may be left from another kernel, and is passed over.
 void BreakpointSet::addWatch(const NamedElement &element)
 {
-    if (const Result<std::size_t> buffer = findBuffer(m_machine.stage(), element)) {
+    if (const Result<std::size_t> buffer = findBuffer(m_job.prepared(), element)) {
         m_watches.push_back({element, *buffer});
         return;
     }
-    for (const SharedArray &array : sharedArraysOf(m_source, *m_machine.position().launch)) {
+    for (const SharedArray &array : sharedArraysOf(m_source, *m_job.position().launch)) {
         if (const std::uint64_t bytes = array.view.element.size; array.view.name == element.buffer) {
             m_watches.push_back({.element = element,
                                  .shared = {array.address, element.index * bytes, bytes},
@@ -80,10 +80,10 @@ LaneMask BreakpointSet::lanesAtWatchpoint(const Context &context, const MemoryAc
     if (access.kind == AccessKind::Read) {
         return 0;
     }
-    const bool isPicked = BlockId{m_machine.launchNumber(), context.block->number} == m_picked;
+    const bool isPicked = BlockId{m_job.launchNumber(), context.block->number} == m_picked;
     for (const Watch &watch : m_watches) {
         const WatchedBytes target =
-            watch.buffer ? targetOf(m_machine, *watch.buffer, watch.element.index) : watch.shared;
+            watch.buffer ? targetOf(m_job, *watch.buffer, watch.element.index) : watch.shared;
         if (const LaneMask lanes = target.writersIn(access); lanes != 0 && (watch.buffer || isPicked)) {
             m_lastWatch = &watch;
             return lanes;
@@ -100,7 +100,7 @@ std::string BreakpointSet::lastReason() const
     const NamedElement &element = m_lastWatch->element;
     return "about to write "
            + (m_lastWatch->buffer
-                  ? elementText(m_machine.stage(), element)
+                  ? elementText(m_job.prepared(), element)
                   : element.buffer
                         + indexText(static_cast<std::int64_t>(element.index), m_lastWatch->sharedExtents));
 }

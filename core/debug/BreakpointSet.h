@@ -11,8 +11,8 @@ class BreakpointSet
 {
 public:
     /// Fails if a condition cannot be read. Those in shared memory are watched in block `picked`.
-    static Result<std::unique_ptr<BreakpointSet>> of(const DebugCommand &command, const SteppedJob &machine,
-                                                     const SourceMap &source, BlockId picked);
+    static Result<std::unique_ptr<BreakpointSet>>
+    of(const DebugCommand &command, const SteppedJob &steppedJob, const SourceMap &source, BlockId picked);
 
     const StopCondition &stopCondition() const { return m_stopCondition; }
 
@@ -28,13 +28,13 @@ private:
         std::vector<std::uint32_t> sharedExtents;
     };
 
-    BreakpointSet(const SteppedJob &machine, const SourceMap &source, BlockId picked);
+    BreakpointSet(const SteppedJob &steppedJob, const SourceMap &source, BlockId picked);
 
     void addWatch(const NamedElement &element);
     LaneMask lanesAtBreakpoint(const Context &context, const Op &op);
     LaneMask lanesAtWatchpoint(const Context &context, const MemoryAccess &access);
 
-    const SteppedJob &m_machine;
+    const SteppedJob &m_job;
     const SourceMap &m_source;
     BlockId m_picked;
     std::multimap<LineId, Condition> m_conditions;

@@ -8,33 +8,33 @@
 
 namespace warpglass::debug {
 
-Debugger::Debugger(std::unique_ptr<SteppedJob> machine, SourceSymbols symbols, CheckpointLimits limits)
-    : m_machine(std::move(machine))
-    , m_source(m_machine->stage().module.program(), std::move(symbols))
-    , m_timeline(*m_machine, limits)
-    , m_stepper(*m_machine, m_timeline, m_source)
+Debugger::Debugger(std::unique_ptr<SteppedJob> steppedJob, SourceSymbols symbols, CheckpointLimits limits)
+    : m_job(std::move(steppedJob))
+    , m_source(m_job->prepared().module.program(), std::move(symbols))
+    , m_timeline(*m_job, limits)
+    , m_stepper(*m_job, m_timeline, m_source)
 {}
 
-Result<std::unique_ptr<Debugger>> Debugger::open(PreparedJob stage, SourceSymbols symbols,
+Result<std::unique_ptr<Debugger>> Debugger::open(PreparedJob preparedJob, SourceSymbols symbols,
                                                  CheckpointLimits limits)
 {
-    auto machine = std::make_unique<SteppedJob>(std::move(stage), SteppedJob::Detail::Instructions);
-    if (!machine->position().launch) {
-        return fail(machine->position().problem.value_or(Error{.cause = "There is no launch to debug."}));
+    auto steppedJob = std::make_unique<SteppedJob>(std::move(preparedJob), SteppedJob::Detail::Instructions);
+    if (!steppedJob->position().launch) {
+        return fail(steppedJob->position().problem.value_or(Error{.cause = "There is no launch to debug."}));
     }
-    return std::unique_ptr<Debugger>(new Debugger(std::move(machine), std::move(symbols), limits));
+    return std::unique_ptr<Debugger>(new Debugger(std::move(steppedJob), std::move(symbols), limits));
 }
 
 Result<DebugView> Debugger::perform(const DebugCommand &command, const std::stop_token &halt)
 {
-    auto stops = BreakpointSet::of(command, *m_machine, m_source, m_block);
+    auto stops = BreakpointSet::of(command, *m_job, m_source, m_block);
     WARPGLASS_TRY(stops);
     WARPGLASS_TRY(check(command.move));
-    m_stops = std::move(*stops);
+    m_breakpoints = std::move(*stops);
     if (!std::holds_alternative<moves::Stay>(command.move)) {
         m_reason.clear();
         m_caveat.clear();
-        m_leader = ViewFocus::RunningLanes;
+        m_focus = ViewFocus::RunningLanes;
     }
     m_timeline.setHalt(halt);
     std::visit([this](const auto &move) { make(move); }, command.move);
@@ -42,7 +42,7 @@ Result<DebugView> Debugger::perform(const DebugCommand &command, const std::stop
         m_reason = "Paused.";
         m_caveat.clear();
     }
-    if (m_block.launch != m_machine->launchNumber() || (halt.stop_requested() && !pickedWarpIsLive())) {
+    if (m_block.launch != m_job->launchNumber() || (halt.stop_requested() && !pickedWarpIsLive())) {
         pickRunningWarp();
     }
     return view(command);
@@ -51,14 +51,14 @@ Result<DebugView> Debugger::perform(const DebugCommand &command, const std::stop
 Result<> Debugger::check(const Move &move) const
 {
     if (const auto *toWrite = std::get_if<moves::ToLastWrite>(&move)) {
-        WARPGLASS_TRY(findBuffer(m_machine->stage(), toWrite->element));
+        WARPGLASS_TRY(findBuffer(m_job->prepared(), toWrite->element));
     }
     if (const auto *toLine = std::get_if<moves::ToLine>(&move);
         toLine != nullptr && !m_source.lineWithCode(toLine->location)) {
         return fail(ErrorCode::BadArgument,
                     fmt::format("There is no device code on or after {}.", toText(toLine->location)));
     }
-    const std::size_t launches = m_machine->stage().job.launches.size();
+    const std::size_t launches = m_job->prepared().job.launches.size();
     if (const auto *begin = std::get_if<moves::Begin>(&move); begin != nullptr && begin->launch >= launches) {
         return fail(ErrorCode::BadArgument, fmt::format("There is no launch {}.", begin->launch + 1));
     }
@@ -75,7 +75,7 @@ Result<> Debugger::check(const Move &move) const
 
 bool Debugger::pickedWarpIsLive() const
 {
-    const sim::Block *block = m_machine->block(m_block);
+    const sim::Block *block = m_job->block(m_block);
     return block != nullptr && block->warps[m_thread / warpSize].live != 0;
 }
 
@@ -90,13 +90,13 @@ void Debugger::pick(const StopHit &hit)
 
 void Debugger::pickRunningWarp()
 {
-    if (const sim::Block *block = m_machine->runningBlock()) {
+    if (const sim::Block *block = m_job->runningBlock()) {
         const sim::Warp &warp = block->warps[block->currentWarp];
-        pick({.block = {m_machine->launchNumber(), block->number},
+        pick({.block = {m_job->launchNumber(), block->number},
               .warp = warp.index,
               .lanes = warp.ready.all().back().lanes});
-    } else if (m_block.launch != m_machine->launchNumber()) {
-        m_block = {m_machine->launchNumber(), 0};
+    } else if (m_block.launch != m_job->launchNumber()) {
+        m_block = {m_job->launchNumber(), 0};
         m_thread = 0;
     }
 }
@@ -109,35 +109,35 @@ std::string Debugger::pickedText() const
 
 std::string Debugger::endText() const
 {
-    if (const std::optional<Error> &problem = m_machine->position().problem) {
+    if (const std::optional<Error> &problem = m_job->position().problem) {
         return problem->message();
     }
-    const std::vector<Finding> faults = m_machine->outcome().findings;
+    const std::vector<Finding> faults = m_job->outcome().findings;
     return faults.empty() ? "All threads have finished." : "The launch has ended. " + faults.front().message;
 }
 
 DebugView Debugger::view(const DebugCommand &command) const
 {
-    const bool hasEnded = m_machine->position().hasEnded;
-    DebugView view{.now = m_machine->now(),
+    const bool hasEnded = m_job->position().hasEnded;
+    DebugView view{.now = m_job->now(),
                    .horizon = m_timeline.horizon(),
                    .horizonIsEnd = m_timeline.horizonIsEnd(),
                    .hasEnded = hasEnded,
                    .reason = hasEnded && m_reason.empty() ? endText() : m_reason,
                    .caveat = m_caveat,
-                   .launch = m_machine->launchId(),
+                   .launch = m_job->launchId(),
                    .shape = shape(),
                    .picked = {m_block.number, m_thread},
-                   .output = m_machine->outcome().output,
+                   .output = m_job->outcome().output,
                    .checkpointBytes = m_timeline.checkpointBytes()};
-    describeBlock(view, *m_machine, m_source, m_leader, command);
-    const std::vector<analysis::WatchedBuffer> &buffers = m_machine->stage().buffers;
+    describeBlock(view, *m_job, m_source, m_focus, command);
+    const std::vector<analysis::WatchedBuffer> &buffers = m_job->prepared().buffers;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
-        const analysis::WatchedBuffer &place = m_machine->placeOf(index);
+        const analysis::WatchedBuffer &place = m_job->placeOf(index);
         view.buffers.push_back({static_cast<std::uint32_t>(&place - buffers.data()),
-                                m_machine->memory().revisionOf(analysis::allocationOf(place))});
+                                m_job->memory().revisionOf(analysis::allocationOf(place))});
     }
-    if (m_surveyedOrder == m_timeline.orderRevision()) {
+    if (m_orderOfFindings == m_timeline.orderRevision()) {
         view.findings = m_findings;
     }
     return view;

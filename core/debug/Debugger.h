@@ -12,16 +12,16 @@ class Debugger
 {
 public:
     /// Fails if the first launch cannot begin.
-    static Result<std::unique_ptr<Debugger>> open(PreparedJob stage, SourceSymbols symbols,
+    static Result<std::unique_ptr<Debugger>> open(PreparedJob preparedJob, SourceSymbols symbols,
                                                   CheckpointLimits limits = {});
 
     /// A command that is refused changes nothing. One that is halted gives the view from where it got to.
     Result<DebugView> perform(const DebugCommand &command, const std::stop_token &halt);
 
-    const SteppedJob &machine() const { return *m_machine; }
+    const SteppedJob &steppedJob() const { return *m_job; }
 
 private:
-    Debugger(std::unique_ptr<SteppedJob> machine, SourceSymbols symbols, CheckpointLimits limits);
+    Debugger(std::unique_ptr<SteppedJob> steppedJob, SourceSymbols symbols, CheckpointLimits limits);
 
     void make(moves::Stay /*move*/) {}
     void make(moves::Begin move);
@@ -39,7 +39,7 @@ private:
     Result<> check(const Move &move) const;
     void stepBack(moves::Step move);
     void startAfresh();
-    bool survey();
+    bool updateFindings();
     void open(const DatedFinding &dated);
     std::optional<StopHit> firstArrivalAt(LineId line, std::optional<LaunchId> launch,
                                           std::optional<ThreadCoordinates> thread);
@@ -50,23 +50,23 @@ private:
     void pick(const StopHit &hit);
     void pickRunningWarp();
     std::string pickedText() const;
-    const LaunchShape &shape() const { return m_machine->position().launch->call().shape; }
+    const LaunchShape &shape() const { return m_job->position().launch->call().shape; }
     StopCondition nextLineIn(std::optional<BlockId> block) const;
     std::string endText() const;
     DebugView view(const DebugCommand &command) const;
 
-    std::unique_ptr<SteppedJob> m_machine;
+    std::unique_ptr<SteppedJob> m_job;
     SourceMap m_source;
     ReplayTimeline m_timeline;
     Stepper m_stepper;
     BlockId m_block;
     unsigned m_thread = 0;
-    ViewFocus m_leader = ViewFocus::RunningLanes;
+    ViewFocus m_focus = ViewFocus::RunningLanes;
     std::vector<DatedFinding> m_findings;
-    std::optional<std::uint64_t> m_surveyedOrder;
+    std::optional<std::uint64_t> m_orderOfFindings;
 
     // Of the current command.
-    std::unique_ptr<BreakpointSet> m_stops;
+    std::unique_ptr<BreakpointSet> m_breakpoints;
     std::string m_reason;
     std::string m_caveat;
 };

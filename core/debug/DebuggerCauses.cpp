@@ -51,12 +51,12 @@ void Debugger::make(const moves::ToLastWrite &move)
 {
     startAfresh();
     m_timeline.goTo(endOfTime);
-    const std::size_t buffer = *findBuffer(m_machine->stage(), move.element);
-    const WatchedBytes target = targetOf(*m_machine, buffer, move.element.index);
-    const std::string element = elementText(m_machine->stage(), move.element);
-    const std::vector<std::byte> value = bytesAt(*m_machine, target);
+    const std::size_t buffer = *findBuffer(m_job->prepared(), move.element);
+    const WatchedBytes target = targetOf(*m_job, buffer, move.element.index);
+    const std::string element = elementText(m_job->prepared(), move.element);
+    const std::vector<std::byte> value = bytesAt(*m_job, target);
     if (value != move.seen && value.size() == move.seen.size()) {
-        m_caveat = differenceText(element, m_machine->stage().buffers[buffer].element, value, move.seen);
+        m_caveat = differenceText(element, m_job->prepared().buffers[buffer].element, value, move.seen);
     }
     const auto lastWriter = [&target](const Context &, const Op &, const MemoryAccess &access) {
         const LaneMask lanes = target.writersIn(access);
@@ -74,7 +74,7 @@ void Debugger::make(const moves::ToLastWrite &move)
 /// Library code makes NaNs that it then throws away, so only the user's own lines count.
 void Debugger::make(moves::ToFirstNan /*move*/)
 {
-    const Moment origin = m_machine->now();
+    const Moment origin = m_job->now();
     const auto getsNan = [](const Context &context, const Op &op) {
         return context.kernel->origins[context.pcOf(op)].line != LineId::None
                    ? analysis::lanesThatGotNan(context, op)
@@ -90,14 +90,14 @@ void Debugger::make(moves::ToFirstNan /*move*/)
     }
 }
 
-bool Debugger::survey()
+bool Debugger::updateFindings()
 {
-    if (m_surveyedOrder != m_timeline.orderRevision()) {
-        auto findings = surveyFindings(*m_machine, m_timeline);
-        m_surveyedOrder = findings ? std::optional(m_timeline.orderRevision()) : std::nullopt;
+    if (m_orderOfFindings != m_timeline.orderRevision()) {
+        auto findings = dateFindings(*m_job, m_timeline);
+        m_orderOfFindings = findings ? std::optional(m_timeline.orderRevision()) : std::nullopt;
         m_findings = std::move(findings).value_or(std::vector<DatedFinding>());
     }
-    return m_surveyedOrder.has_value();
+    return m_orderOfFindings.has_value();
 }
 
 void Debugger::open(const DatedFinding &dated)
@@ -106,7 +106,7 @@ void Debugger::open(const DatedFinding &dated)
     pickRunningWarp();
     if (const auto thread =
             dated.finding.thread ? threadIdOf(*dated.finding.thread, shape()) : std::nullopt) {
-        m_block = {m_machine->launchNumber(), thread->block};
+        m_block = {m_job->launchNumber(), thread->block};
         m_thread = thread->thread;
     }
     m_reason = dated.finding.message;
@@ -114,10 +114,10 @@ void Debugger::open(const DatedFinding &dated)
 
 void Debugger::make(moves::ToNextFinding /*move*/)
 {
-    if (!survey()) {
+    if (!updateFindings()) {
         return;
     }
-    const auto next = std::ranges::upper_bound(m_findings, m_machine->now(), {}, &DatedFinding::moment);
+    const auto next = std::ranges::upper_bound(m_findings, m_job->now(), {}, &DatedFinding::moment);
     if (next != m_findings.end()) {
         open(*next);
     } else {
@@ -132,7 +132,7 @@ void Debugger::make(const moves::ToFinding &move)
         goToFirstArrival(move.finding);
         return;
     }
-    if (!survey()) {
+    if (!updateFindings()) {
         return;
     }
     const auto likenessTo = [&move](const DatedFinding &dated) {

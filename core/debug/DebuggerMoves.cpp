@@ -38,21 +38,21 @@ void Debugger::make(moves::Step move)
         return;
     }
     const bool isOver =
-        move.scope == StepScope::Warp ? !pickedWarpIsLive() : m_machine->block(m_block) == nullptr;
+        move.scope == StepScope::Warp ? !pickedWarpIsLive() : m_job->block(m_block) == nullptr;
     if (isOver) {
-        if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), m_machine->now())) {
+        if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), m_job->now())) {
             pick(*hit);
         }
         return;
     }
     if (move.scope == StepScope::Warp) {
-        m_stepper.stepWarp(pickedWarp(), move.kind, m_stops->stopCondition());
+        m_stepper.stepWarp(pickedWarp(), move.kind, m_breakpoints->stopCondition());
     } else {
-        m_stepper.stepBlock(m_block, move.kind, m_stops->stopCondition());
+        m_stepper.stepBlock(m_block, move.kind, m_breakpoints->stopCondition());
     }
-    if (m_block.launch != m_machine->launchNumber()) {
-        m_timeline.seekForward(nextLineIn({}), m_machine->now());
-    } else if (!pickedWarpIsLive() && !m_machine->position().hasEnded) {
+    if (m_block.launch != m_job->launchNumber()) {
+        m_timeline.seekForward(nextLineIn({}), m_job->now());
+    } else if (!pickedWarpIsLive() && !m_job->position().hasEnded) {
         m_reason = fmt::format("Warp {} has finished.", pickedWarp().index);
     }
 }
@@ -71,11 +71,11 @@ void Debugger::make(moves::Continue move)
 {
     const bool isForward = move.direction == Direction::Forward;
     const std::optional<StopHit> hit =
-        isForward ? m_timeline.seekForward(m_stops->stopCondition(), m_machine->now() + 1)
-                  : m_timeline.seekBack(m_stops->stopCondition());
+        isForward ? m_timeline.seekForward(m_breakpoints->stopCondition(), m_job->now() + 1)
+                  : m_timeline.seekBack(m_breakpoints->stopCondition());
     if (hit) {
         pick(*hit);
-        m_reason = fmt::format("{} is {}.", pickedText(), m_stops->lastReason());
+        m_reason = fmt::format("{} is {}.", pickedText(), m_breakpoints->lastReason());
     } else if (!isForward && !m_timeline.isHalted()) {
         m_timeline.goTo(Moment::Start);
         m_timeline.seekForward(nextLineIn({}), Moment::Start);
@@ -93,11 +93,11 @@ void Debugger::make(moves::ToLine move)
             return 0;
         }
         const bool isPicked =
-            context.block == m_machine->block(m_block) && context.warp->index == pickedWarp().index;
+            context.block == m_job->block(m_block) && context.warp->index == pickedWarp().index;
         return isPicked || !pickedWarpIsLive() ? context.active : 0;
     };
     if (const std::optional<StopHit> hit =
-            m_timeline.seekForward({.beforeInstruction = hasArrived}, m_machine->now() + 1)) {
+            m_timeline.seekForward({.beforeInstruction = hasArrived}, m_job->now() + 1)) {
         pick(*hit);
     } else {
         m_reason =
@@ -107,21 +107,21 @@ void Debugger::make(moves::ToLine move)
 
 void Debugger::make(moves::ToBarrier move)
 {
-    if (m_machine->block(m_block) == nullptr) {
+    if (m_job->block(m_block) == nullptr) {
         pickRunningWarp();
     }
     const auto release = [](const sim::SyncEvent &event) {
         return event.kind == sim::SyncEvent::Kind::BarrierRelease ? sim::allLanes : 0;
     };
     const auto arrival = [this](const sim::SyncEvent &event) {
-        const bool isPicked = m_machine->runningBlock()->currentWarp == pickedWarp().index;
+        const bool isPicked = m_job->runningBlock()->currentWarp == pickedWarp().index;
         return event.kind == sim::SyncEvent::Kind::BarrierArrival && isPicked ? event.lanes : 0;
     };
     StopCondition stopCondition{.within = m_block, .onSync = release};
     if (move.scope == StepScope::Warp) {
         stopCondition.onSync = arrival;
     }
-    if (m_timeline.seekForward(stopCondition, m_machine->now() + 1)) {
+    if (m_timeline.seekForward(stopCondition, m_job->now() + 1)) {
         m_reason = move.scope == StepScope::Warp ? "The warp has come to a barrier."
                                                  : "All warps have come to a barrier.";
     } else {
@@ -137,9 +137,9 @@ void Debugger::make(moves::ToMoment move)
 
 void Debugger::make(moves::ToThread move)
 {
-    const BlockId block{m_machine->launchNumber(), move.thread.block};
-    if (m_machine->block(block) == nullptr) {
-        if (m_machine->hasStarted(block)) {
+    const BlockId block{m_job->launchNumber(), move.thread.block};
+    if (m_job->block(block) == nullptr) {
+        if (m_job->hasStarted(block)) {
             const auto isFirstOfBlock = [](const Context &context, const Op &op) {
                 const sim::OpOrigin &origin = context.kernel->origins[context.pcOf(op)];
                 const bool isEntry =
@@ -148,11 +148,11 @@ void Debugger::make(moves::ToThread move)
             };
             m_timeline.seekBack({block, isFirstOfBlock});
         }
-        m_timeline.seekForward(nextLineIn(block), m_machine->now());
+        m_timeline.seekForward(nextLineIn(block), m_job->now());
     }
     m_block = block;
     m_thread = move.thread.thread;
-    m_leader = ViewFocus::PickedThread;
+    m_focus = ViewFocus::PickedThread;
 }
 
 } // namespace warpglass::debug

@@ -21,10 +21,10 @@ LaneMask WatchedBytes::writersIn(const MemoryAccess &access) const
     return lanes;
 }
 
-Result<std::size_t> findBuffer(const PreparedJob &stage, const NamedElement &element)
+Result<std::size_t> findBuffer(const PreparedJob &preparedJob, const NamedElement &element)
 {
-    const auto found = std::ranges::find(stage.buffers, element.buffer, &analysis::WatchedBuffer::name);
-    if (found == stage.buffers.end()) {
+    const auto found = std::ranges::find(preparedJob.buffers, element.buffer, &analysis::WatchedBuffer::name);
+    if (found == preparedJob.buffers.end()) {
         return fail(ErrorCode::BadArgument,
                     fmt::format("There is no buffer {}.", quotedText(element.buffer)));
     }
@@ -34,29 +34,29 @@ Result<std::size_t> findBuffer(const PreparedJob &stage, const NamedElement &ele
                     fmt::format("{} has {}, so there is no element {}.", element.buffer,
                                 countText(count, "element"), element.index));
     }
-    return found - stage.buffers.begin();
+    return found - preparedJob.buffers.begin();
 }
 
-WatchedBytes targetOf(const SteppedJob &machine, std::size_t buffer, std::uint64_t index)
+WatchedBytes targetOf(const SteppedJob &steppedJob, std::size_t buffer, std::uint64_t index)
 {
-    const analysis::WatchedBuffer &place = machine.placeOf(buffer);
-    const std::uint64_t bytes = machine.stage().buffers[buffer].element.size;
+    const analysis::WatchedBuffer &place = steppedJob.placeOf(buffer);
+    const std::uint64_t bytes = steppedJob.prepared().buffers[buffer].element.size;
     return {static_cast<std::uint64_t>(place.address), index * bytes, bytes};
 }
 
-std::vector<std::byte> bytesAt(const SteppedJob &machine, const WatchedBytes &target)
+std::vector<std::byte> bytesAt(const SteppedJob &steppedJob, const WatchedBytes &target)
 {
     const sim::HostExtent &extent =
-        machine.stage().module.memory().extents()[sim::address::numberOf(target.region)];
+        steppedJob.prepared().module.memory().extents()[sim::address::numberOf(target.region)];
     return {extent.data + target.offset, extent.data + target.offset + target.bytes};
 }
 
-std::string elementText(const PreparedJob &stage, const NamedElement &element)
+std::string elementText(const PreparedJob &preparedJob, const NamedElement &element)
 {
-    const Result<std::size_t> buffer = findBuffer(stage, element);
+    const Result<std::size_t> buffer = findBuffer(preparedJob, element);
     return element.buffer
            + indexText(static_cast<std::int64_t>(element.index),
-                       buffer ? stage.job.buffers[*buffer].input.shape : std::vector<std::size_t>());
+                       buffer ? preparedJob.job.buffers[*buffer].input.shape : std::vector<std::size_t>());
 }
 
 } // namespace warpglass::debug

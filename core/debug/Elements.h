@@ -16,15 +16,15 @@ struct WatchedBytes
 };
 
 /// The place of the element's buffer in the job. Fails if there is no such buffer or element.
-Result<std::size_t> findBuffer(const PreparedJob &stage, const NamedElement &element);
+Result<std::size_t> findBuffer(const PreparedJob &preparedJob, const NamedElement &element);
 
 /// An element of one of the job's buffers, in the memory that it has after the swaps so far.
-WatchedBytes targetOf(const SteppedJob &machine, std::size_t buffer, std::uint64_t index);
+WatchedBytes targetOf(const SteppedJob &steppedJob, std::size_t buffer, std::uint64_t index);
 
 /// What such a target holds now.
-std::vector<std::byte> bytesAt(const SteppedJob &machine, const WatchedBytes &target);
+std::vector<std::byte> bytesAt(const SteppedJob &steppedJob, const WatchedBytes &target);
 
 /// "out[5]", or "c[2][3]" where the buffer has a shape.
-std::string elementText(const PreparedJob &stage, const NamedElement &element);
+std::string elementText(const PreparedJob &preparedJob, const NamedElement &element);
 
 } // namespace warpglass::debug

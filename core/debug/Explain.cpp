@@ -12,8 +12,8 @@ namespace {
 class Explainer
 {
 public:
-    Explainer(PreparedJob stage, const NamedElement &element, std::size_t buffer, std::stop_token halt)
-        : m_machine(std::move(stage), SteppedJob::Detail::Accesses)
+    Explainer(PreparedJob preparedJob, const NamedElement &element, std::size_t buffer, std::stop_token halt)
+        : m_job(std::move(preparedJob), SteppedJob::Detail::Accesses)
         , m_buffer(buffer)
         , m_halt(std::move(halt))
         , m_explanation{element}
@@ -23,13 +23,13 @@ public:
     {
         // Which memory ends up under the buffer's name is known only after the last swap.
         const auto swaps = [](const JobRepeat &repeat) { return !repeat.swaps.empty(); };
-        if (std::ranges::any_of(m_machine.stage().job.repeats, swaps)) {
+        if (std::ranges::any_of(m_job.prepared().job.repeats, swaps)) {
             WARPGLASS_TRY(run({}));
         }
-        m_target = targetOf(m_machine, m_buffer, m_explanation.element.index);
-        for (std::size_t index = 0; index < m_machine.stage().buffers.size(); ++index) {
-            const auto address = static_cast<std::uint64_t>(m_machine.placeOf(index).address);
-            m_buffersByAddress[address] = &m_machine.stage().buffers[index];
+        m_target = targetOf(m_job, m_buffer, m_explanation.element.index);
+        for (std::size_t index = 0; index < m_job.prepared().buffers.size(); ++index) {
+            const auto address = static_cast<std::uint64_t>(m_job.placeOf(index).address);
+            m_buffersByAddress[address] = &m_job.prepared().buffers[index];
         }
         WARPGLASS_TRY(findWrites());
         if (!m_explanation.writes.empty()) {
@@ -42,12 +42,12 @@ private:
     Result<> run(const StopCondition &stopCondition)
     {
         StopSearch search{&stopCondition};
-        m_machine.restart();
-        m_machine.run(endOfTime, search, m_halt);
+        m_job.restart();
+        m_job.run(endOfTime, search, m_halt);
         if (m_halt.stop_requested()) {
             return fail(ErrorCode::Stopped, "Stopped.");
         }
-        return m_machine.position().problem ? fail(*m_machine.position().problem) : Result<>();
+        return m_job.position().problem ? fail(*m_job.position().problem) : Result<>();
     }
 
     Result<> findWrites()
@@ -60,7 +60,7 @@ private:
                 return LaneMask{0};
             }}));
         m_explanation.writes.assign(m_writes.begin(), m_writes.end());
-        m_explanation.value = bytesAt(m_machine, m_target);
+        m_explanation.value = bytesAt(m_job, m_target);
         return {};
     }
 
@@ -69,8 +69,7 @@ private:
     {
         m_writer = threadOf(context, lane);
         const Explanation::Write write{coordinatesOf(m_writer, context.launch->call().shape),
-                                       locationAt(context, op, lane), m_machine.launchId(),
-                                       m_machine.launchNumber()};
+                                       locationAt(context, op, lane), m_job.launchId(), m_job.launchNumber()};
         ++m_stores;
         if (m_writes.empty() || m_writes.back() != write) {
             ++m_explanation.writeCount;
@@ -90,7 +89,7 @@ private:
             const unsigned lane = m_writer.lane();
             const bool isWriter = context.block->number == m_writer.block
                                   && context.warp->index == m_writer.warp()
-                                  && m_machine.launchNumber() == m_writes.back().earlierLaunches;
+                                  && m_job.launchNumber() == m_writes.back().earlierLaunches;
             if (stores < m_stores && isWriter && access.kind != AccessKind::Write
                 && (access.lanes & laneBit(lane)) != 0) {
                 noteRead(context, op, access, lane);
@@ -133,7 +132,7 @@ private:
         reads.push_back({element, location});
     }
 
-    SteppedJob m_machine;
+    SteppedJob m_job;
     std::size_t m_buffer;
     std::stop_token m_halt;
     Explanation m_explanation;
@@ -147,11 +146,11 @@ private:
 
 } // namespace
 
-Result<Explanation> explain(PreparedJob stage, const NamedElement &element, const std::stop_token &halt)
+Result<Explanation> explain(PreparedJob preparedJob, const NamedElement &element, const std::stop_token &halt)
 {
-    const Result<std::size_t> buffer = findBuffer(stage, element);
+    const Result<std::size_t> buffer = findBuffer(preparedJob, element);
     WARPGLASS_TRY(buffer);
-    return Explainer(std::move(stage), element, *buffer, halt).explain();
+    return Explainer(std::move(preparedJob), element, *buffer, halt).explain();
 }
 
 } // namespace warpglass::debug

@@ -11,15 +11,15 @@ namespace {
 /// A check may speak up later than the access, as when an unset value is finally used, and a fault's launch
 /// runs on. So this looks back for the last time that the thread was at the line. A thread that skipped a
 /// barrier never was, and then one that came there stands in.
-Moment momentOfAccess(const DatedFinding &dated, SteppedJob &machine, ReplayTimeline &timeline)
+Moment momentOfAccess(const DatedFinding &dated, SteppedJob &steppedJob, ReplayTimeline &timeline)
 {
     const Finding &finding = dated.finding;
     if (!finding.location || !finding.thread || finding.kind == FindingKind::Deadlock) {
         return dated.moment;
     }
     timeline.goTo(previous(dated.moment));
-    const LaunchShape shape = machine.position().launch->call().shape;
-    const BlockId block{machine.launchNumber(), numberOf(shape.grid, finding.thread->block)};
+    const LaunchShape shape = steppedJob.position().launch->call().shape;
+    const BlockId block{steppedJob.launchNumber(), numberOf(shape.grid, finding.thread->block)};
     const std::uint64_t thread = numberOf(shape.block, finding.thread->thread);
     timeline.goTo(dated.moment);
     for (const bool anyThread : {false, true}) {
@@ -37,19 +37,20 @@ Moment momentOfAccess(const DatedFinding &dated, SteppedJob &machine, ReplayTime
 
 } // namespace
 
-std::optional<std::vector<DatedFinding>> surveyFindings(SteppedJob &machine, ReplayTimeline &timeline)
+std::optional<std::vector<DatedFinding>> dateFindings(SteppedJob &steppedJob, ReplayTimeline &timeline)
 {
-    const Moment origin = machine.now();
-    analysis::AnalysisRun checks(machine.stage().module, {.check = true}, machine.stage().buffers);
-    checks.findings().setClock([&machine] { return machine.now(); });
+    const Moment origin = steppedJob.now();
+    analysis::AnalysisRun checks(steppedJob.prepared().module, {.check = true},
+                                 steppedJob.prepared().buffers);
+    checks.findings().setClock([&steppedJob] { return steppedJob.now(); });
     timeline.perform(checks.observers());
     std::vector<DatedFinding> findings = checks.findings().dated();
     std::erase_if(findings, [](const DatedFinding &dated) { return !dated.finding.location; });
-    for (Finding &fault : machine.outcome().findings) {
-        findings.push_back({std::move(fault), machine.now()});
+    for (Finding &fault : steppedJob.outcome().findings) {
+        findings.push_back({std::move(fault), steppedJob.now()});
     }
     for (DatedFinding &dated : findings) {
-        dated.moment = momentOfAccess(dated, machine, timeline);
+        dated.moment = momentOfAccess(dated, steppedJob, timeline);
     }
     std::ranges::stable_sort(findings, {}, &DatedFinding::moment);
     const bool isWhole = !timeline.isHalted();

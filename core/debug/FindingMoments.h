@@ -6,7 +6,7 @@
 namespace warpglass::debug {
 
 /// Runs the whole job under the checks, and gives each finding and each note on a line the moment of its
-/// access, in order. Nothing if it is halted. The machine ends where it was.
-std::optional<std::vector<DatedFinding>> surveyFindings(SteppedJob &machine, ReplayTimeline &timeline);
+/// access, in order. Nothing if it is halted. The job ends where it was.
+std::optional<std::vector<DatedFinding>> dateFindings(SteppedJob &steppedJob, ReplayTimeline &timeline);
 
 } // namespace warpglass::debug

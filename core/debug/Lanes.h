@@ -15,7 +15,7 @@ struct LanePosition
 
 using LanePositions = std::array<LanePosition, warpSize>;
 
-/// Of the context's warp, while the machine is stopped.
+/// Of the context's warp, while the job is stopped.
 LanePositions positionsOf(const Context &context);
 
 /// The lane that stands for a warp: `preferred` if it is among those that run next, else the first of those.

@@ -16,12 +16,12 @@ double distanceBetween(Moment one, Moment other)
 
 } // namespace
 
-ReplayTimeline::ReplayTimeline(SteppedJob &machine, CheckpointLimits limits)
-    : m_machine(machine)
+ReplayTimeline::ReplayTimeline(SteppedJob &steppedJob, CheckpointLimits limits)
+    : m_job(steppedJob)
     , m_limits(limits)
 {
     keepCheckpoint();
-    goTo(Moment{limits.scouted});
+    goTo(Moment{limits.lookAhead});
     goTo(Moment::Start);
 }
 
@@ -29,26 +29,25 @@ void ReplayTimeline::advance(Moment until, StopSearch &search, const std::stop_t
 {
     const std::uint64_t interval = m_limits.checkpointInterval;
     takeDueTurns();
-    while (m_machine.now() < until && !m_machine.position().hasEnded && !search.isOver
-           && !halt.stop_requested()) {
-        const Moment checkpointDue{(static_cast<std::uint64_t>(m_machine.now()) / interval + 1) * interval};
+    while (m_job.now() < until && !m_job.position().hasEnded && !search.isOver && !halt.stop_requested()) {
+        const Moment checkpointDue{(static_cast<std::uint64_t>(m_job.now()) / interval + 1) * interval};
         const Moment turnDue = m_turnsTaken < m_turns.size() ? m_turns[m_turnsTaken].moment : endOfTime;
-        m_machine.run(std::min({until, checkpointDue, turnDue}), search, halt);
-        if (m_machine.now() == checkpointDue && !m_hasGuests) {
+        m_job.run(std::min({until, checkpointDue, turnDue}), search, halt);
+        if (m_job.now() == checkpointDue && !m_hasExtraObservers) {
             keepCheckpoint();
         }
         takeDueTurns();
     }
-    if (m_machine.position().hasEnded || m_machine.now() > m_horizon) {
-        m_horizon = m_machine.now();
-        m_horizonIsEnd = m_machine.position().hasEnded;
+    if (m_job.position().hasEnded || m_job.now() > m_horizon) {
+        m_horizon = m_job.now();
+        m_horizonIsEnd = m_job.position().hasEnded;
     }
 }
 
 void ReplayTimeline::takeDueTurns()
 {
-    while (m_turnsTaken < m_turns.size() && m_turns[m_turnsTaken].moment == m_machine.now()) {
-        m_machine.giveTurnTo(m_turns[m_turnsTaken++].warp);
+    while (m_turnsTaken < m_turns.size() && m_turns[m_turnsTaken].moment == m_job.now()) {
+        m_job.giveTurnTo(m_turns[m_turnsTaken++].warp);
     }
 }
 
@@ -60,7 +59,7 @@ void ReplayTimeline::goTo(Moment moment)
 void ReplayTimeline::arriveAt(Moment moment, const std::stop_token &halt)
 {
     const auto &[nearest, checkpoint] = *std::prev(m_checkpoints.upper_bound(moment));
-    if (m_hasGuests || moment < m_machine.now() || nearest > m_machine.now()) {
+    if (m_hasExtraObservers || moment < m_job.now() || nearest > m_job.now()) {
         restore(checkpoint);
     }
     StopSearch none;
@@ -79,15 +78,15 @@ std::optional<StopHit> ReplayTimeline::seekForward(const StopCondition &stopCond
 
 std::optional<StopHit> ReplayTimeline::seekBack(const StopCondition &stopCondition)
 {
-    const Moment origin = m_machine.now();
+    const Moment origin = m_job.now();
     std::optional<StopHit> hit;
     bool mayBeEarlier = true;
     for (Moment end = origin; !hit && mayBeEarlier && end > Moment::Start && !isHalted();) {
         restore(std::prev(m_checkpoints.lower_bound(end))->second);
-        const Moment begin = m_machine.now();
-        mayBeEarlier = !stopCondition.within || m_machine.hasStarted(*stopCondition.within);
+        const Moment begin = m_job.now();
+        mayBeEarlier = !stopCondition.within || m_job.hasStarted(*stopCondition.within);
         StopSearch search{.stopCondition = &stopCondition, .wants = StopSearch::Wants::Last};
-        if (!mayBeEarlier || !stopCondition.within || m_machine.block(*stopCondition.within) != nullptr) {
+        if (!mayBeEarlier || !stopCondition.within || m_job.block(*stopCondition.within) != nullptr) {
             advance(end, search, m_halt);
         }
         hit = isHalted() ? std::nullopt : search.hit;
@@ -99,9 +98,9 @@ std::optional<StopHit> ReplayTimeline::seekBack(const StopCondition &stopConditi
 
 void ReplayTimeline::giveTurnTo(unsigned warp)
 {
-    if (m_machine.runningBlock()->currentWarp != warp) {
+    if (m_job.runningBlock()->currentWarp != warp) {
         forgetFuture();
-        m_turns.push_back({m_machine.now(), warp});
+        m_turns.push_back({m_job.now(), warp});
         takeDueTurns();
     }
 }
@@ -116,7 +115,7 @@ void ReplayTimeline::forgetLaterTurns()
 void ReplayTimeline::forgetFuture()
 {
     m_turns.resize(m_turnsTaken);
-    dropCheckpointsAfter(m_machine.now());
+    dropCheckpointsAfter(m_job.now());
 }
 
 void ReplayTimeline::startAfresh()
@@ -128,10 +127,10 @@ void ReplayTimeline::startAfresh()
     }
 }
 
-void ReplayTimeline::perform(std::span<sim::Observer *const> guests)
+void ReplayTimeline::perform(std::span<sim::Observer *const> extraObservers)
 {
-    m_machine.restart(guests);
-    m_hasGuests = true;
+    m_job.restart(extraObservers);
+    m_hasExtraObservers = true;
     m_turnsTaken = 0;
     StopSearch none;
     advance(endOfTime, none, m_halt);
@@ -139,18 +138,17 @@ void ReplayTimeline::perform(std::span<sim::Observer *const> guests)
 
 void ReplayTimeline::restore(const Checkpoint &checkpoint)
 {
-    m_machine.restore(checkpoint.snapshot);
+    m_job.restore(checkpoint.snapshot);
     m_turnsTaken = checkpoint.turnsTaken;
-    m_hasGuests = false;
+    m_hasExtraObservers = false;
 }
 
 void ReplayTimeline::keepCheckpoint()
 {
-    if (m_checkpoints.contains(m_machine.now())) {
+    if (m_checkpoints.contains(m_job.now())) {
         return;
     }
-    const auto kept =
-        m_checkpoints.emplace(m_machine.now(), Checkpoint{m_machine.save(), m_turnsTaken}).first;
+    const auto kept = m_checkpoints.emplace(m_job.now(), Checkpoint{m_job.save(), m_turnsTaken}).first;
     m_ownBytes += kept->second.snapshot.ownBytes;
     while (m_checkpoints.size() > 1
            && (checkpointBytes() > m_limits.checkpointBytes || m_checkpoints.size() > maxCheckpoints)) {
@@ -166,7 +164,7 @@ ReplayTimeline::Checkpoints::const_iterator ReplayTimeline::leastUseful() const
     double leastWorth = INFINITY;
     for (auto one = std::next(m_checkpoints.begin()); std::next(one) != m_checkpoints.end(); ++one) {
         const double worth = distanceBetween(std::prev(one)->first, std::next(one)->first)
-                             / (distanceBetween(one->first, m_machine.now()) + 1);
+                             / (distanceBetween(one->first, m_job.now()) + 1);
         if (worth < leastWorth) {
             leastWorth = worth;
             least = one;

@@ -11,7 +11,7 @@ struct CheckpointLimits
     std::size_t checkpointBytes = 256 << 20;
 
     /// How many instructions are run at first, to learn the length of all but a long or endless job.
-    std::uint64_t scouted = 30'000'000;
+    std::uint64_t lookAhead = 30'000'000;
 };
 
 /// Moves a SteppedJob through time, both ways. Going back means restoring a checkpoint and running forward
@@ -21,8 +21,8 @@ struct CheckpointLimits
 class ReplayTimeline
 {
 public:
-    /// The machine is at its start, and must outlive the timeline.
-    ReplayTimeline(SteppedJob &machine, CheckpointLimits limits);
+    /// The job is at its start, and must outlive the timeline.
+    ReplayTimeline(SteppedJob &steppedJob, CheckpointLimits limits);
 
     /// Each move ends early once this is stopped.
     void setHalt(std::stop_token halt) { m_halt = std::move(halt); }
@@ -54,11 +54,11 @@ public:
     std::uint64_t orderRevision() const { return m_orderRevision; }
 
     /// Runs the whole job again in front of some observers. They must live until the next move.
-    void perform(std::span<sim::Observer *const> guests);
+    void perform(std::span<sim::Observer *const> extraObservers);
 
     Moment horizon() const { return m_horizon; }
     bool horizonIsEnd() const { return m_horizonIsEnd; }
-    std::size_t checkpointBytes() const { return m_ownBytes + m_machine.memory().savedBytes(); }
+    std::size_t checkpointBytes() const { return m_ownBytes + m_job.memory().savedBytes(); }
 
 private:
     struct Turn
@@ -85,7 +85,7 @@ private:
     void drop(Checkpoints::const_iterator checkpoint);
     Checkpoints::const_iterator leastUseful() const;
 
-    SteppedJob &m_machine;
+    SteppedJob &m_job;
     CheckpointLimits m_limits;
     std::stop_token m_halt;
     Checkpoints m_checkpoints; ///< That of the start is never dropped.
@@ -93,7 +93,7 @@ private:
     std::vector<Turn> m_turns;
     std::size_t m_turnsTaken = 0;
     std::uint64_t m_orderRevision = 0;
-    bool m_hasGuests = false;
+    bool m_hasExtraObservers = false;
     Moment m_horizon = Moment::Start;
     bool m_horizonIsEnd = false;
 };

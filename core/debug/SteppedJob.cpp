@@ -11,19 +11,19 @@ constexpr std::size_t keptOutputBytes = 64 << 10;
 
 } // namespace
 
-SteppedJob::SteppedJob(PreparedJob stage, Detail detail)
-    : m_stage(std::move(stage))
+SteppedJob::SteppedJob(PreparedJob preparedJob, Detail detail)
+    : m_prepared(std::move(preparedJob))
     , m_detail(detail)
-    , m_memory(m_stage.module.memory())
+    , m_memory(m_prepared.module.memory())
 {
     restart();
 }
 
-void SteppedJob::restart(std::span<sim::Observer *const> guests)
+void SteppedJob::restart(std::span<sim::Observer *const> extraObservers)
 {
-    m_guests.assign(guests.begin(), guests.end());
+    m_extraObservers.assign(extraObservers.begin(), extraObservers.end());
     m_memory.restore({});
-    m_position = {.cursor = std::make_shared<const JobCursor>(m_stage.job)};
+    m_position = {.cursor = std::make_shared<const JobCursor>(m_prepared.job)};
     moveToNextLaunch();
     if (m_detail == Detail::Instructions) {
         StopSearch none;
@@ -75,25 +75,25 @@ Result<> SteppedJob::begin(const JobLaunch &launch)
     const bool isLiteral = m_detail == Detail::Instructions;
     if (!m_kernels.contains(launch.symbol)) {
         const sim::Subscriptions events{true, isLiteral, isLiteral, isLiteral, isLiteral, isLiteral};
-        auto kernel = m_stage.module.decode(launch.symbol, {.literal = isLiteral, .events = events});
+        auto kernel = m_prepared.module.decode(launch.symbol, {.literal = isLiteral, .events = events});
         WARPGLASS_TRY(kernel);
         m_kernels[launch.symbol] = std::move(*kernel);
     }
-    std::vector<sim::Observer *> observers = m_guests;
+    std::vector<sim::Observer *> observers = m_extraObservers;
     observers.push_back(this);
     sim::ObserverList observerList(observers);
     observerList.gate = this;
     auto prepared =
-        sim::LaunchState::prepare(m_kernels[launch.symbol], m_stage.module.memory(),
-                                  m_stage.callFor(launch, *m_position.cursor), std::move(observerList));
+        sim::LaunchState::prepare(m_kernels[launch.symbol], m_prepared.module.memory(),
+                                  m_prepared.callFor(launch, *m_position.cursor), std::move(observerList));
     WARPGLASS_TRY(prepared);
     m_position.earlierOutput = outcome().output;
     m_position.launch = std::move(*prepared);
     m_position.scheduler.emplace(*m_position.launch);
     ++m_position.launchesBegun;
-    m_stage.nameAsSwapped(*m_position.cursor);
-    for (sim::Observer *guest : m_guests) {
-        guest->launchStarted(*m_position.launch);
+    m_prepared.nameAsSwapped(*m_position.cursor);
+    for (sim::Observer *observer : m_extraObservers) {
+        observer->launchStarted(*m_position.launch);
     }
     return {};
 }
@@ -116,11 +116,11 @@ SteppedJob::Snapshot SteppedJob::save()
 
 void SteppedJob::restore(const Snapshot &snapshot)
 {
-    m_guests.clear();
+    m_extraObservers.clear();
     m_position = snapshot.position;
     m_position.launch->restore(snapshot.launch);
     m_memory.restore(snapshot.memory);
-    m_stage.nameAsSwapped(*m_position.cursor);
+    m_prepared.nameAsSwapped(*m_position.cursor);
 }
 
 const sim::Block *SteppedJob::runningBlock()
@@ -153,7 +153,7 @@ bool SteppedJob::hasStarted(BlockId id) const
 
 const analysis::WatchedBuffer &SteppedJob::placeOf(std::size_t buffer) const
 {
-    return m_stage.buffers[m_position.cursor->placeOf(static_cast<BufferIndex>(buffer))];
+    return m_prepared.buffers[m_position.cursor->placeOf(static_cast<BufferIndex>(buffer))];
 }
 
 LaunchOutcome SteppedJob::outcome() const
@@ -166,8 +166,8 @@ LaunchOutcome SteppedJob::outcome() const
 
 sim::Subscriptions SteppedJob::subscriptions() const
 {
-    const bool hearsAll = m_detail == Detail::Instructions;
-    return {.memory = true, .synchronisation = hearsAll, .floatResults = hearsAll};
+    const bool wantsAll = m_detail == Detail::Instructions;
+    return {.memory = true, .synchronisation = wantsAll, .floatResults = wantsAll};
 }
 
 const StopCondition *SteppedJob::stopConditionFor(const Context &context) const

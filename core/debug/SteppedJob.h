@@ -36,10 +36,10 @@ public:
         std::size_t ownBytes = 0; ///< Without the pages, which it may share.
     };
 
-    SteppedJob(PreparedJob stage, Detail detail);
+    SteppedJob(PreparedJob preparedJob, Detail detail);
 
-    /// Goes to the job's first instruction. The guests watch from there on, until a snapshot is restored.
-    void restart(std::span<sim::Observer *const> guests = {});
+    /// Goes to the job's first instruction. The observers watch from there on, until a snapshot is restored.
+    void restart(std::span<sim::Observer *const> extraObservers = {});
 
     /// Stops at `until`, at the job's end, when the search is over, or soon after a halt.
     void run(Moment until, StopSearch &search, const std::stop_token &halt);
@@ -50,7 +50,7 @@ public:
     Snapshot save();
     void restore(const Snapshot &snapshot);
 
-    const PreparedJob &stage() const { return m_stage; }
+    const PreparedJob &prepared() const { return m_prepared; }
     const MemoryHistory &memory() const { return m_memory; }
     const Position &position() const { return m_position; }
     Moment now() const { return m_position.now; }
@@ -62,7 +62,7 @@ public:
     /// The block whose warp runs next. Null at the end.
     const sim::Block *runningBlock();
 
-    /// Null unless it is in flight. It and a Context last until the machine runs or is restored.
+    /// Null unless it is in flight. It and a Context last until the job runs or is restored.
     const sim::Block *block(BlockId id) const;
     Context contextOf(const sim::Block &block, unsigned warp) const;
     bool hasStarted(BlockId id) const;
@@ -86,11 +86,11 @@ private:
     const StopCondition *stopConditionFor(const Context &context) const;
     void noteHit(const Context &context, Moment moment, LaneMask lanes);
 
-    PreparedJob m_stage;
+    PreparedJob m_prepared;
     Detail m_detail;
     MemoryHistory m_memory;
     std::map<std::string, sim::Kernel> m_kernels;
-    std::vector<sim::Observer *> m_guests;
+    std::vector<sim::Observer *> m_extraObservers;
     Position m_position;
 
     // While it runs.

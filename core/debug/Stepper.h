@@ -18,14 +18,14 @@ struct WarpId
 class Stepper
 {
 public:
-    Stepper(SteppedJob &machine, ReplayTimeline &timeline, const SourceMap &source);
+    Stepper(SteppedJob &steppedJob, ReplayTimeline &timeline, const SourceMap &source);
 
     /// The warp's block is in flight. A step also ends where `breakpoints` is met.
-    void stepWarp(WarpId warp, moves::StepKind stride, const StopCondition &breakpoints);
-    void stepBlock(BlockId block, moves::StepKind stride, const StopCondition &breakpoints);
+    void stepWarp(WarpId warp, moves::StepKind kind, const StopCondition &breakpoints);
+    void stepBlock(BlockId block, moves::StepKind kind, const StopCondition &breakpoints);
 
     /// False if the warp has done nothing before.
-    bool stepWarpBack(WarpId warp, moves::StepKind stride);
+    bool stepWarpBack(WarpId warp, moves::StepKind kind);
 
     /// False unless a step of the block has ended at this moment.
     bool undoBlockStep();
@@ -36,16 +36,16 @@ public:
 private:
     using Test = std::function<LaneMask(const Context &, const Op &)>;
 
-    enum class Leg { Arrived, Yielded, Lost };
+    enum class RunEnd { Arrived, Yielded, Lost };
 
-    Test endOfStride(WarpId warp, moves::StepKind stride) const;
-    Test endOfStep(WarpId warp, moves::StepKind stride, const StopCondition &breakpoints) const;
+    Test stepBoundary(WarpId warp, moves::StepKind kind) const;
+    Test endOfStep(WarpId warp, moves::StepKind kind, const StopCondition &breakpoints) const;
     bool prepare(BlockId block);
     void bringToFirstLine(WarpId warp);
     bool canRun(WarpId warp);
-    Leg runAlone(WarpId warp, const Test &hasArrived);
+    RunEnd runAlone(WarpId warp, const Test &hasArrived);
 
-    SteppedJob &m_machine;
+    SteppedJob &m_job;
     ReplayTimeline &m_timeline;
     const SourceMap &m_source;
     std::map<Moment, Moment> m_blockSteps; ///< From where each ended to where it began.

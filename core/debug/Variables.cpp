@@ -123,7 +123,7 @@ public:
         }
     }
 
-    /// These are the machine's own state, so they are shown whether or not they have been written.
+    /// These are the hardware's own state, so they are shown whether or not they have been written.
     void addRegisters()
     {
         const VariableView heading{.path = "%", .name = "PTX registers", .hasParts = true};

@@ -14,9 +14,9 @@ public:
     Result<> start(const protocol::StartDebugging &order, const std::vector<HostBuffer> &buffers)
     {
         m_debugger.reset();
-        Result<debug::PreparedJob> stage = m_job.emplace(order.job, buffers).prepare();
-        WARPGLASS_TRY(stage);
-        auto debugger = debug::Debugger::open(std::move(*stage),
+        Result<debug::PreparedJob> preparedJob = m_job.emplace(order.job, buffers).prepare();
+        WARPGLASS_TRY(preparedJob);
+        auto debugger = debug::Debugger::open(std::move(*preparedJob),
                                               compile::readSourceSymbols(order.job.image.ptx, order.files));
         WARPGLASS_TRY(debugger);
         m_debugger = std::move(*debugger);
@@ -46,8 +46,9 @@ void serveDebugging(Server &server)
                                                 const std::vector<HostBuffer> &buffers,
                                                 const std::stop_token &halt) -> Result<> {
         StagedJob job(order.job, buffers);
-        Result<Explanation> explanation = job.prepare().and_then(
-            [&](debug::PreparedJob stage) { return debug::explain(std::move(stage), order.element, halt); });
+        Result<Explanation> explanation = job.prepare().and_then([&](debug::PreparedJob preparedJob) {
+            return debug::explain(std::move(preparedJob), order.element, halt);
+        });
         WARPGLASS_TRY(explanation);
         server.reply(std::move(*explanation));
         return {};

@@ -141,7 +141,7 @@ std::string DebugRig::memory(const std::string &name) const
         array != m_view.shared.end()) {
         return elementsOf(array->element, array->bytes);
     }
-    const std::vector<analysis::WatchedBuffer> &buffers = machine().stage().buffers;
+    const std::vector<analysis::WatchedBuffer> &buffers = steppedJob().prepared().buffers;
     const auto buffer = std::ranges::find(buffers, name, &analysis::WatchedBuffer::name);
     return buffer == buffers.end()
                ? "no such memory"

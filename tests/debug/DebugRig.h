@@ -23,7 +23,7 @@ public:
     const DebugView &step(StepKind stride = StepKind::Over, Direction direction = Direction::Forward,
                           StepScope party = StepScope::Warp);
     const DebugView &view() const { return m_view; }
-    const debug::SteppedJob &machine() const { return m_debugger->machine(); }
+    const debug::SteppedJob &steppedJob() const { return m_debugger->steppedJob(); }
 
     /// The lines at which that many steps stop, apart by spaces.
     std::string linesOfSteps(int count, StepKind stride = StepKind::Over,

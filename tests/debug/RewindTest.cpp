@@ -46,14 +46,14 @@ QByteArray stateOf(const DebugRig &rig)
         const auto bytes = std::as_bytes(std::span(range));
         hash.addData(QByteArrayView(bytes.data(), std::ssize(bytes)));
     };
-    for (const sim::Block &block : rig.machine().position().scheduler->residents()) {
+    for (const sim::Block &block : rig.steppedJob().position().scheduler->residents()) {
         add(block.registers);
         add(block.shared);
         for (const sim::Warp &warp : block.warps) {
             add(warp.stack);
         }
     }
-    sim::Memory &memory = rig.machine().stage().module.memory();
+    sim::Memory &memory = rig.steppedJob().prepared().module.memory();
     for (const sim::HostExtent &extent : memory.extents()) {
         add(std::span(extent.data, extent.bytes));
     }
@@ -87,7 +87,7 @@ private slots:
     {
         QFETCH(int, stride);
         QFETCH(int, party);
-        DebugRig straight(busySource, busyLaunch, {.scouted = 0});
+        DebugRig straight(busySource, busyLaunch, {.lookAhead = 0});
         DebugRig winding(busySource, busyLaunch, {.checkpointInterval = 97});
         const auto step = [&](DebugRig &rig, Direction direction) {
             rig.step(StepKind(stride), direction, StepScope(party));

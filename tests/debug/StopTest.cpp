@@ -164,7 +164,7 @@ private slots:
     void anEndlessKernelCanBePausedAndSteppedBack()
     {
         DebugRig rig("__global__ void spin(int *x) {\n for (int i = 0; ; ++i) {\n x[0] = i;\n }\n}",
-                     "block = 1\nargs.x = \"zeros(1)\"", {.scouted = 10'000});
+                     "block = 1\nargs.x = \"zeros(1)\"", {.lookAhead = 10'000});
         QVERIFY(!rig.view().horizonIsEnd);
         std::stop_source halt;
         const std::jthread stopper([&halt] {

@@ -31,7 +31,7 @@ private:
     std::array<std::uint32_t, 64> m_numbers;
 };
 
-/// The lanes of a touch lie within 4 GiB, so the low words of their addresses tell them apart.
+/// The lanes of an access lie within 4 GiB, so the low words of their addresses tell them apart.
 std::uint32_t placeOf(const MemoryAccess &access, unsigned lane)
 {
     return static_cast<std::uint32_t>(access.region.start + access.first) + access.steps[lane];

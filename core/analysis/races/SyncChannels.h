@@ -45,7 +45,7 @@ struct Acquisition
     std::uint64_t block = 0; ///< Of the thread that made it.
 };
 
-/// The channels that a thread has heard from, itself or through others.
+/// The channels that a thread has acquired, itself or through others.
 class AcquiredChannels
 {
 public:

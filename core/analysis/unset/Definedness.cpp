@@ -32,7 +32,7 @@ UndefinedBits DefinednessRows::at(std::size_t row, unsigned lane) const
         return {lowBits(32)};
     }
     const Word &word = (*state.words)[lane];
-    return {word.bits, word.provenance};
+    return {word.bits, word.origin};
 }
 
 void DefinednessRows::set(std::size_t row, unsigned lane, const UndefinedBits &undefined, std::uint32_t mask)
@@ -48,7 +48,7 @@ void DefinednessRows::set(std::size_t row, unsigned lane, const UndefinedBits &u
     if (!state.words) {
         state.words = std::make_unique<std::array<Word, warpSize>>();
     }
-    (*state.words)[lane] = {static_cast<std::uint32_t>(merged.bits), merged.provenance};
+    (*state.words)[lane] = {static_cast<std::uint32_t>(merged.bits), merged.origin};
     state.tainted |= laneBit(lane);
     state.unread &= ~laneBit(lane);
 }

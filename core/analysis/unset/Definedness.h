@@ -19,19 +19,19 @@ struct UndefinedOrigin
 struct UndefinedBits
 {
     std::uint64_t bits = 0;
-    UndefinedOrigin provenance;
+    UndefinedOrigin origin;
 
     explicit operator bool() const { return bits != 0; }
 
-    /// The first provenance is the one that is kept.
+    /// The first origin is the one that is kept.
     UndefinedBits &operator|=(const UndefinedBits &other)
     {
-        provenance = bits != 0 ? provenance : other.provenance;
+        origin = bits != 0 ? origin : other.origin;
         bits |= other.bits;
         return *this;
     }
 
-    UndefinedBits withBits(std::uint64_t other) const { return {other, provenance}; }
+    UndefinedBits withBits(std::uint64_t other) const { return {other, origin}; }
 };
 
 constexpr std::uint64_t lowBits(unsigned count)
@@ -64,7 +64,7 @@ private:
     struct Word
     {
         std::uint32_t bits = 0;
-        UndefinedOrigin provenance;
+        UndefinedOrigin origin;
     };
 
     struct State

@@ -24,8 +24,8 @@ const PureBranch *PureBranches::at(InstructionSite branch)
     if (!m_selections.contains(branch)) {
         m_selections[branch] = find(branch);
     }
-    const std::optional<PureBranch> &selection = m_selections[branch];
-    return selection ? &*selection : nullptr;
+    const std::optional<PureBranch> &pureBranch = m_selections[branch];
+    return pureBranch ? &*pureBranch : nullptr;
 }
 
 /// Always takes the earliest of the blocks that the arms have come to, until only one is left.
@@ -42,7 +42,7 @@ std::optional<PureBranch> PureBranches::find(InstructionSite branch)
     const auto placeOf = [&](std::uint32_t block) {
         return std::ranges::find(flow.order, block) - flow.order.begin();
     };
-    PureBranch selection;
+    PureBranch pureBranch;
     std::set<std::ptrdiff_t> reached;
     std::ptrdiff_t place = placeOf(flow.blockOf[branch.instruction]);
     for (std::size_t count = 0; count < maxBlocks; ++count) {
@@ -54,17 +54,17 @@ std::optional<PureBranch> PureBranches::find(InstructionSite branch)
         place = reached.extract(reached.begin()).value();
         const ptx::BasicBlock &block = flow.blocks[flow.order[place]];
         if (reached.empty()) {
-            selection.join = {branch.routine, block.begin};
-            return block.begin < block.end ? std::optional(std::move(selection)) : std::nullopt;
+            pureBranch.join = {branch.routine, block.begin};
+            return block.begin < block.end ? std::optional(std::move(pureBranch)) : std::nullopt;
         }
-        if (!addBlock(branch.routine, block, selection)) {
+        if (!addBlock(branch.routine, block, pureBranch)) {
             return std::nullopt;
         }
     }
     return std::nullopt;
 }
 
-bool PureBranches::addBlock(std::uint32_t routine, const ptx::BasicBlock &block, PureBranch &selection)
+bool PureBranches::addBlock(std::uint32_t routine, const ptx::BasicBlock &block, PureBranch &pureBranch)
 {
     const ptx::Function &function = functionOf(m_kernel, routine);
     for (std::uint32_t at = block.begin; at < block.end; ++at) {
@@ -72,10 +72,10 @@ bool PureBranches::addBlock(std::uint32_t routine, const ptx::BasicBlock &block,
         if (instruction.opcode() == "ret" || !onlyComputes(function, instruction)) {
             return false;
         }
-        const ShadowInstruction step = stepAt(m_kernel, {routine, at});
-        std::ranges::copy(step.targets, std::back_inserter(selection.targets));
+        const ShadowInstruction step = shadowInstructionAt(m_kernel, {routine, at});
+        std::ranges::copy(step.targets, std::back_inserter(pureBranch.targets));
         if (instruction.opcode() == "st" && isStackAddress(function, instruction.operands[0])) {
-            selection.stackPlaces.push_back(
+            pureBranch.stackPlaces.push_back(
                 {step.addresses[0], instruction.operands[0].value, step.storedBytes});
         }
     }

@@ -22,7 +22,7 @@ struct PureBranch
     std::vector<StackPlace> stackPlaces;
 };
 
-/// Finds a kernel's selections as they are asked for.
+/// Finds a kernel's pure branches as they are asked for.
 class PureBranches
 {
 public:
@@ -35,7 +35,7 @@ public:
 
 private:
     std::optional<PureBranch> find(InstructionSite branch);
-    bool addBlock(std::uint32_t routine, const ptx::BasicBlock &block, PureBranch &selection);
+    bool addBlock(std::uint32_t routine, const ptx::BasicBlock &block, PureBranch &pureBranch);
     bool onlyComputes(const ptx::Function &function, const ptx::Instruction &instruction);
     bool onlyComputes(std::uint32_t function);
 

@@ -120,14 +120,14 @@ void RegisterDefinedness::returnFromRoutine(LaneMask lanes)
     }
 }
 
-void RegisterDefinedness::execute(const ShadowInstruction &step, PureBranches &selections)
+void RegisterDefinedness::execute(const ShadowInstruction &step, PureBranches &pureBranches)
 {
-    if (!m_warp.selections.empty()) {
-        closeSelections();
+    if (!m_warp.pureBranches.empty()) {
+        closePureBranches();
     }
     LaneMask lanes = m_context.active;
     if (step.guard) {
-        useGuard(*step.guard, selections);
+        useGuard(*step.guard, pureBranches);
         const LaneMask holds = m_context.predicate(rowAfter(sim::Slot::Zero, step.guard->row));
         lanes &= step.guard->isNegated ? ~holds : holds;
     }
@@ -149,17 +149,17 @@ void RegisterDefinedness::execute(const ShadowInstruction &step, PureBranches &s
     }
 }
 
-void RegisterDefinedness::useGuard(const OperandSlice &guard, PureBranches &selections)
+void RegisterDefinedness::useGuard(const OperandSlice &guard, PureBranches &pureBranches)
 {
     const LaneMask lanes = taintedIn({&guard, 1}) & m_context.active;
     if (lanes == 0) {
         return;
     }
     const std::uint32_t pc = m_context.pcOf(m_op);
-    if (const PureBranch *selection = selections.at(InstructionSite::at(*m_context.kernel, pc))) {
-        OpenPureBranch &open = m_warp.selections.emplace_back(OpenPureBranch{selection, lanes});
+    if (const PureBranch *pureBranch = pureBranches.at(InstructionSite::at(*m_context.kernel, pc))) {
+        OpenPureBranch &open = m_warp.pureBranches.emplace_back(OpenPureBranch{pureBranch, lanes});
         for (const unsigned lane : LanesOf(lanes)) {
-            open.conditions[lane] = undefinedOf(guard, lane).provenance;
+            open.conditions[lane] = undefinedOf(guard, lane).origin;
         }
     } else if (m_context.kernel->origins[pc].line != LineId::None || m_sources.isStrict()) {
         // Library code, which has no line, branches on values that it later throws away.
@@ -167,26 +167,27 @@ void RegisterDefinedness::useGuard(const OperandSlice &guard, PureBranches &sele
     }
 }
 
-void RegisterDefinedness::closeSelections()
+void RegisterDefinedness::closePureBranches()
 {
     const InstructionSite site = InstructionSite::at(*m_context.kernel, m_context.pcOf(m_op));
-    for (OpenPureBranch &open : m_warp.selections) {
-        const LaneMask joining = open.selection->join == site ? open.lanes & m_context.active : 0;
+    for (OpenPureBranch &open : m_warp.pureBranches) {
+        const LaneMask joining = open.pureBranch->join == site ? open.lanes & m_context.active : 0;
         for (const unsigned lane : LanesOf(joining)) {
-            spoil(*open.selection, lane, open.conditions[lane]);
+            poison(*open.pureBranch, lane, open.conditions[lane]);
         }
         open.lanes &= ~joining;
     }
-    std::erase_if(m_warp.selections, [](const OpenPureBranch &open) { return open.lanes == 0; });
+    std::erase_if(m_warp.pureBranches, [](const OpenPureBranch &open) { return open.lanes == 0; });
 }
 
-void RegisterDefinedness::spoil(const PureBranch &selection, unsigned lane, const UndefinedOrigin &condition)
+void RegisterDefinedness::poison(const PureBranch &pureBranch, unsigned lane,
+                                 const UndefinedOrigin &condition)
 {
     const UndefinedBits undefined{lowBits(64), condition};
-    for (const OperandSlice &target : selection.targets) {
+    for (const OperandSlice &target : pureBranch.targets) {
         write(target, lane, undefined);
     }
-    for (const PureBranch::StackPlace &place : selection.stackPlaces) {
+    for (const PureBranch::StackPlace &place : pureBranch.stackPlaces) {
         const std::uint32_t start = sim::address::stackOffsetOf(valueOf(place.pointer, lane) + place.offset);
         const std::size_t end =
             std::min<std::size_t>(std::size_t{start} + place.bytes, m_context.warp->stack.size() * 4);
@@ -269,7 +270,7 @@ void RegisterDefinedness::use(std::span<const OperandSlice> pieces, LaneMask lan
     for (const unsigned lane : LanesOf(taintedIn(pieces) & lanes)) {
         for (const OperandSlice &piece : pieces) {
             if (const UndefinedBits undefined = undefinedOf(piece, lane)) {
-                m_sources.report(m_context, m_op, lane, undefined.provenance, use);
+                m_sources.report(m_context, m_op, lane, undefined.origin, use);
             }
         }
     }
@@ -307,12 +308,12 @@ UndefinedBits RegisterDefinedness::read(std::uint32_t row, unsigned lane)
 UndefinedBits RegisterDefinedness::wordAt(std::uint32_t row, unsigned lane, bool isRead)
 {
     UndefinedBits undefined = m_warp.registers.at(row, lane);
-    UndefinedOrigin &provenance = undefined.provenance;
-    if (undefined && provenance.source == UndefinedSourceId::Unread) {
-        provenance = {sourceOfVariable(row), threadOf(m_context, lane).thread};
+    UndefinedOrigin &origin = undefined.origin;
+    if (undefined && origin.source == UndefinedSourceId::Unread) {
+        origin = {sourceOfVariable(row), threadOf(m_context, lane).thread};
     }
-    if (undefined && isRead && m_sources[provenance.source].line == LineId::None) {
-        provenance.source = m_sources.placed(provenance.source, lineAt(m_context, m_op, lane));
+    if (undefined && isRead && m_sources[origin.source].line == LineId::None) {
+        origin.source = m_sources.placed(origin.source, lineAt(m_context, m_op, lane));
     }
     return undefined;
 }

@@ -8,7 +8,7 @@ namespace warpglass::analysis {
 /// Lanes that have branched on an undefined value, and are not yet at the join.
 struct OpenPureBranch
 {
-    const PureBranch *selection = nullptr;
+    const PureBranch *pureBranch = nullptr;
     LaneMask lanes = 0;
     std::array<UndefinedOrigin, warpSize> conditions;
 };
@@ -20,7 +20,7 @@ struct WarpDefinedness
     DefinednessRows stack;
     std::array<const ShadowInstruction *, warpSize>
         collectives{}; ///< The one that each lane waits at, if any.
-    std::vector<OpenPureBranch> selections;
+    std::vector<OpenPureBranch> pureBranches;
 };
 
 /// Follows undefined bits through the running warp's registers, for one event.
@@ -36,7 +36,7 @@ public:
     {}
 
     void beginRoutine();
-    void execute(const ShadowInstruction &step, PureBranches &selections);
+    void execute(const ShadowInstruction &step, PureBranches &pureBranches);
     void meet(LaneMask lanes);
 
     /// The undefined bits of one lane's word, which is read at the op's line.
@@ -51,9 +51,9 @@ private:
     void write(const OperandSlice &piece, unsigned lane, const UndefinedBits &undefined);
     void define(const OperandSlice &piece, LaneMask lanes);
     void use(std::span<const OperandSlice> pieces, LaneMask lanes, UseKind use);
-    void useGuard(const OperandSlice &guard, PureBranches &selections);
-    void closeSelections();
-    void spoil(const PureBranch &selection, unsigned lane, const UndefinedOrigin &condition);
+    void useGuard(const OperandSlice &guard, PureBranches &pureBranches);
+    void closePureBranches();
+    void poison(const PureBranch &pureBranch, unsigned lane, const UndefinedOrigin &condition);
     UndefinedBits pooled(const ShadowInstruction &step, LaneMask present);
     void compute(const ShadowInstruction &step, LaneMask lanes);
     void returnFromRoutine(LaneMask lanes);

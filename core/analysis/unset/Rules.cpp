@@ -94,7 +94,7 @@ UndefinedBits intoHalves(std::span<const LaneOperand> inputs)
     return undefined;
 }
 
-/// How many operands are data. Those after them steer, and spoil everything if they are undefined.
+/// How many operands are data. Those after them steer, and poison everything if they are undefined.
 std::size_t dataOperandsOf(PropagationRule rule, std::size_t operands)
 {
     switch (rule) {

@@ -200,7 +200,7 @@ private:
 
 } // namespace
 
-ShadowInstruction stepAt(const sim::Kernel &kernel, InstructionSite site)
+ShadowInstruction shadowInstructionAt(const sim::Kernel &kernel, InstructionSite site)
 {
     ShadowInstruction step = ShadowDecoder(kernel, site).read();
     if (functionOf(kernel, site.routine).instructions[site.instruction].opcode() == "st"

@@ -20,7 +20,7 @@ struct OperandSlice
 
 /// How the undefined bits of an instruction's results follow from those of its operands.
 enum class PropagationRule : std::uint8_t {
-    Spread, ///< Any of them spoils everything.
+    Spread, ///< Any of them poisons everything.
     Copy,   ///< Operand by operand, cut or extended.
     Pack,
     Unpack,
@@ -58,6 +58,6 @@ struct ShadowInstruction
     bool losesDefinedness = false; ///< Its results cannot be traced to its sources.
 };
 
-ShadowInstruction stepAt(const sim::Kernel &kernel, InstructionSite site);
+ShadowInstruction shadowInstructionAt(const sim::Kernel &kernel, InstructionSite site);
 
 } // namespace warpglass::analysis

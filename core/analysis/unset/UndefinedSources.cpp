@@ -31,15 +31,14 @@ std::string_view cureFor(UndefinedSource::Kind kind)
     }
 }
 
-std::string actionOf(const UndefinedSource &source, const UndefinedOrigin &provenance)
+std::string actionOf(const UndefinedSource &source, const UndefinedOrigin &origin)
 {
     if (source.kind == UndefinedSource::Kind::AbsentLane) {
-        return fmt::format("shuffled a value from lane {}, which took no part", provenance.index);
+        return fmt::format("shuffled a value from lane {}, which took no part", origin.index);
     }
     const std::string what =
-        source.name.empty()
-            ? "a variable"
-            : ArrayElement{source.name, provenance.index, source.isAlone, source.extents}.text();
+        source.name.empty() ? "a variable"
+                            : ArrayElement{source.name, origin.index, source.isAlone, source.extents}.text();
     return fmt::format("read {} before anything had written it", what);
 }
 
@@ -65,23 +64,22 @@ UndefinedSourceId UndefinedSources::placed(UndefinedSourceId id, LineId line)
 }
 
 void UndefinedSources::report(const Context &context, const Op &op, unsigned lane,
-                              const UndefinedOrigin &provenance, UseKind use)
+                              const UndefinedOrigin &origin, UseKind use)
 {
     const LineId line = lineAt(context, op, lane);
-    const UndefinedSource &source = (*this)[placed(provenance.source, line)];
+    const UndefinedSource &source = (*this)[placed(origin.source, line)];
     const bool isShuffle = source.kind == UndefinedSource::Kind::AbsentLane;
     const FindingKey findingKey{.kind = isShuffle ? FindingKind::Barrier : FindingKind::Uninitialized,
                                 .line = source.line,
                                 .buffer = source.name};
-    const WarpLanes reader{*context.block, provenance.thread / warpSize,
-                           laneBit(provenance.thread % warpSize)};
+    const WarpLanes reader{*context.block, origin.thread / warpSize, laneBit(origin.thread % warpSize)};
     m_findings.add(findingKey, reader, [&] {
         const std::string where = line == source.line ? "" : " at " + lineText(context, line);
-        return FindingDetails{.thread = {context.block->number, provenance.thread},
-                              .action = fmt::format("{}, and the value {}{}.", actionOf(source, provenance),
+        return FindingDetails{.thread = {context.block->number, origin.thread},
+                              .action = fmt::format("{}, and the value {}{}.", actionOf(source, origin),
                                                     consequenceOf(use), where),
                               .hint = std::string(cureFor(source.kind)),
-                              .index = source.isAlone ? std::nullopt : std::optional(provenance.index)};
+                              .index = source.isAlone ? std::nullopt : std::optional(origin.index)};
     });
 }
 

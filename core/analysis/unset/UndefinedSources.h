@@ -44,7 +44,7 @@ public:
     UndefinedSourceId placed(UndefinedSourceId id, LineId line);
 
     /// A lane of the running warp uses a value at an op.
-    void report(const Context &context, const Op &op, unsigned lane, const UndefinedOrigin &provenance,
+    void report(const Context &context, const Op &op, unsigned lane, const UndefinedOrigin &origin,
                 UseKind use);
 
 private:

@@ -85,10 +85,10 @@ DefinednessRows definednessOf(const WatchedBuffer &buffer)
 } // namespace
 
 UnsetCheck::UnsetCheck(FindingCollector &findings, std::span<const WatchedBuffer> buffers,
-                       SpoiltLanes spoiltLanes)
-    : m_sources(findings, spoiltLanes != nullptr)
+                       PoisonedLanes poisonedLanes)
+    : m_sources(findings, poisonedLanes != nullptr)
     , m_padding(buffers)
-    , m_spoiltLanes(std::move(spoiltLanes))
+    , m_poisonedLanes(std::move(poisonedLanes))
 {
     for (const WatchedBuffer &buffer : buffers) {
         if (buffer.written) {
@@ -114,7 +114,7 @@ void UnsetCheck::blockStarted(const sim::Block &block)
     for (WarpDefinedness &warp : definedness.warps) {
         warp.registers.reset(m_kernel->rowsPerWarp, false);
         warp.collectives = {};
-        warp.selections.clear();
+        warp.pureBranches.clear();
     }
 }
 
@@ -143,9 +143,9 @@ void UnsetCheck::executing(const Context &context, const Op &op)
     std::unique_ptr<ShadowInstruction> &step = m_plan->steps[context.pcOf(op)];
     if (!step) {
         step = std::make_unique<ShadowInstruction>(
-            stepAt(*context.kernel, InstructionSite::at(*context.kernel, context.pcOf(op))));
+            shadowInstructionAt(*context.kernel, InstructionSite::at(*context.kernel, context.pcOf(op))));
     }
-    registersAt(context, op).execute(*step, m_plan->selections);
+    registersAt(context, op).execute(*step, m_plan->pureBranches);
 }
 
 void UnsetCheck::synchronising(const Context &context, const Op &op, const sim::SyncEvent &event)
@@ -170,8 +170,8 @@ void UnsetCheck::accessing(const Context &context, const Op &op, const MemoryAcc
             load(context, op, access, *memory);
         }
     }
-    if (m_spoiltLanes && access.kind == AccessKind::Read && (access.isShared() || access.isGlobal())) {
-        spoil(context, op, access);
+    if (m_poisonedLanes && access.kind == AccessKind::Read && (access.isShared() || access.isGlobal())) {
+        poison(context, op, access);
     }
 }
 
@@ -215,8 +215,8 @@ void UnsetCheck::load(const Context &context, const Op &op, const MemoryAccess &
             if (!undefined) {
                 continue;
             }
-            if (undefined.provenance.source == UndefinedSourceId::Unread) {
-                undefined.provenance = firstReading(context, op, access, lane, part);
+            if (undefined.origin.source == UndefinedSourceId::Unread) {
+                undefined.origin = firstReading(context, op, access, lane, part);
             }
             if (access.data == nullptr) {
                 registers.set(rowOfPart(op, part), lane, undefined);
@@ -224,22 +224,22 @@ void UnsetCheck::load(const Context &context, const Op &op, const MemoryAccess &
                                              partBytes(access))
                            != 0
                        || m_sources.isStrict()) {
-                m_sources.report(context, op, lane, undefined.provenance, UseKind::Transfer);
+                m_sources.report(context, op, lane, undefined.origin, UseKind::Transfer);
             }
         }
     }
 }
 
-void UnsetCheck::spoil(const Context &context, const Op &op, const MemoryAccess &access)
+void UnsetCheck::poison(const Context &context, const Op &op, const MemoryAccess &access)
 {
-    for (const unsigned lane : LanesOf(m_spoiltLanes(context, access))) {
-        const UndefinedOrigin provenance = firstReading(context, op, access, lane, 0);
+    for (const unsigned lane : LanesOf(m_poisonedLanes(context, access))) {
+        const UndefinedOrigin origin = firstReading(context, op, access, lane, 0);
         if (access.data != nullptr) {
-            m_sources.report(context, op, lane, provenance, UseKind::Transfer);
+            m_sources.report(context, op, lane, origin, UseKind::Transfer);
             continue;
         }
         for (unsigned part = 0; part < partCount(access); ++part) {
-            warpOf(context).registers.set(rowOfPart(op, part), lane, {lowBits(32), provenance});
+            warpOf(context).registers.set(rowOfPart(op, part), lane, {lowBits(32), origin});
         }
     }
 }
@@ -277,7 +277,7 @@ void UnsetCheck::storeResult(const Context &context, const Op &op, const MemoryA
             const std::uint32_t valueBits = m_padding.valueBitsAt(address, partBytes(access));
             if ((valueBits & undefined.bits) != 0
                 && ((valueBits & ~undefined.bits) == 0 || m_sources.isStrict())) {
-                m_sources.report(context, op, lane, undefined.provenance, UseKind::Result);
+                m_sources.report(context, op, lane, undefined.origin, UseKind::Result);
             }
         }
     }
@@ -295,10 +295,9 @@ void UnsetCheck::update(const Context &context, const Op &op, const MemoryAccess
             }
             const ptx::Instruction &instruction = instructionAt(*context.kernel, context.pcOf(op));
             if (!hasModifier(instruction, "exch") && instruction.opcode() != "mbarrier") {
-                const bool isFirst = undefined.provenance.source == UndefinedSourceId::Unread;
+                const bool isFirst = undefined.origin.source == UndefinedSourceId::Unread;
                 m_sources.report(context, op, lane,
-                                 isFirst ? firstReading(context, op, access, lane, part)
-                                         : undefined.provenance,
+                                 isFirst ? firstReading(context, op, access, lane, part) : undefined.origin,
                                  UseKind::Atomic);
             }
             spot.write(memory, {});

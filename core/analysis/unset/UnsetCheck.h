@@ -14,11 +14,11 @@ class UnsetCheck : public sim::Observer
 {
 public:
     /// The lanes of a read that get an undefined value, whatever memory holds.
-    using SpoiltLanes = std::function<LaneMask(const Context &, const MemoryAccess &)>;
+    using PoisonedLanes = std::function<LaneMask(const Context &, const MemoryAccess &)>;
 
-    /// With `spoiltLanes` the check is strict, so that no finding is proof that those values went nowhere.
+    /// With `poisonedLanes` the check is strict, so that no finding is proof that those values went nowhere.
     UnsetCheck(FindingCollector &findings, std::span<const WatchedBuffer> buffers,
-               SpoiltLanes spoiltLanes = {});
+               PoisonedLanes poisonedLanes = {});
 
     sim::Subscriptions subscriptions() const override
     {
@@ -44,11 +44,11 @@ private:
     {
         explicit Plan(const sim::Kernel &kernel)
             : steps(kernel.ops.size())
-            , selections(kernel)
+            , pureBranches(kernel)
         {}
 
         std::vector<std::unique_ptr<ShadowInstruction>> steps; ///< By pc, once run.
-        PureBranches selections;
+        PureBranches pureBranches;
     };
 
     WarpDefinedness &warpOf(const Context &context);
@@ -59,13 +59,13 @@ private:
     void load(const Context &context, const Op &op, const MemoryAccess &access,
               const DefinednessRows &memory);
     void store(const Context &context, const Op &op, const MemoryAccess &access, DefinednessRows &memory);
-    void spoil(const Context &context, const Op &op, const MemoryAccess &access);
+    void poison(const Context &context, const Op &op, const MemoryAccess &access);
     void storeResult(const Context &context, const Op &op, const MemoryAccess &access);
     void update(const Context &context, const Op &op, const MemoryAccess &access, DefinednessRows &memory);
 
     UndefinedSources m_sources;
     Padding m_padding;
-    SpoiltLanes m_spoiltLanes;
+    PoisonedLanes m_poisonedLanes;
     std::map<const sim::Kernel *, Plan> m_plans;
     Plan *m_plan = nullptr;
     const sim::Kernel *m_kernel = nullptr;

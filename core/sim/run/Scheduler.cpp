@@ -17,7 +17,7 @@ Scheduler::Scheduler(LaunchState &launch, SchedulerGroup *schedulerGroup, unsign
     }
 }
 
-bool Scheduler::advance(StepSize pace)
+bool Scheduler::advance(StepSize stepSize)
 {
     if (m_launch->hasEnded() || (m_residentCount == 0 && !admit(false))) {
         if (m_sums) {
@@ -29,7 +29,7 @@ bool Scheduler::advance(StepSize pace)
         return false;
     }
     Block &block = m_blocks[m_current];
-    switch (takeTurn(*m_launch, block, pace, m_sums ? &*m_sums : nullptr)) {
+    switch (takeTurn(*m_launch, block, stepSize, m_sums ? &*m_sums : nullptr)) {
     case SliceEnd::Finished:
         dismiss();
         break;
@@ -107,7 +107,7 @@ void Scheduler::dismiss()
     } else {
         m_current = 0;
     }
-    m_patience = {};
+    m_pollingTurns = {};
     m_idleRounds = 0;
     noteProgress();
 }
@@ -118,22 +118,22 @@ void Scheduler::loseTime(Block &block)
 {
     constexpr unsigned busyTurnsForEachWarp = 128;
     if (std::exchange(block.wrote, false)) {
-        m_patience = {.busyTurns = m_patience.busyTurns + 1};
+        m_pollingTurns = {.busyTurns = m_pollingTurns.busyTurns + 1};
     } else {
-        ++m_patience.idleTurns;
+        ++m_pollingTurns.idleTurns;
     }
     if (std::exchange(block.reachedOut, false)) {
         noteProgress();
     }
     const unsigned warps = std::popcount(block.runnableWarps);
-    if (m_patience.idleTurns > warps || m_patience.busyTurns > busyTurnsForEachWarp * warps) {
+    if (m_pollingTurns.idleTurns > warps || m_pollingTurns.busyTurns > busyTurnsForEachWarp * warps) {
         moveOn();
     }
 }
 
 void Scheduler::moveOn()
 {
-    m_patience = {};
+    m_pollingTurns = {};
     if (!m_cycleDetectors.empty()) {
         m_cycleDetectors[m_current].look(m_blocks[m_current]);
     }

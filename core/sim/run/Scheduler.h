@@ -18,7 +18,7 @@ public:
     explicit Scheduler(LaunchState &launch, SchedulerGroup *schedulerGroup = nullptr, unsigned place = 0);
 
     /// Runs a little. False when there is nothing left to run, after which it is not to be called again.
-    bool advance(StepSize pace = StepSize::Slice);
+    bool advance(StepSize stepSize = StepSize::Slice);
 
     /// The blocks that have started and not finished.
     std::span<const Block> residents() const { return {m_blocks.data(), m_residentCount}; }
@@ -35,7 +35,7 @@ public:
 
 private:
     /// The turns in which the current block has polled.
-    struct Patience
+    struct PollingTurns
     {
         unsigned busyTurns = 0; ///< It also wrote.
         unsigned idleTurns = 0; ///< Since the last of those.
@@ -61,7 +61,7 @@ private:
     std::vector<Block> m_blocks; ///< The residents, and then spare storage.
     std::size_t m_residentCount = 0;
     std::size_t m_current = 0;
-    Patience m_patience;
+    PollingTurns m_pollingTurns;
     unsigned m_idleRounds = 0; ///< Rounds over all residents since one finished.
     unsigned m_slicesSinceFault = 0;
 

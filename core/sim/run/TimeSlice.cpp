@@ -27,10 +27,10 @@ void leaveWarp(Context &context)
 }
 
 /// Runs the warp's first group until it meets another, waits, or pauses.
-template <StepSize pace>
+template <StepSize stepSize>
 void runGroup(Context &context)
 {
-    context.pause = pace == StepSize::Slice ? YieldReason::None : YieldReason::Step;
+    context.pause = stepSize == StepSize::Slice ? YieldReason::None : YieldReason::Step;
     const Op *op = takeFirstGroup(context);
     do {
         op = op->run(context, *op);
@@ -59,14 +59,14 @@ SliceEnd endSlice(Context &context)
     return polled ? SliceEnd::Polled : SliceEnd::Worked;
 }
 
-template <StepSize pace>
+template <StepSize stepSize>
 SliceEnd runWarps(Context &context)
 {
     const Block &block = *context.block;
     while (block.runnableWarps != 0) {
         enterWarp(context, block.currentWarp);
         do {
-            runGroup<pace>(context);
+            runGroup<stepSize>(context);
         } while (context.pause == YieldReason::None && context.warp->ready.count != 0);
         if (context.pause == YieldReason::SliceSpent) {
             return endSlice(context);
@@ -74,13 +74,13 @@ SliceEnd runWarps(Context &context)
         if (context.pause == YieldReason::LaunchEnded) {
             return SliceEnd::LaunchEnded;
         }
-        if (pace == StepSize::Slice && context.pause == YieldReason::Step) {
+        if (stepSize == StepSize::Slice && context.pause == YieldReason::Step) {
             return SliceEnd::Stepped;
         }
         if (context.pause == YieldReason::Barrier || context.warp->ready.count == 0) {
             leaveWarp(context);
         }
-        if (pace == StepSize::OneOp && block.runnableWarps != 0) {
+        if (stepSize == StepSize::OneOp && block.runnableWarps != 0) {
             return SliceEnd::Stepped;
         }
     }
@@ -89,11 +89,11 @@ SliceEnd runWarps(Context &context)
 
 } // namespace
 
-SliceEnd takeTurn(LaunchState &launch, Block &block, StepSize pace, PendingSums *sums)
+SliceEnd takeTurn(LaunchState &launch, Block &block, StepSize stepSize, PendingSums *sums)
 {
     Context context = launch.contextFor(block, sums);
     const SliceEnd end =
-        pace == StepSize::Slice ? runWarps<StepSize::Slice>(context) : runWarps<StepSize::OneOp>(context);
+        stepSize == StepSize::Slice ? runWarps<StepSize::Slice>(context) : runWarps<StepSize::OneOp>(context);
     block.slice = context.slice;
     return end;
 }

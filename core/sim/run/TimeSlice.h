@@ -16,6 +16,6 @@ enum class SliceEnd : std::uint8_t {
 enum class StepSize : std::uint8_t { Slice, OneOp };
 
 /// Runs a block's warps in turn. Any mixture of step sizes runs the same ops in the same order.
-SliceEnd takeTurn(LaunchState &launch, Block &block, StepSize pace, PendingSums *sums);
+SliceEnd takeTurn(LaunchState &launch, Block &block, StepSize stepSize, PendingSums *sums);
 
 } // namespace warpglass::sim
