@@ -58,10 +58,12 @@ private slots:
         const ProgramRun run = explain("blur", "out[5]", {"--grid", "2", "--json"});
         QCOMPARE(run.status, 0);
         const QJsonObject explanation = run.json()["explanation"].toObject();
-        QCOMPARE(compact(explanation["writes"]), "[{block:[1,0,0],launch:0,line:7,thread:[1,0,0]}]");
+        QCOMPARE(compact(explanation["writes"]),
+                 "[{block:[1,0,0],file:k.cu,launch:0,launch_index:0,line:7,round:0,thread:[1,0,0]}]");
         const std::string reads = compact(explanation["reads"]);
-        for (const char *read : {"{buffer:in,index:4,line:5}", "{buffer:weights,index:0,line:5}",
-                                 "{buffer:in,index:5,line:6}", "{buffer:weights,index:1,line:6}"}) {
+        for (const char *read :
+             {"{buffer:in,file:k.cu,index:4,line:5}", "{buffer:weights,file:k.cu,index:0,line:5}",
+              "{buffer:in,file:k.cu,index:5,line:6}", "{buffer:weights,file:k.cu,index:1,line:6}"}) {
             VERIFY_CONTAINS(reads, read);
         }
         QCOMPARE(explanation["reads"].toArray().size(), 4);
@@ -88,8 +90,9 @@ private slots:
     void aVectorAccessCountsForEachOfItsElements()
     {
         QCOMPARE(compact(explain("wide", "out[3]").json().value("explanation")["reads"]),
-                 "[{buffer:in,index:4,line:15},{buffer:in,index:5,line:15},{buffer:in,index:6,line:15},"
-                 "{buffer:in,index:7,line:15}]");
+                 "[{buffer:in,file:k.cu,index:4,line:15},{buffer:in,file:k.cu,index:5,line:15},{buffer:in,"
+                 "file:k.cu,index:6,line:15},"
+                 "{buffer:in,file:k.cu,index:7,line:15}]");
     }
 
     void aMatrixTakesItsIndicesEitherWayAndSharedReadsAreApart()

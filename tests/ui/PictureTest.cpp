@@ -185,7 +185,7 @@ private slots:
 
     void sortsLinesUnderTheirTotal()
     {
-        Profile profile{{{3}, {10}, {12}}};
+        Profile profile{{{.location = {3}}, {.location = {10}}, {.location = {12}}}};
         profile.lines[0].counts[Counter::Barriers] = 900;
         profile.lines[1].counts[Counter::Barriers] = 20'000;
         CountersModel model;
@@ -200,7 +200,7 @@ private slots:
         profile.lines[2].counts[Counter::Barriers] = 1000;
         model.setProfile(profile);
         QCOMPARE(columnText(model, 0), "Total 10 12 3");
-        model.setProfile({{{3}, {10}}});
+        model.setProfile({{{.location = {3}}, {.location = {10}}}});
         QCOMPARE(columnText(model, 0), "Total 3 10");
     }
 
