@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::size_t chunkBytes = 2 << 20;
 constexpr std::size_t leastBytes = 32 << 20;
-constexpr unsigned fewestLanes = 2;
-constexpr unsigned mostLanes = 12;
+constexpr unsigned fewestPipelines = 2;
+constexpr unsigned mostPipelines = 12;
 
 constexpr std::string_view writing = "copy to the GPU";
 constexpr std::string_view reading = "copy from the GPU";
@@ -56,8 +56,9 @@ Staging::Staging(std::shared_ptr<PrimaryContext> context)
 Result<> Staging::write(CUdeviceptr to, std::span<const std::byte> from)
 {
     if (suits(from.size())) {
-        return inEveryLane(from.size(),
-                           [&](Lane &lane, Chunks &chunks) { return writeChunks(lane, chunks, to, from); });
+        return inEveryPipeline(from.size(), [&](Pipeline &pipeline, Chunks &chunks) {
+            return writeChunks(pipeline, chunks, to, from);
+        });
     }
     const CurrentContext driver(*m_context);
     return driver->check(driver->memcpyHtoD(to, from.data(), from.size()), writing);
@@ -66,8 +67,9 @@ Result<> Staging::write(CUdeviceptr to, std::span<const std::byte> from)
 Result<> Staging::read(std::span<std::byte> to, CUdeviceptr from)
 {
     if (suits(to.size())) {
-        return inEveryLane(to.size(),
-                           [&](Lane &lane, Chunks &chunks) { return readChunks(lane, chunks, to, from); });
+        return inEveryPipeline(to.size(), [&](Pipeline &pipeline, Chunks &chunks) {
+            return readChunks(pipeline, chunks, to, from);
+        });
     }
     const CurrentContext driver(*m_context);
     return driver->check(driver->memcpyDtoH(to.data(), from, to.size()), reading);
@@ -78,38 +80,38 @@ bool Staging::suits(std::size_t bytes)
     if (bytes < leastBytes) {
         return false;
     }
-    if (!std::exchange(m_hasTriedLanes, true)) {
-        makeLanes();
+    if (!std::exchange(m_hasTriedPipelines, true)) {
+        makePipelines();
     }
-    return m_lanes.size() >= fewestLanes;
+    return m_pipelines.size() >= fewestPipelines;
 }
 
-void Staging::makeLanes()
+void Staging::makePipelines()
 {
-    const std::size_t count = std::clamp(platform::hostCores(), fewestLanes, mostLanes);
+    const std::size_t count = std::clamp(platform::hostCores(), fewestPipelines, mostPipelines);
     auto buffers = allocatePinned(m_context, 2 * count * chunkBytes);
     if (!buffers) {
         return;
     }
     auto *const start = static_cast<std::byte *>(m_buffers.emplace(std::move(*buffers)).get());
-    while (m_lanes.size() < count) {
+    while (m_pipelines.size() < count) {
         auto stream = createStream(m_context);
         if (!stream) {
             return;
         }
-        std::byte *const pair = start + 2 * m_lanes.size() * chunkBytes;
-        m_lanes.push_back({pair, pair + chunkBytes, std::move(*stream)});
+        std::byte *const pair = start + 2 * m_pipelines.size() * chunkBytes;
+        m_pipelines.push_back({pair, pair + chunkBytes, std::move(*stream)});
     }
 }
 
-Result<> Staging::inEveryLane(std::size_t bytes, const LaneWork &work)
+Result<> Staging::inEveryPipeline(std::size_t bytes, const PipelineWork &work)
 {
     Chunks chunks(bytes);
-    std::vector<Result<>> outcomes(m_lanes.size());
+    std::vector<Result<>> outcomes(m_pipelines.size());
     std::vector<std::jthread> threads;
-    threads.reserve(m_lanes.size());
-    for (std::size_t index = 0; index < m_lanes.size(); ++index) {
-        threads.emplace_back([&, index] { outcomes[index] = work(m_lanes[index], chunks); });
+    threads.reserve(m_pipelines.size());
+    for (std::size_t index = 0; index < m_pipelines.size(); ++index) {
+        threads.emplace_back([&, index] { outcomes[index] = work(m_pipelines[index], chunks); });
     }
     threads.clear();
     for (const Result<> &outcome : outcomes) {
@@ -118,37 +120,38 @@ Result<> Staging::inEveryLane(std::size_t bytes, const LaneWork &work)
     return {};
 }
 
-Result<> Staging::writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to,
+Result<> Staging::writeChunks(Pipeline &pipeline, Chunks &chunks, CUdeviceptr to,
                               std::span<const std::byte> from) const
 {
     const CurrentContext driver(*m_context);
     while (const std::optional<Chunk> chunk = chunks.take()) {
-        std::memcpy(lane.hostBuffer, &from[chunk->offset], chunk->bytes);
-        WARPGLASS_TRY(driver->check(driver->streamSynchronize(lane.stream.get()), writing));
-        std::swap(lane.hostBuffer, lane.linkBuffer);
-        const CUresult queued =
-            driver->memcpyHtoDAsync(to + chunk->offset, lane.linkBuffer, chunk->bytes, lane.stream.get());
+        std::memcpy(pipeline.hostBuffer, &from[chunk->offset], chunk->bytes);
+        WARPGLASS_TRY(driver->check(driver->streamSynchronize(pipeline.stream.get()), writing));
+        std::swap(pipeline.hostBuffer, pipeline.linkBuffer);
+        const CUresult queued = driver->memcpyHtoDAsync(to + chunk->offset, pipeline.linkBuffer, chunk->bytes,
+                                                        pipeline.stream.get());
         WARPGLASS_TRY(driver->check(queued, writing));
     }
-    return driver->check(driver->streamSynchronize(lane.stream.get()), writing);
+    return driver->check(driver->streamSynchronize(pipeline.stream.get()), writing);
 }
 
-Result<> Staging::readChunks(Lane &lane, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const
+Result<> Staging::readChunks(Pipeline &pipeline, Chunks &chunks, std::span<std::byte> to,
+                             CUdeviceptr from) const
 {
     const CurrentContext driver(*m_context);
     std::optional<Chunk> arrived;
     const auto deliver = [&] {
         if (arrived) {
-            std::memcpy(&to[arrived->offset], lane.hostBuffer, arrived->bytes);
+            std::memcpy(&to[arrived->offset], pipeline.hostBuffer, arrived->bytes);
         }
     };
     while (const std::optional<Chunk> chunk = chunks.take()) {
-        const CUresult queued =
-            driver->memcpyDtoHAsync(lane.linkBuffer, from + chunk->offset, chunk->bytes, lane.stream.get());
+        const CUresult queued = driver->memcpyDtoHAsync(pipeline.linkBuffer, from + chunk->offset,
+                                                        chunk->bytes, pipeline.stream.get());
         WARPGLASS_TRY(driver->check(queued, reading));
         deliver();
-        WARPGLASS_TRY(driver->check(driver->streamSynchronize(lane.stream.get()), reading));
-        std::swap(lane.hostBuffer, lane.linkBuffer);
+        WARPGLASS_TRY(driver->check(driver->streamSynchronize(pipeline.stream.get()), reading));
+        std::swap(pipeline.hostBuffer, pipeline.linkBuffer);
         arrived = chunk;
     }
     deliver();

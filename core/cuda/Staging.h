@@ -25,28 +25,29 @@ public:
 private:
     class Chunks;
 
-    /// One thread's means. It works on one buffer while the link works on the other, and then they swap.
-    struct Lane
+    /// Double buffering for one thread: it works on one buffer while the link works on the other.
+    struct Pipeline
     {
         std::byte *hostBuffer;
         std::byte *linkBuffer;
         StreamHandle stream;
     };
 
-    using LaneWork = std::function<Result<>(Lane &, Chunks &)>;
+    using PipelineWork = std::function<Result<>(Pipeline &, Chunks &)>;
 
-    /// Makes the lanes at the first copy that is worth them. Where no memory can be pinned, the driver
+    /// Makes the pipelines at the first copy that is worth them. Where no memory can be pinned, the driver
     /// copies.
     bool suits(std::size_t bytes);
-    void makeLanes();
-    Result<> inEveryLane(std::size_t bytes, const LaneWork &work);
-    Result<> writeChunks(Lane &lane, Chunks &chunks, CUdeviceptr to, std::span<const std::byte> from) const;
-    Result<> readChunks(Lane &lane, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const;
+    void makePipelines();
+    Result<> inEveryPipeline(std::size_t bytes, const PipelineWork &work);
+    Result<> writeChunks(Pipeline &pipeline, Chunks &chunks, CUdeviceptr to,
+                         std::span<const std::byte> from) const;
+    Result<> readChunks(Pipeline &pipeline, Chunks &chunks, std::span<std::byte> to, CUdeviceptr from) const;
 
     std::shared_ptr<PrimaryContext> m_context;
-    std::optional<PinnedHandle> m_buffers; ///< Of all lanes.
-    std::vector<Lane> m_lanes;
-    bool m_hasTriedLanes = false;
+    std::optional<PinnedHandle> m_buffers; ///< Of all pipelines.
+    std::vector<Pipeline> m_pipelines;
+    bool m_hasTriedPipelines = false;
 };
 
 } // namespace warpglass::cuda

@@ -84,12 +84,4 @@ Result<> checkLaunch(const LaunchShape &shape, const KernelInfo &kernel, const D
     return {};
 }
 
-Dim3 gridCovering(Dim3 elements, Dim3 block)
-{
-    const auto blocks = [](std::uint32_t count, std::uint32_t threads) {
-        return static_cast<std::uint32_t>(divideRoundingUp(std::max(count, 1U), std::max(threads, 1U)));
-    };
-    return {blocks(elements.x, block.x), blocks(elements.y, block.y), blocks(elements.z, block.z)};
-}
-
 } // namespace warpglass

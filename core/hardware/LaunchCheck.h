@@ -9,7 +9,4 @@ namespace warpglass {
 /// Explains the first limit of the device, or of the kernel, that a launch would pass.
 Result<> checkLaunch(const LaunchShape &shape, const KernelInfo &kernel, const DeviceInfo &device);
 
-/// The grid that gives at least one thread to each of `elements`, dimension by dimension.
-Dim3 gridCovering(Dim3 elements, Dim3 block);
-
 } // namespace warpglass

@@ -30,9 +30,9 @@ std::vector<std::size_t> sizesUpTo(std::size_t largest)
 class DeviceTester
 {
 public:
-    DeviceTester(GpuTimer &bench, const std::stop_token &halt)
-        : m_bench(bench)
-        , m_gpu(bench.gpu())
+    DeviceTester(GpuTimer &timer, const std::stop_token &halt)
+        : m_timer(timer)
+        , m_gpu(timer.gpu())
         , m_halt(halt)
     {}
 
@@ -59,7 +59,7 @@ public:
 
 private:
     using Copy = std::function<Result<>(std::size_t bytes)>;
-    using Timer = Result<double> (DeviceTester::*)(const GpuTimer::Queue &) const;
+    using Clock = Result<double> (DeviceTester::*)(const GpuTimer::Queue &) const;
 
     Result<double> medianOf(const TakeSample &take) const
     {
@@ -70,8 +70,8 @@ private:
     {
         // The driver may have something to load the first time, and cannot while the stream is held.
         WARPGLASS_TRY(queue());
-        WARPGLASS_TRY(m_bench.wait());
-        return medianOf([&] { return m_bench.time(queue); });
+        WARPGLASS_TRY(m_timer.wait());
+        return medianOf([&] { return m_timer.time(queue); });
     }
 
     /// For what the host takes part in.
@@ -80,7 +80,7 @@ private:
         return medianOf([&]() -> Result<double> {
             const Stopwatch watch;
             WARPGLASS_TRY(queue());
-            WARPGLASS_TRY(m_bench.wait());
+            WARPGLASS_TRY(m_timer.wait());
             return watch.elapsed();
         });
     }
@@ -90,20 +90,21 @@ private:
         constexpr std::uint32_t trialRounds = 8;
         constexpr double wantedMilliseconds = 4;
         constexpr double mostRounds = 100'000;
-        const Result<double> trial = byGpuClock([&] { return m_bench.compute(precision, trialRounds); });
+        const Result<double> trial = byGpuClock([&] { return m_timer.compute(precision, trialRounds); });
         WARPGLASS_TRY(trial);
         const auto rounds = static_cast<std::uint32_t>(
             std::clamp(trialRounds * wantedMilliseconds / *trial, 1.0, mostRounds));
-        const Result<double> milliseconds = byGpuClock([&] { return m_bench.compute(precision, rounds); });
+        const Result<double> milliseconds = byGpuClock([&] { return m_timer.compute(precision, rounds); });
         WARPGLASS_TRY(milliseconds);
-        operationsPerSecond = perSecond(m_bench.operationsIn(rounds), *milliseconds);
+        operationsPerSecond = perSecond(m_timer.operationsIn(rounds), *milliseconds);
         return {};
     }
 
-    Result<> testRoute(CopyRoute route, const std::vector<std::size_t> &sizes, Timer timer, const Copy &copy)
+    Result<> testRoute(CopyRoute route, const std::vector<std::size_t> &sizes, Clock byClock,
+                       const Copy &copy)
     {
         for (const std::size_t bytes : sizes) {
-            const Result<double> milliseconds = (this->*timer)([&] { return copy(bytes); });
+            const Result<double> milliseconds = (this->*byClock)([&] { return copy(bytes); });
             WARPGLASS_TRY(milliseconds);
             const std::size_t moved = route == CopyRoute::OnDevice ? 2 * bytes : bytes;
             m_test.copies.push_back({route, bytes, perSecond(static_cast<double>(moved), *milliseconds)});
@@ -149,17 +150,17 @@ private:
         const auto to = m_gpu.allocate({.bytes = sizes.back(), .name = "the device test"});
         WARPGLASS_TRY(to);
         return testRoute(CopyRoute::OnDevice, sizes, &DeviceTester::byGpuClock,
-                         [&](std::size_t bytes) { return m_bench.copy(**to, **from, bytes); });
+                         [&](std::size_t bytes) { return m_timer.copy(**to, **from, bytes); });
     }
 
     Result<> testLaunches()
     {
         constexpr int inRow = 200;
-        const Result<double> one = byHostClock([this] { return m_bench.doNothing(); });
+        const Result<double> one = byHostClock([this] { return m_timer.doNothing(); });
         WARPGLASS_TRY(one);
         const Result<double> many = byHostClock([this]() -> Result<> {
             for (int index = 0; index < inRow; ++index) {
-                WARPGLASS_TRY(m_bench.doNothing());
+                WARPGLASS_TRY(m_timer.doNothing());
             }
             return {};
         });
@@ -174,7 +175,7 @@ private:
         return milliseconds > 0 ? amount * 1000 / milliseconds : 0;
     }
 
-    GpuTimer &m_bench;
+    GpuTimer &m_timer;
     cuda::Gpu &m_gpu;
     const std::stop_token &m_halt;
     DeviceTest m_test;
@@ -184,9 +185,9 @@ private:
 
 Result<DeviceTest> testDevice(Device &device, DeviceTestScope scope, const std::stop_token &halt)
 {
-    const auto bench = GpuTimer::create(device);
-    WARPGLASS_TRY(bench);
-    return DeviceTester(**bench, halt).test(scope);
+    const auto timer = GpuTimer::create(device);
+    WARPGLASS_TRY(timer);
+    return DeviceTester(**timer, halt).test(scope);
 }
 
 } // namespace warpglass::measure

@@ -37,12 +37,12 @@ Result<std::unique_ptr<GpuTimer>> GpuTimer::create(Device &device)
     WARPGLASS_TRY(start);
     auto end = cuda::createEvent(gpu->context());
     WARPGLASS_TRY(end);
-    auto bench =
+    auto timer =
         std::make_unique<GpuTimer>(*gpu, Parts{std::move(*kernels), std::move(*sink),
                                                flags ? std::optional(std::move(*flags)) : std::nullopt,
                                                std::move(*start), std::move(*end)});
-    WARPGLASS_TRY(bench->calibrate());
-    return bench;
+    WARPGLASS_TRY(timer->calibrate());
+    return timer;
 }
 
 GpuTimer::GpuTimer(cuda::Gpu &gpu, Parts parts)

@@ -1,6 +1,7 @@
 #include "core/platform/Confinement.h"
 
 #include "core/platform/Descriptor.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 
@@ -18,8 +19,7 @@ namespace {
 /// For the call that has just failed.
 tl::unexpected<Error> failToConfine()
 {
-    return fail(ErrorCode::Unsupported,
-                fmt::format("Landlock could not be set up: {}.", std::generic_category().message(errno)));
+    return fail(ErrorCode::Unsupported, fmt::format("Landlock could not be set up: {}.", lastSystemError()));
 }
 
 } // namespace

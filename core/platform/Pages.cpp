@@ -73,7 +73,7 @@ void touchEvery(std::size_t stride, std::span<volatile std::byte> bytes, PageAcc
 }
 
 /// Most systems give shared memory no huge pages when it is touched, but make one on request wherever a small
-/// page is there already. That saves them keeping the books for 511 more. False if any was refused.
+/// page is there already. That saves the work for 511 more small pages. False if any was refused.
 bool populateWithHugePages(std::span<std::byte> mapping)
 {
     std::atomic<bool> allHuge = true;

@@ -89,7 +89,7 @@ private slots:
         VERIFY_CONTAINS(dropped->finding, "CUDA 13 has dropped GTX 1080");
         VERIFY_CONTAINS(older->finding, "older than the toolkit");
         QVERIFY(dropped->fetchingCures && older->fetchingCures);
-        QCOMPARE(tools::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->health, CheckStatus::Fine);
+        QCOMPARE(tools::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->status, CheckStatus::Fine);
     }
 
     void aSystemIsReadFromItsFiles_data()

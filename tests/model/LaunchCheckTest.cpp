@@ -36,12 +36,6 @@ private slots:
         VERIFY_CONTAINS(complaintAbout({.block = {256}}, {.maxThreadsPerBlock = 128}), "__launch_bounds__");
         VERIFY_CONTAINS(complaintAbout({.block = {1024}}, {.registers = 65}), "room for only 896");
     }
-
-    void aGridCoversItsElements()
-    {
-        QCOMPARE(toText(gridCovering({1000, 16}, {256, 16})), "4");
-        QCOMPARE(toText(gridCovering({4'294'967'295, 17}, {2, 16})), "2147483648×2");
-    }
 };
 
 WARPGLASS_SUITE(LaunchCheckTest)

@@ -20,14 +20,14 @@ Message messageOf(const tools::DoctorCheck &check)
 {
     constexpr std::array tones{Tone::Success, Tone::Info, Tone::Error};
     const QString cure = check.cure.empty() ? QString() : '\n' + qtText(check.cure);
-    return {tones.at(static_cast<std::size_t>(check.health)),
+    return {tones.at(static_cast<std::size_t>(check.status)),
             qtText(check.topic) + ": " + qtText(check.finding) + cure};
 }
 
 Tone toneOf(const tools::DoctorReport &report)
 {
     const bool hasProblem =
-        std::ranges::count(report.checks, CheckStatus::Broken, &tools::DoctorCheck::health) > 0;
+        std::ranges::count(report.checks, CheckStatus::Broken, &tools::DoctorCheck::status) > 0;
     if (report.error) {
         return Tone::Error;
     }

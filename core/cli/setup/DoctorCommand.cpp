@@ -19,7 +19,7 @@ using tools::DoctorReport;
 Json checkJson(const tools::DoctorCheck &check)
 {
     return {{"topic", check.topic},
-            {"status", healthWord(check.health)},
+            {"status", checkStatusWord(check.status)},
             {"message", check.finding},
             {"cure", check.cure}};
 }

@@ -22,7 +22,7 @@ struct KnownFailure
     const char *cure;
 };
 
-constexpr auto symptoms = std::to_array<KnownFailure>({
+constexpr auto knownFailures = std::to_array<KnownFailure>({
     {"REMOTE HOST IDENTIFICATION HAS CHANGED|Host key for .* has changed",
      "The host's key is not the one that ssh remembers. Ask its administrator why, before you trust it."},
     {"Host key verification failed",
@@ -71,9 +71,9 @@ std::string quotation(const std::string &messages)
 
 std::string cureFor(const std::string &messages)
 {
-    for (const KnownFailure &symptom : symptoms) {
-        if (matches(messages, symptom.pattern)) {
-            return symptom.cure;
+    for (const KnownFailure &failure : knownFailures) {
+        if (matches(messages, failure.pattern)) {
+            return failure.cure;
         }
     }
     return {};

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 
 namespace warpglass {
@@ -78,11 +77,9 @@ Result<Literal> takeLiteral(std::string_view &rest, int depth)
 
 Result<std::size_t> numberOf(std::string_view word)
 {
-    std::size_t number = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
     // Python 2 wrote an L after long integers.
-    return error == std::errc() && (end == word.end() || *end == 'L') ? Result<std::size_t>(number)
-                                                                      : damaged();
+    const auto number = parseNumber<std::size_t>(word.substr(0, word.find('L')));
+    return number ? Result<std::size_t>(*number) : damaged();
 }
 
 Result<> addPlainType(std::string_view code, const std::string &path, NpyHeader &header)

@@ -162,11 +162,6 @@ private:
     std::size_t m_rowCount = 0;
 };
 
-std::string_view cellAt(const RowReader &row, std::size_t place)
-{
-    return place < row.cells().size() ? row.cells()[place] : std::string_view();
-}
-
 TableProblem labelsOrValues(CellPlace place, const TableOptions &options)
 {
     return {
@@ -193,7 +188,7 @@ public:
     {
         m_firstRow = m_firstRow.value_or(row.number());
         const std::optional<std::uint64_t> last =
-            std::exchange(m_number, parseNumber<std::uint64_t>(cellAt(row, m_place)));
+            std::exchange(m_number, parseNumber<std::uint64_t>(row.cellAt(m_place)));
         return m_number && (m_form != Form::Quoted || row.quotesLabel())
                && (m_form != Form::Rising || m_number > last);
     }
@@ -226,7 +221,7 @@ public:
 
     bool survives(const RowReader &row) override
     {
-        const std::string_view cell = cellAt(row, m_place);
+        const std::string_view cell = row.cellAt(m_place);
         const std::optional<std::uint64_t> number = parseNumber<std::uint64_t>(cell);
         const bool counts = number == m_rowCount || number == m_rowCount + 1;
         const bool isLabel =
@@ -251,7 +246,7 @@ private:
     std::uint64_t m_rowCount = 0;
 };
 
-/// Null if the first column is beyond doubt.
+/// Null if the first column is not ambiguous.
 std::unique_ptr<Ambiguity> firstColumnAmbiguity(const TableLayout &layout, Separator separator,
                                                 const TableOptions &options)
 {

@@ -79,12 +79,12 @@ Result<> CellReader::read(std::string_view cell, CellPlace place, const Column &
         return fail(located(place, parsed.error()));
     }
     if (!m_hasClearPoint) {
-        watchForPoint(cell, place, column);
+        notePoint(cell, place, column);
     }
     return {};
 }
 
-void CellReader::watchForPoint(std::string_view cell, CellPlace place, const Column &column)
+void CellReader::notePoint(std::string_view cell, CellPlace place, const Column &column)
 {
     if (cell.find('.') == std::string_view::npos) {
         m_hasWholeNumber = true;
@@ -103,7 +103,7 @@ Result<> CellReader::readRespelt(std::string_view cell, CellPlace place, const C
 {
     std::string number = withPlainMinus(cell);
     if (number.find(',') == std::string::npos && !m_hasClearPoint) {
-        watchForPoint(number, place, column);
+        notePoint(number, place, column);
     }
     if (std::ranges::count(number, ',') == 1 && number.find('.') == std::string::npos) {
         const bool isAmbiguous = couldBeGrouped(number, ',')

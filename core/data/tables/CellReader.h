@@ -37,7 +37,7 @@ private:
     };
 
     Result<> readRespelt(std::string_view cell, CellPlace place, const Column &column, std::byte *element);
-    void watchForPoint(std::string_view cell, CellPlace place, const Column &column);
+    void notePoint(std::string_view cell, CellPlace place, const Column &column);
 
     Separator m_separator;
     std::optional<DecimalSign> m_decimal;

@@ -204,7 +204,7 @@ Separator findSeparator(std::string_view text)
     if (text.starts_with(declaration) && text.size() > declaration.size()) {
         return static_cast<Separator>(text[declaration.size()]);
     }
-    Separator doubtful = None;
+    Separator unclean = None;
     for (const Separator separator : {Semicolon, Bar, Tab, Comma, Space}) {
         const SplitSample sample = sampleWith(text, separator);
         if (sample.rowsWithSeveral == 0) {
@@ -218,12 +218,12 @@ Separator findSeparator(std::string_view text)
         if (sample.isClean) {
             // "1,5 2,5" has decimal commas, but in "1;2 000" the space is the fault.
             const bool isStronger =
-                doubtful == Semicolon || doubtful == Bar || (doubtful == Tab && separator == Comma);
-            return isStronger ? doubtful : separator;
+                unclean == Semicolon || unclean == Bar || (unclean == Tab && separator == Comma);
+            return isStronger ? unclean : separator;
         }
-        doubtful = doubtful == None ? separator : doubtful;
+        unclean = unclean == None ? separator : unclean;
     }
-    return doubtful;
+    return unclean;
 }
 
 } // namespace warpglass

@@ -36,6 +36,9 @@ public:
     /// Without quotes and stray spaces, and without the empty cells at the end. Valid until next().
     const std::vector<std::string_view> &cells() const { return m_cells; }
 
+    /// Empty beyond the last.
+    std::string_view cellAt(std::size_t place) const { return place < m_cells.size() ? m_cells[place] : ""; }
+
     /// With the empty cells at the end.
     std::size_t writtenCells() const { return m_writtenCells; }
 

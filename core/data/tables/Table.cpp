@@ -91,7 +91,7 @@ Result<bool> Table::next()
 Result<> Table::read(std::size_t index, const Column &column, std::byte *element)
 {
     const std::size_t place = m_layout.places[index];
-    const std::string_view cell = cellAt(place);
+    const std::string_view cell = m_rows.cellAt(place);
     if (const auto read = m_cells.read(cell, {m_rows.number(), place + 1}, column, element); !read) {
         return refuse({read.error(), choicesFor(cell, place)});
     }
@@ -113,11 +113,6 @@ Result<> Table::finish()
     }
     const Result<> finished = m_cells.finish();
     return finished ? finished : refuse({finished.error(), decimalChoices()});
-}
-
-std::string_view Table::cellAt(std::size_t place) const
-{
-    return place < m_rows.cells().size() ? m_rows.cells()[place] : std::string_view();
 }
 
 Result<bool> Table::skipToValues()

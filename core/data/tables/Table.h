@@ -21,7 +21,7 @@ public:
     /// Of the values in a row. Known after the first next().
     std::size_t width() const { return m_layout.places.size(); }
 
-    bool isEmpty(std::size_t index) const { return cellAt(m_layout.places[index]).empty(); }
+    bool isEmpty(std::size_t index) const { return m_rows.cellAt(m_layout.places[index]).empty(); }
 
     /// Reads a value of the present row into an element.
     Result<> read(std::size_t index, const Column &column, std::byte *element);
@@ -35,7 +35,6 @@ public:
     std::size_t remainingBytes() const { return m_rows.remainingBytes(); }
 
 private:
-    std::string_view cellAt(std::size_t place) const;
     Result<bool> skipToValues();
     void noteGap();
     Result<> checkGap();

@@ -114,10 +114,10 @@ bool suitsGpu(const NvrtcFacts &nvrtc, const DeviceInfo &gpu)
 
 } // namespace
 
-std::string_view healthWord(CheckStatus health)
+std::string_view checkStatusWord(CheckStatus status)
 {
     constexpr std::array<std::string_view, 3> words{"ok", "note", "problem"};
-    return words.at(static_cast<std::size_t>(health));
+    return words.at(static_cast<std::size_t>(status));
 }
 
 DoctorCheck diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &machine)
@@ -146,8 +146,7 @@ DoctorCheck diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo
 
 std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts)
 {
-    const auto working = std::ranges::find_if(
-        facts.compilers, [](const NvrtcFacts &each) { return each.loadProblem.empty(); });
+    const auto working = std::ranges::find_if(facts.compilers, &std::string::empty, &NvrtcFacts::loadProblem);
     const bool hasNone = working == facts.compilers.end();
     const CheckStatus damage = hasNone ? CheckStatus::Broken : CheckStatus::Limited;
     const std::string reinstall =
@@ -183,8 +182,7 @@ std::optional<DoctorCheck> diagnoseVersions(const protocol::CompilerFacts &facts
                                             Version driver)
 {
     constexpr Version oldestOfCuda12{5, 0};
-    const auto working = std::ranges::find_if(
-        facts.compilers, [](const NvrtcFacts &each) { return each.loadProblem.empty(); });
+    const auto working = std::ranges::find_if(facts.compilers, &std::string::empty, &NvrtcFacts::loadProblem);
     if (working == facts.compilers.end()) {
         return std::nullopt;
     }

@@ -11,12 +11,12 @@ enum class CheckStatus {
 };
 
 /// "ok", "note" or "problem", as scripts see it.
-std::string_view healthWord(CheckStatus health);
+std::string_view checkStatusWord(CheckStatus status);
 
 /// What the doctor has to say on one topic.
 struct DoctorCheck
 {
-    CheckStatus health = CheckStatus::Fine;
+    CheckStatus status = CheckStatus::Fine;
     std::string topic;
     std::string finding;
     std::string cure;           ///< May be empty.

@@ -108,7 +108,7 @@ private:
         if (versions) {
             report.checks.push_back(*versions);
         }
-        if (versions && versions->health == CheckStatus::Broken) {
+        if (versions && versions->status == CheckStatus::Broken) {
             return fail(ErrorCode::NoCompiler, versions->finding);
         }
         const experiment::RunRecord run = runToEnd(
@@ -143,7 +143,7 @@ std::string DoctorReport::summary() const
     if (error) {
         return error->cause;
     }
-    const auto problems = std::ranges::count(checks, CheckStatus::Broken, &DoctorCheck::health);
+    const auto problems = std::ranges::count(checks, CheckStatus::Broken, &DoctorCheck::status);
     return fmt::format("Kernels run on: {}.{}", fmt::join(working, ", "),
                        problems == 0 ? "" : fmt::format(" {} to mend.", countText(problems, "problem")));
 }
@@ -152,7 +152,7 @@ std::string DoctorReport::text() const
 {
     std::string lines;
     for (const DoctorCheck &check : checks) {
-        lines += fmt::format("{:<9}{:<10}{}\n", healthWord(check.health), check.topic, check.finding);
+        lines += fmt::format("{:<9}{:<10}{}\n", checkStatusWord(check.status), check.topic, check.finding);
         lines += check.cure.empty() ? "" : fmt::format("{:<19}{}\n", "", check.cure);
     }
     return lines;
