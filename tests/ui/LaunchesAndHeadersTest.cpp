@@ -78,7 +78,15 @@ private slots:
         VERIFY_SAYS(rig.find<QComboBox>("Access").currentText(), "Line 6 of gather.cuh: ");
         QCOMPARE(rig.find<QComboBox>("Launch that is counted").currentIndex(), 1);
         QCOMPARE(countedLines(rig), "gather.cuh:5 gather.cuh:6 gather.cuh:7");
+        rig.find<QTableView>("Counters").selectRow(2);
+        const auto heatAt = [&rig](const QString &viewName, unsigned long line) {
+            return rig.find<CodeView>(viewName).SendScintilla(QsciScintilla::SCI_MARGINGETTEXT, line - 1, 0L)
+                   > 0;
+        };
+        QVERIFY(heatAt("Header", 6) && !heatAt("Header", 3));
+        QVERIFY(!heatAt("Kernel source", 6) && !heatAt("Kernel source", 3));
         rig.click("All launches");
+        QVERIFY(heatAt("Kernel source", 3));
         QCOMPARE(countedLines(rig), "2 3 4 gather.cuh:5 gather.cuh:6 gather.cuh:7");
     }
 
@@ -101,6 +109,9 @@ private slots:
         header.getCursorPosition(&line, &column);
         VERIFY_SAYS(header.text(line), "y[0] = x[threadIdx.x];");
         QCOMPARE(rig.find<SourceEditor>("Kernel source").caretPlace().line, 1);
+
+        rig.click("Close the header");
+        QCOMPARE(rig.workspace().selection.location(), SourceLocation{1});
     }
 
     void theDebuggerGoesToTheChosenLaunchAndIntoItsHeader()

@@ -40,7 +40,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
     splitter->addWidget(m_listing);
     splitter->setSizes({6000, 4000});
     m_listing->hide();
-    new HeatMargin(workspace, *m_editor);
+    connect(m_editor, &SourceEditor::restyled, new HeatMargin(workspace, *m_editor), &HeatMargin::restyle);
     connect(m_editor, &SourceEditor::restyled, new DebugMarks(workspace, *m_editor), &DebugMarks::restyle);
     addEditActions();
 
@@ -51,6 +51,8 @@ EditorPanel::EditorPanel(Workspace &workspace)
     layout->addLayout(makeStatusLine(addListingAction()));
     setFocusProxy(m_editor);
 
+    connect(header, &HeaderPane::closed, this,
+            [this] { m_workspace.selection.pickLine({m_editor->caretPlace().line}); });
     connect(m_editor, &QsciScintilla::cursorPositionChanged, this, &EditorPanel::showStatus);
     connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &EditorPanel::showStatus);
     showStatus();

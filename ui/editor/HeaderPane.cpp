@@ -3,6 +3,7 @@
 #include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/editor/DebugMarks.h"
+#include "ui/editor/HeatMargin.h"
 #include "ui/widgets/CodeView.h"
 #include "ui/widgets/Controls.h"
 
@@ -14,7 +15,8 @@ class HeaderView : public CodeView
 {
 public:
     explicit HeaderView(Workspace &workspace)
-        : marks(new DebugMarks(workspace, *this))
+        : m_heat(new HeatMargin(workspace, *this))
+        , m_marks(new DebugMarks(workspace, *this))
     {
         setReadOnly(true);
         setCaretLineVisible(true);
@@ -22,15 +24,32 @@ public:
         HeaderView::restyle();
     }
 
-    DebugMarks *const marks;
+    void showHeader(const SourceFile &header)
+    {
+        setCode(header.text);
+        m_heat->setHeader(header.path);
+        m_marks->setHeader(header.path);
+    }
 
 protected:
     void restyle() override
     {
         CodeView::restyle();
         setMarginWidth(markMargin, textHeight(0) + 2);
-        marks->restyle();
+        m_heat->restyle();
+        m_marks->restyle();
     }
+
+    /// It is small, and gets its size only after it has been opened at a line.
+    void resizeEvent(QResizeEvent *event) override
+    {
+        CodeView::resizeEvent(event);
+        SendScintilla(SCI_VERTICALCENTRECARET);
+    }
+
+private:
+    HeatMargin *m_heat;
+    DebugMarks *m_marks;
 };
 
 HeaderPane::HeaderPane(Workspace &workspace)
@@ -49,11 +68,19 @@ HeaderPane::HeaderPane(Workspace &workspace)
     layout->addLayout(titleRow);
     layout->addWidget(m_view, 1);
 
-    connect(close, &QToolButton::clicked, this, &QWidget::hide);
-    connect(&workspace.document, &Document::replaced, this, &QWidget::hide);
+    connect(close, &QToolButton::clicked, this, &HeaderPane::dismiss);
+    connect(&workspace.document, &Document::replaced, this, &HeaderPane::dismiss);
     connect(&workspace.builder, &ExperimentBuilder::compiled, this, &HeaderPane::followCompilation);
     connect(&workspace.selection, &Selection::linePicked, this, &HeaderPane::followLine);
     connect(m_view, &QsciScintilla::cursorPositionChanged, this, &HeaderPane::pickCaretLine);
+}
+
+void HeaderPane::dismiss()
+{
+    if (!isHidden()) {
+        hide();
+        emit closed();
+    }
 }
 
 /// The debugger keeps the text that it began with, whatever has become of the file.
@@ -76,8 +103,7 @@ bool HeaderPane::load(const std::string &path)
     if (header != nullptr && *header != m_shown) {
         m_shown = *header;
         m_title->setText(tr("%1 (read-only, without its host code)").arg(qtText(fileNameOf(path))));
-        m_view->setCode(m_shown.text);
-        m_view->marks->setHeader(path);
+        m_view->showHeader(m_shown);
     }
     return header != nullptr;
 }
@@ -99,7 +125,7 @@ void HeaderPane::followLine()
 void HeaderPane::followCompilation()
 {
     if (!isHidden() && !load(m_shown.path)) {
-        hide();
+        dismiss();
     }
 }
 

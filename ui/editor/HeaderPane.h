@@ -10,8 +10,8 @@ class ElidedLabel;
 class HeaderView;
 struct Workspace;
 
-/// One of the user's headers, read-only and as it was compiled, with the debugger's marks. It opens when a
-/// line of a header is picked.
+/// One of the user's headers, read-only and as it was compiled, with the heat margin and the debugger's
+/// marks. It opens when a line of a header is picked.
 class HeaderPane : public QWidget
 {
     Q_OBJECT
@@ -19,7 +19,12 @@ class HeaderPane : public QWidget
 public:
     explicit HeaderPane(Workspace &workspace);
 
+signals:
+    /// No line of it should stay picked.
+    void closed();
+
 private:
+    void dismiss();
     const SourceFile *findHeader(const std::string &path) const;
     bool load(const std::string &path);
     void followLine();

@@ -1,7 +1,7 @@
 #include "ui/editor/HeatMargin.h"
 
 #include "ui/document/Workspace.h"
-#include "ui/editor/SourceEditor.h"
+#include "ui/widgets/CodeView.h"
 #include "ui/widgets/Controls.h"
 
 #include <QApplication>
@@ -15,20 +15,26 @@ constexpr int hottestLevel = 15;
 
 } // namespace
 
-HeatMargin::HeatMargin(Workspace &workspace, SourceEditor &editor)
+HeatMargin::HeatMargin(Workspace &workspace, CodeView &editor)
     : QObject(&editor)
     , m_workspace(workspace)
     , m_editor(editor)
 {
     editor.setMarginType(margin, QsciScintilla::TextMarginRightJustified);
     editor.setMarginMarkerMask(margin, 0);
-    connect(&editor, &SourceEditor::restyled, this, &HeatMargin::restyle);
+
     connect(&workspace.builder, &ExperimentBuilder::bound, this, &HeatMargin::refresh);
     connect(&workspace.runs, &RunController::recorded, this, &HeatMargin::refresh);
     connect(&workspace.runs, &RunController::analysesChanged, this, &HeatMargin::refresh);
     connect(&workspace.selection, &Selection::counterPicked, this, &HeatMargin::refresh);
     connect(&workspace.selection, &Selection::profilePicked, this, &HeatMargin::refresh);
     restyle();
+}
+
+void HeatMargin::setHeader(std::string header)
+{
+    m_header = std::move(header);
+    refresh();
 }
 
 void HeatMargin::restyle()
@@ -67,10 +73,10 @@ void HeatMargin::refresh()
     }
     for (const LineCounts &line : profile->lines) {
         const std::uint64_t count = line.counts[counter];
-        if (line.location.lineInSource() > 0 && count > 0) {
+        if (line.location.lineIn(m_header) > 0 && count > 0) {
             const int level =
                 qRound(hottestLevel * static_cast<double>(count) / static_cast<double>(greatest));
-            m_editor.setMarginText(line.location.lineInSource() - 1, briefText(count), firstStyle + level);
+            m_editor.setMarginText(line.location.lineIn(m_header) - 1, briefText(count), firstStyle + level);
         }
     }
 }

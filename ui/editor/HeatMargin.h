@@ -2,12 +2,14 @@
 
 #include <QObject>
 
+#include <string>
+
 namespace warpglass::ui {
 
-class SourceEditor;
+class CodeView;
 struct Workspace;
 
-/// Shows the picked counter beside each line of the source, as a number on a background that heats up with
+/// Shows the picked counter beside each line of one file, as a number on a background that heats up with
 /// it. The margin is there while runs are profiled, and empty while the last one is out of date.
 class HeatMargin : public QObject
 {
@@ -17,15 +19,20 @@ public:
     /// Scintilla's number for it.
     static constexpr int margin = 2;
 
-    /// It belongs to the editor.
-    HeatMargin(Workspace &workspace, SourceEditor &editor);
+    /// It belongs to the editor, which shows the source until setHeader() says otherwise.
+    HeatMargin(Workspace &workspace, CodeView &editor);
+
+    void setHeader(std::string header);
+
+    /// To be called when the editor's palette or text size has changed.
+    void restyle();
 
 private:
-    void restyle();
     void refresh();
 
     Workspace &m_workspace;
-    SourceEditor &m_editor;
+    CodeView &m_editor;
+    std::string m_header;
 };
 
 } // namespace warpglass::ui

@@ -22,8 +22,8 @@ using InvalidReply = const char *;
 
 bool isKnown(ErrorCode code)
 {
+    using enum ErrorCode;
     switch (code) {
-        using enum ErrorCode;
     case CompileError:
     case KernelFault:
     case TimedOut:
