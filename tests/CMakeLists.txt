@@ -2,11 +2,13 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 include(support/Suites.cmake)
 
-warpglass_add_library(test_processes PRECOMPILE QtCore
-    SOURCES support/FullDisk.cpp support/Processes.cpp
-    USES warpglass_client)
+warpglass_add_test_library(suite SOURCES support/Suite.cpp USES warpglass_hardware Qt6::Test)
+target_compile_definitions(warpglass_test_suite PRIVATE WARPGLASS_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+warpglass_add_test_library(processes SOURCES support/FullDisk.cpp support/Processes.cpp USES warpglass_client)
 add_dependencies(warpglass_test_processes warpglass)
-warpglass_add_library(test_jobs PRECOMPILE QtCore SOURCES client/Jobs.cpp USES warpglass_client)
+warpglass_add_test_library(jobs SOURCES client/Jobs.cpp USES warpglass_client)
+warpglass_add_test_library(workbench SOURCES experiment/Workbench.cpp USES warpglass_experiment warpglass_test_suite)
+warpglass_add_test_library(window SOURCES ui/WindowRig.cpp USES warpglass_ui_window warpglass_test_suite)
 
 warpglass_add_test_program(core-tests
     SUITES

@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 
-warpglass_add_library(cli
+warpglass_add_library(cli COLD
     PRECOMPILE QtCore
     USES warpglass_doctor warpglass_export warpglass_grading warpglass_report warpglass_tuning
     PRIVATE_USES CLI11::CLI11)

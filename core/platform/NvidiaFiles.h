@@ -17,7 +17,7 @@ constexpr std::string_view wslDriverFolder = "/usr/lib/wsl/lib";
 constexpr const char *localPrefix = "/usr/local";
 
 /// Where distributions put their own packages of the toolkit.
-constexpr std::array packagedToolkitRoots{"/opt/cuda", "/usr"};
+inline constexpr std::array packagedToolkitRoots{"/opt/cuda", "/usr"};
 
 /// What the system shows of NVIDIA's hardware and software, without any of it being loaded.
 struct SystemFacts

@@ -23,6 +23,8 @@ if(WARPGLASS_CCACHE AND PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# GCC would note that vectors are passed otherwise than in 2011, and take a source that a unit includes for a header.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-psabi;-Wno-subobject-linkage>")
 # With no optimisation at all, GCC 12 crashes on the simulator's vector code.
 add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-Og>)
 if(WARPGLASS_WERROR)
@@ -71,11 +73,12 @@ function(warpglass_unify target)
     endforeach()
 endfunction()
 
-# warpglass_add_library(<name> [PRECOMPILE <set>] [SOURCES <file>..] [USES <target>..] [PRIVATE_USES <target>..])
+# warpglass_add_library(<name> [COLD] [PRECOMPILE <set>] [SOURCES <file>..] [USES <target>..] [PRIVATE_USES <target>..])
 # makes a static library, warpglass_<name>, of the given sources or else of all in the folder and below it.
-# Includes are written from the project's root.
+# Includes are written from the project's root. COLD code does no work that grows with users' data, and is
+# barely optimised, which compiles far more quickly.
 function(warpglass_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" PRECOMPILE "SOURCES;USES;PRIVATE_USES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg COLD PRECOMPILE "SOURCES;USES;PRIVATE_USES")
     set(target warpglass_${name})
     if(NOT arg_SOURCES)
         file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cpp)
@@ -84,6 +87,9 @@ function(warpglass_add_library name)
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE_USES})
     warpglass_unify(${target})
+    if(arg_COLD)
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Og>)
+    endif()
     if(arg_PRECOMPILE)
         warpglass_precompile(${target} ${arg_PRECOMPILE})
     endif()

@@ -11,5 +11,4 @@ warpglass_add_test_program(analysis-tests
         EmptyBufferTest.cpp
     SOURCES
         Inspecting.cpp
-        ../experiment/Workbench.cpp
-    USES warpglass_experiment warpglass_test_processes)
+    USES warpglass_test_workbench warpglass_test_processes)

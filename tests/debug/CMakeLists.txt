@@ -7,5 +7,4 @@ warpglass_add_test_program(debug-tests
         VariablePropertyTest.cpp
     SOURCES
         DebugRig.cpp
-        ../experiment/Workbench.cpp
-    USES warpglass_experiment warpglass_test_processes warpglass_worker)
+    USES warpglass_test_workbench warpglass_test_processes warpglass_worker)

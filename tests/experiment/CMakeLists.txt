@@ -9,9 +9,7 @@ warpglass_add_test_program(experiment-tests
         TableTest.cpp
     GPU_SUITES
         RunnerTest.cpp
-    SOURCES
-        Workbench.cpp
-    USES warpglass_export)
+    USES warpglass_test_workbench warpglass_export)
 add_dependencies(experiment-tests warpglass)
 
 add_executable(import-bench EXCLUDE_FROM_ALL ../bench/ImportBench.cpp)

@@ -20,8 +20,8 @@ warpglass_add_test_program(field-tests WIDGETS
         SshTest.cpp
         ToolkitsTest.cpp
         ReplyValidationTest.cpp
-    SOURCES StandIns.cpp SshServer.cpp ../ui/WindowRig.cpp
-    USES warpglass_test_jobs warpglass_test_processes warpglass_ui_window warpglass_worker)
+    SOURCES StandIns.cpp SshServer.cpp
+    USES warpglass_test_jobs warpglass_test_processes warpglass_test_window warpglass_worker)
 add_dependencies(field-tests warpglass_odd_driver warpglass-remote-worker)
 target_compile_definitions(field-tests PRIVATE
     WARPGLASS_ODD_DRIVER_FOLDER="$<TARGET_FILE_DIR:warpglass_odd_driver>")

@@ -6,5 +6,5 @@ warpglass_add_test_program(lessons-tests WIDGETS
         LessonsTest.cpp
     GPU_SUITES
         ExamplesTest.cpp
-    SOURCES ../ui/WindowRig.cpp OwnLesson.cpp
-    USES warpglass_grading warpglass_test_processes warpglass_ui_lessons warpglass_ui_window warpglass_worker)
+    SOURCES OwnLesson.cpp
+    USES warpglass_grading warpglass_test_processes warpglass_ui_lessons warpglass_test_window warpglass_worker)

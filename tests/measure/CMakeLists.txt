@@ -8,7 +8,7 @@ warpglass_add_test_program(measure-tests WIDGETS
         OccupancyTest.cpp
         SweepTest.cpp
         TuneWindowTest.cpp
-    SOURCES Measuring.cpp ../ui/WindowRig.cpp
+    SOURCES Measuring.cpp
     USES
         warpglass_compile
         warpglass_cuda_headers
@@ -16,7 +16,7 @@ warpglass_add_test_program(measure-tests WIDGETS
         warpglass_sim
         warpglass_test_processes
         warpglass_tuning
-        warpglass_ui_window)
+        warpglass_test_window)
 add_dependencies(measure-tests warpglass_fake_driver)
 target_compile_definitions(measure-tests PRIVATE
     WARPGLASS_FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:warpglass_fake_driver>")

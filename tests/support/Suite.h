@@ -3,9 +3,13 @@
 #include "core/model/DeviceInfo.h"
 
 #include <QTest>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <span>
+#include <thread>
 #include <vector>
 
 namespace warpglass::test {

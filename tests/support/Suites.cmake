@@ -1,6 +1,13 @@
+# warpglass_add_test_library(<name> SOURCES <file>.. USES <target>..) makes warpglass_test_<name>, of what several
+# test programs share. Optimising test code only costs build time.
+function(warpglass_add_test_library name)
+    warpglass_add_library(test_${name} ${ARGN})
+    target_compile_options(warpglass_test_${name} PRIVATE -O0)
+endfunction()
+
 # warpglass_add_test_program(<name> [WIDGETS] SUITES <file>.. [GPU_SUITES <file>..] [SOURCES <file>..] [USES <target>..])
 #
-# Links many Qt Test suites into one program, because linking and precompiling cost more than the tests.
+# Links many Qt Test suites into one program, because compiling and linking cost more than the tests.
 # Each file FooTest.cpp holds the class FooTest and ends with WARPGLASS_SUITE(FooTest).
 # `<name> FooTest [Qt Test's arguments]` runs one suite; CTest knows each by its name.
 # A GPU suite is also registered as FooTest.gpu, which runs it with WARPGLASS_TEST_DEVICE=0.
@@ -35,18 +42,9 @@ function(warpglass_add_test_program name)
     set(main ${CMAKE_CURRENT_BINARY_DIR}/${name}-main.cpp)
     configure_file(${support}/main.cpp.in ${main} @ONLY)
 
-    add_executable(${name} ${main} ${support}/Suite.cpp ${arg_SUITES} ${arg_GPU_SUITES} ${arg_SOURCES})
+    add_executable(${name} ${main} ${arg_SUITES} ${arg_GPU_SUITES} ${arg_SOURCES})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
     warpglass_unify(${name})
-    target_link_libraries(${name} PRIVATE Qt6::Test rapidcheck warpglass_hardware ${arg_USES})
-    set_source_files_properties(${support}/Suite.cpp PROPERTIES
-        COMPILE_DEFINITIONS WARPGLASS_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
-        SKIP_PRECOMPILE_HEADERS ON)
-    # Optimising test code only costs build time.
+    target_link_libraries(${name} PRIVATE rapidcheck warpglass_test_suite ${arg_USES})
     target_compile_options(${name} PRIVATE -O0)
-    target_precompile_headers(${name} PRIVATE
-        <QTest> <${application}> <algorithm> <filesystem> <span> <thread> <fmt/format.h> <tl/expected.hpp>)
-    if(arg_WIDGETS)
-        target_precompile_headers(${name} PRIVATE <QtWidgets>)
-    endif()
 endfunction()

@@ -17,8 +17,7 @@ warpglass_add_test_program(ui-tests WIDGETS
         TwoWindowsTest.cpp
     GPU_SUITES
         WindowTest.cpp
-    SOURCES WindowRig.cpp
-    USES warpglass_test_processes warpglass_ui_window)
+    USES warpglass_test_processes warpglass_test_window)
 add_dependencies(ui-tests warpglass_fake_driver)
 target_compile_definitions(ui-tests PRIVATE
     WARPGLASS_FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:warpglass_fake_driver>")

@@ -2,8 +2,6 @@
 
 #include "ui/results/VerdictBar.h"
 
-#include <QtWidgets>
-
 namespace warpglass::test {
 namespace {
 

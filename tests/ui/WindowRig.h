@@ -5,7 +5,7 @@
 #include "ui/widgets/DataGrid.h"
 #include "ui/window/MainWindow.h"
 
-#include <QTemporaryDir>
+#include <QtWidgets>
 
 namespace warpglass::test {
 

@@ -1,3 +1,3 @@
-warpglass_add_library(ui_backend
+warpglass_add_library(ui_backend COLD
     PRECOMPILE QtWidgets
     USES warpglass_experiment Qt6::Widgets)

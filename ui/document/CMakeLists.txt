@@ -1,3 +1,3 @@
-warpglass_add_library(ui_document
+warpglass_add_library(ui_document COLD
     PRECOMPILE QtWidgets
     USES warpglass_ui_backend)

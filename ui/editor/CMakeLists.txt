@@ -1,3 +1,3 @@
-warpglass_add_library(ui_editor
+warpglass_add_library(ui_editor COLD
     PRECOMPILE QtWidgets
     USES warpglass_ui_document warpglass_ui_widgets)

@@ -1,3 +1,3 @@
-warpglass_add_library(ui_launch
+warpglass_add_library(ui_launch COLD
     PRECOMPILE QtWidgets
     USES warpglass_ui_document warpglass_ui_widgets)

@@ -1,3 +1,3 @@
-warpglass_add_library(ui_problems
+warpglass_add_library(ui_problems COLD
     PRECOMPILE QtWidgets
     USES warpglass_ui_document warpglass_ui_widgets)

@@ -1,4 +1,4 @@
-warpglass_add_library(ui_window
+warpglass_add_library(ui_window COLD
     PRECOMPILE QtWidgets
     USES warpglass_ui_document warpglass_ui_widgets
     PRIVATE_USES

@@ -1,3 +1,3 @@
-warpglass_add_library(doctor
+warpglass_add_library(doctor COLD
     PRECOMPILE QtCore
     USES warpglass_experiment)

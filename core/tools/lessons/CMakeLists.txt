@@ -1,4 +1,4 @@
-warpglass_add_library(lessons
+warpglass_add_library(lessons COLD
     PRECOMPILE QtCore
     USES warpglass_experiment
     PRIVATE_USES tomlplusplus::tomlplusplus)
