@@ -32,13 +32,6 @@ Execution::Execution(Device &device, const Job &job, std::span<const HostBuffer>
     , m_cursor(job)
 {}
 
-Result<> Execution::prepare()
-{
-    // Buffers may point into each other, so all are placed before any is written.
-    WARPGLASS_TRY(load());
-    return rewind();
-}
-
 Result<> Execution::load()
 {
     auto module = m_device.load(m_job.image);

@@ -6,8 +6,8 @@
 
 namespace warpglass::worker {
 
-/// One job on one device. Call prepare(), launchAll() and collectResults(), in that order. The job and the
-/// buffers must outlive it.
+/// One job on one device. Call load(), rewind(), launchAll() and collectResults(), in that order. The job and
+/// the buffers must outlive it.
 class Execution
 {
 public:
@@ -15,10 +15,8 @@ public:
 
     Execution(Device &device, const Job &job, std::span<const HostBuffer> buffers);
 
-    /// Loads the code, and puts the inputs on the device.
-    Result<> prepare();
-
-    /// The first half of prepare(): loads the code and allocates. rewind() is the second.
+    /// Loads the code and allocates. Buffers may point into each other, so rewind() writes them once all are
+    /// placed.
     Result<> load();
 
     /// Hands each call to `launch`, up to the last or to the first that does not finish.
