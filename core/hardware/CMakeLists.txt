@@ -1,4 +1,4 @@
-warpglass_add_library(hardware COLD
+warpglass_add_library(hardware
     PRECOMPILE Standard
     USES warpglass_model
     PRIVATE_USES warpglass_cuda_headers)
