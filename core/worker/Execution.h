@@ -32,7 +32,7 @@ public:
     /// With the pointers as they are after the swaps so far.
     KernelCall callFor(const JobLaunch &launch) const;
 
-    /// Puts the inputs on the device again, and goes back to the first launch.
+    /// Puts the inputs on the device, and goes to the first launch.
     Result<> rewind();
 
     /// Leaves each allocation's final bytes in its HostBuffer::result.
