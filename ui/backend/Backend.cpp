@@ -5,7 +5,7 @@
 namespace warpglass::ui {
 
 Backend::Backend()
-    : m_link(m_client)
+    : m_link(&m_client)
     , m_client(client::ClientOptions())
 {
     // A save must not have to wait behind an export and a plot.

@@ -7,7 +7,7 @@ namespace warpglass::ui {
 using client::LinkState;
 using client::Remote;
 
-RemoteLink::RemoteLink(client::Client &client)
+RemoteLink::RemoteLink(client::Client *client)
     : m_client(client)
 {}
 
@@ -70,10 +70,10 @@ void RemoteLink::reroute(client::ClientOptions options)
         QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
     };
     emit aboutToReroute();
-    m_client.reroute(std::move(options));
+    m_client->reroute(std::move(options));
     m_listing.await(
         [this](const std::stop_token &stop) {
-            return m_client.machine(client::Client::Freshness::Latest, stop);
+            return m_client->machine(client::Client::Freshness::Latest, stop);
         },
         [this, remote = m_remote](const Result<MachineInfo> &machine) {
             if (machine) {

@@ -19,8 +19,9 @@ public:
         Error error;
     };
 
-    /// The client must be destroyed first, because its threads post to this object.
-    explicit RemoteLink(client::Client &client);
+    /// The client need not have been constructed yet. It must be destroyed first, because its threads post to
+    /// this object.
+    explicit RemoteLink(client::Client *client);
 
     void connectTo(const client::Remote &remote);
 
@@ -54,7 +55,7 @@ private:
     void reroute(client::ClientOptions options);
     void fail(const client::Remote &remote, const Error &error);
 
-    client::Client &m_client;
+    client::Client *m_client;
     std::optional<client::Remote> m_remote;
     bool m_isInUse = false;
     client::LinkState m_state = client::LinkState::Closed;
