@@ -112,8 +112,11 @@ QLayout *PropertiesPage::createHeader()
 
 std::vector<DeviceInfo> PropertiesPage::devices() const
 {
-    const MachineInfo machine = m_backend.machine().value_or(MachineInfo());
-    return m_withProfiles->isChecked() ? devicesWithProfiles(machine) : machine.devices;
+    const std::optional<MachineInfo> &machine = m_backend.machine();
+    if (!machine) {
+        return {};
+    }
+    return m_withProfiles->isChecked() ? devicesWithProfiles(*machine) : machine->devices;
 }
 
 std::vector<DeviceRow> PropertiesPage::rows() const
