@@ -196,6 +196,9 @@ private:
 
     bool wasCut(std::string_view output) const
     {
+        if (!m_parts.canPrint) {
+            return false;
+        }
         if (!m_printfCalls) {
             return fillsPrintfRing(output, m_parts.printfRingBytes);
         }

@@ -119,6 +119,12 @@ private slots:
         VERIFY_CONTAINS(ledger().lastCode, "%number, 2048;");
     }
 
+    void aKernelThatCannotPrintLosesNoOutput()
+    {
+        const auto module = cuda::openGpu(0).value()->load({.ptx = "code"}).value();
+        QVERIFY(!module->launch({}, {}).value().outputCut);
+    }
+
     void aLargeCopyNeedsNoPinnedMemory()
     {
         qputenv(fake::pinnableBytesVariable, "0");
