@@ -2,8 +2,8 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
-#include "core/formula/ElementTypes.h"
 #include "core/data/values/Fill.h"
+#include "core/formula/ElementTypes.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/formula/Formula.h"
 #include "core/experiment/Experiment.h"
+#include "core/formula/Formula.h"
 
 namespace warpglass::experiment {
 

@@ -138,7 +138,8 @@ Result<Buffer> InputMaker::buffer(const std::string &text, const Type &element, 
     const auto value = parseNamed(text, context);
     WARPGLASS_TRY(value);
     const std::string recipe = recipeFor(*value, element, context);
-    return cached("filled", recipe, element, context, std::bind_front(makeBuffer, std::cref(*value), std::cref(element)))
+    return cached("filled", recipe, element, context,
+                  std::bind_front(makeBuffer, std::cref(*value), std::cref(element)))
         .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
         .and_then([&](Buffer made) { return shaped(std::move(made), context); });
 }

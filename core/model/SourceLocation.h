@@ -26,8 +26,8 @@ struct SourceLocation
 
     /// By file, with the source first, and then by line.
     auto operator<=>(const SourceLocation &right) const
-{
- return std::tie(header, line) <=> std::tie(right.header, right.line);
+    {
+        return std::tie(header, line) <=> std::tie(right.header, right.line);
     }
 };
 

@@ -314,8 +314,10 @@ private slots:
                                "    int doubled = min(value, 9) * 2;\n"
                                "    return doubled;\n"
                                "}\n";
-        DebugRig rig("#include \"" + path + "\"\n\n__global__ void k(int *x) {\n int i = threadIdx.x;\n x[i] = twice(i + 1);\n}",
-                     "block = 2\nargs.x = \"zeros(2)\"");
+        DebugRig rig(
+            "#include \"" + path
+                + "\"\n\n__global__ void k(int *x) {\n int i = threadIdx.x;\n x[i] = twice(i + 1);\n}",
+            "block = 2\nargs.x = \"zeros(2)\"");
         rig.settings.breakpoints = {{{3, path}}};
         QCOMPARE(rig.make(moves::Continue()).location, (SourceLocation{3, path}));
         QCOMPARE(rig.calls(), "twice:twice.cuh:3 k:5");

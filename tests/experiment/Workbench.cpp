@@ -1,9 +1,9 @@
 #include "tests/experiment/Workbench.h"
 
 #include "core/data/files/Files.h"
-#include "core/formula/ElementTypes.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/formula/ElementTypes.h"
 
 #include <fmt/format.h>
 

@@ -88,8 +88,9 @@ int lineAfterStep(WindowRig &rig)
     rig.window().activateWindow();
     rig.settle();
     rig.press(debugging.isActive() ? Qt::Key_F10 : Qt::Key_F7);
-    return eventually([&] { return !debugging.isBusy(); }) && debugging.stop() ? debugging.stop()->view.location.line
-                                                                               : 0;
+    return eventually([&] { return !debugging.isBusy(); }) && debugging.stop()
+               ? debugging.stop()->view.location.line
+               : 0;
 }
 
 QString recoveryFolder()

@@ -1,8 +1,8 @@
 #include "ui/launch/ValueRow.h"
 
 #include "core/data/files/DataFiles.h"
-#include "core/formula/ElementTypes.h"
 #include "core/data/values/Value.h"
+#include "core/formula/ElementTypes.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"

@@ -1,8 +1,8 @@
 #include "core/tools/export/HostData.h"
 
+#include "core/data/values/ValueWriter.h"
 #include "core/formula/Numbers.h"
 #include "core/formula/Random.h"
-#include "core/data/values/ValueWriter.h"
 
 #include <fmt/format.h>
 
