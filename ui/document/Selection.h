@@ -49,6 +49,13 @@ public:
     /// Takes the user there to edit it.
     void pickPlace(SourcePlace place) { emit placePicked(place); }
 
+    /// These ask the user for a file to fill a buffer from, and how to read the table that its value names.
+    void requestImport(const std::string &buffer) { emit importRequested(buffer); }
+    void requestPreview(const std::string &buffer, const std::string &value)
+    {
+        emit previewRequested(buffer, value);
+    }
+
     /// What the editor's margin shows as heat.
     Counter counter() const { return m_counter; }
     void pickCounter(Counter counter);
@@ -68,6 +75,8 @@ signals:
     void counterPicked();
     void profilePicked(); ///< What profileIn() gives may have changed.
     void placePicked(warpglass::ui::SourcePlace place);
+    void importRequested(const std::string &buffer);
+    void previewRequested(const std::string &buffer, const std::string &value);
 
 private:
     std::optional<BufferCell> m_cell;

@@ -66,14 +66,9 @@ LaunchPanel::LaunchPanel(Workspace &workspace)
     auto *layout = new QVBoxLayout(content);
     layout->setContentsMargins(10, 8, 12, 12);
     layout->setSpacing(14);
-    layout->addWidget(m_kernel);
-    layout->addWidget(m_shape);
-    for (ValueList *list : {m_arguments, m_variables, m_others}) {
-        layout->addWidget(list);
-        connect(list, &ValueList::importRequested, this, &LaunchPanel::importRequested);
-        connect(list, &ValueList::previewRequested, this, &LaunchPanel::previewRequested);
+    for (QWidget *part : QWidgetList{m_kernel, m_shape, m_arguments, m_variables, m_others, m_repeat}) {
+        layout->addWidget(part);
     }
-    layout->addWidget(m_repeat);
     layout->addStretch();
     setWidget(content);
     setWidgetResizable(true);

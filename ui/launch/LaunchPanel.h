@@ -20,10 +20,6 @@ public:
 
     QSize sizeHint() const override;
 
-signals:
-    void importRequested(const std::string &buffer);
-    void previewRequested(const std::string &buffer, const std::string &value);
-
 private:
     void refresh();
     void showValues();

@@ -30,8 +30,6 @@ void ValueList::setSlots(const std::vector<ValueSlot> &wanted)
             spare.erase(kept);
         } else {
             m_rows.push_back(new ValueRow(m_workspace, slot));
-            connect(m_rows.back(), &ValueRow::importRequested, this, &ValueList::importRequested);
-            connect(m_rows.back(), &ValueRow::previewRequested, this, &ValueList::previewRequested);
         }
         m_layout->addWidget(m_rows.back());
     }

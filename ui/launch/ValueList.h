@@ -17,10 +17,6 @@ public:
     /// Rows whose slots remain are kept, and with them the caret of one who is typing.
     void setSlots(const std::vector<ValueSlot> &wanted);
 
-signals:
-    void importRequested(const std::string &buffer);
-    void previewRequested(const std::string &buffer, const std::string &value);
-
 private:
     Workspace &m_workspace;
     QVBoxLayout *m_layout;

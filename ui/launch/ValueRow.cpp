@@ -195,7 +195,8 @@ bool ValueRow::canPreviewTable() const
 
 void ValueRow::requestPreview()
 {
-    emit previewRequested(m_slot.parameter.name, m_slot.textIn(m_workspace.builder.effective()));
+    m_workspace.selection.requestPreview(m_slot.parameter.name,
+                                         m_slot.textIn(m_workspace.builder.effective()));
 }
 
 void ValueRow::fillMenu(QMenu &menu)
@@ -231,7 +232,7 @@ void ValueRow::addFills(QMenu &menu)
     offerFill(tr("A Formula of the Index"), "fill(" + size + ", i % 10)");
     offerFill(tr("A List"), "[1, 2, 3]");
     menu.addAction(tr("From a File or Image…"), this,
-                   [this] { emit importRequested(m_slot.parameter.name); });
+                   [this] { m_workspace.selection.requestImport(m_slot.parameter.name); });
     if (canPreviewTable()) {
         menu.addAction(tr("How the Table Is Read…"), this, &ValueRow::requestPreview);
     }

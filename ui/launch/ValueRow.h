@@ -42,10 +42,6 @@ public:
 
     const ValueSlot &slot() const { return m_slot; }
 
-signals:
-    void importRequested(const std::string &buffer);
-    void previewRequested(const std::string &buffer, const std::string &value);
-
 private:
     void showValue();
     void showBinding();

@@ -67,7 +67,10 @@ BufferFiles::BufferFiles(Workspace &workspace, QWidget *parent)
     : QObject(parent)
     , m_workspace(workspace)
     , m_parent(parent)
-{}
+{
+    connect(&workspace.selection, &Selection::importRequested, this, &BufferFiles::askToImport);
+    connect(&workspace.selection, &Selection::previewRequested, this, &BufferFiles::previewTable);
+}
 
 bool BufferFiles::canImport(const QString &path)
 {

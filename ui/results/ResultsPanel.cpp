@@ -94,16 +94,6 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
     showPage();
 }
 
-void ResultsPanel::askToImport(const std::string &buffer)
-{
-    m_files->askToImport(buffer);
-}
-
-void ResultsPanel::previewTable(const std::string &buffer, const std::string &value)
-{
-    m_files->previewTable(buffer, value);
-}
-
 bool ResultsPanel::offerFile(const QString &path)
 {
     if (!BufferFiles::canImport(path)) {
@@ -156,7 +146,7 @@ void ResultsPanel::createActions()
         return m_dataActions.back();
     };
     add(tr("&Import…"), Qt::CTRL | Qt::Key_I, [this](bool) {
-        askToImport(currentBuffer());
+        m_files->askToImport(currentBuffer());
     })->setIcon(icon(Glyph::Import));
     m_exportResult = add(tr("&Export Result…"), Qt::CTRL | Qt::Key_E,
                          [this](bool) { m_files->askToExport(*m_workspace.runs.result(currentBuffer())); });

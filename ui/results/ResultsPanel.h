@@ -26,9 +26,6 @@ public:
     /// What the window puts in its Data menu. They act on the buffer on show.
     const QList<QAction *> &dataActions() const { return m_dataActions; }
 
-    void askToImport(const std::string &buffer);
-    void previewTable(const std::string &buffer, const std::string &value);
-
     /// Imports a file into the buffer on show. Returns false, doing nothing, if it is no data file or image.
     bool offerFile(const QString &path);
 

@@ -5,7 +5,6 @@
 #include "ui/document/DebugSession.h"
 #include "ui/editor/EditorPanel.h"
 #include "ui/hostcode/HostCodePanel.h"
-#include "ui/launch/LaunchPanel.h"
 #include "ui/lessons/LessonsPanel.h"
 #include "ui/results/ResultsPanel.h"
 #include "ui/setup/SetUp.h"
@@ -72,9 +71,6 @@ MainWindow::MainWindow(Workspace &workspace, Settings &settings, const Theme &th
     connectLessons(hostCode);
     connectDebugger(*toolBar);
 
-    connect(m_panels.launch(), &LaunchPanel::importRequested, m_panels.results(), &ResultsPanel::askToImport);
-    connect(m_panels.launch(), &LaunchPanel::previewRequested, m_panels.results(),
-            &ResultsPanel::previewTable);
     connect(&m_workspace.tasks, &TaskList::failed, &m_files, &FileCommands::showError);
     if (!restoreGeometry(m_settings.geometry())) {
         resize(QSize(1366, 768).boundedTo(screen()->availableSize() - QSize(0, 24)));

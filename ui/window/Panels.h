@@ -35,7 +35,6 @@ public:
     Panels(Workspace &workspace, Storage &storage, QMainWindow &window, const QList<Banner *> &notices);
 
     EditorPanel *editor() const { return m_editor; }
-    LaunchPanel *launch() const { return m_launch; }
     const DebugActions &debugActions() const { return *m_debugActions; }
     LessonsPanel *lessons() const { return m_lessons; }
     ResultsPanel *results() const { return m_results; }
