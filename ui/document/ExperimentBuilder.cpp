@@ -65,6 +65,11 @@ void ExperimentBuilder::chooseDevice(std::optional<DeviceId> id)
     }
 }
 
+const KernelInfo *ExperimentBuilder::kernelOf(const experiment::Launch &launch) const
+{
+    return m_program ? m_program->findKernel(launch.kernel).value_or(nullptr) : nullptr;
+}
+
 bool ExperimentBuilder::reliesOnDefaults() const
 {
     return m_program

@@ -41,6 +41,9 @@ public:
     /// The latest that succeeded, so that arguments and buffers stay on show through a typing error.
     const std::shared_ptr<const Compilation> &program() const { return m_program; }
 
+    /// The kernel of program() that a launch runs. Null if there is none.
+    const KernelInfo *kernelOf(const experiment::Launch &launch) const;
+
     /// The document's experiment with defaults in its gaps.
     const experiment::Experiment &effective() const { return m_effective; }
 

@@ -31,9 +31,7 @@ std::string templateArgumentsOf(const std::string &kernel)
 /// The kernel that the picked launch runs, if there is one.
 const KernelInfo *kernelOf(const Workspace &workspace)
 {
-    const auto &program = workspace.builder.program();
-    const std::string &name = workspace.builder.effective().launches[workspace.selection.launch()].kernel;
-    return program ? program->findKernel(name).value_or(nullptr) : nullptr;
+    return workspace.builder.kernelOf(workspace.builder.effective().launches[workspace.selection.launch()]);
 }
 
 /// The template that the picked launch is of, or has to be of for want of any other kernel.
@@ -62,7 +60,6 @@ const KernelTemplate *templateOf(const Workspace &workspace)
 
 KernelChooser::KernelChooser(Workspace &workspace)
     : m_workspace(workspace)
-    , m_heading(headingLabel(tr("Launch")))
     , m_launches(new QTabBar)
     , m_remove(iconButton(Glyph::Remove, tr("Remove this launch")))
     , m_kernels(new QComboBox)
@@ -80,7 +77,7 @@ KernelChooser::KernelChooser(Workspace &workspace)
     setFocusProxy(m_kernels);
 
     auto *top = new QHBoxLayout;
-    top->addWidget(m_heading);
+    top->addWidget(headingLabel(tr("Launch")));
     top->addWidget(m_launches, 1);
     top->addStretch();
     top->addWidget(m_remove);
@@ -151,16 +148,15 @@ void KernelChooser::showKernels()
     if (!builder.compilation()) {
         return;
     }
+    constexpr Qt::MatchFlags byPrefix = Qt::MatchStartsWith | Qt::MatchCaseSensitive;
     const KernelTemplate *current = templateOf(m_workspace);
     for (const KernelTemplate &generic : builder.compilation()->templates) {
-        if (m_kernels->findText(qtText(generic.name) + '<', Qt::MatchStartsWith | Qt::MatchCaseSensitive)
-            < 0) {
-            m_kernels->addItem(qtText(generic.name) + "<…>",
-                               qtText(generic.name + '<' + generic.arguments + '>'));
+        const QString prefix = qtText(generic.name) + '<';
+        if (m_kernels->findText(prefix, byPrefix) < 0) {
+            m_kernels->addItem(prefix + "…>", prefix + qtText(generic.arguments) + '>');
         }
-        if (&generic == current && !m_kernels->currentText().startsWith(qtText(generic.name) + '<')) {
-            m_kernels->setCurrentIndex(m_kernels->findText(qtText(generic.name) + '<',
-                                                           Qt::MatchStartsWith | Qt::MatchCaseSensitive));
+        if (&generic == current && !m_kernels->currentText().startsWith(prefix)) {
+            m_kernels->setCurrentIndex(m_kernels->findText(prefix, byPrefix));
         }
     }
 }

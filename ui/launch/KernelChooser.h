@@ -31,7 +31,6 @@ private:
     void removeLaunch();
 
     Workspace &m_workspace;
-    QLabel *m_heading;
     QTabBar *m_launches;
     QToolButton *m_remove;
     QComboBox *m_kernels;

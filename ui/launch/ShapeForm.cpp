@@ -119,9 +119,7 @@ void ShapeForm::refresh()
     if (gridThatCovers(m_cover->text().toStdString()) != entered.grid) {
         m_cover->showValue(elementsCoveredBy(entered.grid), {});
     }
-    const auto &program = m_workspace.builder.program();
-    const KernelInfo *kernel = program ? program->findKernel(launch.kernel).value_or(nullptr) : nullptr;
-    const Result<LaunchShape> shape = evaluateShape(effective, launch, kernel);
+    const Result<LaunchShape> shape = evaluateShape(effective, launch, m_workspace.builder.kernelOf(launch));
     m_total->setText(shape ? totalText(*shape) : tr("The number of threads is not known"));
 }
 

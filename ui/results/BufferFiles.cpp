@@ -176,8 +176,7 @@ std::optional<Type> BufferFiles::elementOf(const std::string &buffer) const
         }
     }
     for (const experiment::Launch &launch : builder.effective().launches) {
-        const KernelInfo *kernel =
-            builder.program() ? builder.program()->findKernel(launch.kernel).value_or(nullptr) : nullptr;
+        const KernelInfo *kernel = builder.kernelOf(launch);
         for (const Parameter &parameter : kernel ? kernel->parameters : std::vector<Parameter>()) {
             if (parameter.name == buffer && parameter.type.kind == TypeKind::Pointer) {
                 return parameter.type.element();
