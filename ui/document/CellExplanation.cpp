@@ -40,16 +40,15 @@ void CellExplanation::followSelection()
     }
     const NamedElement element{cell->buffer, cell->cell.element};
     const Buffer *result = m_runs.result(cell->buffer);
-    const Buffer &input = *std::ranges::find(m_runs.record()->inputs, cell->buffer, &Buffer::name);
+    const Buffer &input = m_runs.inputOf(*result);
     const auto bytesIn = [&](const Buffer &buffer) {
         return std::span(buffer.at(element.index), buffer.element.size);
     };
     const bool isSource =
         m_reads.contains(element.buffer) && std::ranges::equal(bytesIn(input), bytesIn(*result));
-    if (element == m_element || isSource || input.element.isConst) {
-        return;
+    if (element != m_element && !isSource && !input.element.isConst) {
+        explain(element);
     }
-    explain(element);
 }
 
 /// Another run of the same experiment keeps the element, whatever is picked by now.

@@ -72,6 +72,11 @@ const Buffer *RunController::result(const std::string &name) const
     return found == m_record->results.end() ? nullptr : &*found;
 }
 
+const Buffer &RunController::inputOf(const Buffer &result) const
+{
+    return *std::ranges::find(m_record->inputs, result.name, &Buffer::name);
+}
+
 void RunController::reset()
 {
     m_running.abandon();

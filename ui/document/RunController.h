@@ -41,6 +41,9 @@ public:
     /// Null if the record has none of that name.
     const Buffer *result(const std::string &name) const;
 
+    /// What the last run began with in place of one of its results.
+    const Buffer &inputOf(const Buffer &result) const;
+
 signals:
     /// There is another record(), or none any more.
     void recorded();

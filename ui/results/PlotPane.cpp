@@ -102,24 +102,21 @@ std::optional<PlotRequest> PlotPane::requestFor(const std::string &name) const
     const Buffer *result = runs.result(name);
     const Buffer *input = m_workspace.builder.input(name);
     if (result && runs.isRecordCurrent()) {
-        input = &inputOf(m_workspace, *result);
-    } else if (result && input && input->memory != inputOf(m_workspace, *result).memory) {
+        input = &runs.inputOf(*result);
+    } else if (result && input && input->memory != runs.inputOf(*result).memory) {
         result = nullptr; // The new input is of more interest than the old result.
     }
-    const std::vector<Column> columns = input ? columnsOf(input->element) : std::vector<Column>();
-    if (columns.empty()) {
+    const std::optional<BufferCell> &picked = m_workspace.selection.cell();
+    const Cell cell = picked && picked->buffer == name ? picked->cell : Cell();
+    const std::optional<Column> column = input ? columnOf(*input, cell.column) : std::nullopt;
+    if (!column) {
         return std::nullopt;
     }
-    PlotRequest request{m_chosenKind.value_or(kindThatSuits(*input)), *input, std::nullopt, columns.front()};
+    PlotRequest request{m_chosenKind.value_or(kindThatSuits(*input)), *input, std::nullopt, *column};
     if (result && isNoteworthy(m_workspace, *result)) {
         request.result = *result;
     }
-    if (const std::optional<BufferCell> &picked = m_workspace.selection.cell();
-        picked && picked->buffer == name) {
-        const auto column = std::ranges::find(columns, picked->cell.column, &Column::path);
-        request.column = column == columns.end() ? columns.front() : *column;
-        request.element = request.kind == PlotKind::HeatMap ? sliceStart(*input, picked->cell.element) : 0;
-    }
+    request.element = request.kind == PlotKind::HeatMap ? sliceStart(*input, cell.element) : 0;
     return request;
 }
 

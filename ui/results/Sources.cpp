@@ -26,11 +26,6 @@ bool differs(const Buffer &one, const Buffer &other, std::size_t element, const 
            != 0;
 }
 
-bool wasRead(const CellExplanation &cellExplanation, const std::string &buffer, std::size_t element)
-{
-    return cellExplanation.readsIn(buffer).contains(element);
-}
-
 CellNote readNote()
 {
     return {CellMark::Read, QObject::tr("The thread that wrote the picked result had read it.")};
@@ -42,7 +37,7 @@ TableSource inputSource(const Workspace &workspace, const Buffer &input)
 {
     return {input, [&document = workspace.document, &cellExplanation = workspace.cellExplanation(),
                     name = input.name](std::size_t element, const Column &column) {
-                if (wasRead(cellExplanation, name, element)) {
+                if (cellExplanation.readsIn(name).contains(element)) {
                     return readNote();
                 }
                 const auto &edits = document.experiment().edits;
@@ -56,7 +51,7 @@ TableSource inputSource(const Workspace &workspace, const Buffer &input)
 TableSource resultSource(const Workspace &workspace, const Buffer &result)
 {
     return {result,
-            [result, &cellExplanation = workspace.cellExplanation(), input = inputOf(workspace, result),
+            [result, &cellExplanation = workspace.cellExplanation(), input = workspace.runs.inputOf(result),
              comparison = comparisonOf(workspace, result)](std::size_t element,
                                                            const Column &column) -> CellNote {
                 const auto valueIn = [&](const Buffer &buffer) {
@@ -65,7 +60,7 @@ TableSource resultSource(const Workspace &workspace, const Buffer &result)
                 if (comparison && comparison->isWrong(element, column)) {
                     return {CellMark::Wrong, QObject::tr("Expected %1.").arg(valueIn(comparison->expected))};
                 }
-                if (wasRead(cellExplanation, result.name, element)) {
+                if (cellExplanation.readsIn(result.name).contains(element)) {
                     return readNote();
                 }
                 if (differs(result, input, element, column)) {
@@ -76,15 +71,20 @@ TableSource resultSource(const Workspace &workspace, const Buffer &result)
             }};
 }
 
-const Buffer &inputOf(const Workspace &workspace, const Buffer &result)
+std::optional<Column> columnOf(const Buffer &buffer, const std::string &path)
 {
-    return *std::ranges::find(workspace.runs.record()->inputs, result.name, &Buffer::name);
+    const std::vector<Column> columns = columnsOf(buffer.element);
+    if (columns.empty()) {
+        return std::nullopt;
+    }
+    const auto found = std::ranges::find(columns, path, &Column::path);
+    return found == columns.end() ? columns.front() : *found;
 }
 
 bool isNoteworthy(const Workspace &workspace, const Buffer &result)
 {
     constexpr std::size_t mostBytesCompared = 8 << 20;
-    const std::span<const std::byte> before = inputOf(workspace, result).bytes();
+    const std::span<const std::byte> before = workspace.runs.inputOf(result).bytes();
     const std::span<const std::byte> after = result.bytes();
     const bool isUntouched = before.data() == after.data() || after.empty();
     const bool changed =

@@ -12,8 +12,8 @@ TableSource inputSource(const Workspace &workspace, const Buffer &input);
 /// A buffer as the last run left it, with its changed and its wrong cells marked.
 TableSource resultSource(const Workspace &workspace, const Buffer &result);
 
-/// What the last run began with in place of `result`.
-const Buffer &inputOf(const Workspace &workspace, const Buffer &result);
+/// The column at `path`, or else the first. Empty if the buffer has none.
+std::optional<Column> columnOf(const Buffer &buffer, const std::string &path);
 
 /// Whether a result is worth a look: it changed, or something was expected of it. One that is too long to
 /// compare at once counts as changed.

@@ -3,22 +3,12 @@
 #include "core/base/Wording.h"
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
+#include "ui/results/Sources.h"
 
 #include <cmath>
 
 namespace warpglass::ui {
 namespace {
-
-/// The column at `path`, or else the first.
-std::optional<Column> columnOf(const Buffer &buffer, const std::string &path)
-{
-    const std::vector<Column> columns = columnsOf(buffer.element);
-    const auto found = std::ranges::find(columns, path, &Column::path);
-    if (columns.empty()) {
-        return std::nullopt;
-    }
-    return found == columns.end() ? columns.front() : *found;
-}
 
 /// Whole numbers keep their digits, as they do in the grid.
 QString figureText(double number)
