@@ -5,6 +5,8 @@
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Controls.h"
 
+#include <QMap>
+
 namespace warpglass::ui {
 namespace {
 
@@ -15,26 +17,17 @@ QString placeText(const DeviceInfo &device)
 
 QString nounOf(FindingKind kind)
 {
-    switch (kind) {
-    case FindingKind::OutOfBounds:
-        return VerdictBar::tr("an access out of bounds");
-    case FindingKind::Misaligned:
-        return VerdictBar::tr("a misaligned access");
-    case FindingKind::Race:
-        return VerdictBar::tr("a race");
-    case FindingKind::Uninitialized:
-        return VerdictBar::tr("an uninitialised value");
-    case FindingKind::Barrier:
-        return VerdictBar::tr("a misused barrier");
-    case FindingKind::Aliasing:
-        return VerdictBar::tr("an alias of a restricted pointer");
-    case FindingKind::Assert:
-        return VerdictBar::tr("a failed assertion");
-    case FindingKind::Deadlock:
-        return VerdictBar::tr("a deadlock");
-    default:
-        return VerdictBar::tr("a fault");
-    }
+    const QMap<FindingKind, QString> nouns{
+        {FindingKind::OutOfBounds, VerdictBar::tr("an access out of bounds")},
+        {FindingKind::Misaligned, VerdictBar::tr("a misaligned access")},
+        {FindingKind::Race, VerdictBar::tr("a race")},
+        {FindingKind::Uninitialized, VerdictBar::tr("an uninitialised value")},
+        {FindingKind::Barrier, VerdictBar::tr("a misused barrier")},
+        {FindingKind::Aliasing, VerdictBar::tr("an alias of a restricted pointer")},
+        {FindingKind::Assert, VerdictBar::tr("a failed assertion")},
+        {FindingKind::Deadlock, VerdictBar::tr("a deadlock")},
+    };
+    return nouns.value(kind, VerdictBar::tr("a fault"));
 }
 
 /// Only names the first, since the list of problems has every message in full.
