@@ -11,7 +11,6 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QMimeData>
-#include <QPainter>
 #include <QScopedValueRollback>
 #include <QToolTip>
 #include <Qsci/qscicommandset.h>
@@ -189,13 +188,12 @@ bool SourceEditor::viewportEvent(QEvent *event)
         }
     }
     const long inWord = SendScintilla(SCI_POSITIONFROMPOINTCLOSE, help->x(), help->y());
-    const std::string word = bytes(SendScintilla(SCI_WORDSTARTPOSITION, position, 1L),
-                                   SendScintilla(SCI_WORDENDPOSITION, position, 1L));
+    const long wordStart = SendScintilla(SCI_WORDSTARTPOSITION, position, 1L);
+    const std::string word = bytes(wordStart, SendScintilla(SCI_WORDENDPOSITION, position, 1L));
     if (const BuiltIn *builtIn = findBuiltIn(word); builtIn != nullptr && inWord >= 0 && messages.isEmpty()) {
         messages = {qtText(builtIn->declaration), qtText(builtIn->summary)};
     }
-    const bool isMember =
-        bytes(SendScintilla(SCI_WORDSTARTPOSITION, position, 1L) - 1, position).starts_with('.');
+    const bool isMember = bytes(wordStart - 1, position).starts_with('.');
     if (const QString value = DebugMarks::valueText(m_workspace, word);
         inWord >= 0 && !isMember && !value.isEmpty()) {
         messages = {value};
@@ -291,8 +289,7 @@ void SourceEditor::markProblems()
 {
     for (const Severity severity : markedSeverities) {
         markerDeleteAll(markOf(severity));
-        SendScintilla(SCI_SETINDICATORCURRENT, markOf(severity));
-        SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+        markRanges(markOf(severity), {});
     }
     m_problems = problemsOf(m_workspace);
     for (const Problem &problem : m_problems) {

@@ -30,8 +30,9 @@ protected:
 private:
     using Maker = std::function<Result<tools::HostProgram>()>;
 
-    /// Takes a copy of what it needs, so that any thread may call it.
     void exportTo(const QString &path);
+
+    /// Takes a copy of what it needs, so that any thread may call it.
     Maker programMaker(const QString &fileName) const;
     QString suggestedName() const;
     void refresh();

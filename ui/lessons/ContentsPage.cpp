@@ -41,7 +41,6 @@ ContentsPage::ContentsPage(LessonSession &lessonSession)
     setFocusProxy(m_list);
     QToolButton *more = iconButton(Glyph::More, tr("Other lessons"));
     more->setMenu(new QMenu(more));
-    more->setPopupMode(QToolButton::InstantPopup);
 
     auto *header = new QHBoxLayout;
     header->addWidget(headingLabel(tr("Lessons")), 1);

@@ -72,7 +72,6 @@ QLayout *LessonPage::createHeader()
     menu->addSeparator();
     menu->addAction(tr("Save a Copy to &Hand In…"), this, &LessonPage::saveCopy);
     more->setMenu(menu);
-    more->setPopupMode(QToolButton::InstantPopup);
 
     auto *row = new QHBoxLayout;
     row->addWidget(contents);

@@ -28,6 +28,12 @@ BufferCell bufferCellOf(const TableCell &cell)
     return {cell.source->buffer.name, {cell.element, cell.column->path}};
 }
 
+void addCommand(DataGrid *grid, const QString &title, const QKeySequence &keys,
+                const std::function<void()> &command)
+{
+    grid->addAction(title, keys, grid, command)->setShortcutContext(Qt::WidgetShortcut);
+}
+
 } // namespace
 
 BufferGrids::BufferGrids(Workspace &workspace)
@@ -117,14 +123,6 @@ QLabel *BufferGrids::addPane(DataGrid *grid, const QString &title)
         }
     });
     return heading;
-}
-
-void BufferGrids::addCommand(DataGrid *grid, const QString &title, const QKeySequence &keys,
-                             const std::function<void()> &command)
-{
-    QAction *action = grid->addAction(title, keys);
-    action->setShortcutContext(Qt::WidgetShortcut);
-    connect(action, &QAction::triggered, this, command);
 }
 
 void BufferGrids::followSelection()

@@ -26,8 +26,6 @@ public:
 
 private:
     QLabel *addPane(DataGrid *grid, const QString &title);
-    void addCommand(DataGrid *grid, const QString &title, const QKeySequence &keys,
-                    const std::function<void()> &command);
     void followSelection();
     void editCell(const TableCell &cell, const QString &text);
     void copy(const DataGrid &grid);

@@ -39,7 +39,7 @@ QString outputText(const JobOutcome &outcome)
 ResultsPanel::ResultsPanel(Workspace &workspace)
     : m_workspace(workspace)
     , m_tabs(new QTabBar)
-    , m_index(new QLineEdit)
+    , m_index(textField(tr("Go to index")))
     , m_stack(new QStackedWidget)
     , m_grids(new BufferGrids(workspace))
     , m_output(new QPlainTextEdit)
@@ -116,8 +116,6 @@ QWidget *ResultsPanel::createBufferBar()
 {
     m_tabs->setAccessibleName(tr("Buffers"));
     m_tabs->setExpanding(false);
-    m_index->setAccessibleName(tr("Go to index"));
-    m_index->setPlaceholderText(m_index->accessibleName());
     m_index->setMinimumWidth(fontMetrics().horizontalAdvance(m_index->placeholderText()) + 24);
 
     connect(m_index, &QLineEdit::returnPressed, this, &ResultsPanel::goToIndex);

@@ -1,5 +1,6 @@
 #include "ui/results/TableDialog.h"
 
+#include "core/base/Wording.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 
@@ -162,9 +163,7 @@ void TableDialog::showChoices(const std::vector<TableChoice> &choices)
         delete item->widget();
     }
     for (const TableChoice &choice : choices) {
-        QString title = qtText(choice.meaning);
-        title[0] = title[0].toUpper();
-        auto *button = new QPushButton(title);
+        auto *button = new QPushButton(qtText(capitalised(choice.meaning)));
         button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, this, [this, choice] { setOptions(choice.options); });
         m_choices->addWidget(button);

@@ -1,6 +1,7 @@
 #include "ui/window/FileCommands.h"
 
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/model/SourceLocation.h"
 #include "ui/document/Workspace.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
@@ -23,11 +24,6 @@ constexpr const char *starterSource = R"(__global__ void kernel(float *data, int
     }
 }
 )";
-
-QString fileNameOf(const std::string &path)
-{
-    return QFileInfo(qtText(path)).fileName();
-}
 
 } // namespace
 
@@ -182,7 +178,7 @@ void FileCommands::updateTitle()
 void FileCommands::offerLostWork(const RecoveredWork &work)
 {
     m_lostWork->showMessage(Tone::Info, tr("Warpglass ended with unsaved work on %1, from %2.")
-                                            .arg(fileNameOf(work.experiment.source.path),
+                                            .arg(qtText(fileNameOf(work.experiment.source.path)),
                                                  QLocale().toString(work.time, QLocale::ShortFormat)));
     const auto offerNext = [this] {
         m_lostWork->clear();
@@ -223,7 +219,7 @@ void FileCommands::offerReload(const QStringList &paths)
 
 QString FileCommands::name() const
 {
-    return fileNameOf(m_document.experiment().source.path);
+    return qtText(fileNameOf(m_document.experiment().source.path));
 }
 
 } // namespace warpglass::ui

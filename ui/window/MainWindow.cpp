@@ -8,14 +8,12 @@
 #include "ui/lessons/LessonsPanel.h"
 #include "ui/results/ResultsPanel.h"
 #include "ui/setup/SetUp.h"
-#include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/window/Examples.h"
 #include "ui/window/MainToolBar.h"
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QCloseEvent>
 #include <QDockWidget>
