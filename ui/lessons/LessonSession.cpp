@@ -81,7 +81,7 @@ LessonSession::LessonSession(Workspace &workspace, Storage &storage)
     connect(&storage, &Storage::saved, this, &LessonSession::followDocument);
     connect(&workspace.runs, &RunController::recorded, this, &LessonSession::pickFailure,
             Qt::QueuedConnection);
-    connect(&m_lessonProgress.file(), &SettingsFile::failed, this, &LessonSession::failed);
+    connect(&m_lessonProgress.file(), &SettingsFile::failed, &workspace.tasks, &TaskList::failed);
     loadCourses(m_lessonProgress.courses());
 }
 
@@ -92,7 +92,7 @@ void LessonSession::addCourse(const QString &folder)
                       if (lessons) {
                           m_lessonProgress.addCourse(folder);
                       } else {
-                          emit failed(lessons.error());
+                          emit m_workspace.tasks.failed(lessons.error());
                       }
                       loadCourses(m_lessonProgress.courses());
                   });
@@ -123,7 +123,7 @@ void LessonSession::open(const Lesson &lesson)
         return;
     }
     if (const Result<> begun = m_lessonProgress.begin(lesson); !begun) {
-        emit failed(begun.error());
+        emit m_workspace.tasks.failed(begun.error());
         return;
     }
     const auto request = [this, path = m_lessonProgress.sourcePathOf(lesson)] { emit openRequested(path); };
@@ -191,7 +191,7 @@ void LessonSession::showFailure()
     const QDir folder = QFileInfo(m_lessonProgress.sourcePathOf(*m_lesson)).dir();
     const auto experiment = experimentShowing(failure, *m_checker, m_workspace.document.experiment(), folder);
     if (!experiment) {
-        emit failed(experiment.error());
+        emit m_workspace.tasks.failed(experiment.error());
         return;
     }
     replaceSettings(tr("Show Me"), *experiment);
@@ -327,7 +327,7 @@ void LessonSession::replaceSettings(const QString &label, const Experiment &sett
     const std::string path = experimentPathFor(m_workspace.document.experiment().source.path);
     auto moved = parseExperiment(experimentText(settings, path), path);
     if (!moved) {
-        emit failed(moved.error());
+        emit m_workspace.tasks.failed(moved.error());
         return;
     }
     m_workspace.document.change(label, [&moved](Experiment &experiment) {

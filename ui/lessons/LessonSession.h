@@ -71,7 +71,6 @@ signals:
 
     /// The window opens it, once the work that it replaces is safe.
     void openRequested(const QString &path);
-    void failed(const warpglass::Error &error);
 
 private:
     void loadCourses(const QStringList &added);

@@ -1,6 +1,5 @@
 #include "ui/lessons/LessonsPanel.h"
 
-#include "ui/document/Workspace.h"
 #include "ui/lessons/ContentsPage.h"
 #include "ui/lessons/LessonPage.h"
 #include "ui/lessons/LessonSession.h"
@@ -35,7 +34,6 @@ LessonsPanel::LessonsPanel(Workspace &workspace, Storage &storage)
     connect(lesson, &LessonPage::contentsRequested, this, [=] { turnTo(contents); });
     connect(lesson, &LessonPage::placeRequested, this, &LessonsPanel::follow);
     connect(m_lessonSession, &LessonSession::openRequested, this, &LessonsPanel::openRequested);
-    connect(m_lessonSession, &LessonSession::failed, &workspace.tasks, &TaskList::failed);
 }
 
 bool LessonsPanel::isLessonOpen() const
