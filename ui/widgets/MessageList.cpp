@@ -85,10 +85,15 @@ MessageList::MessageList()
     connect(this, &QListView::clicked, this, [this](const QModelIndex &index) { emit picked(index.row()); });
 }
 
-void MessageList::setMessages(QList<Message> messages)
+void MessageList::setMessages(const QList<Message> &messages)
 {
     viewport()->setCursor(messages.isEmpty() ? Qt::ArrowCursor : Qt::PointingHandCursor);
-    m_model.setMessages(std::move(messages));
+    m_model.clear();
+    for (const Message &message : messages) {
+        auto *item = new QStandardItem(icon(message.tone), message.text.simplified());
+        item->setEditable(false);
+        m_model.appendRow(item);
+    }
 }
 
 void MessageList::setEmptyText(const QString &text)

@@ -1,12 +1,19 @@
 #pragma once
 
-#include "ui/widgets/MessageModel.h"
+#include "ui/widgets/Theme.h"
 
 #include <QListView>
+#include <QStandardItemModel>
 
 namespace warpglass::ui {
 
-/// Messages in full, each on as many lines as it needs.
+struct Message
+{
+    Tone tone = Tone::Neutral;
+    QString text;
+};
+
+/// Messages in full, each with the shape of its tone and on as many lines as it needs.
 class MessageList : public QListView
 {
     Q_OBJECT
@@ -14,7 +21,7 @@ class MessageList : public QListView
 public:
     MessageList();
 
-    void setMessages(QList<Message> messages);
+    void setMessages(const QList<Message> &messages);
 
     /// What stands there while there are no messages.
     void setEmptyText(const QString &text);
@@ -28,7 +35,7 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
-    MessageModel m_model;
+    QStandardItemModel m_model;
     QString m_emptyText;
 };
 
