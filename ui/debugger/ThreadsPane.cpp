@@ -146,8 +146,7 @@ void ThreadsPane::pickWarp(int warp)
 void ThreadsPane::pickLane(int lane)
 {
     const DebugView &view = m_debugging.stop()->view;
-    const std::uint32_t first = view.picked.thread - view.picked.lane();
-    m_debugging.perform(moves::ToThread{{view.picked.block, first + lane}});
+    m_debugging.perform(moves::ToThread{{view.picked.block, view.picked.warp() * lanesPerWarp + lane}});
 }
 
 } // namespace warpglass::ui

@@ -9,10 +9,8 @@ namespace {
 
 bool showsSameCall(const DebugView &one, const DebugView &other)
 {
-    const std::size_t lanes = one.lanes.size();
     return !one.frames.empty() && !other.frames.empty() && one.launch == other.launch
-           && one.picked.block == other.picked.block
-           && one.picked.thread / lanes == other.picked.thread / lanes
+           && one.picked.block == other.picked.block && one.picked.warp() == other.picked.warp()
            && one.frames.size() - one.frame == other.frames.size() - other.frame
            && one.frames[one.frame].function == other.frames[other.frame].function;
 }
@@ -24,7 +22,7 @@ void VariablesModel::setView(const DebugView &view, const DebugView *earlier)
     beginResetModel();
     m_variables = view.variables;
     m_lanes = view.lanes;
-    m_pickedLane = m_lanes.empty() ? 0 : static_cast<int>(view.picked.thread % m_lanes.size());
+    m_pickedLane = static_cast<int>(view.picked.lane());
     std::erase_if(m_lanes, [](const LaneView &lane) { return lane.state == LaneState::Absent; });
     m_earlier.clear();
     if (earlier != nullptr && showsSameCall(view, *earlier)) {

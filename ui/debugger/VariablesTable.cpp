@@ -51,7 +51,7 @@ void VariablesTable::refresh()
     updateGeometries();
     horizontalScrollBar()->setValue(scrolled.x());
     if (m_model.columnCount() > 0 && std::exchange(m_revealed, stop->view.picked) != stop->view.picked) {
-        scrollTo(m_model.index(0, static_cast<int>(m_revealed.thread % stop->view.lanes.size())));
+        scrollTo(m_model.index(0, static_cast<int>(m_revealed.lane())));
     }
     verticalScrollBar()->setValue(scrolled.y());
 }
@@ -84,9 +84,7 @@ void VariablesTable::toggleRow(int row)
 void VariablesTable::pickLane(int lane)
 {
     const DebugView &view = m_debugging.stop()->view;
-    const auto first =
-        static_cast<std::uint32_t>(view.picked.thread - view.picked.thread % view.lanes.size());
-    m_debugging.perform(moves::ToThread{{view.picked.block, first + lane}});
+    m_debugging.perform(moves::ToThread{{view.picked.block, view.picked.warp() * lanesPerWarp + lane}});
 }
 
 /// The title has the corner between the headers.
