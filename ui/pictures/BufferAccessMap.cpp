@@ -7,8 +7,10 @@ BufferAccessMap::BufferAccessMap(std::shared_ptr<const Trace> trace, std::size_t
     : m_trace(std::move(trace))
     , m_touches(&m_trace->buffers.at(buffer))
     , m_touch(touch)
+    , m_threads(touch == AccessDirection::Write ? m_touches->writers : m_touches->readers)
+    , m_times(touch == AccessDirection::Write ? m_touches->writes : m_touches->reads)
 {
-    for (const std::uint32_t count : times()) {
+    for (const std::uint32_t count : m_times) {
         m_mostTimes = std::max(m_mostTimes, count);
         m_touchedCount += count > 0 ? 1 : 0;
     }
@@ -16,7 +18,7 @@ BufferAccessMap::BufferAccessMap(std::shared_ptr<const Trace> trace, std::size_t
 
 std::optional<ThreadId> BufferAccessMap::lastThreadAt(std::size_t element) const
 {
-    const std::uint64_t code = threads()[element];
+    const std::uint64_t code = m_threads[element];
     if (code == 0) {
         return std::nullopt;
     }
@@ -27,24 +29,13 @@ std::optional<ThreadId> BufferAccessMap::lastThreadAt(std::size_t element) const
 std::vector<std::size_t> BufferAccessMap::elementsOf(ThreadId thread, std::size_t most) const
 {
     const std::uint64_t code = 1 + thread.block * m_trace->block.volume() + thread.thread;
-    const std::vector<std::uint64_t> &codes = threads();
     std::vector<std::size_t> elements;
-    for (std::size_t element = 0; element < codes.size() && elements.size() < most; ++element) {
-        if (codes[element] == code) {
+    for (std::size_t element = 0; element < count() && elements.size() < most; ++element) {
+        if (m_threads[element] == code) {
             elements.push_back(element);
         }
     }
     return elements;
-}
-
-const std::vector<std::uint64_t> &BufferAccessMap::threads() const
-{
-    return m_touch == AccessDirection::Write ? m_touches->writers : m_touches->readers;
-}
-
-const std::vector<std::uint32_t> &BufferAccessMap::times() const
-{
-    return m_touch == AccessDirection::Write ? m_touches->writes : m_touches->reads;
 }
 
 } // namespace warpglass::ui

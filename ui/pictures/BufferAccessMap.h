@@ -2,6 +2,8 @@
 
 #include "ui/pictures/TraceIndices.h"
 
+#include <span>
+
 namespace warpglass::ui {
 
 enum class AccessDirection { Write, Read };
@@ -16,11 +18,11 @@ public:
     const Trace &trace() const { return *m_trace; }
     const std::string &buffer() const { return m_touches->buffer; }
     AccessDirection touch() const { return m_touch; }
-    std::size_t count() const { return threads().size(); }
+    std::size_t count() const { return m_threads.size(); }
 
     /// Empty if no thread touched the element.
     std::optional<ThreadId> lastThreadAt(std::size_t element) const;
-    std::uint32_t timesAt(std::size_t element) const { return times()[element]; }
+    std::uint32_t timesAt(std::size_t element) const { return m_times[element]; }
 
     std::uint32_t mostTimes() const { return m_mostTimes; }
     std::size_t touchedCount() const { return m_touchedCount; }
@@ -29,12 +31,11 @@ public:
     std::vector<std::size_t> elementsOf(ThreadId thread, std::size_t most) const;
 
 private:
-    const std::vector<std::uint64_t> &threads() const;
-    const std::vector<std::uint32_t> &times() const;
-
     std::shared_ptr<const Trace> m_trace;
     const BufferAccesses *m_touches;
     AccessDirection m_touch;
+    std::span<const std::uint64_t> m_threads;
+    std::span<const std::uint32_t> m_times;
     std::uint32_t m_mostTimes = 0;
     std::size_t m_touchedCount = 0;
 };
