@@ -13,6 +13,7 @@ namespace {
 
 using tools::DeviceComparison;
 
+/// The BufferCell of a row below a buffer's.
 constexpr int cellRole = Qt::UserRole;
 
 Tone toneOf(const DeviceComparison &comparison)
@@ -48,7 +49,7 @@ ComparePage::ComparePage(Workspace &workspace)
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex &index) {
                 if (const QVariant place = index.siblingAtColumn(0).data(cellRole); place.isValid()) {
-                    m_workspace.selection.pickCell(m_cells.at(place.toInt()));
+                    m_workspace.selection.pickCell(place.value<BufferCell>());
                 }
             });
     connect(&workspace.document, &Document::replaced, this, &ComparePage::clear);
@@ -83,8 +84,7 @@ void ComparePage::list(const tools::BufferDifference &buffer)
                                     qtText(buffer.name + ": " + buffer.text()));
     for (const tools::CellDifference &cell : buffer.firstCells) {
         auto *place = new QStandardItem(qtText(cell.place));
-        place->setData(static_cast<int>(m_cells.size()), cellRole);
-        m_cells.push_back({buffer.name, cell.cell});
+        place->setData(QVariant::fromValue(BufferCell{buffer.name, cell.cell}), cellRole);
         group->appendRow(
             {place, new QStandardItem(qtText(cell.gpu)), new QStandardItem(qtText(cell.simulator))});
     }
@@ -95,7 +95,6 @@ void ComparePage::list(const tools::BufferDifference &buffer)
 void ComparePage::clear()
 {
     m_differences.clear();
-    m_cells.clear();
     m_verdict->showMessage(
         Tone::Neutral, tr("Runs the same code and inputs on a GPU and on the simulator. They differ where a "
                           "kernel has a race, reads what nothing set, or rounds in another order."));

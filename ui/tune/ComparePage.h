@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/tools/tuning/DeviceComparison.h"
-#include "ui/document/Selection.h"
 
 #include <QStandardItemModel>
 #include <QWidget>
@@ -30,7 +29,6 @@ private:
 
     Workspace &m_workspace;
     QStandardItemModel m_differences;
-    std::vector<BufferCell> m_cells; ///< Those of the rows below the buffers', which hold their places here.
     TaskButton *m_button;
     Banner *m_verdict;
     QTreeView *m_table;
