@@ -1,5 +1,7 @@
 #include "ui/pictures/LaunchMap.h"
 
+#include "core/base/Multiples.h"
+
 #include <bit>
 
 namespace warpglass::ui {
@@ -17,7 +19,7 @@ LaunchMap::LaunchMap(std::shared_ptr<const Trace> trace)
     : m_trace(std::move(trace))
 {
     const std::size_t warps = warpsPerBlock(*m_trace);
-    m_blocks.resize((m_trace->started.size() + warps - 1) / warps);
+    m_blocks.resize(divideRoundingUp(m_trace->started.size(), warps));
     for (std::size_t warp = 0; warp < m_trace->started.size(); ++warp) {
         const Activity activity = activityOf(warp, m_trace->started[warp]);
         m_blocks[warp / warps] += activity;

@@ -1,10 +1,12 @@
 #include "ui/pictures/TraceIndices.h"
 
+#include "core/base/Multiples.h"
+
 namespace warpglass::ui {
 
 std::uint32_t warpsPerBlock(const Trace &trace)
 {
-    return static_cast<std::uint32_t>((trace.block.volume() + lanesPerWarp - 1) / lanesPerWarp);
+    return static_cast<std::uint32_t>(divideRoundingUp(trace.block.volume(), lanesPerWarp));
 }
 
 QString indexText(Dim3 extent, std::uint64_t number)

@@ -1,5 +1,6 @@
 #include "ui/tune/SweepChart.h"
 
+#include "core/base/Multiples.h"
 #include "core/base/Wording.h"
 #include "core/hardware/Peaks.h"
 #include "ui/widgets/Controls.h"
@@ -22,7 +23,7 @@ ChartAxis axisFor(const SweepAxis &axis)
                                 std::clamp<std::size_t>(std::max(qRound(place), 0), 0, values.size() - 1)));
                         },
                     .range = std::pair(-0.4, static_cast<double>(values.size()) - 0.6)};
-    for (std::size_t place = 0; place < values.size(); place += (values.size() + mostTicks - 1) / mostTicks) {
+    for (std::size_t place = 0; place < values.size(); place += divideRoundingUp(values.size(), mostTicks)) {
         drawn.ticks.append(static_cast<double>(place));
     }
     return drawn;
