@@ -17,7 +17,6 @@ public:
     explicit TileStrip(QString noun);
 
     void setTiles(std::vector<LaneView> tiles, int current);
-    const std::vector<LaneView> &tiles() const { return m_tiles; }
     QRect tileRect(int tile) const;
 
     /// "16 run line 7, 8 wait at line 9, 8 have finished".

@@ -9,7 +9,6 @@
 #include "ui/widgets/Controls.h"
 
 #include <QGridLayout>
-#include <QHeaderView>
 #include <QTreeWidget>
 
 namespace warpglass::ui {

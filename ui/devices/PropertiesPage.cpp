@@ -34,7 +34,7 @@ QList<QStandardItem *> itemsFor(const DeviceRow &row)
     }
     for (QStandardItem *item : items) {
         item->setData(qtText(row.explanation), explanationRole);
-        item->setToolTip(row.explanation.empty() ? QString() : plainToolTip(qtText(row.explanation)));
+        item->setToolTip(plainToolTip(qtText(row.explanation)));
     }
     return items;
 }

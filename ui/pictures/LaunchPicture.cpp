@@ -1,7 +1,6 @@
 #include "ui/pictures/LaunchPicture.h"
 
 #include "core/base/Wording.h"
-#include "core/hardware/GpuProfiles.h"
 #include "ui/widgets/Controls.h"
 
 #include <QPainter>

@@ -18,8 +18,6 @@ public:
         int largest = 1;
     };
 
-    TileLayout() = default;
-
     /// With 0 `columns`, it takes the power of two that suits the area. The tiles begin at the area's top.
     TileLayout(std::uint64_t count, std::uint64_t columns, const QRectF &area, TileSizes sizes);
 

@@ -1,7 +1,6 @@
 #include "ui/tune/HistoryModel.h"
 
 #include "core/hardware/DeviceProperties.h"
-#include "core/hardware/GpuProfiles.h"
 #include "ui/widgets/Controls.h"
 
 namespace warpglass::ui {

@@ -15,7 +15,6 @@ public:
     PhaseChart();
 
     void setPhases(std::vector<tools::Phase> phases);
-    const std::vector<tools::Phase> &phases() const { return m_phases; }
 
 protected:
     void paintEvent(QPaintEvent *event) override;

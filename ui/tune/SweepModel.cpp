@@ -1,6 +1,5 @@
 #include "ui/tune/SweepModel.h"
 
-#include "core/hardware/GpuProfiles.h"
 #include "core/tools/tuning/SweepTable.h"
 #include "ui/widgets/Controls.h"
 

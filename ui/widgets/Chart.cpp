@@ -115,8 +115,7 @@ bool Chart::event(QEvent *event)
         m_canvas->setGeometry(rect());
     } else if (type == QEvent::ToolTip) {
         const auto *help = static_cast<QHelpEvent *>(event);
-        const QString text = textAt(help->pos());
-        QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainToolTip(text), this);
+        QToolTip::showText(help->globalPos(), plainToolTip(textAt(help->pos())), this);
         return true;
     }
     return QWidget::event(event);

@@ -59,10 +59,6 @@ QColor colorOf(int style, const QPalette &palette)
 
 } // namespace
 
-CudaLexer::CudaLexer(QObject *parent)
-    : QsciLexerCPP(parent)
-{}
-
 const char *CudaLexer::keywords(int set) const
 {
     if (set == 1) {

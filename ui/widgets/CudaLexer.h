@@ -8,7 +8,7 @@ namespace warpglass::ui {
 class CudaLexer : public QsciLexerCPP
 {
 public:
-    explicit CudaLexer(QObject *parent);
+    using QsciLexerCPP::QsciLexerCPP;
 
     const char *keywords(int set) const override;
 
