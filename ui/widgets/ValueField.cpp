@@ -27,13 +27,6 @@ void ValueField::showValue(const std::string &entered, const std::string &fallba
     setPlaceholderText(qtText(fallback));
 }
 
-void ValueField::enter(const QString &text)
-{
-    setFocus();
-    setText(text);
-    emit textEdited(text);
-}
-
 QSize ValueField::sizeHint() const
 {
     return {fontMetrics().averageCharWidth() * 10, QLineEdit::sizeHint().height()};
@@ -62,7 +55,9 @@ bool ValueField::event(QEvent *event)
 void ValueField::keyPressEvent(QKeyEvent *event)
 {
     if (text().isEmpty() && event->key() == Qt::Key_Right) {
-        enter(placeholderText());
+        setFocus();
+        setText(placeholderText());
+        emit textEdited(placeholderText());
     } else {
         QLineEdit::keyPressEvent(event);
     }

@@ -17,9 +17,6 @@ public:
     /// Leaves the text and the caret alone if the field already says `entered`.
     void showValue(const std::string &entered, const std::string &fallback);
 
-    /// Types `text` for the user.
-    void enter(const QString &text);
-
     QSize sizeHint() const override;
 
 signals:
