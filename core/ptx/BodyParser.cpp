@@ -1,8 +1,8 @@
 #include "core/ptx/BodyParser.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 
-#include <charconv>
 #include <ranges>
 
 namespace warpglass::ptx {
@@ -48,7 +48,7 @@ private:
     Operand parseTerm();
     std::optional<Operand> findIn(BlockScope &scope, std::string_view name);
     Operand resolve(std::string_view name);
-    std::uint32_t newLabel(std::string_view name);
+    std::uint32_t labelNamed(std::string_view name);
     void closeScope();
     void bindLabels(Operand &operand, Instruction &user) const;
     std::uint32_t nextInstruction() const
@@ -150,22 +150,23 @@ void BodyParser::parseRegisters()
     m_lexer.expect(";");
 }
 
-std::uint32_t BodyParser::newLabel(std::string_view name)
+/// The innermost scope's label of this name, which comes into being when it is first used or defined.
+std::uint32_t BodyParser::labelNamed(std::string_view name)
 {
-    m_function.labels.push_back({.name = std::string(name)});
-    m_definitions.emplace_back();
-    return static_cast<std::uint32_t>(m_function.labels.size() - 1);
+    const auto [entry, isNew] = m_scopes.back().labels.try_emplace(name, m_function.labels.size());
+    if (isNew) {
+        m_function.labels.push_back({.name = std::string(name)});
+        m_definitions.emplace_back();
+    }
+    return entry->second;
 }
 
 void BodyParser::parseLabel(std::string_view name)
 {
-    BlockScope &scope = m_scopes.back();
-    const auto awaited = scope.labels.find(name);
-    const std::uint32_t label = awaited != scope.labels.end() ? awaited->second : newLabel(name);
+    const std::uint32_t label = labelNamed(name);
     if (m_definitions[label]) {
         m_lexer.fail("the label " + quotedText(name) + " is defined twice");
     }
-    scope.labels[name] = label;
     m_definitions[label] = label;
     m_function.labels[label].instruction = nextInstruction();
     if (m_lexer.accept(".branchtargets")) {
@@ -225,14 +226,8 @@ void BodyParser::parseInstruction(Instruction instruction)
         instruction.spelling += m_lexer.next().text;
     }
     try {
-        if (!m_lexer.at(";")) {
-            do {
-                instruction.operands.push_back(parseOperand(0));
-            } while (m_lexer.accept(","));
-        }
-        m_lexer.expect(";");
+        instruction.operands = parseList(";", 0).items;
     } catch (const SyntaxError &error) {
-        instruction.operands.clear();
         instruction.problem = error.what;
         m_lexer.skipStatement();
     }
@@ -245,13 +240,13 @@ Operand BodyParser::parseOperand(int depth)
         m_lexer.fail("an operand is nested too deeply");
     }
     if (m_lexer.accept("[")) {
-        Operand list = parseList("]", depth);
+        Operand list = parseList("]", depth + 1);
         Operand address = list.items.size() == 1 ? std::move(list.items[0]) : std::move(list);
         address.bracketed = true;
         return address;
     }
-    Operand first = m_lexer.accept("{")   ? parseList("}", depth)
-                    : m_lexer.accept("(") ? parseList(")", depth)
+    Operand first = m_lexer.accept("{")   ? parseList("}", depth + 1)
+                    : m_lexer.accept("(") ? parseList(")", depth + 1)
                                           : parseTerm();
     if (m_lexer.accept("|")) {
         return {.kind = Operand::Kind::Pair, .items = {std::move(first), parseTerm()}};
@@ -264,7 +259,7 @@ Operand BodyParser::parseList(std::string_view closing, int depth)
     Operand list{.kind = Operand::Kind::List};
     if (!m_lexer.at(closing)) {
         do {
-            list.items.push_back(parseOperand(depth + 1));
+            list.items.push_back(parseOperand(depth));
         } while (m_lexer.accept(","));
     }
     m_lexer.expect(closing);
@@ -293,10 +288,9 @@ std::optional<Operand> BodyParser::findIn(BlockScope &scope, std::string_view na
     auto family = scope.registers.find(name);
     if (family == scope.registers.end() || family->second.count) {
         const std::size_t digits = name.find_last_not_of("0123456789") + 1;
-        std::uint32_t number = 0;
-        const auto read = std::from_chars(name.data() + digits, name.data() + name.size(), number);
+        const auto number = parseNumber<std::uint32_t>(name.substr(digits));
         family = scope.registers.find(name.substr(0, digits));
-        if (read.ec != std::errc() || family == scope.registers.end() || number >= family->second.count) {
+        if (!number || family == scope.registers.end() || *number >= family->second.count) {
             return std::nullopt;
         }
     }
@@ -326,11 +320,7 @@ Operand BodyParser::resolve(std::string_view name)
         m_module.program.specials.emplace_back(name);
         return m_module.symbols[name] = {.kind = Operand::Kind::Special, .index = index};
     }
-    auto &labels = m_scopes.back().labels;
-    if (!labels.contains(name)) {
-        labels[name] = newLabel(name);
-    }
-    return {.kind = Operand::Kind::Label, .index = labels[name]};
+    return {.kind = Operand::Kind::Label, .index = labelNamed(name)};
 }
 
 } // namespace
