@@ -63,37 +63,30 @@ Decoder::Decoder(RoutineBuilder &routine, const ptx::Instruction &instruction)
     if (m_modifiers.size() > mostParts || operandCount() > mostParts) {
         refuse();
     }
+    m_untakenModifiers = m_modifiers;
 }
 
 bool Decoder::take(std::string_view modifier)
 {
-    for (unsigned index = 0; index < m_modifiers.size(); ++index) {
-        if ((m_takenModifiers >> index & 1) == 0 && m_modifiers[index] == modifier) {
-            m_takenModifiers |= 1U << index;
-            return true;
-        }
-    }
-    return false;
+    return takeOneOf({modifier}).has_value();
 }
 
 std::optional<unsigned> Decoder::takeOneOf(std::initializer_list<std::string_view> choices)
 {
-    for (unsigned index = 0; index < m_modifiers.size(); ++index) {
-        const auto *choice = std::ranges::find(choices, m_modifiers[index]);
-        if (choice != choices.end() && (m_takenModifiers >> index & 1) == 0) {
-            m_takenModifiers |= 1U << index;
-            return choice - choices.begin();
-        }
+    const auto modifier = std::ranges::find_first_of(m_untakenModifiers, choices);
+    if (modifier == m_untakenModifiers.end()) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const auto *choice = std::ranges::find(choices, *modifier);
+    m_untakenModifiers.erase(modifier);
+    return choice - choices.begin();
 }
 
 std::optional<DataType> Decoder::takeType()
 {
-    for (unsigned index = 0; index < m_modifiers.size(); ++index) {
-        if (const auto type =
-                (m_takenModifiers >> index & 1) == 0 ? ptx::typeNamed(m_modifiers[index]) : std::nullopt) {
-            m_takenModifiers |= 1U << index;
+    for (const std::string_view modifier : m_untakenModifiers) {
+        if (const auto type = ptx::typeNamed(modifier)) {
+            take(modifier);
             return type;
         }
     }
@@ -112,16 +105,12 @@ StateSpace Decoder::takeSpace()
 
 void Decoder::takeAllStartingWith(std::string_view prefix)
 {
-    for (const std::string_view modifier : m_modifiers) {
-        if (modifier.starts_with(prefix)) {
-            take(modifier);
-        }
-    }
+    std::erase_if(m_untakenModifiers, [prefix](std::string_view name) { return name.starts_with(prefix); });
 }
 
 void Decoder::takeEverything()
 {
-    m_takenModifiers = (1U << m_modifiers.size()) - 1;
+    m_untakenModifiers.clear();
     m_takenOperands = (1U << operandCount()) - 1;
 }
 
@@ -338,7 +327,7 @@ void Decoder::refuse(std::string reason) const
 
 bool Decoder::isUsedUp() const
 {
-    return m_takenModifiers + 1 == 1U << m_modifiers.size() && m_takenOperands + 1 == 1U << operandCount();
+    return m_untakenModifiers.empty() && m_takenOperands + 1 == 1U << operandCount();
 }
 
 void Decoder::finish()
@@ -350,7 +339,7 @@ void Decoder::finish()
 
 void Decoder::restart()
 {
-    m_takenModifiers = 0;
+    m_untakenModifiers = m_modifiers;
     m_takenOperands = 0;
     m_extensions.clear();
 }

@@ -98,7 +98,7 @@ private:
     const ptx::Instruction &m_instruction;
     std::string_view m_opcode;
     std::vector<std::string_view> m_modifiers;
-    std::uint32_t m_takenModifiers = 0;
+    std::vector<std::string_view> m_untakenModifiers;
     std::uint32_t m_takenOperands = 0;
     std::vector<Op> m_extensions;
 };
