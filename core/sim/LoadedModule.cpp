@@ -1,6 +1,7 @@
 #include "core/sim/LoadedModule.h"
 
 #include "core/base/Multiples.h"
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/ptx/Parser.h"
 #include "core/sim/run/Grid.h"
@@ -24,8 +25,7 @@ void describeShared(ptx::Program &program, const FunctionVariables &function)
     for (const LocalDeclaration &declaration : function.shared) {
         for (ptx::Variable &variable : program.variables) {
             if (variable.space == ptx::StateSpace::Shared && variable.bytes == declaration.bytes
-                && variable.name.find(scope) != std::string::npos
-                && ptx::plainName(variable.name) == declaration.name) {
+                && contains(variable.name, scope) && ptx::plainName(variable.name) == declaration.name) {
                 variable.layout = declaration.layout;
             }
         }

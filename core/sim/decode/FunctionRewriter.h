@@ -60,6 +60,6 @@ private:
 void fuseProducts(FunctionRewriter &rewriter);
 
 /// Turns `[base + index * size]`, which PTX computes in 64 bits for each lane, into one operand.
-void foldIndexing(FunctionRewriter &rewriter, const ptx::Program &program, const ptx::Function &function);
+void foldIndexing(FunctionRewriter &rewriter, const ptx::Program &program);
 
 } // namespace warpglass::sim

@@ -6,6 +6,7 @@
 // - Products with one sum go first. Then the sums choose in order, and prefer the product with fewer
 //   sums, or else the left one. A product that a sum turns down is not fused from then on.
 
+#include "core/base/Text.h"
 #include "core/sim/decode/FunctionRewriter.h"
 
 #include <algorithm>
@@ -69,8 +70,7 @@ bool hidesBranches(const ptx::Instruction &instruction)
     const std::string_view opcode = instruction.opcode();
     const std::string &spelling = instruction.spelling;
     if (opcode == "div" || opcode == "rem" || opcode == "rcp" || opcode == "sqrt") {
-        return spelling.find(".approx") == std::string::npos && spelling.find(".full") == std::string::npos
-               && !spelling.ends_with(".u32");
+        return !contains(spelling, ".approx") && !contains(spelling, ".full") && !spelling.ends_with(".u32");
     }
     return opcode == "call" || opcode == "membar" || opcode == "fence" || spelling == "rsqrt.approx.f64"
            || (instruction.guard && (opcode == "ld" || opcode == "st"));

@@ -1,3 +1,4 @@
+#include "core/base/Text.h"
 #include "core/sim/decode/FunctionRewriter.h"
 
 #include <algorithm>
@@ -24,10 +25,9 @@ struct WidenedIndex
 class IndexFolder
 {
 public:
-    IndexFolder(FunctionRewriter &rewriter, const ptx::Program &program, const ptx::Function &function)
+    IndexFolder(FunctionRewriter &rewriter, const ptx::Program &program)
         : m_rewriter(rewriter)
         , m_program(program)
-        , m_function(function)
     {}
 
     void fold(std::uint32_t user, ptx::Operand &address)
@@ -91,8 +91,8 @@ private:
         }
         const std::uint32_t variable = m_rewriter.at(*writer).operands[1].index;
         if (is(*writer, "ld.param.u64", 2) || is(*writer, "ld.param.b64", 2)) {
-            return m_function.isKernel
-                   && std::ranges::find(m_function.parameters, variable) != m_function.parameters.end();
+            const ptx::Function &function = m_rewriter.original();
+            return function.isKernel && std::ranges::count(function.parameters, variable) != 0;
         }
         const ptx::StateSpace space = m_program.variables[variable].space;
         return is(*writer, "mov.u64", 2)
@@ -140,20 +140,18 @@ private:
 
     FunctionRewriter &m_rewriter;
     const ptx::Program &m_program;
-    const ptx::Function &m_function;
     std::map<std::uint32_t, std::size_t> m_lostReaders; ///< By the instruction whose result they read.
 };
 
 } // namespace
 
-void foldIndexing(FunctionRewriter &rewriter, const ptx::Program &program, const ptx::Function &function)
+void foldIndexing(FunctionRewriter &rewriter, const ptx::Program &program)
 {
-    IndexFolder folder(rewriter, program, function);
+    IndexFolder folder(rewriter, program);
     for (std::uint32_t index = 0; index < rewriter.size(); ++index) {
         const std::string_view opcode = rewriter.at(index).opcode();
-        const std::string &spelling = rewriter.at(index).spelling;
         if ((opcode != "ld" && opcode != "st" && opcode != "atom" && opcode != "red")
-            || spelling.find(".shared") != std::string::npos) {
+            || contains(rewriter.at(index).spelling, ".shared")) {
             continue;
         }
         for (ptx::Operand &operand : rewriter.replacementOf(index).front().operands) {

@@ -40,7 +40,7 @@ std::vector<std::uint32_t> rowsOfEach(const ptx::Program &program,
 KernelBuilder::KernelBuilder(std::shared_ptr<const ptx::Program> program, std::uint32_t function,
                              std::span<const std::uint64_t> addresses, const LoweringOptions &loweringOptions)
     : options(loweringOptions)
-    , kernel{.program = std::move(program)}
+    , kernel{.program = std::move(program), .isLiteral = options.literal}
     , m_addresses(addresses.begin(), addresses.end())
 {
     fixedRows({{}, {}});

@@ -1,5 +1,7 @@
 #include "core/sim/decode/RoutineBuilder.h"
 
+#include "core/base/Multiples.h"
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/sim/decode/Decoder.h"
 #include "core/sim/decode/UnsetRegisters.h"
@@ -56,9 +58,7 @@ void emitPolling(RoutineBuilder &routine, std::uint32_t header)
 
 bool computesFloats(const ptx::Instruction &instruction)
 {
-    const auto names = [&](std::string_view type) {
-        return instruction.spelling.find(type) != std::string::npos;
-    };
+    const auto names = [&](std::string_view type) { return contains(instruction.spelling, type); };
     return writesFirstOperand(instruction) && (names(".f16") || names(".f32") || names(".f64"));
 }
 
@@ -69,7 +69,7 @@ RewrittenFunction revise(const KernelBuilder &builder, const ptx::Function &orig
         fuseProducts(rewriter);
     }
     if (!builder.options.literal) {
-        foldIndexing(rewriter, builder.program(), original);
+        foldIndexing(rewriter, builder.program());
     }
     return rewriter.finish();
 }
@@ -94,7 +94,6 @@ void RoutineBuilder::build()
 {
     Routine &routine = builder.kernel.routines[index];
     routine.entry = pc();
-    builder.kernel.isLiteral = builder.options.literal;
     frame.reserve(1); // The return address.
     if (!function.isKernel) {
         for (const auto *variables : {&function.results, &function.parameters}) {
@@ -153,7 +152,7 @@ void RoutineBuilder::layOutLocals()
         if ((variable.space != ptx::StateSpace::Local && !isPointedTo) || m_locals.contains(term.index)) {
             return;
         }
-        depth += (variable.bytes + address::localUnit - 1) / address::localUnit * address::localUnit;
+        depth += roundUpTo(variable.bytes, address::localUnit);
         if (depth > limits::stackBytes || known.size() == address::localVariableCount) {
             throw Unsupported{"a function with more than " + bytesText(limits::stackBytes)
                                   + " of local variables",
@@ -198,8 +197,7 @@ bool RoutineBuilder::decodeAddressOfNamedLocal(const ptx::Instruction &instructi
 {
     const auto &operands = instruction.operands;
     if (m_namedLocals.empty() || instruction.spelling != "add.u64" || operands.size() != 3
-        || operands[1].kind != Kind::Register || operands[2].kind != Kind::Integer
-        || !function.registers[operands[1].index].name.starts_with("%SP")) {
+        || !isStackAddress(function, operands[1]) || operands[2].kind != Kind::Integer) {
         return false;
     }
     const auto named = m_namedLocals.find(operands[2].value);

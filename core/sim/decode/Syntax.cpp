@@ -1,5 +1,7 @@
 #include "core/sim/decode/Syntax.h"
 
+#include "core/base/Text.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -64,7 +66,7 @@ bool writesFirstOperand(const ptx::Instruction &instruction)
 {
     const std::string_view opcode = instruction.opcode();
     if (opcode == "bar" || opcode == "barrier") {
-        return instruction.spelling.find(".red") != std::string::npos;
+        return contains(instruction.spelling, ".red");
     }
     return !instruction.operands.empty() && !instruction.operands[0].bracketed && opcode != "brx"
            && opcode != "call" && opcode != "nanosleep";

@@ -1,5 +1,7 @@
 #include "core/sim/decode/Unsupported.h"
 
+#include "core/base/Text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -49,7 +51,7 @@ std::string missingFeature(std::string_view spelling)
     for (const Feature &feature : features) {
         const bool begins = std::ranges::any_of(
             feature.beginnings, [&](std::string_view beginning) { return spelling.starts_with(beginning); });
-        if (begins || (!feature.mark.empty() && spelling.find(feature.mark) != std::string_view::npos)) {
+        if (begins || (!feature.mark.empty() && contains(spelling, feature.mark))) {
             return "it does not simulate " + std::string(feature.name);
         }
     }

@@ -15,9 +15,7 @@ const Op *readVotes(Context &context, const Op &op)
 {
     const BarrierVotes votes = context.warp->votes;
     if (op.mode == Count) {
-        for (const unsigned lane : LanesOf(context.active)) {
-            context.set(op.operands[0], lane, votes.ayes);
-        }
+        fillLanes(context.row(op.operands[0]), votes.ayes, context.active);
     } else {
         const bool holds = op.mode == All ? votes.ayes == votes.voters : votes.ayes != 0;
         context.setPredicate(op.operands[0], holds ? allLanes : 0);

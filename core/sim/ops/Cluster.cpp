@@ -13,9 +13,7 @@ namespace {
 const Op *refuse(Context &context, const Op &op)
 {
     const Kernel &kernel = *context.kernel;
-    const OpOrigin &origin = kernel.origins[context.pcOf(op)];
-    const ptx::Instruction &instruction =
-        kernel.program->functions[kernel.routines[origin.routine].function].instructions[origin.instruction];
+    const ptx::Instruction &instruction = instructionAt(kernel, context.pcOf(op));
     const LineId line = lineAt(context, op, firstLane(context.active));
     context.launch->refuse(errorOf(
         {'`' + instruction.spelling + '`', missingFeature(instruction.spelling), line, instruction.ptxLine},

@@ -1,12 +1,13 @@
 #include "core/sim/ops/Printf.h"
 
+#include "core/base/Multiples.h"
+#include "core/base/Text.h"
 #include "core/sim/Limits.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cstdio>
 #include <utility>
 
@@ -56,7 +57,7 @@ public:
                 const FormatSpecifier conversion = parseConversion();
                 const std::string_view spelling = start.substr(0, start.size() - m_rest.size());
                 m_printed.text += convert(conversion).value_or(std::string(spelling));
-                if (!conversion.worksOnGpu() || spelling.find(".*") != std::string_view::npos) {
+                if (!conversion.worksOnGpu() || contains(spelling, ".*")) {
                     m_printed.unsupported = spelling;
                 }
             }
@@ -81,7 +82,7 @@ private:
 
     std::uint64_t argument(unsigned bytes)
     {
-        m_next = (m_next + bytes - 1) / bytes * bytes;
+        m_next = roundUpTo(m_next, bytes);
         const auto value = m_read(std::exchange(m_next, m_next + bytes), bytes);
         if (!value) {
             m_printed.problem = "fewer arguments than its format asks for";
@@ -90,15 +91,15 @@ private:
         return value.value_or(0);
     }
 
-    int parseNumber()
+    /// Or a precision.
+    int parseWidth()
     {
         int number = 0;
         if (m_rest.starts_with('*')) {
             take(1);
             number = static_cast<int>(argument(4));
         } else {
-            const std::string_view digits = takeAnyOf("0123456789");
-            std::from_chars(digits.data(), digits.data() + digits.size(), number);
+            number = parseNumber<int>(takeAnyOf("0123456789")).value_or(0);
         }
         return std::clamp(number, -widestField, widestField);
     }
@@ -107,10 +108,10 @@ private:
     {
         take(1);
         FormatSpecifier conversion{.flags = std::string(takeAnyOf("-+ #0"))};
-        conversion.width = parseNumber();
+        conversion.width = parseWidth();
         if (m_rest.starts_with('.')) {
             take(1);
-            conversion.precision = parseNumber();
+            conversion.precision = parseWidth();
         }
         conversion.length = takeAnyOf("hlLjzt");
         conversion.letter = m_rest.empty() ? '\0' : take(1)[0];
@@ -134,10 +135,7 @@ private:
     std::optional<std::string> convert(const FormatSpecifier &conversion)
     {
         const std::string letter(1, conversion.letter);
-        const auto isOneOf = [&](std::string_view letters) {
-            return letters.find(conversion.letter) != std::string_view::npos;
-        };
-        if (isOneOf("diuoxX")) {
+        if (contains("diuoxX", letter)) {
             return conversion.isWide()
                        ? conversion.apply("ll" + letter, static_cast<unsigned long long>(argument(8)))
                        : conversion.apply(
@@ -145,7 +143,7 @@ private:
                                  + letter,
                              static_cast<unsigned>(argument(4)));
         }
-        if (isOneOf("fFeEgGaA")) {
+        if (contains("fFeEgGaA", letter)) {
             return conversion.apply(letter, std::bit_cast<double>(argument(8)));
         }
         switch (conversion.letter) {

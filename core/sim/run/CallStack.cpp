@@ -1,5 +1,6 @@
 #include "core/sim/run/CallStack.h"
 
+#include "core/base/Multiples.h"
 #include "core/base/Wording.h"
 #include "core/sim/memory/Address.h"
 #include "core/sim/run/Flow.h"
@@ -209,7 +210,7 @@ std::uint32_t stackBytes(const Routine &caller, const Routine &callee)
 {
     const std::uint32_t rows = savedRows(caller, callee).count;
     const std::uint32_t saved = (rows + predicateRowsFor(rows)) * 4;
-    return (saved + address::localUnit - 1) / address::localUnit * address::localUnit + callee.localBytes;
+    return roundUpTo(saved, address::localUnit) + callee.localBytes;
 }
 
 const CallSite *callBefore(const Kernel &kernel, std::uint32_t returnPc, std::uint32_t callee)

@@ -1,9 +1,9 @@
 #include "core/sim/run/Grid.h"
 
+#include "core/base/Stopwatch.h"
 #include "core/sim/run/Scheduler.h"
 #include "core/sim/run/ThreadPositions.h"
 
-#include <chrono>
 #include <thread>
 
 namespace warpglass::sim {
@@ -25,12 +25,12 @@ public:
 
     Result<LaunchOutcome> run()
     {
-        const auto start = std::chrono::steady_clock::now();
+        const Stopwatch stopwatch;
         for (Observer *observer : m_launch.observerList().all) {
             observer->launchStarted(m_launch);
         }
         runWorkers();
-        const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+        const double milliseconds = stopwatch.elapsed();
         if (m_exhausted) {
             return fail(ErrorCode::OutOfMemory, "The simulator ran out of memory for the blocks in flight.",
                         "Use smaller blocks, smaller local arrays or fewer host threads.");
@@ -42,7 +42,7 @@ public:
             m_launch.recordDeadlock(deadlockOf(m_launch, residents()));
         }
         LaunchOutcome outcome = m_launch.outcome();
-        outcome.milliseconds = took.count();
+        outcome.milliseconds = milliseconds;
         if (m_halted) {
             outcome.end = LaunchEnd::Halted;
             outcome.running = runningThreads(m_launch, residents());
