@@ -1,5 +1,6 @@
 // Puts into words why an access was refused.
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/sim/memory/Access.h"
 #include "core/sim/memory/AccessVerb.h"
@@ -49,7 +50,7 @@ Fault describe(const Context &context, const Op &op, const Access &access, unsig
     // A vector that starts inside and ends outside is reported at the first element outside.
     const std::int64_t culprit = isAligned && offset < size && offset + access.bytes > size ? size : offset;
     const std::int64_t index = (culprit < 0 ? culprit - element + 1 : culprit) / element;
-    const bool isVariable = label.name.find(' ') == std::string::npos;
+    const bool isVariable = !contains(label.name, " ");
     const std::string place = isVariable ? label.name + indexText(index, label.extents)
                                          : fmt::format("element {} of {}", index, label.name);
 
@@ -95,7 +96,7 @@ RegionLabel labelOf(const Context &context, std::uint64_t address)
     }
     switch (address::kindOf(address)) {
     case address::Kind::Allocation: {
-        const Memory::Label &label = context.launch->memory().label(address::numberOf(address));
+        const RegionLabel &label = context.launch->memory().label(address::numberOf(address));
         return {label.name.empty() ? "a buffer" : label.name, label.elementBytes, label.freed};
     }
     case address::Kind::Heap:

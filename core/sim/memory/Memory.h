@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/Device.h"
-#include "core/sim/memory/Address.h"
+#include "core/sim/memory/Access.h"
 #include "core/sim/memory/Heap.h"
 
 #include <deque>
@@ -12,14 +12,6 @@ namespace warpglass::sim {
 class Memory
 {
 public:
-    /// What findings say about an allocation. It is kept for a while after the allocation has gone.
-    struct Label
-    {
-        std::string name;
-        std::size_t elementBytes = 0; ///< 0 if only the accesses can tell.
-        bool freed = false;
-    };
-
     Memory();
 
     /// Memory that does not come from `hostStorage` starts as zeros.
@@ -30,7 +22,9 @@ public:
 
     /// By allocation number. Number 0 is the null pointer's, and is empty.
     std::span<const HostExtent> extents() const { return m_extents; }
-    const Label &label(std::uint32_t number) const { return m_labels[number]; }
+
+    /// It is kept for a while after the allocation has gone.
+    const RegionLabel &label(std::uint32_t number) const { return m_labels[number]; }
 
     void rename(DeviceAddress allocation, const std::string &name)
     {
@@ -47,7 +41,7 @@ private:
     void release(std::uint32_t number);
 
     std::vector<HostExtent> m_extents;
-    std::vector<Label> m_labels;
+    std::vector<RegionLabel> m_labels;
     std::deque<std::uint32_t> m_freedNumbers;
     std::uint64_t m_allocatedBytes = 0;
     Heap m_heap;
