@@ -23,12 +23,6 @@ const Op *jump(Context &context, const Op &op)
     return branch(context, op, allLanes);
 }
 
-/// Lanes whose guard is off step over the instruction, and the others meet them after it.
-const Op *skipUnless(Context &context, const Op &op)
-{
-    return branch(context, op, context.predicate(op.operands[0]) ^ op.mode);
-}
-
 /// Goes back to the scheduler's loop. See proceed().
 const Op *breathe(Context & /*context*/, const Op &op)
 {
@@ -317,8 +311,9 @@ void RoutineBuilder::buildInstruction(std::uint32_t at)
         const std::uint32_t start = pc();
         const bool skips = instruction.guard && instruction.opcode() != "bra";
         if (skips) {
+            // Lanes whose guard is off step over the instruction, and the others meet them after it.
             const auto [predicate, flip] = Decoder(*this, instruction).guard();
-            emit({.run = skipUnless, .operands = {predicate}, .mode = ~flip});
+            emit({.run = branchIf, .operands = {predicate}, .mode = ~flip});
         }
         decode(instruction);
         if (builder.options.events.floatResults && computesFloats(instruction)) {

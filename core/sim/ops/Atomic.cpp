@@ -2,9 +2,12 @@
 
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
+#include "core/sim/ops/MinMaxMode.h"
 #include "core/sim/ops/Updates.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/LaunchState.h"
+
+#include <functional>
 
 namespace warpglass::sim {
 namespace {
@@ -197,9 +200,9 @@ Handler integerHandler(AtomicOperation operation, bool isSigned)
     const std::array handlers{update<T, add<T>>,
                               isSigned ? update<Signed, minimum<Signed>> : update<T, minimum<T>>,
                               isSigned ? update<Signed, maximum<Signed>> : update<T, maximum<T>>,
-                              update<T, both<T>>,
-                              update<T, either<T>>,
-                              update<T, differ<T>>,
+                              update<T, bitwise<T, std::bit_and<>>>,
+                              update<T, bitwise<T, std::bit_or<>>>,
+                              update<T, bitwise<T, std::bit_xor<>>>,
                               update<T, exchange<T>>,
                               update<T, compareAndSwap<T>>};
     return operation < handlers.size() ? handlers[operation] : nullptr;
@@ -208,8 +211,9 @@ Handler integerHandler(AtomicOperation operation, bool isSigned)
 template <class T, const FloatFormat &format>
 Handler halfHandler(AtomicOperation operation)
 {
-    constexpr std::array handlers{update<T, halves<T, format, sumOf>>, update<T, halves<T, format, leastOf>>,
-                                  update<T, halves<T, format, greatestOf>>};
+    constexpr std::array handlers{update<T, halves<T, format, sumOf>>,
+                                  update<T, halves<T, format, lesser<double>>>,
+                                  update<T, halves<T, format, greater<double>>>};
     return operation < handlers.size() ? handlers[operation] : nullptr;
 }
 

@@ -3,25 +3,15 @@
 #include "core/sim/ops/Integers.h"
 #include "core/sim/ops/PerLane.h"
 
+#include <functional>
+
 namespace warpglass::sim {
 namespace {
 
-template <class T>
-T both(T a, T b)
+template <class T, class Operation>
+T bitwise(T a, T b)
 {
-    return static_cast<T>(a & b);
-}
-
-template <class T>
-T either(T a, T b)
-{
-    return static_cast<T>(a | b);
-}
-
-template <class T>
-T differ(T a, T b)
-{
-    return static_cast<T>(a ^ b);
+    return static_cast<T>(Operation()(a, b));
 }
 
 template <class T>
@@ -86,9 +76,9 @@ template <class T>
 bool decodeLogic(Decoder &decoder)
 {
     const std::string_view opcode = decoder.opcode();
-    return (opcode == "and" && emitPerLane<both<T>>(decoder))
-           || (opcode == "or" && emitPerLane<either<T>>(decoder))
-           || (opcode == "xor" && emitPerLane<differ<T>>(decoder))
+    return (opcode == "and" && emitPerLane<bitwise<T, std::bit_and<>>>(decoder))
+           || (opcode == "or" && emitPerLane<bitwise<T, std::bit_or<>>>(decoder))
+           || (opcode == "xor" && emitPerLane<bitwise<T, std::bit_xor<>>>(decoder))
            || (opcode == "not" && emitPerLane<invert<T>>(decoder));
 }
 

@@ -23,12 +23,6 @@ const Op *addWithCarry(Context &context, const Op &op)
 }
 
 template <class T>
-T lowProduct(T a, T b)
-{
-    return a * b;
-}
-
-template <class T>
 bool decodeAs(Decoder &decoder, DataType type)
 {
     const std::string_view opcode = decoder.opcode();

@@ -14,11 +14,6 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-const Op *branchIf(Context &context, const Op &op)
-{
-    return branch(context, op, context.predicate(op.operands[0]) ^ op.mode);
-}
-
 const Op *branchByTable(Context &context, const Op &op)
 {
     const std::vector<std::uint32_t> &targets = context.kernel->jumpTables[op.table];

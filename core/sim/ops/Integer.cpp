@@ -26,12 +26,6 @@ T subtract(T a, T b)
 }
 
 template <class T>
-T low(T a, T b)
-{
-    return static_cast<T>(bitsOf(a) * bitsOf(b));
-}
-
-template <class T>
 auto wide(T a, T b)
 {
     return static_cast<std::conditional_t<sizeof(T) == 2, std::uint32_t, std::uint64_t>>(bitsOf(a)
@@ -68,7 +62,7 @@ T divide(T a, T b)
 template <class T>
 T remainder(T a, T b)
 {
-    return b == 0 ? static_cast<T>(-1) : subtract(a, low(divide(a, b), b));
+    return b == 0 ? static_cast<T>(-1) : subtract(a, lowProduct(divide(a, b), b));
 }
 
 template <class T>
@@ -131,7 +125,7 @@ bool decodeAs(Decoder &decoder)
 {
     const std::string_view opcode = decoder.opcode();
     if (opcode == "mul" || opcode == "mad") {
-        return (decoder.take("lo") && emitProduct<T, low<T>>(decoder))
+        return (decoder.take("lo") && emitProduct<T, lowProduct<T>>(decoder))
                || (decoder.take("hi") && emitProduct<T, highProduct<T>>(decoder))
                || (sizeof(T) < 8 && decoder.take("wide") && emitProduct<T, wide<T>>(decoder));
     }

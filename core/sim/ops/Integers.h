@@ -35,6 +35,12 @@ constexpr std::uint32_t limited(ShiftMode excess, std::uint32_t count)
 }
 
 template <class T>
+constexpr T lowProduct(T a, T b)
+{
+    return static_cast<T>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
+}
+
+template <class T>
 constexpr T highProduct(T a, T b)
 {
     using Product = std::conditional_t<std::is_signed_v<T>, Int128, Uint128>;

@@ -53,22 +53,10 @@ T maximum(AtomicUpdate<T> update)
     return std::max(update.old, update.operand);
 }
 
-template <class T>
-T both(AtomicUpdate<T> update)
+template <class T, class Operation>
+T bitwise(AtomicUpdate<T> update)
 {
-    return update.old & update.operand;
-}
-
-template <class T>
-T either(AtomicUpdate<T> update)
-{
-    return update.old | update.operand;
-}
-
-template <class T>
-T differ(AtomicUpdate<T> update)
-{
-    return update.old ^ update.operand;
+    return Operation()(update.old, update.operand);
 }
 
 template <class T>
@@ -96,17 +84,6 @@ inline std::uint32_t decrement(AtomicUpdate<std::uint32_t> update)
 inline double sumOf(double a, double b)
 {
     return a + b;
-}
-
-/// A NaN loses to a number, and -0 is less than +0.
-inline double leastOf(double a, double b)
-{
-    return std::isnan(a) || b < a || (a == b && std::signbit(b)) ? b : a;
-}
-
-inline double greatestOf(double a, double b)
-{
-    return -leastOf(-a, -b);
 }
 
 /// For one 16-bit float or a pair. A double has enough bits that rounding twice does no harm.

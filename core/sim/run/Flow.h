@@ -113,6 +113,12 @@ const Op *diverge(Context &context, const Op &op, LaneMask taken);
     return proceed(context, &op + op.offset);
 }
 
+/// The handler of a branch on the predicate in operands[0], onto which Op::mode is XORed.
+inline const Op *branchIf(Context &context, const Op &op)
+{
+    return branch(context, op, context.predicate(op.operands[0]) ^ op.mode);
+}
+
 /// Ends some of the active lanes, and frees those who were waiting only for them.
 void retire(Context &context, const Op &op, LaneMask lanes);
 
