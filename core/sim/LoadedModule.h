@@ -19,7 +19,7 @@ public:
     Result<LaunchOutcome> launch(const Kernel &kernel, const KernelCall &call, const std::stop_token &halt,
                                  ObserverList observerList);
 
-    /// For those who bring an observers, or drive a LaunchState themselves with a Scheduler.
+    /// For those who bring observers, or drive a LaunchState themselves with a Scheduler.
     Result<Kernel> decode(const std::string &kernelSymbol, const LoweringOptions &options) const;
     const ptx::Program &program() const { return *m_program; }
     Memory &memory() { return m_memory; }

@@ -8,7 +8,6 @@
 #include "core/sim/decode/WaitLoops.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/LaunchState.h"
 
 #include <algorithm>
 #include <ranges>

@@ -1,6 +1,5 @@
 #include "core/sim/memory/Access.h"
 
-#include "core/sim/memory/PendingSums.h"
 #include "core/sim/memory/RegionWindow.h"
 #include "core/sim/run/LaunchState.h"
 

@@ -17,7 +17,7 @@ std::uint8_t runLengthOf(const MemoryAccess &memoryAccess)
     return lastLane(memoryAccess.lanes) - first + 1;
 }
 
-/// Takes into the touch those of `lanes` that go with the first, which the touch's region allows.
+/// Takes into `memoryAccess` those of `lanes` that go with the first, which its region allows.
 void gather(MemoryAccess &memoryAccess, const Access &access, LaneMask lanes)
 {
     const std::uint64_t leader = access.addresses[firstLane(lanes)];

@@ -273,7 +273,7 @@ void emitElement(Decoder &decoder, AtomicElement element, const ptx::Operand &ol
     if (isUsed) {
         element.op.operands[Old] = decoder.destination(old, element.type);
     } else if (table && element.op.run == update<std::uint32_t, add<std::uint32_t>>
-               && windowKindFor(element.address, 4)) {
+               && suitsWindow(element.address, 4)) {
         element.op.run = table->additions[static_cast<std::size_t>(element.address.addressing)];
     }
     if ((isUsed || element.ordering != Ordering::Relaxed)

@@ -53,10 +53,7 @@ const Op *print(Context &context, const Op &op)
     constexpr std::size_t bytesPerOp = 16;
     spend(context, static_cast<std::int32_t>(costOfLane + text.size() / bytesPerOp));
     const auto lock = context.launch->lock();
-    context.launch->log().print(section, text);
-    if (isCut) {
-        context.launch->log().noteCut();
-    }
+    context.launch->log().print(section, text, isCut);
     return &op + 1;
 }
 

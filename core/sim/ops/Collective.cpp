@@ -4,8 +4,6 @@
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 
-#include <algorithm>
-
 namespace warpglass::sim {
 namespace {
 

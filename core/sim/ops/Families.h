@@ -19,8 +19,8 @@ Slot specialRegister(Decoder &decoder, std::string_view name, DataType type);
 /// and the operands from FirstData on.
 bool emitAccess(Decoder &decoder, Op op, AddressSlots address, AccessForm form, AccessDetails details = {});
 
-/// The kind of RegionWindow that suits an access, if any does.
-std::optional<Addressing> windowKindFor(const AddressSlots &address, unsigned bytes);
+/// Whether a RegionWindow can serve an access.
+bool suitsWindow(const AddressSlots &address, unsigned bytes);
 
 /// Takes `.volatile`, `.acquire`, `.gpu` and the like.
 std::optional<Ordering> takeOrdering(Decoder &decoder);

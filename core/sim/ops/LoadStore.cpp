@@ -5,7 +5,6 @@
 #include "core/sim/run/Flow.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace warpglass::sim {
 namespace {
@@ -58,14 +57,13 @@ Handler handlerFor(Decoder &decoder, const AddressSlots &address, AccessForm for
 {
     const VectorHandlers *table = decoder.routine().vectorHandlers();
     const auto shape = shapeOf(form.bytes, form.elementBytes);
-    const auto addressing = windowKindFor(address, form.bytes);
     const bool loads = form.kind == AccessKind::Read;
     // Only this host thread is at a block's shared memory.
-    const bool isPlain = form.ordering == Ordering::Plain || addressing == Addressing::Shared;
-    if (!table || !shape || !addressing || !isPlain) {
+    const bool isPlain = form.ordering == Ordering::Plain || address.addressing == Addressing::Shared;
+    if (!table || !shape || !suitsWindow(address, form.bytes) || !isPlain) {
         return loads ? load : store;
     }
-    return (loads ? table->loads : table->stores)[static_cast<std::size_t>(*addressing)][*shape];
+    return (loads ? table->loads : table->stores)[static_cast<std::size_t>(address.addressing)][*shape];
 }
 
 } // namespace
@@ -120,11 +118,11 @@ LaneData dataToStore(const Context &context, const Op &op, LaneMask lanes)
     return data;
 }
 
-std::optional<Addressing> windowKindFor(const AddressSlots &address, unsigned bytes)
+bool suitsWindow(const AddressSlots &address, unsigned bytes)
 {
     const bool canBeMisaligned =
         address.addressing == Addressing::Indexed && 1U << address.indexShift < bytes;
-    return canBeMisaligned ? std::nullopt : std::optional(address.addressing);
+    return !canBeMisaligned;
 }
 
 bool emitAccess(Decoder &decoder, Op op, AddressSlots address, AccessForm form, AccessDetails details)

@@ -48,8 +48,9 @@ void addFault(FindingTable &table, const LaunchState &launch, const Fault &fault
 
 } // namespace
 
-void LaunchLog::print(std::uint64_t section, std::string_view text)
+void LaunchLog::print(std::uint64_t section, std::string_view text, bool isCut)
 {
+    m_cutCall |= isCut;
     if (text.empty() || (m_cutSection && section >= *m_cutSection)) {
         return;
     }

@@ -39,10 +39,8 @@ class LaunchLog
 {
 public:
     /// Text is kept in the order of `section`, and what comes past the limit in that order is dropped.
-    void print(std::uint64_t section, std::string_view text);
-
-    /// One call printed more than it may.
-    void noteCut() { m_cutCall = true; }
+    /// `isCut` says that one call printed more than it may.
+    void print(std::uint64_t section, std::string_view text, bool isCut);
 
     /// Faults of one kind at one line and buffer are folded into that of the first thread.
     void record(const LaunchState &launch, const Fault &fault, const FaultingThreads &faulting);

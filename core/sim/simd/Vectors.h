@@ -24,10 +24,9 @@ To as(From vector)
     return __builtin_bit_cast(To, vector);
 }
 
-template <class Vector = Words>
-Vector *vectorsAt(const Context &context, Slot slot)
+inline Words *vectorsAt(const Context &context, Slot slot)
 {
-    return reinterpret_cast<Vector *>(&context.row(slot));
+    return reinterpret_cast<Words *>(&context.row(slot));
 }
 
 inline Words laneNumbers()
