@@ -39,87 +39,70 @@ private:
 
 } // namespace
 
-struct AnalysisRun::Observers
+template <class T, class... Arguments>
+T *AnalysisRun::add(Arguments &&...arguments)
 {
-    template <class T, class... Arguments>
-    T *add(Arguments &&...arguments)
-    {
-        auto observer = std::make_unique<T>(std::forward<Arguments>(arguments)...);
-        T *added = observer.get();
-        all.push_back(added);
-        owned.push_back(std::move(observer));
-        return added;
-    }
-
-    FindingCollector findings;
-    FindingCollector ignored; ///< For what is known already.
-    std::vector<std::unique_ptr<sim::Observer>> owned;
-    std::vector<sim::Observer *> all{&findings, &ignored};
-    RaceCheck *races = nullptr;
-    CoverageCheck *coverage = nullptr;
-    Profiler *profiler = nullptr;
-    Tracer *tracer = nullptr;
-};
+    auto observer = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    T *added = observer.get();
+    m_observers.push_back(added);
+    m_owned.push_back(std::move(observer));
+    return added;
+}
 
 AnalysisRun::AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers,
                          std::size_t launchCount)
     : m_module(module)
     , m_buffers(std::move(buffers))
-    , m_observers(std::make_unique<Observers>())
 {
-    Observers &observers = *m_observers;
     if (analyses.check) {
-        observers.races = observers.add<RaceCheck>(
-            observers.findings, analyses.followRacyReads ? std::optional(RacyReads()) : std::nullopt);
-        observers.add<FormatCheck>(observers.findings);
-        observers.coverage = observers.add<CoverageCheck>(m_buffers);
+        m_races =
+            add<RaceCheck>(m_findings, analyses.followRacyReads ? std::optional(RacyReads()) : std::nullopt);
+        add<FormatCheck>(m_findings);
+        m_coverage = add<CoverageCheck>(m_buffers);
     }
     if (analyses.check && module.program().debug) {
-        observers.add<UnsetCheck>(observers.findings, m_buffers);
-        observers.add<BarrierCheck>(observers.findings);
-        observers.add<AliasCheck>(observers.findings);
-        observers.add<ArithmeticCheck>(observers.findings);
-        observers.add<HalfOverflowCheck>(observers.findings);
+        add<UnsetCheck>(m_findings, m_buffers);
+        add<BarrierCheck>(m_findings);
+        add<AliasCheck>(m_findings);
+        add<ArithmeticCheck>(m_findings);
+        add<HalfOverflowCheck>(m_findings);
     }
     if (analyses.profile) {
-        observers.profiler = observers.add<Profiler>();
+        m_profiler = add<Profiler>();
     }
     if (analyses.trace) {
-        observers.tracer = observers.add<Tracer>(m_buffers, launchCount);
+        m_tracer = add<Tracer>(m_buffers, launchCount);
     }
 }
-
-AnalysisRun::~AnalysisRun() = default;
 
 /// A racy read gives an undefined value, so the check for those can follow it. A second search for races
 /// keeps the same time as the first did.
 std::unique_ptr<AnalysisRun> AnalysisRun::followRacyReads()
 {
-    std::optional<RacyReads> reads = m_observers->races ? m_observers->races->takeRacyReads() : std::nullopt;
+    std::optional<RacyReads> reads = m_races ? m_races->takeRacyReads() : std::nullopt;
     if (!reads) {
         return nullptr;
     }
     auto second = std::make_unique<AnalysisRun>(m_module, Analyses(), m_buffers);
-    Observers &observers = *second->m_observers;
-    auto racyLanes = [&observers, reads = std::move(*reads)](const Context &context,
-                                                             const MemoryAccess &access) {
-        return reads.racyLanes(context, access, observers.races->now());
+    auto racyLanes = [&races = second->m_races, reads = std::move(*reads)](const Context &context,
+                                                                           const MemoryAccess &access) {
+        return reads.racyLanes(context, access, races->now());
     };
-    observers.add<UnsetCheck>(observers.findings, second->m_buffers, std::move(racyLanes));
-    observers.races = observers.add<RaceCheck>(observers.ignored);
-    observers.add<EarlyEnd>(observers.findings);
+    second->add<UnsetCheck>(second->m_findings, second->m_buffers, std::move(racyLanes));
+    second->m_races = second->add<RaceCheck>(second->m_ignored);
+    second->add<EarlyEnd>(second->m_findings);
     return second;
 }
 
 void AnalysisRun::excuseRacyReads()
 {
-    m_observers->findings.demote(FindingKind::Race, FindingKind::DiscardedRead,
-                                 "The value that is read reaches no result, so that does no harm here.");
+    m_findings.demote(FindingKind::Race, FindingKind::DiscardedRead,
+                      "The value that is read reaches no result, so that does no harm here.");
 }
 
 Result<LaunchOutcome> AnalysisRun::launch(const KernelCall &call, const std::stop_token &halt)
 {
-    sim::ObserverList observerList(m_observers->all);
+    sim::ObserverList observerList(m_observers);
     if (!m_kernels.contains(call.symbol)) {
         const sim::Subscriptions events = observerList.subscriptions();
         auto kernel = m_module.decode(call.symbol, {.literal = events.instructions, .events = events});
@@ -129,37 +112,27 @@ Result<LaunchOutcome> AnalysisRun::launch(const KernelCall &call, const std::sto
     return m_module.launch(m_kernels[call.symbol], call, halt, std::move(observerList));
 }
 
-std::span<sim::Observer *const> AnalysisRun::observers() const
-{
-    return m_observers->all;
-}
-
-FindingCollector &AnalysisRun::findings()
-{
-    return m_observers->findings;
-}
-
 void AnalysisRun::conclude(JobOutcome &total)
 {
-    m_observers->findings.writeTo(total);
-    if (m_observers->coverage && total.end == LaunchEnd::Finished) {
-        std::ranges::move(m_observers->coverage->notes(), std::back_inserter(total.notes));
+    m_findings.writeTo(total);
+    if (m_coverage && total.end == LaunchEnd::Finished) {
+        std::ranges::move(m_coverage->notes(), std::back_inserter(total.notes));
     }
-    if (m_observers->coverage) {
-        total.written = m_observers->coverage->writtenBytes();
+    if (m_coverage) {
+        total.written = m_coverage->writtenBytes();
     }
-    if (m_observers->profiler) {
+    if (m_profiler) {
         total.profile.emplace();
     }
     for (std::uint32_t index = 0; index < total.launches.size(); ++index) {
         LaunchRecord &launch = total.launches[index];
-        if (m_observers->profiler) {
-            launch.profile = m_observers->profiler->profile(index);
+        if (m_profiler) {
+            launch.profile = m_profiler->profile(index);
             *total.profile += *launch.profile;
-            std::ranges::move(m_observers->profiler->advice(index), std::back_inserter(total.notes));
+            std::ranges::move(m_profiler->advice(index), std::back_inserter(total.notes));
         }
-        if (m_observers->tracer) {
-            launch.trace = m_observers->tracer->trace(index);
+        if (m_tracer) {
+            launch.trace = m_tracer->trace(index);
         }
     }
 }

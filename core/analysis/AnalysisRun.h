@@ -6,6 +6,11 @@
 
 namespace warpglass::analysis {
 
+class CoverageCheck;
+class Profiler;
+class RaceCheck;
+class Tracer;
+
 /// Runs a job's launches under the observers that its analyses need, and gathers what those find.
 ///
 /// What a check finds depends on the build. Optimised code is checked for bounds and races. The optimiser
@@ -16,7 +21,7 @@ public:
     /// The module must outlive it. The job's launches share the room for traces.
     AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vector<WatchedBuffer> buffers,
                 std::size_t launchCount = 1);
-    ~AnalysisRun();
+    AnalysisRun(const AnalysisRun &) = delete;
 
     /// For Analyses::followRacyReads, after the last launch. If all that races is reads, this is a
     /// second run that repeats the same launches from the same state, and ends them when such a value is
@@ -33,16 +38,24 @@ public:
     void conclude(JobOutcome &total);
 
     // For one who makes the launches without launch().
-    std::span<sim::Observer *const> observers() const;
-    FindingCollector &findings();
+    std::span<sim::Observer *const> observers() const { return m_observers; }
+    FindingCollector &findings() { return m_findings; }
 
 private:
-    struct Observers;
+    template <class T, class... Arguments>
+    T *add(Arguments &&...arguments);
 
     sim::LoadedModule &m_module;
     std::vector<WatchedBuffer> m_buffers;
     std::map<std::string, sim::Kernel> m_kernels;
-    std::unique_ptr<Observers> m_observers;
+    FindingCollector m_findings;
+    FindingCollector m_ignored; ///< For what is known already.
+    std::vector<std::unique_ptr<sim::Observer>> m_owned;
+    std::vector<sim::Observer *> m_observers{&m_findings, &m_ignored};
+    RaceCheck *m_races = nullptr;
+    CoverageCheck *m_coverage = nullptr;
+    Profiler *m_profiler = nullptr;
+    Tracer *m_tracer = nullptr;
 };
 
 } // namespace warpglass::analysis
