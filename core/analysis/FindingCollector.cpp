@@ -30,6 +30,17 @@ void FindingCollector::add(const FindingKey &findingKey, const WarpLanes &warpLa
     counted.warps[warpLanes.warp] |= warpLanes.lanes;
 }
 
+void FindingCollector::addNote(FindingKind kind, const Context &context, const Op &op, LaneMask lanes,
+                               std::string_view action, std::string_view hint)
+{
+    if (lanes == 0) {
+        return;
+    }
+    const unsigned lane = firstLane(lanes);
+    add({FindingLevel::Note, kind, lineAt(context, op, lane)}, {*context.block, context.warp->index, lanes},
+        [&] { return FindingDetails{threadOf(context, lane), std::string(action), std::string(hint)}; });
+}
+
 void FindingCollector::addNote(Finding note)
 {
     note.launch = m_launch->call().id;

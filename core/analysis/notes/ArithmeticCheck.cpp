@@ -96,35 +96,24 @@ void ArithmeticCheck::executing(const Context &context, const Op &op)
     }
     const LaneMask lanes =
         lanesWithZero(context, op, instructionAt(*context.kernel, context.pcOf(op)).operands[2]);
-    if (lanes != 0) {
-        m_findings.add(
-            {FindingLevel::Note, FindingKind::DivisionByZero, lineAt(context, op, firstLane(lanes))},
-            {*context.block, context.warp->index, lanes}, [&] {
-                return FindingDetails{threadOf(context, firstLane(lanes)), "divided an integer by zero.",
-                                      "A GPU does not stop for that, but goes on with a meaningless number."};
-            });
-    }
+    m_findings.addNote(FindingKind::DivisionByZero, context, op, lanes, "divided an integer by zero.",
+                       "A GPU does not stop for that, but goes on with a meaningless number.");
 }
 
 /// Only the user's own lines are looked at: library code makes NaNs that it then throws away.
 void ArithmeticCheck::computedFloats(const Context &context, const Op &op)
 {
-    const LineId line = context.kernel->origins[context.pcOf(op)].line;
-    if (m_hasSeenNan || line == LineId::None) {
+    if (m_hasSeenNan || context.kernel->origins[context.pcOf(op)].line == LineId::None) {
         return;
     }
     const LaneMask holding = lanesThatGotNan(context, op);
     const LaneMask lanes = holding != 0 ? lanesThatMadeNan(context, op, holding) : 0;
     if (lanes != 0) {
         m_hasSeenNan = true;
-        const unsigned lane = firstLane(lanes);
-        m_findings.add({FindingLevel::Note, FindingKind::NotANumber, line},
-                       {*context.block, context.warp->index, laneBit(lane)}, [&] {
-                           return FindingDetails{
-                               threadOf(context, lane), "made the first NaN (not a number) here.",
-                               "That comes from 0 / 0, infinity - infinity, 0 * infinity, or the root or "
-                               "logarithm of a negative number, and spreads to all that uses it."};
-                       });
+        m_findings.addNote(FindingKind::NotANumber, context, op, laneBit(firstLane(lanes)),
+                           "made the first NaN (not a number) here.",
+                           "That comes from 0 / 0, infinity - infinity, 0 * infinity, or the root or "
+                           "logarithm of a negative number, and spreads to all that uses it.");
     }
 }
 

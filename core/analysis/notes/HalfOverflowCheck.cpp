@@ -27,24 +27,17 @@ double halfIn(std::uint32_t word, unsigned place)
     return SmallFloat::half().decode(static_cast<std::uint16_t>(word >> 16 * place));
 }
 
-/// The active lanes in which an operand has a value for which `holds`. Registers that are no floats hold
-/// halves.
-LaneMask lanesWhereAny(const Context &context, const Op &op, const ptx::Operand &operand,
-                       bool (*holds)(double))
+/// The active lanes in which an operand has an infinite value. Registers that are no floats hold halves.
+LaneMask lanesWithInfinity(const Context &context, const Op &op, const ptx::Operand &operand)
 {
     return lanesWhere(context, op, operand, [&](DataType type, sim::Slot slot, unsigned lane) {
         if (type == DataType::F32 || type == DataType::F64) {
-            return holds(type == DataType::F32 ? context.get<float>(slot, lane)
-                                               : context.get<double>(slot, lane));
+            return std::isinf(type == DataType::F32 ? context.get<float>(slot, lane)
+                                                    : context.get<double>(slot, lane));
         }
         const std::uint32_t word = context.row(slot)[lane];
-        return holds(halfIn(word, 0)) || (ptx::sizeOf(type) == 4 && holds(halfIn(word, 1)));
+        return std::isinf(halfIn(word, 0)) || (ptx::sizeOf(type) == 4 && std::isinf(halfIn(word, 1)));
     });
-}
-
-bool isInfinite(double value)
-{
-    return std::isinf(value);
 }
 
 } // namespace
@@ -65,11 +58,11 @@ void HalfOverflowCheck::computedFloats(const Context &context, const Op &op)
     if (!(*m_makesHalves)[context.pcOf(op)] || addressIn(instruction) != nullptr) {
         return;
     }
-    LaneMask lanes = lanesWhereAny(context, op, instruction.operands[0], isInfinite);
+    LaneMask lanes = lanesWithInfinity(context, op, instruction.operands[0]);
     const bool convertsInteger = instruction.opcode() == "cvt" && ptx::isInteger(typesOf(instruction).back());
     for (std::size_t source = 1; lanes != 0 && !convertsInteger && source < instruction.operands.size();
          ++source) {
-        const LaneMask infinite = lanesWhereAny(context, op, instruction.operands[source], isInfinite);
+        const LaneMask infinite = lanesWithInfinity(context, op, instruction.operands[source]);
         // A matrix product takes its operands from all lanes.
         lanes &= infinite != 0 && instruction.opcode().ends_with("mma") ? 0 : ~infinite;
     }
@@ -108,16 +101,9 @@ void HalfOverflowCheck::accessing(const Context &context, const Op &op, const Me
 
 void HalfOverflowCheck::report(const Context &context, const Op &op, LaneMask lanes)
 {
-    if (lanes == 0) {
-        return;
-    }
-    const auto tell = [&] {
-        return FindingDetails{
-            threadOf(context, firstLane(lanes)), "made a half that overflowed to infinity.",
-            "The largest half is 65,504. Keep sums and products in a `float`, or scale the values down."};
-    };
-    m_findings.add({FindingLevel::Note, FindingKind::Overflow, lineAt(context, op, firstLane(lanes))},
-                   {*context.block, context.warp->index, lanes}, tell);
+    m_findings.addNote(
+        FindingKind::Overflow, context, op, lanes, "made a half that overflowed to infinity.",
+        "The largest half is 65,504. Keep sums and products in a `float`, or scale the values down.");
 }
 
 } // namespace warpglass::analysis
