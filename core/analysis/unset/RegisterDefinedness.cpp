@@ -18,6 +18,13 @@ const sim::Routine &routineAt(const Context &context, const Op &op)
     return context.kernel->routines[routineNumberAt(context, op)];
 }
 
+void defineAll(DefinednessRows &registers, sim::RowSpan rows, LaneMask lanes)
+{
+    for (std::uint32_t row = 0; row < rows.count; ++row) {
+        registers.define(rowNumber(rows.first) + row, lanes);
+    }
+}
+
 /// The frames of a recursion overlap, so all that is handed over is picked up before any is put down.
 class PassedValue
 {
@@ -34,9 +41,7 @@ public:
 
     void putDown(DefinednessRows &registers, sim::Slot first, LaneMask lanes) const
     {
-        for (std::uint32_t row = 0; row < m_rows; ++row) {
-            registers.define(rowNumber(first) + row, lanes);
-        }
+        defineAll(registers, {first, m_rows}, lanes);
         for (const Word &word : m_words) {
             registers.set(rowNumber(first) + word.row, word.lane, word.undefined);
         }
@@ -53,13 +58,6 @@ private:
     std::uint32_t m_rows = 0;
     std::vector<Word> m_words;
 };
-
-void defineAll(DefinednessRows &registers, sim::RowSpan rows, LaneMask lanes)
-{
-    for (std::uint32_t row = 0; row < rows.count; ++row) {
-        registers.define(rowNumber(rows.first) + row, lanes);
-    }
-}
 
 } // namespace
 
@@ -298,11 +296,6 @@ std::uint64_t RegisterDefinedness::valueOf(const OperandSlice &piece, unsigned l
     }
     return piece.rows > 1 ? m_context.get<std::uint64_t>(slot, lane)
                           : m_context.get<std::uint32_t>(slot, lane);
-}
-
-UndefinedBits RegisterDefinedness::read(std::uint32_t row, unsigned lane)
-{
-    return wordAt(row, lane, true);
 }
 
 UndefinedBits RegisterDefinedness::wordAt(std::uint32_t row, unsigned lane, bool isRead)

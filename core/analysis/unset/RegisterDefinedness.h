@@ -39,14 +39,13 @@ public:
     void execute(const ShadowInstruction &step, PureBranches &pureBranches);
     void meet(LaneMask lanes);
 
-    /// The undefined bits of one lane's word, which is read at the op's line.
-    UndefinedBits read(std::uint32_t row, unsigned lane);
+    /// The undefined bits of one lane's word, which is read at the op's line unless it is only moved.
+    UndefinedBits wordAt(std::uint32_t row, unsigned lane, bool isRead = true);
 
 private:
     LaneMask taintedIn(std::span<const OperandSlice> pieces) const;
     std::uint64_t valueOf(const OperandSlice &piece, unsigned lane) const;
     UndefinedBits undefinedOf(const OperandSlice &piece, unsigned lane, bool isRead = true);
-    UndefinedBits wordAt(std::uint32_t row, unsigned lane, bool isRead);
     UndefinedSourceId sourceOfVariable(std::uint32_t row);
     void write(const OperandSlice &piece, unsigned lane, const UndefinedBits &undefined);
     void define(const OperandSlice &piece, LaneMask lanes);

@@ -256,7 +256,7 @@ void UnsetCheck::store(const Context &context, const Op &op, const MemoryAccess 
         for (const unsigned lane : LanesOf(access.lanes)) {
             const ShadowPosition spot(access, lane, part);
             if ((tainted & laneBit(lane)) != 0) {
-                spot.write(memory, registers.read(rowOfPart(op, part), lane));
+                spot.write(memory, registers.wordAt(rowOfPart(op, part), lane));
             } else if (spot.mask == allLanes) {
                 memory.define(spot.row, laneBit(spot.lane));
             } else {
@@ -272,7 +272,7 @@ void UnsetCheck::storeResult(const Context &context, const Op &op, const MemoryA
     for (unsigned part = 0; part < partCount(access); ++part) {
         const std::uint32_t row = rowOfPart(op, part);
         for (const unsigned lane : LanesOf(warpOf(context).registers.tainted(row) & access.lanes)) {
-            const UndefinedBits undefined = registersAt(context, op).read(row, lane);
+            const UndefinedBits undefined = registersAt(context, op).wordAt(row, lane);
             const std::uint64_t address = access.addressOf(lane) + part * partBytes(access);
             const std::uint32_t valueBits = m_padding.valueBitsAt(address, partBytes(access));
             if ((valueBits & undefined.bits) != 0
