@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace warpglass::analysis {
 namespace {
 
@@ -15,7 +13,6 @@ void RaceCheck::SharedMemory::forget()
 {
     shadowMemory.forget();
     for (Backlog &backlog : backlogs) {
-        backlog.kind.reset();
         backlog.isClosed = false;
         backlog.accesses.clear();
     }
@@ -177,9 +174,9 @@ bool RaceCheck::postpone(const sim::Block &block, const MemoryAccess &memoryAcce
     if (backlog.isClosed) {
         return false;
     }
-    if (warpAccess.kind != AccessKind::Write && backlog.kind.value_or(warpAccess.kind) == warpAccess.kind
-        && backlog.accesses.size() < maxBacklog) {
-        backlog.kind = warpAccess.kind;
+    const bool isAlike =
+        backlog.accesses.empty() || backlog.accesses.back().warpAccess.kind == warpAccess.kind;
+    if (warpAccess.kind != AccessKind::Write && isAlike && backlog.accesses.size() < maxBacklog) {
         backlog.accesses.push_back({memoryAccess, warpAccess});
         return true;
     }

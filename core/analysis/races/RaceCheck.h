@@ -43,9 +43,8 @@ private:
     /// cannot conflict with each other, so they wait here, and mostly are dropped unseen.
     struct Backlog
     {
-        std::optional<AccessKind> kind; ///< Of all accesses since the barrier.
-        bool isClosed = false;          ///< There has been one of another kind.
-        std::vector<Postponed> accesses;
+        std::vector<Postponed> accesses; ///< Since the barrier, and all of one kind.
+        bool isClosed = false;           ///< There has been one of another kind.
     };
 
     struct SharedMemory
