@@ -1,7 +1,5 @@
 #include "core/debug/SteppedJob.h"
 
-#include "core/sim/run/Flow.h"
-
 #include <algorithm>
 
 namespace warpglass::debug {
@@ -170,30 +168,26 @@ sim::Subscriptions SteppedJob::subscriptions() const
     return {.memory = true, .synchronisation = wantsAll, .floatResults = wantsAll};
 }
 
-const StopCondition *SteppedJob::stopConditionFor(const Context &context) const
+template <class Test, class... Event>
+void SteppedJob::testEvent(Test StopCondition::*test, const Context &context, Moment moment,
+                           const Event &...event)
 {
     const StopCondition *stopCondition = m_search->stopCondition;
-    if (stopCondition == nullptr || m_search->isOver) {
-        return nullptr;
+    if (stopCondition == nullptr || m_search->isOver || !(stopCondition->*test)) {
+        return;
     }
-    return !stopCondition->within || stopCondition->within == BlockId{launchNumber(), context.block->number}
-               ? stopCondition
-               : nullptr;
-}
-
-void SteppedJob::noteHit(const Context &context, Moment moment, LaneMask lanes)
-{
+    const BlockId id{launchNumber(), context.block->number};
+    const LaneMask lanes = stopCondition->within.value_or(id) == id ? (stopCondition->*test)(event...) : 0;
     if (lanes != 0 && moment >= m_search->earliest) {
-        m_search->hit = {moment, {launchNumber(), context.block->number}, context.warp->index, lanes};
+        m_search->hit = {moment, id, context.warp->index, lanes};
         m_search->isOver = m_search->wants == StopSearch::Wants::First;
     }
 }
 
 bool SteppedJob::lets(const Context &context, const Op &op)
 {
-    if (const StopCondition *stopCondition = stopConditionFor(context);
-        stopCondition != nullptr && stopCondition->beforeInstruction && now() < m_until) {
-        noteHit(context, now(), stopCondition->beforeInstruction(context, op));
+    if (now() < m_until) {
+        testEvent(&StopCondition::beforeInstruction, context, now(), context, op);
     }
     m_isAtGate = now() >= m_until || m_search->isOver;
     m_position.now = now() + (m_isAtGate ? 0 : 1);
@@ -215,26 +209,17 @@ void SteppedJob::accessing(const Context &context, const Op &op, const MemoryAcc
     if (access.kind != AccessKind::Read && access.space == sim::address::Kind::Allocation) {
         m_memory.noteWrite(access);
     }
-    if (const StopCondition *stopCondition = stopConditionFor(context);
-        stopCondition != nullptr && stopCondition->onAccess) {
-        noteHit(context, previous(now()), stopCondition->onAccess(context, op, access));
-    }
+    testEvent(&StopCondition::onAccess, context, previous(now()), context, op, access);
 }
 
 void SteppedJob::synchronising(const Context &context, const Op & /*op*/, const sim::SyncEvent &event)
 {
-    if (const StopCondition *stopCondition = stopConditionFor(context);
-        stopCondition != nullptr && stopCondition->onSync) {
-        noteHit(context, previous(now()), stopCondition->onSync(event));
-    }
+    testEvent(&StopCondition::onSync, context, previous(now()), event);
 }
 
 void SteppedJob::computedFloats(const Context &context, const Op &op)
 {
-    if (const StopCondition *stopCondition = stopConditionFor(context);
-        stopCondition != nullptr && stopCondition->onFloats) {
-        noteHit(context, previous(now()), stopCondition->onFloats(context, op));
-    }
+    testEvent(&StopCondition::onFloats, context, previous(now()), context, op);
 }
 
 } // namespace warpglass::debug

@@ -83,8 +83,10 @@ private:
 
     void moveToNextLaunch();
     Result<> begin(const JobLaunch &launch);
-    const StopCondition *stopConditionFor(const Context &context) const;
-    void noteHit(const Context &context, Moment moment, LaneMask lanes);
+
+    /// Puts an event to one of the search's tests, if that is wanted, and notes a hit.
+    template <class Test, class... Event>
+    void testEvent(Test StopCondition::*test, const Context &context, Moment moment, const Event &...event);
 
     PreparedJob m_prepared;
     Detail m_detail;
