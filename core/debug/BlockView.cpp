@@ -1,5 +1,6 @@
 #include "core/debug/BlockView.h"
 
+#include "core/base/Multiples.h"
 #include "core/debug/Variables.h"
 
 #include <algorithm>
@@ -37,7 +38,7 @@ void describeAbsentBlock(DebugView &view, bool hasFinished)
 {
     const std::uint64_t threads = view.shape.block.volume();
     const LaneState state = hasFinished ? LaneState::Finished : LaneState::Absent;
-    view.warps.assign((threads + warpSize - 1) / warpSize, {state});
+    view.warps.assign(divideRoundingUp(threads, warpSize), {state});
     view.lanes.assign(
         std::min<std::uint64_t>(warpSize, threads - std::uint64_t{view.picked.warp()} * warpSize), {state});
     view.lanes.resize(warpSize);

@@ -1,9 +1,8 @@
 #include "core/debug/BreakpointSet.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/debug/BlockView.h"
-
-#include <fmt/format.h>
 
 namespace warpglass::debug {
 
@@ -26,10 +25,7 @@ Result<std::unique_ptr<BreakpointSet>> BreakpointSet::of(const DebugCommand &com
     for (const Breakpoint &breakpoint : command.breakpoints) {
         Result<Condition> condition = Condition::parse(breakpoint.condition);
         if (!condition) {
-            return fail(
-                condition.error().code,
-                fmt::format("{}: {}", capitalised(toText(breakpoint.location)), condition.error().cause),
-                condition.error().hint);
+            return fail(located(capitalised(toText(breakpoint.location)), condition.error()));
         }
         if (const std::optional<LineId> line = source.lineWithCode(breakpoint.location)) {
             stops->m_conditions.emplace(*line, std::move(*condition));

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace warpglass::debug {
 
 Debugger::Debugger(std::unique_ptr<SteppedJob> steppedJob, SourceSymbols symbols, CheckpointLimits limits)

@@ -109,7 +109,6 @@ std::vector<std::uint32_t> FunctionMap::inlinedCallsAt(std::uint32_t instruction
 /// Those to its name between its declaration and the last line of its scope.
 std::vector<SourceLocation> FunctionMap::assignmentsTo(const SourceVariable &variable) const
 {
-
     const auto scope = std::ranges::find_if(m_scopes, [&variable](const SourceScope &one) {
         return std::ranges::any_of(one.variables,
                                    [&variable](const SourceVariable &other) { return &other == &variable; });

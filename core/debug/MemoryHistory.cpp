@@ -36,8 +36,6 @@ MemoryHistory::MemoryHistory(sim::Memory &memory)
     : m_memory(memory)
 {}
 
-MemoryHistory::~MemoryHistory() = default;
-
 void MemoryHistory::noteWrite(const sim::MemoryAccess &access)
 {
     const std::uint32_t allocation = sim::address::numberOf(access.region.start);

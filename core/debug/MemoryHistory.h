@@ -21,7 +21,6 @@ public:
     };
 
     explicit MemoryHistory(sim::Memory &memory);
-    ~MemoryHistory();
 
     /// To be called before every write to an allocation.
     void noteWrite(const sim::MemoryAccess &access);

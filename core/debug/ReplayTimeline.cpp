@@ -51,11 +51,6 @@ void ReplayTimeline::takeDueTurns()
     }
 }
 
-void ReplayTimeline::goTo(Moment moment)
-{
-    arriveAt(moment, m_halt);
-}
-
 void ReplayTimeline::arriveAt(Moment moment, const std::stop_token &halt)
 {
     const auto &[nearest, checkpoint] = *std::prev(m_checkpoints.upper_bound(moment));

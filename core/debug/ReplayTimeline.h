@@ -29,7 +29,7 @@ public:
     bool isHalted() const { return m_halt.stop_requested(); }
 
     /// Or to the job's end, if that is earlier.
-    void goTo(Moment moment);
+    void goTo(Moment moment) { arriveAt(moment, m_halt); }
 
     /// The same for a moment that has been reached before, whether or not it is halted.
     void returnTo(Moment moment) { arriveAt(moment, {}); }

@@ -1,6 +1,5 @@
 #include "core/debug/SourceMap.h"
 
-#include <algorithm>
 #include <ranges>
 
 namespace warpglass::debug {

@@ -35,7 +35,6 @@ std::string opening(const LineTraffic &traffic)
 /// Padding must leave each row as aligned as its accesses need, and be enough to reach another bank.
 std::string cureOfConflicts(const LineTraffic::Example &example)
 {
-    constexpr std::uint32_t bankBytes = 4;
     if (example.isMatrix) {
         return "Pad each row to an odd multiple of 16 bytes, such as 72 halves for 64: a matrix's stride "
                "must stay a multiple of 16 bytes.";

@@ -1,5 +1,7 @@
 #include "core/analysis/profile/Tracer.h"
 
+#include "core/base/Multiples.h"
+
 #include <algorithm>
 
 namespace warpglass::analysis {
@@ -38,7 +40,7 @@ TracedAccess describe(const Context &context, const Op &op, const MemoryAccess &
 void Tracer::launchStarted(const sim::LaunchState &launch)
 {
     const LaunchShape &shape = launch.call().shape;
-    m_warpsPerBlock = (shape.block.volume() + warpSize - 1) / warpSize;
+    m_warpsPerBlock = divideRoundingUp(shape.block.volume(), warpSize);
     const std::uint64_t blocks =
         std::clamp<std::uint64_t>(shareOf(maxTracedWarps) / m_warpsPerBlock, 1, shape.grid.volume());
     const std::vector<std::uint32_t> none(blocks * m_warpsPerBlock);
