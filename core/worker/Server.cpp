@@ -2,7 +2,6 @@
 
 #include "core/base/Wording.h"
 #include "core/platform/Host.h"
-#include "core/protocol/Channel.h"
 
 namespace warpglass::worker {
 namespace {
@@ -33,16 +32,10 @@ Server::Server(OpenDevice openDevice)
     });
 }
 
-void Server::reply(const protocol::Reply &message)
+void Server::reply(const protocol::Reply &message, protocol::ReplyOrder turn)
 {
     const std::scoped_lock lock(m_writing);
-    protocol::sendReply(m_stream, message);
-}
-
-void Server::replySideRequest(const protocol::Reply &message)
-{
-    const std::scoped_lock lock(m_writing);
-    protocol::sendReply(m_stream, message, protocol::ReplyOrder::Aside);
+    protocol::sendReply(m_stream, message, turn);
 }
 
 void Server::replyWithResults(protocol::Results results, std::span<const protocol::Transfer> transfers,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/protocol/Messages.h"
+#include "core/protocol/Channel.h"
 #include "core/worker/HostBuffers.h"
 
 #include <atomic>
@@ -44,8 +44,8 @@ public:
     {
         accept<Question>([this, handler = std::move(handler)](const Question &question) {
             auto answered = handler(question);
-            replySideRequest(answered ? protocol::Reply(std::move(*answered))
-                                      : protocol::Reply(answered.error()));
+            reply(answered ? protocol::Reply(std::move(*answered)) : protocol::Reply(answered.error()),
+                  protocol::ReplyOrder::Aside);
         });
     }
 
@@ -64,7 +64,7 @@ public:
         });
     }
 
-    void reply(const protocol::Reply &message);
+    void reply(const protocol::Reply &message, protocol::ReplyOrder turn = protocol::ReplyOrder::InOrder);
 
     /// Sends Results, and after them the bytes of those results that the client cannot map.
     void replyWithResults(protocol::Results results, std::span<const protocol::Transfer> transfers,
@@ -92,7 +92,6 @@ private:
 
     void dispatch(protocol::Request &request);
     void begin(std::function<Result<>(const std::stop_token &)> work);
-    void replySideRequest(const protocol::Reply &message);
     bool waitForRequest();
 
     OpenDevice m_openDevice;
