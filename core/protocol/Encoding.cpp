@@ -15,14 +15,9 @@ constexpr bool isA = false;
 template <template <class...> class Template, class... Arguments>
 constexpr bool isA<Template<Arguments...>, Template> = true;
 
-template <class First, class Second>
-auto fieldsOf(std::pair<First, Second> &pair)
-{
-    return std::tie(pair.first, pair.second);
-}
-
-template <class First, class Second>
-auto fieldsOf(const std::pair<First, Second> &pair)
+template <class T>
+    requires isA<std::remove_const_t<T>, std::pair>
+auto fieldsOf(T &pair)
 {
     return std::tie(pair.first, pair.second);
 }
