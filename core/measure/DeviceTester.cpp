@@ -59,7 +59,6 @@ public:
 
 private:
     using Copy = std::function<Result<>(std::size_t bytes)>;
-    using Clock = Result<double> (DeviceTester::*)(const GpuTimer::Queue &) const;
 
     Result<double> medianOf(const TakeSample &take) const
     {
@@ -100,13 +99,14 @@ private:
         return {};
     }
 
-    Result<> testRoute(CopyRoute route, const std::vector<std::size_t> &sizes, Clock byClock,
-                       const Copy &copy)
+    Result<> testRoute(CopyRoute route, const std::vector<std::size_t> &sizes, const Copy &copy)
     {
+        const bool isOnDevice = route == CopyRoute::OnDevice;
         for (const std::size_t bytes : sizes) {
-            const Result<double> milliseconds = (this->*byClock)([&] { return copy(bytes); });
+            const auto queue = [&] { return copy(bytes); };
+            const Result<double> milliseconds = isOnDevice ? byGpuClock(queue) : byHostClock(queue);
             WARPGLASS_TRY(milliseconds);
-            const std::size_t moved = route == CopyRoute::OnDevice ? 2 * bytes : bytes;
+            const std::size_t moved = isOnDevice ? 2 * bytes : bytes;
             m_test.copies.push_back({route, bytes, perSecond(static_cast<double>(moved), *milliseconds)});
         }
         return {};
@@ -131,13 +131,13 @@ private:
             };
         };
         using enum CopyRoute;
-        WARPGLASS_TRY(testRoute(PageableIn, sizes, &DeviceTester::byHostClock, into(pageable.data())));
-        WARPGLASS_TRY(testRoute(PageableOut, sizes, &DeviceTester::byHostClock, outTo(pageable.data())));
+        WARPGLASS_TRY(testRoute(PageableIn, sizes, into(pageable.data())));
+        WARPGLASS_TRY(testRoute(PageableOut, sizes, outTo(pageable.data())));
         // WSL2 and virtual machines pin only so much.
         for (; !sizes.empty(); sizes.pop_back()) {
             if (const auto pinned = cuda::allocatePinned(m_gpu.context(), sizes.back())) {
-                WARPGLASS_TRY(testRoute(PinnedIn, sizes, &DeviceTester::byHostClock, into(pinned->get())));
-                return testRoute(PinnedOut, sizes, &DeviceTester::byHostClock, outTo(pinned->get()));
+                WARPGLASS_TRY(testRoute(PinnedIn, sizes, into(pinned->get())));
+                return testRoute(PinnedOut, sizes, outTo(pinned->get()));
             }
         }
         return {};
@@ -149,7 +149,7 @@ private:
         WARPGLASS_TRY(from);
         const auto to = m_gpu.allocate({.bytes = sizes.back(), .name = "the device test"});
         WARPGLASS_TRY(to);
-        return testRoute(CopyRoute::OnDevice, sizes, &DeviceTester::byGpuClock,
+        return testRoute(CopyRoute::OnDevice, sizes,
                          [&](std::size_t bytes) { return m_timer.copy(**to, **from, bytes); });
     }
 
