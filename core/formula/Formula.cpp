@@ -19,11 +19,12 @@ using Kind = Expression::Kind;
 Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs,
                                  Dialect dialect)
 {
-    const auto expression = parseFormula(text, dialect);
+    auto expression = parseFormula(text, dialect);
     WARPGLASS_TRY(expression);
     Formula formula;
+    formula.m_root = std::move(*expression);
     formula.m_inputs = std::move(inputs);
-    WARPGLASS_TRY(formula.bind(*expression, lookup, formula.m_root));
+    WARPGLASS_TRY(formula.bind(formula.m_root, lookup));
     return formula;
 }
 
@@ -51,28 +52,25 @@ FormulaResults Formula::readings() const
     return both;
 }
 
-Result<> Formula::bind(const Expression &expression, const NameLookup &lookup, Node &node)
+Result<> Formula::bind(Expression &node, const NameLookup &lookup)
 {
-    node.kind = expression.kind;
-    node.text = expression.text;
-    node.constant = {expression.number, expression.type};
-    node.operation = expression.operation;
     if (node.kind == Kind::Name) {
-        return bindName(std::string(expression.name), lookup, node);
+        return bindName(node, lookup);
     }
     if (node.kind == Kind::Random && !m_inputs.random) {
         return fail(ErrorCode::BadArgument, "rand() works only inside fill().");
     }
     m_varies = m_varies || node.kind == Kind::Random;
-    for (const Expression &operand : expression.operands) {
-        WARPGLASS_TRY(bind(operand, lookup, node.operands.emplace_back()));
+    for (Expression &operand : node.operands) {
+        WARPGLASS_TRY(bind(operand, lookup));
     }
     deriveType(node);
     return {};
 }
 
-Result<> Formula::bindName(const std::string &name, const NameLookup &lookup, Node &node)
+Result<> Formula::bindName(Expression &node, const NameLookup &lookup)
 {
+    const std::string name(node.name);
     if (const auto variable = m_inputs.variables.find(name); variable != m_inputs.variables.end()) {
         node.variable = variable->second;
         m_varies = true;
@@ -92,7 +90,7 @@ Result<> Formula::bindName(const std::string &name, const NameLookup &lookup, No
     return {};
 }
 
-void Formula::deriveType(Node &node)
+void Formula::deriveType(Expression &node)
 {
     CType &type = node.constant.type;
     for (std::size_t index = node.kind == Kind::Conditional ? 1 : 0; index < node.operands.size(); ++index) {
@@ -112,14 +110,14 @@ void Formula::deriveType(Node &node)
     }
 }
 
-void Formula::makeReal(Node &node)
+void Formula::makeReal(Expression &node)
 {
     node.dividesIntegers = false;
     node.constant = {node.constant.real, node.constant.type};
     std::ranges::for_each(node.operands, makeReal);
 }
 
-WideNumber Formula::valueOf(const Node &node, Reading reading) const
+WideNumber Formula::valueOf(const Expression &node, Reading reading) const
 {
     constexpr int floatBits = 24;
     switch (node.kind) {
@@ -147,11 +145,11 @@ WideNumber Formula::valueOf(const Node &node, Reading reading) const
 }
 
 /// The node's text, with each division of integers written so that it has only the one reading.
-std::string Formula::spelt(const Node &node, Reading reading, std::string_view rounding)
+std::string Formula::spelt(const Expression &node, Reading reading, std::string_view rounding)
 {
     std::string text;
     const char *copied = node.text.data();
-    for (const Node &operand : node.operands) {
+    for (const Expression &operand : node.operands) {
         text.append(copied, operand.text.data());
         copied = operand.text.data() + operand.text.size();
         if (node.dividesIntegers && reading == Reading::InC && &operand == &node.operands.front()) {
@@ -171,20 +169,20 @@ std::string Formula::spelt(const Node &node, Reading reading, std::string_view r
 }
 
 /// Whether floor() would not do for C's division, which rounds towards zero.
-bool Formula::dividesBelowZero(const Node &node) const
+bool Formula::dividesBelowZero(const Expression &node) const
 {
     if (node.dividesIntegers
         && (valueOf(node.operands[0], Reading::InC) < 0 || valueOf(node.operands[1], Reading::InC) < 0)) {
         return true;
     }
     return std::ranges::any_of(node.operands,
-                               [this](const Node &operand) { return dividesBelowZero(operand); });
+                               [this](const Expression &operand) { return dividesBelowZero(operand); });
 }
 
 /// Those of the first name whose own readings differ.
-std::string Formula::spellingsOfNames(const Node &node)
+std::string Formula::spellingsOfNames(const Expression &node)
 {
-    for (const Node &operand : node.operands) {
+    for (const Expression &operand : node.operands) {
         if (std::string spellings = spellingsOfNames(operand); !spellings.empty()) {
             return spellings;
         }

@@ -8,22 +8,6 @@
 
 namespace warpglass {
 
-/// What a formula comes to, read in two ways. They differ only where C would divide integers.
-struct FormulaResults
-{
-    /// A number that is the same in both.
-    FormulaResults(WideNumber number = {}, CType typeInC = CType::Double)
-        : real(number)
-        , inC(number)
-        , type(typeInC)
-    {}
-
-    WideNumber real; ///< Division keeps its fraction.
-    WideNumber inC;  ///< Division of integers drops it, but not inside ceil() and its like.
-    CType type;
-    std::string spellings; ///< If they differ: a hint that says how to ask for each.
-};
-
 /// Gives the number that a name stands for.
 using NameLookup = std::function<Result<FormulaResults>(const std::string &name)>;
 
@@ -53,29 +37,17 @@ public:
 private:
     enum class Reading { Real, InC };
 
-    /// An expression with its names looked up.
-    struct Node
-    {
-        Expression::Kind kind = Expression::Kind::Number;
-        std::string_view text;
-        FormulaResults constant; ///< Of a number or a name. Its type is that of the node.
-        const double *variable = nullptr;
-        const Operation *operation = nullptr;
-        bool dividesIntegers = false;
-        std::vector<Node> operands;
-    };
-
     Formula() = default;
-    Result<> bind(const Expression &expression, const NameLookup &lookup, Node &node);
-    Result<> bindName(const std::string &name, const NameLookup &lookup, Node &node);
-    WideNumber valueOf(const Node &node, Reading reading) const;
-    bool dividesBelowZero(const Node &node) const;
-    static void deriveType(Node &node);
-    static void makeReal(Node &node);
-    static std::string spelt(const Node &node, Reading reading, std::string_view rounding);
-    static std::string spellingsOfNames(const Node &node);
+    Result<> bind(Expression &node, const NameLookup &lookup);
+    Result<> bindName(Expression &node, const NameLookup &lookup);
+    WideNumber valueOf(const Expression &node, Reading reading) const;
+    bool dividesBelowZero(const Expression &node) const;
+    static void deriveType(Expression &node);
+    static void makeReal(Expression &node);
+    static std::string spelt(const Expression &node, Reading reading, std::string_view rounding);
+    static std::string spellingsOfNames(const Expression &node);
 
-    Node m_root;
+    Expression m_root;
     FormulaInputs m_inputs;
     bool m_varies = false;
 };

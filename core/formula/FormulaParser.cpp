@@ -183,19 +183,19 @@ private:
         if (!number) {
             return refuse("An operator or a comma is missing.");
         }
-        return Expression{.number = *number, .type = typeOfLiteral(word, *number)};
+        return Expression{.constant = {*number, typeOfLiteral(word, *number)}};
     }
 
     Result<Expression> parseSizeOf()
     {
         const std::string_view name = m_rest.substr(0, m_rest.find(')'));
-        const auto type = elementTypeNamed(trimmed(name));
+        const auto type = elementTypeNamed(name);
         WARPGLASS_TRY(type);
         skip(name.size());
         if (!take(')')) {
             return refuseRest();
         }
-        return Expression{.number = static_cast<double>(type->size)};
+        return Expression{.constant = {static_cast<double>(type->size), CType::Integer}};
     }
 
     Result<Expression> parseCall(std::string_view name, int depth)
