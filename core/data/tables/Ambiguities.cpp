@@ -38,12 +38,11 @@ public:
             return std::nullopt;
         }
         const std::string word = wordFor(m_separator);
-        TableProblem problem{located(
+        TableProblem problem{errorAt(
             *m_evidence,
-            {ErrorCode::BadFile,
-             fmt::format(
-                 "The {} before this cell is ambiguous: it could separate cells or lie inside a number.",
-                 word)})};
+            fmt::format(
+                "The {} before this cell is ambiguous: it could separate cells or lie inside a number.",
+                word))};
         if (m_names <= 1 && m_separator == Separator::Comma) {
             problem.choices.push_back(oneColumnChoice(m_options, DecimalSign::Comma));
         }
@@ -145,9 +144,8 @@ public:
             return std::nullopt;
         }
         return TableProblem{
-            located(CellPlace{m_row, 1},
-                    {ErrorCode::BadFile,
-                     "The row is ambiguous: it could hold values, or number the columns as pandas does."}),
+            errorAt({m_row, 1},
+                    "The row is ambiguous: it could hold values, or number the columns as pandas does."),
             {choiceOf(fmt::format("row {} is a header", m_row), m_options, &TableOptions::header,
                       m_rowsAbove + 1),
              choiceOf(fmt::format("row {} holds values", m_row), m_options, &TableOptions::header,
@@ -165,8 +163,7 @@ private:
 TableProblem labelsOrValues(CellPlace place, const TableOptions &options)
 {
     return {
-        located(place, {ErrorCode::BadFile,
-                        "The column is ambiguous: it has no name, and could hold values or label the rows."}),
+        errorAt(place, "The column is ambiguous: it has no name, and could hold values or label the rows."),
         {labelsChoice(options),
          choiceOf("the first column holds values", options, &TableOptions::labels, false)}};
 }

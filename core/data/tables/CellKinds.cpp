@@ -1,12 +1,11 @@
 #include "core/data/tables/CellKinds.h"
 
 #include "core/base/Text.h"
-#include "core/model/Scalar.h"
+#include "core/formula/WideNumber.h"
 
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <array>
 
 namespace warpglass {
 namespace {
@@ -48,8 +47,7 @@ bool isNumber(std::string_view cell)
 {
     std::string text = withPlainMinus(cell);
     std::ranges::replace(text, ',', '.');
-    std::array<std::byte, sizeof(double)> ignored{};
-    return parseScalar(ScalarKind::Double, text, ignored.data()).has_value();
+    return WideNumber::parse(text).has_value();
 }
 
 bool isWholeNumber(std::string_view cell)

@@ -46,12 +46,18 @@ Result<std::string> withoutGroups(std::string number, DecimalSign decimal)
     return number;
 }
 
+/// The outcome of reading a cell, with the cell's place in its error.
+Result<> placed(CellPlace place, const Result<> &read)
+{
+    return read ? read : fail(errorAt(place, read.error().cause, read.error().hint));
+}
+
 } // namespace
 
-Error located(CellPlace place, Error error)
+Error errorAt(CellPlace place, std::string cause, std::string hint)
 {
-    error.code = ErrorCode::BadFile;
-    return located(fmt::format("Row {}, column {}", place.row, place.column), std::move(error));
+    return located(fmt::format("Row {}, column {}", place.row, place.column),
+                   {ErrorCode::BadFile, std::move(cause), std::move(hint)});
 }
 
 CellReader::CellReader(Separator separator, std::optional<DecimalSign> decimal)
@@ -62,13 +68,11 @@ CellReader::CellReader(Separator separator, std::optional<DecimalSign> decimal)
 Result<> CellReader::read(std::string_view cell, CellPlace place, const Column &column, std::byte *element)
 {
     if (cell.empty()) {
-        return fail(
-            located(place, {ErrorCode::BadFile, "The cell is empty.", "Give it a value, such as 0 or nan."}));
+        return fail(errorAt(place, "The cell is empty.", "Give it a value, such as 0 or nan."));
     }
     if (m_decimal) {
-        return withoutGroups(withPlainMinus(cell), *m_decimal)
-            .and_then([&](const std::string &number) { return column.parse(number, element); })
-            .map_error([place](Error error) { return located(place, std::move(error)); });
+        const auto parse = [&](const std::string &number) { return column.parse(number, element); };
+        return placed(place, withoutGroups(withPlainMinus(cell), *m_decimal).and_then(parse));
     }
     const bool isPlain =
         std::ranges::none_of(cell, [](char letter) { return letter == ',' || (letter & 0x80) != 0; });
@@ -76,7 +80,7 @@ Result<> CellReader::read(std::string_view cell, CellPlace place, const Column &
         return readRespelt(cell, place, column, element);
     }
     if (const auto parsed = column.parse(cell, element); !parsed) {
-        return fail(located(place, parsed.error()));
+        return placed(place, parsed);
     }
     if (!m_hasClearPoint) {
         notePoint(cell, place, column);
@@ -117,9 +121,7 @@ Result<> CellReader::readRespelt(std::string_view cell, CellPlace place, const C
         }
         std::ranges::replace(number, ',', '.');
     }
-    return column.parse(number, element).map_error([place](Error error) {
-        return located(place, std::move(error));
-    });
+    return placed(place, column.parse(number, element));
 }
 
 DecimalSign CellReader::decimal() const
@@ -131,21 +133,20 @@ Result<> CellReader::finish() const
 {
     const std::optional<CellSample> &comma = m_clearComma ? m_clearComma : m_ambiguousComma;
     if (comma && m_point) {
-        return fail(located(comma->place, {ErrorCode::BadFile,
-                                           fmt::format("{} has a comma, but {} in row {} has a point.",
-                                                       quotedText(comma->text), quotedText(m_point->text),
-                                                       m_point->place.row),
-                                           "Use one decimal sign throughout, and no thousands separator."}));
+        return fail(
+            errorAt(comma->place,
+                    fmt::format("{} has a comma, but {} in row {} has a point.", quotedText(comma->text),
+                                quotedText(m_point->text), m_point->place.row),
+                    "Use one decimal sign throughout, and no thousands separator."));
     }
     // A program that prints "2.000" for two prints the same decimals in every cell.
     const bool isPointAmbiguous = m_point && !m_hasClearPoint && m_hasWholeNumber;
     if (isPointAmbiguous || (comma && !m_clearComma)) {
         const CellSample &ambiguous = isPointAmbiguous ? *m_point : *comma;
-        return fail(located(ambiguous.place,
-                            {ErrorCode::BadFile,
-                             fmt::format("{} is ambiguous: its {} could mark decimals or thousands.",
-                                         quotedText(ambiguous.text), isPointAmbiguous ? "point" : "comma"),
-                             "Write no thousands separator, or write another number of decimals."}));
+        return fail(errorAt(ambiguous.place,
+                            fmt::format("{} is ambiguous: its {} could mark decimals or thousands.",
+                                        quotedText(ambiguous.text), isPointAmbiguous ? "point" : "comma"),
+                            "Write no thousands separator, or write another number of decimals."));
     }
     return {};
 }

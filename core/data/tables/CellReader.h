@@ -12,7 +12,8 @@ struct CellPlace
     std::size_t column = 0;
 };
 
-Error located(CellPlace place, Error error);
+/// An error about a cell of a file.
+Error errorAt(CellPlace place, std::string cause, std::string hint = {});
 
 /// Reads the cells of one table. Whether the comma in "1,234" is a decimal sign follows from the other cells,
 /// so the values are good only once finish() has passed.

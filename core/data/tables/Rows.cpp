@@ -37,10 +37,10 @@ struct SplitSample
 SplitSample sampleWith(std::string_view text, Separator separator)
 {
     constexpr std::size_t enoughRows = 200;
-    const auto cutsQuotes = [](std::string_view cell) { return cell.find('"') != std::string_view::npos; };
+    const auto cutsQuotes = [](std::string_view cell) { return contains(cell, "\""); };
     // A date with a time of day is one cell.
     const auto joinsNumbers = [](std::string_view cell) {
-        return cell.find_first_of(" \t") != std::string_view::npos && cell.find(':') == std::string_view::npos
+        return cell.find_first_of(" \t") != std::string_view::npos && !contains(cell, ":")
                && isMeantAsNumber(cell);
     };
     SplitSample values;

@@ -163,9 +163,8 @@ Result<> Table::checkGap()
     if (m_blankRow && m_rows.writtenCells() == 1 && !m_gapHasComment
         && m_source.separator != Separator::Space) {
         return refuse(
-            {located(CellPlace{*m_blankRow, 1},
-                     {ErrorCode::BadFile, "The blank line is ambiguous: it could be a missing value.",
-                      "If it is, write 0 or nan."}),
+            {errorAt({*m_blankRow, 1}, "The blank line is ambiguous: it could be a missing value.",
+                     "If it is, write 0 or nan."),
              {choiceOf("blank lines mean nothing", m_options, &TableOptions::separator, Separator::Space)}});
     }
     m_blankRow.reset();
@@ -178,11 +177,10 @@ Result<> Table::checkRow()
     const std::vector<std::string_view> &cells = m_rows.cells();
     const std::size_t wanted = m_layout.cellCount;
     if (cells.size() > wanted || m_rows.writtenCells() < wanted) {
-        TableProblem problem{located(CellPlace{m_rows.number(), std::min(cells.size(), wanted) + 1},
-                                     {ErrorCode::BadFile,
-                                      fmt::format("The row has {}, but row {} has {}.",
-                                                  countText(cells.size(), "cell"), m_firstRow, wanted),
-                                      "Make all rows equally long."})};
+        TableProblem problem{errorAt({m_rows.number(), std::min(cells.size(), wanted) + 1},
+                                     fmt::format("The row has {}, but row {} has {}.",
+                                                 countText(cells.size(), "cell"), m_firstRow, wanted),
+                                     "Make all rows equally long.")};
         if (m_source.separator == Separator::Comma && std::min(cells.size(), wanted) == 1) {
             problem.choices = {oneColumnChoice(m_options, DecimalSign::Comma),
                                oneColumnChoice(m_options, DecimalSign::Point)};
@@ -193,9 +191,8 @@ Result<> Table::checkRow()
         return refuse(std::move(problem));
     }
     if (const std::size_t lead = leadingEmptyCells(cells); lead < m_layout.margin) {
-        return refuse({located(CellPlace{m_rows.number(), lead + 1},
-                               {ErrorCode::BadFile,
-                                fmt::format("The cell has a value, but in row {} it is empty.", m_firstRow)}),
+        return refuse({errorAt({m_rows.number(), lead + 1},
+                               fmt::format("The cell has a value, but in row {} it is empty.", m_firstRow)),
                        m_rowsRead == 1 ? std::vector{headerChoice()} : std::vector<TableChoice>()});
     }
     return {};

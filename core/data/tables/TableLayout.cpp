@@ -72,9 +72,9 @@ Error ambiguousHeading(const LayoutRow &heading, std::size_t place)
         return emptyRowError(heading.number);
     }
     place = isMeantAsNumber(heading.cells[place]) ? heading.lead() : place;
-    return located(CellPlace{heading.number, place + 1},
-                   {ErrorCode::BadFile, fmt::format("{} is not a number, but its row could be one of values.",
-                                                    quotedText(heading.cells[place]))});
+    return errorAt({heading.number, place + 1},
+                   fmt::format("{} is not a number, but its row could be one of values.",
+                               quotedText(heading.cells[place])));
 }
 
 class LayoutFinder
@@ -223,10 +223,9 @@ private:
         if (last == m_headings.rend() || m_options.header) {
             return std::nullopt;
         }
-        TableProblem problem{
-            located(CellPlace{last->number, last->lead() + 1},
-                    {ErrorCode::BadFile, fmt::format("{} is not a value, and neither is anything above it.",
-                                                     quotedText(last->cells[last->lead()]))})};
+        TableProblem problem{errorAt({last->number, last->lead() + 1},
+                                     fmt::format("{} is not a value, and neither is anything above it.",
+                                                 quotedText(last->cells[last->lead()])))};
         if (!m_options.labels && std::ranges::any_of(last->cells, isMeantAsNumber)) {
             problem.choices = {labelsChoice(m_options)};
         }
@@ -368,10 +367,9 @@ private:
     TableProblem unevenHeader(const LayoutRow &header) const
     {
         const std::size_t width = m_first.cells.size();
-        TableProblem problem{
-            located(CellPlace{m_first.number, std::min(header.cells.size(), width) + 1},
-                    {ErrorCode::BadFile, fmt::format("The row has {}, but the header has {}.",
-                                                     countText(width, "cell"), header.cells.size())})};
+        TableProblem problem{errorAt({m_first.number, std::min(header.cells.size(), width) + 1},
+                                     fmt::format("The row has {}, but the header has {}.",
+                                                 countText(width, "cell"), header.cells.size()))};
         if (header.cells.size() + 1 == width) {
             problem.choices.push_back(labelsChoice(m_options));
         }
@@ -403,8 +401,8 @@ TableChoice labelsChoice(const TableOptions &options)
 
 Error emptyRowError(std::size_t row)
 {
-    return located(CellPlace{row, 1}, {ErrorCode::BadFile, "The row's cells are empty.",
-                                       "Give them values, such as 0 or nan, or delete the row."});
+    return errorAt({row, 1}, "The row's cells are empty.",
+                   "Give them values, such as 0 or nan, or delete the row.");
 }
 
 std::optional<TableProblem> findLayout(const TableText &source, const TableOptions &options,
