@@ -21,16 +21,16 @@ std::string_view leadingName(std::string_view text)
     return {text.begin(), std::ranges::find_if_not(text, isNamePart)};
 }
 
-bool startsFill(std::string_view text)
+/// "zeros" in "zeros(4)". Empty unless the text begins as a call does.
+std::string_view calledName(std::string_view text)
 {
     const std::string_view name = leadingName(text);
-    return std::ranges::count(fillNames, name) > 0 && trimmed(text.substr(name.size())).starts_with('(');
+    return trimmed(text.substr(name.size())).starts_with('(') ? name : "";
 }
 
-bool startsTable(std::string_view text)
+bool startsFill(std::string_view text)
 {
-    const std::string_view name = leadingName(text);
-    return name == "table" && trimmed(text.substr(name.size())).starts_with('(');
+    return std::ranges::count(fillNames, calledName(text)) > 0;
 }
 
 /// A name with the bases that qualify it, as a hidden field has: "Base::x" or "Base<int>::x".
@@ -122,7 +122,7 @@ private:
             value.kind = Value::Kind::File;
             return parsePath(value, depth);
         }
-        if (startsTable(m_rest)) {
+        if (calledName(m_rest) == "table") {
             return parseTable(value, depth);
         }
         if (m_rest.starts_with('"')) {
@@ -326,7 +326,7 @@ std::string nestedPathText(std::string_view path)
 bool readsFile(std::string_view text)
 {
     text = trimmed(text);
-    return text.starts_with('@') || startsTable(text);
+    return text.starts_with('@') || calledName(text) == "table";
 }
 
 bool makesBuffer(std::string_view text)

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace warpglass {
 namespace {
@@ -44,13 +43,6 @@ std::string fieldsHint(const Type &type)
 bool overlap(const Field &one, const Field &other)
 {
     return one.offset < other.offset + other.type.size && other.offset < one.offset + one.type.size;
-}
-
-/// Whether a word that is no valid scalar could still be a formula. "300" for a char could not.
-bool mayBeFormula(std::string_view word)
-{
-    std::array<std::byte, sizeof(double)> ignored{};
-    return !parseScalar(ScalarKind::Double, word, ignored.data());
 }
 
 /// Splits "in + 4" or "&in[4]" into the buffer's name and the offset's formula.
@@ -100,7 +92,8 @@ Result<> ValueWriter::writeScalar(const Value &value, const Type &type, std::siz
     Result<> written;
     if (!m_formulas.contains(text)) {
         written = Column{{}, at, type.scalar, type.enumerators}.parse(text, m_bytes.data());
-        if (written || !mayBeFormula(text)) {
+        // A number that does not suit the type, as 300 does not a char, is no formula either.
+        if (written || WideNumber::parse(text)) {
             return written ? written : fail(located(pathOf(type, at), written.error()));
         }
     }
