@@ -26,6 +26,11 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
     return contains(text, close) ? text.substr(0, text.find(close)) : std::string_view();
 }
 
+bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> prefixes)
+{
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
 std::optional<int> leadingNumber(std::string_view text)
 {
     text = trimmed(text);

@@ -18,6 +18,8 @@ std::vector<std::string_view> linesOf(std::string_view text);
 /// What lies between the first `open` and the next `close`. Empty if either is missing.
 std::string_view between(std::string_view text, std::string_view open, std::string_view close);
 
+bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> prefixes);
+
 /// The decimal number that the text starts with, after any spaces.
 std::optional<int> leadingNumber(std::string_view text);
 

@@ -25,13 +25,11 @@ std::optional<Severity> severityOf(std::string_view label)
     if (label.starts_with("warning")) {
         return Severity::Warning;
     }
-    if (label.starts_with("note") || label.starts_with("remark")) {
+    if (startsWithAny(label, {"note", "remark"})) {
         return Severity::Note;
     }
-    for (const std::string_view start : {"error", "catastrophic error", "internal error", "fatal"}) {
-        if (label.starts_with(start)) {
-            return Severity::Error;
-        }
+    if (startsWithAny(label, {"error", "catastrophic error", "internal error", "fatal"})) {
+        return Severity::Error;
     }
     return std::nullopt;
 }

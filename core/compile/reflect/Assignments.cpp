@@ -7,11 +7,6 @@
 namespace warpglass::compile {
 namespace {
 
-bool isAssignmentSign(const Token &token)
-{
-    return token.isOneOf({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
-}
-
 /// A pointer's target and a struct's field are not the variable.
 bool isAssigned(Tokens tokens, std::size_t at)
 {
@@ -24,7 +19,7 @@ bool isAssigned(Tokens tokens, std::size_t at)
     if (after.isOneOf({"++", "--"}) || (before.isOneOf({"++", "--"}) && !after.isOneOf({"[", ".", "->"}))) {
         return true;
     }
-    return !before.is("*") && (shifts || isAssignmentSign(after));
+    return !before.is("*") && (shifts || after.isAssignment());
 }
 
 /// Empty unless a `#define` begins there.
@@ -54,7 +49,7 @@ AssignmentLines assignmentsIn(std::string_view source)
         if (assigningMacros.contains(token.text) && tokenAt(tokens, at + 1).is("(") && at >= endOfMacroCall) {
             endOfMacroCall = closerOf(tokens, at + 1);
         }
-        if (!definedMacro.empty() && (isAssignmentSign(token) || token.isOneOf({"++", "--"}))) {
+        if (!definedMacro.empty() && (token.isAssignment() || token.isOneOf({"++", "--"}))) {
             assigningMacros.insert(definedMacro);
         }
         if (token.isWord() && (at < endOfMacroCall || isAssigned(tokens, at))) {

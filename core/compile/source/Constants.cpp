@@ -263,7 +263,7 @@ private:
         if (next().is("(")) {
             const Tokens inside = bracketed();
             const bool isCast = !inside.empty() && std::ranges::all_of(inside, isBuiltInType);
-            return isCast ? cast(inside, unary()) : inner(inside);
+            return isCast ? converted(Term::Form::Cast, unary(), inside) : inner(inside);
         }
         if (next().isWord()) {
             return named();
@@ -275,12 +275,6 @@ private:
                          .origin = reinterpret_cast<std::uintptr_t>(token.text.data())});
     }
 
-    static TermPtr cast(Tokens type, const TermPtr &value)
-    {
-        return std::ranges::all_of(type, isBuiltInType) ? converted(Term::Form::Cast, value, type)
-                                                        : opaqueTerm();
-    }
-
     TermPtr named()
     {
         while (next(1).is("::")) {
@@ -290,7 +284,9 @@ private:
         skip(1);
         if (word.is("static_cast") && next().is("<")) {
             const Tokens type = bracketed();
-            return cast(type, unary());
+            const TermPtr value = unary();
+            return std::ranges::all_of(type, isBuiltInType) ? converted(Term::Form::Cast, value, type)
+                                                            : opaqueTerm();
         }
         if (next().is("(")) {
             return called(word, bracketed());
@@ -312,7 +308,7 @@ private:
                                                                    : opaqueTerm(sizeOfType(inside));
         }
         if (isBuiltInType(function)) {
-            return cast({&function, 1}, inner(inside));
+            return converted(Term::Form::Cast, inner(inside), {&function, 1});
         }
         std::vector<TermPtr> arguments;
         for (const Tokens argument : splitAtCommas(inside)) {
@@ -327,12 +323,6 @@ private:
 };
 
 } // namespace
-
-std::optional<Number> evaluate(Tokens expression, const ConstantLookup &lookup)
-{
-    return termOf(expression, [&lookup](const std::string &name) { return opaqueTerm(lookup(name)); })
-        ->number;
-}
 
 TermPtr termOf(Tokens expression, const TermLookup &lookup)
 {

@@ -13,17 +13,11 @@
 /// it goes on with an unknown value. A formula is the user's own text, and is refused with a reason.
 namespace warpglass::compile {
 
-/// The value of a name such as `n` or `block.x`, if it is known.
-using ConstantLookup = std::function<std::optional<Number>(const std::string &name)>;
-
-/// Evaluates C++ arithmetic with casts, `sizeof` of built-in types and a few functions such as `ceil`.
-/// Empty if the expression holds anything else.
-std::optional<Number> evaluate(Tokens expression, const ConstantLookup &lookup);
-
-/// Gives the term that a name stands for, which is never null.
+/// Gives the term that a name such as `n` or `block.x` stands for, which is never null.
 using TermLookup = std::function<TermPtr(const std::string &name)>;
 
-/// evaluate(), with the way to the value, and with as much of that as can be told if it has none.
+/// Evaluates C++ arithmetic with casts, `sizeof` of built-in types and a few functions such as `ceil`. If the
+/// expression holds anything else, the term has no number, but as much of the way to it as can be told.
 TermPtr termOf(Tokens expression, const TermLookup &lookup);
 
 /// A cast to the type that these words spell, or an assignment to a variable of it.
@@ -32,7 +26,7 @@ TermPtr converted(Term::Form form, TermPtr operand, Tokens type);
 /// That of a binary operator, where higher ones bind tighter. 0 for anything else.
 int precedenceOf(std::string_view sign);
 
-/// Whether evaluate() knows a function. Formulas have each of them too.
+/// Whether termOf() knows a function. Formulas have each of them too.
 bool isKnownFunction(std::string_view name);
 
 /// The number as a variable of the type that these words spell would hold it.

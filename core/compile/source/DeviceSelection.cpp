@@ -11,11 +11,6 @@
 namespace warpglass::compile {
 namespace {
 
-bool mentions(Tokens tokens, std::string_view word)
-{
-    return std::ranges::count(tokens, word, &Token::text) > 0;
-}
-
 /// `_global_ void scale()` is a kernel with a slip in it, which the compiler should get to see.
 bool isMisspeltDeviceCode(const Declaration &function)
 {
@@ -159,7 +154,7 @@ private:
         const Tokens head = declaration.head;
         std::string_view owner;
         for (std::size_t at = 0; at < head.size(); ++at) {
-            const std::size_t next = tokenAt(head, at + 1).is("<") ? closerOf(head, at + 1) + 1 : at + 1;
+            const std::size_t next = afterTemplateId(head, at);
             const bool namesMember =
                 next + 2 == head.size() || tokenAt(head, next + 1).isOneOf({"~", "operator"});
             if (m_types.contains(head[at].text) && tokenAt(head, next).is("::") && namesMember) {
@@ -230,8 +225,7 @@ private:
         }
         setAction(declaration.tokens, TokenAction::Compiled);
         dropHostMembers(declaration);
-        if (declaration.isKernel && declaration.hasBody && !declaration.names.empty()
-            && m_omittedKernels.contains(declaration.names.front())) {
+        if (declaration.definesKernel() && m_omittedKernels.contains(declaration.names.front())) {
             setAction(declaration.body, TokenAction::Unused);
         }
         for (std::size_t at = start; at < start + declaration.tokens.size(); ++at) {
@@ -267,12 +261,9 @@ private:
         for (std::size_t at = 0; at < m_tokens.size(); ++at) {
             const bool isElsewhere = at < start || at >= start + type.tokens.size();
             if (isElsewhere && m_selection.actions[at] == TokenAction::Compiled
-                && std::ranges::count(type.names, m_tokens[at].text) > 0) {
-                const std::size_t next =
-                    tokenAt(m_tokens, at + 1).is("<") ? closerOf(m_tokens, at + 1) + 1 : at + 1;
-                if (!tokenAt(m_tokens, next).is("::")) {
-                    return true;
-                }
+                && std::ranges::count(type.names, m_tokens[at].text) > 0
+                && !tokenAt(m_tokens, afterTemplateId(m_tokens, at)).is("::")) {
+                return true;
             }
         }
         return false;

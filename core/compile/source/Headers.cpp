@@ -11,11 +11,6 @@ namespace {
 
 using List = std::initializer_list<std::string_view>;
 
-bool startsWithAny(std::string_view text, List prefixes)
-{
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
-}
-
 bool usesAny(const Names &used, List prefixes)
 {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) {

@@ -40,8 +40,7 @@ Tokens initialiserOf(Tokens afterName)
 
 bool isMutableReference(Tokens declaration)
 {
-    return std::ranges::count(declaration, "&", &Token::text) > 0
-           && std::ranges::count(declaration, "const", &Token::text) == 0;
+    return mentions(declaration, "&") && !mentions(declaration, "const");
 }
 
 bool mayChange(Tokens code, std::size_t at, bool readsStream)
@@ -52,8 +51,7 @@ bool mayChange(Tokens code, std::size_t at, bool readsStream)
     const bool isShiftAssigned = after.isOneOf({"<", ">"}) && tokenAt(code, next + 1).isOneOf({"<=", ">="});
     const bool isAddressTaken = before.is("&") && tokenAt(code, at - 2).isOneOf({"(", ",", "=", ")"});
     return isShiftAssigned || isAddressTaken || before.isOneOf({"++", "--"})
-           || (readsStream && before.is(">"))
-           || after.isOneOf({"=", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
+           || (readsStream && before.is(">")) || after.isAssignment() || after.isOneOf({"++", "--"});
 }
 
 } // namespace
@@ -111,7 +109,7 @@ TermPtr HostScope::lookUp(const std::string &name) const
             return opaqueTerm();
         }
         const std::string expression = "sizeof(" + spelling(type->type) + ")";
-        return opaqueTerm(evaluate(lex(expression), [](const std::string &) { return std::nullopt; }));
+        return opaqueTerm(HostScope().termOf(lex(expression))->number);
     }
     const std::size_t dot = name.find('.');
     const HostVariable *symbol = find(name.substr(0, dot));
@@ -217,9 +215,9 @@ bool HostScope::followDeclaration(Tokens statement)
     while (typeEnd > 1 && statement[typeEnd - 1].isOneOf({"*", "&", "const", "__restrict__"})) {
         --typeEnd;
     }
-    const std::vector<Token> type = resolvedType(statement.first(typeEnd));
-    const bool isConstant = std::ranges::any_of(
-        statement.first(typeEnd), [](const Token &word) { return word.isOneOf({"const", "constexpr"}); });
+    const Tokens typeWords = statement.first(typeEnd);
+    const std::vector<Token> type = resolvedType(typeWords);
+    const bool isConstant = mentions(typeWords, "const") || mentions(typeWords, "constexpr");
     const bool isAuto = type.size() == 1 && type.front().is("auto");
     for (const Tokens declarator : splitAtCommas(statement.subspan(typeEnd), true)) {
         const auto name = std::ranges::find_if(declarator, [](const Token &word) {
@@ -317,12 +315,11 @@ void HostScope::forgetPassedByReference(Tokens code, std::size_t callee)
     if (function == functions.end()) {
         return;
     }
-    const std::size_t open = tokenAt(code, callee + 1).is("<") ? closerOf(code, callee + 1) + 1 : callee + 1;
+    const std::size_t open = afterTemplateId(code, callee);
     if (!tokenAt(code, open).is("(")) {
         return;
     }
-    const std::vector<Tokens> arguments =
-        splitAtCommas(code.subspan(open + 1, closerOf(code, open) - open - 1), true);
+    const std::vector<Tokens> arguments = splitAtCommas(insideOf(code, open), true);
     for (const std::size_t index : function->second) {
         if (index < arguments.size()) {
             forget(tokenAt(arguments[index], 0).text);

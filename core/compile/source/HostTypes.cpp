@@ -1,20 +1,6 @@
 #include "core/compile/source/HostTypes.h"
 
 namespace warpglass::compile {
-namespace {
-
-bool isAlias(const Declaration &declaration)
-{
-    return declaration.kind == DeclarationKind::Type && !declaration.hasBody;
-}
-
-/// What stands before an initialiser. An alias has its type after the `=`.
-Tokens typePartOf(const Declaration &declaration)
-{
-    return isAlias(declaration) ? declaration.tokens : declaration.head;
-}
-
-} // namespace
 
 bool isQualifiedByStd(Tokens tokens, std::size_t at)
 {
@@ -37,7 +23,7 @@ HostTypes::HostTypes(const Outline &outline)
 {
     for (const Declaration &declaration : outline.declarations) {
         if (declaration.kind == DeclarationKind::Type) {
-            Names &names = isAlias(declaration) && isOfHostType(declaration, {}) ? m_aliases : m_declared;
+            Names &names = declaration.isAlias() && isOfHostType(declaration, {}) ? m_aliases : m_declared;
             names.insert(declaration.names.begin(), declaration.names.end());
         }
     }
@@ -50,9 +36,9 @@ std::vector<const Declaration *> HostTypes::membersOfHostTypeIn(const Declaratio
     for (const Declaration &member : type.members) {
         const bool isData = member.kind == DeclarationKind::Variable
                             || (member.kind == DeclarationKind::Constant && !member.says("constexpr"));
-        if ((isData || isAlias(member)) && isOfHostType(member, aliases)) {
+        if ((isData || member.isAlias()) && isOfHostType(member, aliases)) {
             members.push_back(&member);
-            if (isAlias(member)) {
+            if (member.isAlias()) {
                 aliases.insert(member.names.begin(), member.names.end());
             }
         }
@@ -62,7 +48,8 @@ std::vector<const Declaration *> HostTypes::membersOfHostTypeIn(const Declaratio
 
 bool HostTypes::isOfHostType(const Declaration &declaration, const Names &memberAliases) const
 {
-    const Tokens type = typePartOf(declaration);
+    // The type stands before an initialiser, but an alias has it after the `=`.
+    const Tokens type = declaration.isAlias() ? declaration.tokens : declaration.head;
     for (std::size_t at = 0; at < type.size(); ++at) {
         const std::string_view word = type[at].text;
         if (tokenAt(type, at - 1).is("::") || m_declared.contains(word)

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace warpglass::compile {
 namespace {
 
@@ -45,9 +43,8 @@ std::optional<CallSyntax> callAt(Tokens code, std::size_t name)
     CallSyntax call;
     std::size_t at = name + 1;
     if (tokenAt(code, at).is("<") && !isTriple(code, at, "<")) {
-        const std::size_t close = closerOf(code, at);
-        call.templateArguments = splitAtCommas(code.subspan(at + 1, close - at - 1), true);
-        at = close + 1;
+        call.templateArguments = splitAtCommas(insideOf(code, at), true);
+        at = afterTemplateId(code, name);
     }
     if (isTriple(code, at, "<")) {
         const std::size_t start = at + 3;
@@ -60,7 +57,7 @@ std::optional<CallSyntax> callAt(Tokens code, std::size_t name)
     if (!tokenAt(code, at).is("(")) {
         return std::nullopt;
     }
-    call.arguments = splitAtCommas(code.subspan(at + 1, closerOf(code, at) - at - 1), true);
+    call.arguments = splitAtCommas(insideOf(code, at), true);
     return call;
 }
 
@@ -121,8 +118,8 @@ private:
         using enum DeclarationKind;
         const bool isValue =
             declaration.kind == Constant || declaration.kind == Variable || declaration.says("dim3");
-        const bool isAlias = declaration.kind == Type && !declaration.hasBody;
-        if ((isValue || isAlias) && !declaration.isDevice && declaration.tokens.back().is(";")) {
+        if ((isValue || declaration.isAlias()) && !declaration.isDevice
+            && declaration.tokens.back().is(";")) {
             m_globals.follow(declaration.tokens.first(declaration.tokens.size() - 1));
         }
     }
@@ -188,7 +185,7 @@ private:
         const std::vector<Tokens> parameters = splitAtCommas(kernel.templateParameters, true);
         std::vector<std::string> texts;
         for (const HostVariable &value : templateValues(kernel, call, scope)) {
-            const bool hasDefault = std::ranges::count(parameters[texts.size()], "=", &Token::text) > 0;
+            const bool hasDefault = mentions(parameters[texts.size()], "=");
             const std::string text = textOf(value);
             if (text.empty() && hasDefault && texts.size() >= call.templateArguments.size()) {
                 break;
@@ -243,8 +240,7 @@ private:
     /// `cudaLaunchCooperativeKernel(scan<int>, ..)` names an instance too, though it tells nothing more.
     void noteMention(Tokens code, std::size_t name, const HostScope &scope)
     {
-        const Tokens list = code.subspan(name + 2, closerOf(code, name + 1) - name - 2);
-        const CallSyntax call{.templateArguments = splitAtCommas(list, true)};
+        const CallSyntax call{.templateArguments = splitAtCommas(insideOf(code, name + 1), true)};
         const Declaration &kernel = kernelCalled(code, name, call);
         if (!kernel.templateParameters.empty()) {
             m_launches.push_back({.site = {.kernel = kernel.scope + std::string(code[name].text)},
@@ -280,9 +276,9 @@ private:
         m_rereadTokens += m_visited.insert(&function).second ? 0 : function.body.size();
         HostScope scope(&m_globals);
         const std::vector<Tokens> templateParameters = splitAtCommas(function.templateParameters, true);
-        const std::vector<HostVariable> values = templateValues(function, call, caller);
+        std::vector<HostVariable> values = templateValues(function, call, caller);
         for (std::size_t index = 0; index < values.size(); ++index) {
-            HostVariable value = values[index];
+            HostVariable &value = values[index];
             value.isType = !value.term->number;
             scope.define(nameOfTemplateParameter(templateParameters[index]), std::move(value));
         }
@@ -321,7 +317,7 @@ private:
         }
         if (isLoop) {
             // The counter hides any outer variable of its name, and is then forgotten for being changed.
-            const Tokens header = statement.subspan(2, closerOf(statement, 1) - 2);
+            const Tokens header = insideOf(statement, 1);
             scope.follow({header.begin(), std::ranges::find(header, ";", &Token::text)});
             scope.forgetChanged(header);
         }

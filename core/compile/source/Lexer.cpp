@@ -161,6 +161,11 @@ const Token &tokenAt(Tokens tokens, std::size_t index)
     return index < tokens.size() ? tokens[index] : none;
 }
 
+bool mentions(Tokens tokens, std::string_view text)
+{
+    return std::ranges::count(tokens, text, &Token::text) > 0;
+}
+
 std::vector<Tokens> splitAtCommas(Tokens list, bool anglesNest)
 {
     std::vector<Tokens> items;
@@ -206,6 +211,16 @@ std::size_t closerOf(Tokens tokens, std::size_t open)
         }
     }
     return tokens.size();
+}
+
+Tokens insideOf(Tokens tokens, std::size_t open)
+{
+    return tokens.subspan(open + 1, closerOf(tokens, open) - open - 1);
+}
+
+std::size_t afterTemplateId(Tokens tokens, std::size_t name)
+{
+    return tokenAt(tokens, name + 1).is("<") ? closerOf(tokens, name + 1) + 1 : name + 1;
 }
 
 } // namespace warpglass::compile

@@ -34,6 +34,7 @@ struct Token
     {
         return std::ranges::find(others, text) != others.end();
     }
+    bool isAssignment() const { return isOneOf({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}); }
 };
 
 using Tokens = std::span<const Token>;
@@ -47,11 +48,19 @@ std::string spelling(Tokens tokens);
 /// The token at `index`, or an empty one beyond either end.
 const Token &tokenAt(Tokens tokens, std::size_t index);
 
+bool mentions(Tokens tokens, std::string_view text);
+
 /// Splits a list at the commas outside brackets. With `anglesNest`, `<` and `>` count as brackets.
 std::vector<Tokens> splitAtCommas(Tokens list, bool anglesNest = false);
 
 /// The index of what closes the bracket, or the `<` of a template, at `open`. The size if nothing does.
 std::size_t closerOf(Tokens tokens, std::size_t open);
+
+/// What lies between the bracket at `open` and closerOf() it.
+Tokens insideOf(Tokens tokens, std::size_t open);
+
+/// The index that follows the name at `name` and its template arguments, if it has any.
+std::size_t afterTemplateId(Tokens tokens, std::size_t name);
 
 /// Thrown at a limit of the host-code pass, and turned into a compile error at `where`.
 struct LimitExceeded

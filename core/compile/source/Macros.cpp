@@ -116,13 +116,12 @@ void Macros::define(Tokens definition)
     macro.takesArguments = tokenAt(definition, 1).is("(") && !definition[1].followsSpace;
     std::size_t bodyStart = 1;
     if (macro.takesArguments) {
-        const std::size_t close = closerOf(definition, 1);
-        for (const Tokens parameter : splitAtCommas(definition.subspan(2, close - 2))) {
+        for (const Tokens parameter : splitAtCommas(insideOf(definition, 1))) {
             const Token &name = tokenAt(parameter, 0);
             macro.parameters.push_back(name.is("...") ? "__VA_ARGS__" : name.text);
             macro.isVariadic = tokenAt(parameter, parameter.size() - 1).is("...");
         }
-        bodyStart = std::min(close + 1, definition.size());
+        bodyStart = std::min(closerOf(definition, 1) + 1, definition.size());
     }
     const Tokens body = definition.subspan(bodyStart);
     macro.body.assign(body.begin(), body.end());

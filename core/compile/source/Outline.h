@@ -32,7 +32,9 @@ struct Declaration
     bool isKernel = false;
     bool isDevice = false; ///< It has an execution or memory space of the device.
 
-    bool says(std::string_view word) const { return std::ranges::count(head, word, &Token::text) > 0; }
+    bool says(std::string_view word) const { return mentions(head, word); }
+    bool isAlias() const { return kind == DeclarationKind::Type && !hasBody; }
+    bool definesKernel() const { return isKernel && hasBody && !names.empty(); }
 };
 
 struct Outline

@@ -24,7 +24,7 @@ void listKernels(const Outline &outline, PreparedSource &prepared)
 {
     Names names;
     for (const Declaration &kernel : outline.declarations) {
-        if (kernel.isKernel && kernel.hasBody && !kernel.names.empty()) {
+        if (kernel.definesKernel()) {
             names.insert(kernel.names.front());
         }
     }
@@ -35,8 +35,7 @@ void listTemplates(const TranslationUnit &unit, const Outline &outline, Prepared
 {
     std::map<std::string, std::size_t> places;
     for (const Declaration &kernel : outline.declarations) {
-        if (kernel.isKernel && kernel.hasBody && !kernel.templateParameters.empty()
-            && !kernel.names.empty()) {
+        if (kernel.definesKernel() && !kernel.templateParameters.empty()) {
             const std::string name = kernel.scope + std::string(kernel.names.front());
             if (places.emplace(name, prepared.templates.size()).second) {
                 prepared.templates.push_back(

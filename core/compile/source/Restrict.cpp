@@ -37,11 +37,10 @@ RestrictParameters findRestrictParameters(const Outline &outline)
     RestrictParameters restricted;
     RestrictParameters plain;
     for (const Declaration &declaration : outline.declarations) {
-        if (declaration.kind == DeclarationKind::Type && !declaration.hasBody
-            && isRestrict(declaration.tokens, words)) {
+        if (declaration.isAlias() && isRestrict(declaration.tokens, words)) {
             words.insert(declaration.names.begin(), declaration.names.end());
         }
-        if (!declaration.isKernel || !declaration.hasBody || declaration.names.empty()) {
+        if (!declaration.definesKernel()) {
             continue;
         }
         const std::string kernel = declaration.scope + std::string(declaration.names.front());

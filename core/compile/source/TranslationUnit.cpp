@@ -27,9 +27,8 @@ bool isRegularFile(const fs::path &path)
 /// Whether a header that is not read here might define or test this macro.
 bool isToolkitMacro(std::string_view name)
 {
-    return std::ranges::any_of(std::array{"CUB_", "CUDA_NO_", "THRUST_", "CCCL_", "_CCCL_", "LIBCU", "_LIBCU",
-                                          "_CG_", "__CUDA_NO", "__CUDA_FP", "__CUDA_BF"},
-                               [&](const char *prefix) { return name.starts_with(prefix); });
+    return startsWithAny(name, {"CUB_", "CUDA_NO_", "THRUST_", "CCCL_", "_CCCL_", "LIBCU", "_LIBCU", "_CG_",
+                                "__CUDA_NO", "__CUDA_FP", "__CUDA_BF"});
 }
 
 /// The toolkit's headers have guards such as `__DRIVER_TYPES_H__`, and helper headers ask for them.
@@ -160,9 +159,10 @@ private:
         }
         std::vector<Token> expanded;
         m_unit.macros.expand(withDefinedAnswered(condition), expanded);
-        const auto value = evaluate(expanded, [&](const std::string &name) {
-            return isDefined(name).has_value() && name != "?" ? std::optional(Number{}) : std::nullopt;
-        });
+        const auto lookUp = [this](const std::string &name) {
+            return isDefined(name).has_value() && name != "?" ? opaqueTerm(Number{}) : opaqueTerm();
+        };
+        const std::optional<Number> value = termOf(expanded, lookUp)->number;
         return value ? std::optional(value->value != 0) : std::nullopt;
     }
 
