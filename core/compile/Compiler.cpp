@@ -79,27 +79,9 @@ public:
         , m_caches(caches)
     {}
 
-    /// What the pass made, with the templates that are asked for and then those that are launched.
-    BuildInput preparedInput() const
+    Compilation run()
     {
-        BuildInput input = plainInput();
-        setFiles(input, m_prepared.files);
-        // What is left without an execution space is constexpr, or a constant, that device code uses.
-        input.options.emplace_back("-default-device");
-        input.options.push_back(fmt::format("-D{}=constexpr", shortConstexpr));
-        for (const std::string &standIn : m_prepared.standIns) {
-            input.options.push_back("--pre-include=" + standIn);
-        }
-        for (const std::string &name : m_prepared.launchedInstances) {
-            if (std::ranges::count(input.nameExpressions, name) == 0) {
-                input.nameExpressions.push_back(name);
-            }
-        }
-        return input;
-    }
-
-    Compilation run(BuildInput input)
-    {
+        BuildInput input = preparedInput();
         Compilation compilation = build(input);
         const std::vector<std::string> askedFor = plainInput().nameExpressions;
         if (input.nameExpressions != askedFor && hasErrorSaying(compilation, "cannot instantiate")) {
@@ -136,8 +118,7 @@ public:
     /// The first error of the optimised build alone, without its place.
     std::optional<std::string> firstError() const
     {
-        BuildInput input = preparedInput();
-        std::ranges::move(productOptions(m_request.options), std::back_inserter(input.options));
+        const BuildInput input = forProduct(preparedInput(), m_request.options);
         const BuildOutput output = buildProduct(input, true);
         if (output.succeeded) {
             return std::nullopt;
@@ -181,6 +162,25 @@ private:
         return input;
     }
 
+    /// What the pass made, with the templates that are asked for and then those that are launched.
+    BuildInput preparedInput() const
+    {
+        BuildInput input = plainInput();
+        setFiles(input, m_prepared.files);
+        // What is left without an execution space is constexpr, or a constant, that device code uses.
+        input.options.emplace_back("-default-device");
+        input.options.push_back(fmt::format("-D{}=constexpr", shortConstexpr));
+        for (const std::string &standIn : m_prepared.standIns) {
+            input.options.push_back("--pre-include=" + standIn);
+        }
+        for (const std::string &name : m_prepared.launchedInstances) {
+            if (std::ranges::count(input.nameExpressions, name) == 0) {
+                input.nameExpressions.push_back(name);
+            }
+        }
+        return input;
+    }
+
     /// All that the signatures depend on. It stays the same while only kernels' bodies are edited.
     std::string signatureKey(const BuildInput &input) const
     {
@@ -218,8 +218,7 @@ private:
     Compilation build(const BuildInput &input, bool isPrepared = true)
     {
         const Nvrtc &nvrtc = m_toolchain.nvrtc;
-        BuildInput productInput = input;
-        std::ranges::move(productOptions(m_request.options), std::back_inserter(productInput.options));
+        BuildInput productInput = forProduct(input, m_request.options);
         BuildInput debugInput = input;
         debugInput.options.emplace_back("-G");
         if (isPrepared) {
@@ -303,8 +302,8 @@ BuildAttempt attempt(const CompileRequest &request, const Toolchain &toolchain,
                      const PreparedSource &prepared, CompileCaches &caches)
 {
     CompileJob job(request, toolchain, prepared, caches);
-    Compilation result = prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics}
-                                                : job.run(job.preparedInput());
+    Compilation result =
+        prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics} : job.run();
     result.image.sourceName = request.source.path;
     for (const SourceFile &header : prepared.files | std::views::drop(1)) {
         result.image.headerNames.push_back(header.path);
@@ -349,8 +348,9 @@ BuildAttempt withOmissions(BuildAttempt whole, const CompileRequest &request, co
     if (omissions.empty()) {
         return whole;
     }
-    BuildAttempt rest =
-        attempt(request, whole.toolchain, prepareFor(request, whole.toolchain, namesOf(omissions)), caches);
+    const auto names = std::views::keys(omissions);
+    const PreparedSource part = prepareFor(request, whole.toolchain, Names(names.begin(), names.end()));
+    BuildAttempt rest = attempt(request, whole.toolchain, part, caches);
     if (whole.needsLinking) {
         for (auto &[kernel, message] : omissions) {
             message = "it needs the device runtime (dynamic parallelism), which is not linked here";

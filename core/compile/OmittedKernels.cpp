@@ -44,15 +44,6 @@ OmittedKernels findOmissions(const std::vector<std::string> &kernels, const Tria
     return omissions.size() < kernels.size() ? omissions : OmittedKernels();
 }
 
-Names namesOf(const OmittedKernels &omissions)
-{
-    Names names;
-    for (const auto &[name, message] : omissions) {
-        names.insert(name);
-    }
-    return names;
-}
-
 void markOmitted(const OmittedKernels &omissions, ErrorCode code, Compilation &compilation)
 {
     for (KernelInfo &kernel : compilation.kernels) {

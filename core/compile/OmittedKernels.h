@@ -17,8 +17,6 @@ using TrialBuild = std::function<std::optional<std::string>(const Names &omitted
 /// Finds, by halving, those of the kernels that do not build. Empty if none or all of them are to blame.
 OmittedKernels findOmissions(const std::vector<std::string> &kernels, const TrialBuild &build);
 
-Names namesOf(const OmittedKernels &omissions);
-
 /// Sets KernelInfo::whyOmitted, with this code, and adds a warning for each.
 void markOmitted(const OmittedKernels &omissions, ErrorCode code, Compilation &compilation);
 

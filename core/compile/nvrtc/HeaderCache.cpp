@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <iomanip>
+#include <sstream>
+
 namespace warpglass::compile {
 namespace {
 
@@ -15,16 +18,12 @@ constexpr std::uintmax_t neededRoom = 2ULL << 30;
 /// Only the toolkit's headers are precompiled. NVRTC would not notice a change to one that it got as text.
 std::string preludeFor(const std::vector<std::string> &headers, const std::string &sourcePath)
 {
-    std::string prelude;
+    std::ostringstream prelude;
     for (const std::string &header : headers) {
-        prelude += fmt::format("#include <{}>\n", header);
+        prelude << "#include <" << header << ">\n";
     }
-    prelude += "#pragma nv_hdrstop\n#line 1 \"";
-    for (const char character : sourcePath) {
-        prelude += character == '"' || character == '\\' ? "\\" : "";
-        prelude += character;
-    }
-    return prelude + "\"\n";
+    prelude << "#pragma nv_hdrstop\n#line 1 " << std::quoted(sourcePath) << '\n';
+    return prelude.str();
 }
 
 } // namespace

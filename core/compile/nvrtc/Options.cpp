@@ -1,7 +1,6 @@
 #include "core/compile/nvrtc/Options.h"
 
 #include "core/base/Wording.h"
-#include "core/compile/Text.h"
 
 #include <fmt/format.h>
 
@@ -117,13 +116,13 @@ std::vector<std::string> commonOptions(const CompileRequest &request, const Tool
     return options;
 }
 
-std::vector<std::string> productOptions(const CompileOptions &options)
+BuildInput forProduct(BuildInput input, const CompileOptions &options)
 {
-    std::vector<std::string> added{options.debug ? "-G" : "-lineinfo", "--ptxas-options=-v"};
+    input.options.insert(input.options.end(), {options.debug ? "-G" : "-lineinfo", "--ptxas-options=-v"});
     if (options.maxRegisters) {
-        added.push_back(fmt::format("-maxrregcount={}", *options.maxRegisters));
+        input.options.push_back(fmt::format("-maxrregcount={}", *options.maxRegisters));
     }
-    return added;
+    return input;
 }
 
 std::vector<std::string> predefinedMacros(const CompileRequest &request, const Toolchain &toolchain)

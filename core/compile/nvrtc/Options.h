@@ -10,8 +10,8 @@ Result<> checkRequest(const CompileRequest &request);
 /// NVRTC's options for every build of a request.
 std::vector<std::string> commonOptions(const CompileRequest &request, const Toolchain &toolchain);
 
-/// What is added for the build that will run.
-std::vector<std::string> productOptions(const CompileOptions &options);
+/// With the options that are added for the build that will run.
+BuildInput forProduct(BuildInput input, const CompileOptions &options);
 
 /// The macros that NVRTC will start with and that users' code tests, as "NAME=VALUE".
 std::vector<std::string> predefinedMacros(const CompileRequest &request, const Toolchain &toolchain);

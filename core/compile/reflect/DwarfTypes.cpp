@@ -21,9 +21,8 @@ Type opaque(std::string name, std::size_t size)
     return {.kind = TypeKind::Opaque, .name = std::move(name), .size = size};
 }
 
-Type scalar(std::string name, ScalarKind kind)
+Type renamed(Type type, std::string name)
 {
-    Type type = Type::of(kind);
     type.name = std::move(name);
     return type;
 }
@@ -34,7 +33,7 @@ Type integer(std::string name, std::size_t size, bool isSigned)
     for (const ScalarKind kind :
          isSigned ? std::array{Int8, Int16, Int32, Int64} : std::array{UInt8, UInt16, UInt32, UInt64}) {
         if (sizeOf(kind) == size) {
-            return scalar(std::move(name), kind);
+            return renamed(Type::of(kind), std::move(name));
         }
     }
     return opaque(std::move(name), size);
@@ -45,10 +44,11 @@ Type baseType(const DwarfEntry &entry)
     const std::size_t size = entry.number(DW_AT_byte_size);
     switch (entry.number(DW_AT_encoding)) {
     case DW_ATE_boolean:
-        return scalar(entry.name(), ScalarKind::Bool);
+        return renamed(Type::of(ScalarKind::Bool), entry.name());
     case DW_ATE_float:
         if (size == sizeof(float) || size == sizeof(double)) {
-            return scalar(entry.name(), size == sizeof(float) ? ScalarKind::Float : ScalarKind::Double);
+            return renamed(Type::of(size == sizeof(float) ? ScalarKind::Float : ScalarKind::Double),
+                           entry.name());
         }
         return opaque(entry.name(), size);
     case DW_ATE_signed:
@@ -174,12 +174,6 @@ public:
     }
 
 private:
-    static Type renamed(Type type, std::string name)
-    {
-        type.name = std::move(name);
-        return type;
-    }
-
     static Type constant(Type type)
     {
         if (!std::exchange(type.isConst, true)) {

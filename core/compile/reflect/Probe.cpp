@@ -37,7 +37,7 @@ void findGaps(const Type &type, const std::string &expression, std::map<std::str
 
 std::string probeCode(const DebugInfo &info, int round)
 {
-    const std::string scope = fmt::format("{}{}", probePrefix, round);
+    const std::string scope = fmt::format("warpglass_probe{}", round);
     std::vector<std::string> expressions;
     const auto probe = [&](const Type &type, const std::string &root) {
         std::map<std::string, std::string> gaps;

@@ -9,7 +9,4 @@ namespace warpglass::compile {
 /// Rounds differ in `round`, which keeps their names apart.
 std::string probeCode(const DebugInfo &info, int round);
 
-/// What every probe's name starts with.
-constexpr std::string_view probePrefix = "warpglass_probe";
-
 } // namespace warpglass::compile
