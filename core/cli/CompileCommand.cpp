@@ -4,7 +4,6 @@
 #include "core/cli/Waiter.h"
 #include "core/experiment/Runner.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -14,15 +13,6 @@ namespace warpglass::cli {
 namespace {
 
 enum class Emit { Nothing, Ptx, Sass };
-
-struct CompileFlags
-{
-    std::string file;
-    std::string kernel;
-    std::string architecture;
-    Emit emitted = Emit::Nothing;
-    CompilerFlags compiler;
-};
 
 Result<CompileTarget> targetNamed(const std::string &architecture)
 {
@@ -40,11 +30,9 @@ Result<CompileTarget> targetNamed(const std::string &architecture)
 
 Result<CompileTarget> targetOfBestDevice(experiment::Runner &runner)
 {
-    const Result<MachineInfo> machine = runner.machine().result();
-    WARPGLASS_TRY(machine);
-    const Result<DeviceInfo> device = chooseDevice(*machine, {});
-    WARPGLASS_TRY(device);
-    return CompileTarget::forDevice(*device, machine->driver);
+    const auto best = experiment::chooseTarget(runner.machine().result(), {});
+    WARPGLASS_TRY(best);
+    return best->target;
 }
 
 Result<> emitListing(Emit what, const Compilation &compilation, Report &report)
@@ -65,30 +53,28 @@ class CompileCommand : public Command
 public:
     void declare(FlagSet &flags) override
     {
-        flags.addRequired({"FILE", "", "A .cu file"}, m_flags.file);
-        flags.addText({"--kernel", "NAME", "Only this kernel. Name a template with its arguments"},
-                      m_flags.kernel);
+        flags.addRequired({"FILE", "", "A .cu file"}, m_file);
+        flags.addText({"--kernel", "NAME", "Only this kernel. Name a template with its arguments"}, m_kernel);
         flags.addText({"--arch", "ARCH", "Such as sm_90 or sm_90a (that of the best device)"},
-                      m_flags.architecture);
-        flags.addChoice({"--emit", "", "Print the code"}, m_flags.emitted,
+                      m_architecture);
+        flags.addChoice({"--emit", "", "Print the code"}, m_emitted,
                         std::map<std::string, Emit>{{"ptx", Emit::Ptx}, {"sass", Emit::Sass}});
-        m_flags.compiler.declare(flags);
+        m_compiler.declare(flags);
     }
 
     Result<> execute(Report &report) const override
     {
-        auto stored = experiment::loadExperiment(m_flags.file);
+        auto stored = experiment::loadExperiment(m_file);
         WARPGLASS_TRY(stored);
-        m_flags.compiler.applyTo(stored->experiment.options);
+        m_compiler.applyTo(stored->experiment.options);
 
         experiment::Runner runner;
-        const auto target =
-            m_flags.architecture.empty() ? targetOfBestDevice(runner) : targetNamed(m_flags.architecture);
+        const auto target = m_architecture.empty() ? targetOfBestDevice(runner) : targetNamed(m_architecture);
         WARPGLASS_TRY(target);
         CompileRequest request = experiment::compileRequestFor(stored->experiment, *target);
-        request.disassemble = m_flags.emitted == Emit::Sass;
-        if (!m_flags.kernel.empty()) {
-            request.kernelNames = {m_flags.kernel};
+        request.disassemble = m_emitted == Emit::Sass;
+        if (!m_kernel.empty()) {
+            request.kernelNames = {m_kernel};
         }
 
         Waiter waiter;
@@ -99,8 +85,8 @@ public:
         WARPGLASS_TRY(compilation.check());
 
         report.kernels = compilation.kernels;
-        if (!m_flags.kernel.empty()) {
-            const Result<const KernelInfo *> kernel = compilation.findKernel(m_flags.kernel);
+        if (!m_kernel.empty()) {
+            const Result<const KernelInfo *> kernel = compilation.findKernel(m_kernel);
             WARPGLASS_TRY(kernel);
             report.kernels = {**kernel};
         }
@@ -112,11 +98,15 @@ public:
         report.summary =
             fmt::format("Compiled {} for {} with NVRTC {}.", countText(report.kernels.size(), "kernel"),
                         toText(compilation.architecture), toText(compilation.compiler));
-        return emitListing(m_flags.emitted, compilation, report);
+        return emitListing(m_emitted, compilation, report);
     }
 
 private:
-    CompileFlags m_flags;
+    std::string m_file;
+    std::string m_kernel;
+    std::string m_architecture;
+    Emit m_emitted = Emit::Nothing;
+    CompilerFlags m_compiler;
 };
 
 } // namespace

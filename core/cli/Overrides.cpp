@@ -3,7 +3,6 @@
 #include "core/base/Wording.h"
 #include "core/data/values/Value.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -166,18 +165,15 @@ Result<DeviceInfo> compileWithFlags(const ExperimentFlags &flags, const Experime
                                     std::optional<DeviceId> device, experiment::Runner &runner,
                                     Waiter &waiter, Report &report)
 {
-    const auto machine = waiter.resultOf(runner.machine());
-    WARPGLASS_TRY(machine);
-    auto chosen = chooseDevice(*machine, device);
+    const auto chosen = experiment::chooseTarget(waiter.resultOf(runner.machine()), device);
     WARPGLASS_TRY(chosen);
-    const CompileTarget target = CompileTarget::forDevice(*chosen, machine->driver);
     const auto compiled =
-        waiter.resultOf(runner.compile(compileRequestFor(experiment, target), waiter.token()));
+        waiter.resultOf(runner.compile(compileRequestFor(experiment, chosen->target), waiter.token()));
     WARPGLASS_TRY(compiled);
     report.compilation = *compiled;
     WARPGLASS_TRY(report.compilation->check());
     WARPGLASS_TRY(checkNames(flags, experiment, *report.compilation));
-    return chosen;
+    return chosen->info;
 }
 
 } // namespace warpglass::cli

@@ -6,7 +6,6 @@
 #include "core/data/values/Fill.h"
 #include "core/experiment/Checks.h"
 #include "core/experiment/FormulaScope.h"
-#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -27,11 +26,11 @@ std::string runningText(const JobOutcome &outcome, const Job &job)
 }
 
 /// Why the launches did not all finish, if they did not.
-Result<> checkEnd(const Job &job, const JobResult &result, const RunOptions &options)
+Result<> checkEnd(const Job &job, const JobResult &result, std::optional<std::chrono::milliseconds> timeout)
 {
     const JobOutcome &outcome = result.outcome;
     if (result.timedOut) {
-        const auto limit = options.timeout.value_or(std::chrono::milliseconds());
+        const auto limit = timeout.value_or(std::chrono::milliseconds());
         return fail(ErrorCode::TimedOut,
                     fmt::format("The kernel timed out after {}{}.",
                                 durationText(static_cast<double>(limit.count())), runningText(outcome, job)),
@@ -150,7 +149,8 @@ public:
                                      ? runUnchecked(std::move(*job), *result)
                                      : checkDebugBuild(std::move(*job), *record.compilation, result->outcome,
                                                        m_client, m_options.timeout, m_progress);
-        const Result<> ended = checked.and_then([&] { return checkEnd(*record.job, *result, m_options); });
+        const Result<> ended =
+            checked.and_then([&] { return checkEnd(*record.job, *result, m_options.timeout); });
         record.outcome = std::move(result->outcome);
         record.times.job = result->times;
         record.results = std::move(result->buffers);
@@ -168,17 +168,14 @@ private:
     Result<> compile(const Experiment &experiment)
     {
         WARPGLASS_TRY(m_progress.reach("Compiling", 0, 1));
-        const auto machine =
-            m_client.machine(client::Client::Freshness::Remembered, m_progress.stop).result();
-        WARPGLASS_TRY(machine);
         const bool namesSimulator = m_options.device && m_options.device->isSimulator();
-        const auto device = chooseDevice(
-            *machine, m_options.analyses.any() && !namesSimulator ? DeviceId::simulator() : m_options.device);
+        const auto wanted =
+            m_options.analyses.any() && !namesSimulator ? DeviceId::simulator() : m_options.device;
+        const auto device = chooseTarget(m_client, wanted, m_progress.stop);
         WARPGLASS_TRY(device);
-        record.device = *device;
-        m_options.analyses.check |= m_options.checksWhereSimulated && device->id.isSimulator();
-        const CompileTarget target = CompileTarget::forDevice(*device, machine->driver);
-        CompileRequest request = compileRequestFor(experiment, target);
+        record.device = device->info;
+        m_options.analyses.check |= m_options.checksWhereSimulated && device->info.id.isSimulator();
+        CompileRequest request = compileRequestFor(experiment, device->target);
         request.withDebugImage = m_options.analyses.check;
         const Stopwatch compiling;
         const auto compilation = m_client.compile(std::move(request), m_progress.stop).result();
@@ -214,13 +211,11 @@ private:
         WARPGLASS_TRY(m_progress.reach("Timing", 0, 1));
         Job job = *record.job;
         job.timing = plan;
-        RunOptions options = m_options;
-        if (options.timeout) {
-            options.timeout = timeLimitFor(plan, *options.timeout);
-        }
-        auto result = m_client.run(std::move(job), options.timeout, m_progress.stop).result();
+        const auto timeout =
+            m_options.timeout ? std::optional(timeLimitFor(plan, *m_options.timeout)) : std::nullopt;
+        auto result = m_client.run(std::move(job), timeout, m_progress.stop).result();
         WARPGLASS_TRY(result);
-        WARPGLASS_TRY(checkEnd(*record.job, *result, options));
+        WARPGLASS_TRY(checkEnd(*record.job, *result, timeout));
         record.outcome->timing = std::move(result->outcome.timing);
         return {};
     }
@@ -288,7 +283,7 @@ private:
         }
         auto result = execute(*job);
         WARPGLASS_TRY(result);
-        WARPGLASS_TRY(checkEnd(*job, *result, m_options));
+        WARPGLASS_TRY(checkEnd(*job, *result, m_options.timeout));
         return std::move(result->buffers);
     }
 

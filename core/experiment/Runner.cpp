@@ -1,6 +1,8 @@
 #include "core/experiment/Runner.h"
 
+#include "core/base/Text.h"
 #include "core/experiment/Run.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <algorithm>
 #include <utility>
@@ -62,13 +64,27 @@ QFuture<RunRecord> Runner::run(Experiment experiment, RunOptions options, std::s
     return perform(std::move(stop), std::bind_front(runToEnd, std::move(experiment), options));
 }
 
+Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, std::optional<DeviceId> wanted)
+{
+    WARPGLASS_TRY(machine);
+    const auto device = chooseDevice(*machine, wanted);
+    WARPGLASS_TRY(device);
+    return TargetDevice{*device, CompileTarget::forDevice(*device, machine->driver)};
+}
+
+Result<TargetDevice> chooseTarget(client::Client &client, std::optional<DeviceId> wanted,
+                                  std::stop_token stop)
+{
+    return chooseTarget(client.machine(client::Client::Freshness::Remembered, std::move(stop)).result(),
+                        wanted);
+}
+
 CompileRequest compileRequestFor(const Experiment &experiment, CompileTarget target)
 {
     CompileRequest request{experiment.source, experiment.options, target};
     // Only a template needs its name, and leaving the others out lets one compilation serve them all.
     const auto ask = [&request](const Launch &launch) {
-        if (launch.kernel.find('<') != std::string::npos
-            && std::ranges::count(request.kernelNames, launch.kernel) == 0) {
+        if (contains(launch.kernel, "<") && std::ranges::count(request.kernelNames, launch.kernel) == 0) {
             request.kernelNames.push_back(launch.kernel);
         }
     };

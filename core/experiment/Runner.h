@@ -80,6 +80,20 @@ private:
     QThreadPool m_pool;
 };
 
+/// A device, and what code for it is compiled for.
+struct TargetDevice
+{
+    DeviceInfo info;
+    CompileTarget target;
+};
+
+/// Chooses as chooseDevice() does, unless the machine is an error.
+Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, std::optional<DeviceId> wanted);
+
+/// The same on the machine that the client remembers. It waits.
+Result<TargetDevice> chooseTarget(client::Client &client, std::optional<DeviceId> wanted,
+                                  std::stop_token stop);
+
 /// What Runner::run() compiles, for one who wants the same compilation sooner.
 CompileRequest compileRequestFor(const Experiment &experiment, CompileTarget target);
 

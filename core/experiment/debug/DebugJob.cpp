@@ -1,7 +1,5 @@
 #include "core/experiment/debug/DebugJob.h"
 
-#include "core/hardware/GpuProfiles.h"
-
 namespace warpglass::experiment {
 
 QFuture<Result<DebugJob>> debugJobFor(Runner &runner, Experiment experiment, std::optional<Job> ran,
@@ -10,11 +8,9 @@ QFuture<Result<DebugJob>> debugJobFor(Runner &runner, Experiment experiment, std
     const auto work = [experiment = std::move(experiment),
                        ran = std::move(ran)](client::Client &client, FillCache &fills,
                                              const Progress &progress) -> Result<DebugJob> {
-        const auto machine = client.machine(client::Client::Freshness::Remembered, progress.stop).result();
-        WARPGLASS_TRY(machine);
-        const auto simulator = chooseDevice(*machine, DeviceId::simulator());
+        const auto simulator = chooseTarget(client, DeviceId::simulator(), progress.stop);
         WARPGLASS_TRY(simulator);
-        CompileRequest request = compileRequestFor(experiment, CompileTarget::forDevice(*simulator, {}));
+        CompileRequest request = compileRequestFor(experiment, simulator->target);
         request.withDebugImage = true;
         const auto compiled = client.compile(std::move(request), progress.stop).result();
         WARPGLASS_TRY(compiled);
@@ -27,7 +23,7 @@ QFuture<Result<DebugJob>> debugJobFor(Runner &runner, Experiment experiment, std
         Binding binding =
             ran ? Binding{*ran}
                 : bindExperiment(withDefaults(experiment, compilation, Defaults::Working), compilation,
-                                 *simulator, fills, progress, AfterProblem::FillNothing);
+                                 simulator->info, fills, progress, AfterProblem::FillNothing);
         if (!binding.problems.empty()) {
             return fail(binding.problems.front().error);
         }

@@ -2,7 +2,6 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
-#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -184,11 +183,9 @@ Checker::Checker(Lesson lesson, CompileTarget target)
 
 Result<Checker> Checker::create(Lesson lesson, experiment::Runner &runner, const std::stop_token &stop)
 {
-    const auto machine = runner.machine().result();
-    WARPGLASS_TRY(machine);
-    const auto simulator = chooseDevice(*machine, DeviceId::simulator());
+    const auto simulator = experiment::chooseTarget(runner.machine().result(), DeviceId::simulator());
     WARPGLASS_TRY(simulator);
-    Checker checker(std::move(lesson), CompileTarget::forDevice(*simulator, machine->driver));
+    Checker checker(std::move(lesson), simulator->target);
     for (std::size_t index = 0; index < checker.m_lesson.caseCount(); ++index) {
         WARPGLASS_TRY(checker.solve(index, runner, stop));
     }

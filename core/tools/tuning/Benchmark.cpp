@@ -5,13 +5,13 @@
 #include "core/experiment/FormulaScope.h"
 #include "core/experiment/Run.h"
 #include "core/hardware/DeviceProperties.h"
-#include "core/hardware/GpuProfiles.h"
 #include "core/hardware/Peaks.h"
 #include "core/tools/tuning/DeviceRequests.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace warpglass::tools {
@@ -129,18 +129,14 @@ Result<> complete(Benchmark &result, const experiment::Experiment &experiment,
 
 std::string_view sourceWord(CountSource source)
 {
-    if (source == CountSource::BufferSizes) {
-        return "buffer_sizes";
-    }
-    return source == CountSource::Formula ? "formula" : "simulator";
+    constexpr std::array words{"simulator", "formula", "buffer_sizes"};
+    return words.at(static_cast<std::size_t>(source));
 }
 
 std::string_view roofWord(Roof roof)
 {
-    if (roof == Roof::Memory) {
-        return "memory";
-    }
-    return roof == Roof::Double ? "fp64" : "fp32";
+    constexpr std::array words{"memory", "fp32", "fp64"};
+    return words.at(static_cast<std::size_t>(roof));
 }
 
 std::string Workload::provenance() const
@@ -245,11 +241,12 @@ std::string Benchmark::verdict() const
 Benchmark benchmark(const experiment::Experiment &experiment, const BenchmarkOptions &options,
                     client::Client &client, experiment::FillCache &fills, const Progress &progress)
 {
-    const auto run = measuringOptions(options.run, options.plan, client, progress);
-    if (!run) {
-        return {{.error = run.error()}};
+    const auto device = experiment::chooseTarget(client, options.run.device, progress.stop);
+    if (!device) {
+        return {{.error = device.error()}};
     }
-    Benchmark result{runToEnd(experiment, *run, client, fills, progress)};
+    const experiment::RunOptions run = measuringOptions(options.run, options.plan, device->info.id);
+    Benchmark result{runToEnd(experiment, run, client, fills, progress)};
     if (!result.run.error) {
         if (const Result<> done = complete(result, experiment, options, client, progress); !done) {
             result.run.error = done.error();
@@ -258,15 +255,11 @@ Benchmark benchmark(const experiment::Experiment &experiment, const BenchmarkOpt
     return result;
 }
 
-Result<experiment::RunOptions> measuringOptions(experiment::RunOptions options, const TimingPlan &plan,
-                                                client::Client &client, const Progress &progress)
+experiment::RunOptions measuringOptions(experiment::RunOptions options, const TimingPlan &plan,
+                                        DeviceId device)
 {
-    const auto machine = client.machine(client::Client::Freshness::Remembered, progress.stop).result();
-    WARPGLASS_TRY(machine);
-    const auto device = chooseDevice(*machine, options.device);
-    WARPGLASS_TRY(device);
-    options.device = device->id;
-    options.analyses = {.profile = device->id.isSimulator()};
+    options.device = device;
+    options.analyses = {.profile = device.isSimulator()};
     options.timing = plan;
     return options;
 }

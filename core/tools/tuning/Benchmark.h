@@ -81,9 +81,9 @@ struct Benchmark
 Benchmark benchmark(const experiment::Experiment &experiment, const BenchmarkOptions &options,
                     client::Client &client, experiment::FillCache &fills, const Progress &progress);
 
-/// The options with a device chosen, which is then timed if it is a GPU, and counts if it is the simulator.
-Result<experiment::RunOptions> measuringOptions(experiment::RunOptions options, const TimingPlan &plan,
-                                                client::Client &client, const Progress &progress);
+/// The options for a run on `device`, which is timed if that is a GPU, and counts if it is the simulator.
+experiment::RunOptions measuringOptions(experiment::RunOptions options, const TimingPlan &plan,
+                                        DeviceId device);
 
 /// One stretch of a run, by the host's clock.
 struct Phase

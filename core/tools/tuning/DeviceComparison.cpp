@@ -2,15 +2,15 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/experiment/Checks.h"
 #include "core/experiment/Run.h"
 #include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
 #include <QStringList>
 
-#include "core/experiment/Checks.h"
-#include "core/hardware/GpuProfiles.h"
 #include <algorithm>
 #include <cmath>
 
@@ -75,10 +75,9 @@ Result<DeviceId> gpuFor(const experiment::RunOptions &options, client::Client &c
 Result<> finishChecks(DeviceComparison &result, Job job, const experiment::Experiment &experiment,
                       const experiment::RunOptions &options, client::Client &client, const Progress &progress)
 {
-    const auto machine = client.machine(client::Client::Freshness::Remembered, progress.stop).result();
-    WARPGLASS_TRY(machine);
-    CompileRequest request =
-        compileRequestFor(experiment, CompileTarget::forDevice(*result.gpu.device, machine->driver));
+    const auto gpu = experiment::chooseTarget(client, options.device, progress.stop);
+    WARPGLASS_TRY(gpu);
+    CompileRequest request = compileRequestFor(experiment, gpu->target);
     request.withDebugImage = true;
     const auto compilation = client.compile(std::move(request), progress.stop).result();
     WARPGLASS_TRY(compilation);

@@ -1,10 +1,10 @@
 #include "core/tools/tuning/Sweep.h"
 
+#include "core/base/Multiples.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/experiment/Run.h"
 #include "core/hardware/DeviceProperties.h"
-#include "core/hardware/GpuProfiles.h"
 #include "core/tools/tuning/Benchmark.h"
 
 #include <fmt/format.h>
@@ -42,7 +42,7 @@ Result<> setBlock(experiment::Experiment &experiment, std::size_t index, std::st
 {
     experiment::Launch &launch = experiment.launches[index];
     const KernelInfo *kernel = compilation.findKernel(launch.kernel).value_or(nullptr);
-    const bool keepsGrid = trimmed(launch.block).empty() || launch.grid.find("blockDim") != std::string::npos;
+    const bool keepsGrid = trimmed(launch.block).empty() || contains(launch.grid, "blockDim");
     const Result<LaunchShape> before = experiment::evaluateShape(experiment, launch, kernel);
     std::ranges::replace(block, 'x', ',');
     launch.block = block;
@@ -55,8 +55,7 @@ Result<> setBlock(experiment::Experiment &experiment, std::size_t index, std::st
     std::vector<std::string> extents;
     for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
         const std::uint64_t threads = std::uint64_t{before->grid.*axis} * before->block.*axis;
-        const std::uint64_t each = std::max(after->block.*axis, 1U);
-        extents.push_back(std::to_string((threads + each - 1) / each));
+        extents.push_back(std::to_string(divideRoundingUp(threads, std::max(after->block.*axis, 1U))));
     }
     launch.grid = fmt::format("{}", fmt::join(extents, ", "));
     return {};
@@ -107,8 +106,7 @@ Result<> checkIsNotRedefined(const SweepAxis &axis, const Compilation &compilati
 {
     for (const Diagnostic &diagnostic : compilation.diagnostics) {
         if (axis.kind == AxisKind::Define
-            && diagnostic.message.find(fmt::format("redefinition of macro \"{}\"", axis.name))
-                   != std::string::npos) {
+            && contains(diagnostic.message, fmt::format("redefinition of macro \"{}\"", axis.name))) {
             return fail(ErrorCode::BadArgument,
                         fmt::format("Line {} defines {} itself, which overrides the sweep.", diagnostic.line,
                                     axis.name),
@@ -169,16 +167,11 @@ public:
 private:
     Result<> findDevice(Sweep &result)
     {
-        const auto run = measuringOptions(m_options.run, m_options.plan, m_client, m_progress);
-        WARPGLASS_TRY(run);
-        m_run = *run;
-        const auto machine =
-            m_client.machine(client::Client::Freshness::Remembered, m_progress.stop).result();
-        WARPGLASS_TRY(machine);
-        const auto device = chooseDevice(*machine, m_run.device);
+        const auto device = experiment::chooseTarget(m_client, m_options.run.device, m_progress.stop);
         WARPGLASS_TRY(device);
-        result.device = *device;
-        m_target = CompileTarget::forDevice(*device, machine->driver);
+        result.device = device->info;
+        m_run = measuringOptions(m_options.run, m_options.plan, device->info.id);
+        m_target = device->target;
         m_launch = m_options.launch.value_or(std::max<std::size_t>(m_given.launches.size(), 1) - 1);
         return {};
     }
