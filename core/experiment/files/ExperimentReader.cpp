@@ -31,7 +31,7 @@ public:
             {
                 {"version", [](Node) {}},
                 {"source", [&](Node node) { experiment.source.path = pathOf(node); }},
-                {"defaults", [&](Node node) { experiment.usesDefaults = as<bool>(node, "true or false"); }},
+                {"defaults", [&](Node node) { experiment.usesDefaults = flagOf(node); }},
                 {"compile", [&](Node node) { readOptions(node, experiment.options); }},
                 {"scalars", [&](Node node) { experiment.scalars = valuesOf(node); }},
                 {"buffers", [&](Node node) { experiment.buffers = valuesOf(node); }},
@@ -40,7 +40,8 @@ public:
                  byName([&](Name name, Node node) { experiment.formats[name].type = stringOf(node); })},
                 {"shapes",
                  byName([&](Name name, Node node) { experiment.formats[name].shape = extentsOf(node); })},
-                {"launch", [&](Node node) { experiment.launches = launchesOf(node); }},
+                {"launch",
+                 eachTable(maxLaunches, [&](Node node) { experiment.launches.push_back(launchOf(node)); })},
                 {"expect",
                  byName([&](Name name, Node node) { experiment.expectations[name] = expectationOf(node); })},
                 {"edits", byName([&](Name name, Node node) { experiment.edits[name] = editsOf(node); })},
@@ -67,19 +68,19 @@ private:
             }
             options.standard = static_cast<LanguageStandard>(year);
         };
-        readKeys(table,
-                 {
-                     {"fast_math", [&](Node node) { options.fastMath = as<bool>(node, "true or false"); }},
-                     {"debug", [&](Node node) { options.debug = as<bool>(node, "true or false"); }},
-                     {"standard", readStandard},
-                     {"defines", [&](Node node) { options.defines = stringsOf(node); }},
-                     {"include_paths",
-                      [&](Node node) {
-                          options.includePaths = listOf(node, [this](Node item) { return pathOf(item); });
-                      }},
-                     {"max_registers", [&](Node node) { options.maxRegisters = countOf(node); }},
-                     {"stack_bytes", [&](Node node) { options.stackBytes = countOf(node); }},
-                 });
+        readKeys(table, {
+                            {"fast_math", [&](Node node) { options.fastMath = flagOf(node); }},
+                            {"debug", [&](Node node) { options.debug = flagOf(node); }},
+                            {"standard", readStandard},
+                            {"defines", [&](Node node) { options.defines = stringsOf(node); }},
+                            {"include_paths",
+                             [&](Node node) {
+                                 options.includePaths =
+                                     listOf(node, [this](Node item) { return pathOf(item); });
+                             }},
+                            {"max_registers", [&](Node node) { options.maxRegisters = countOf(node); }},
+                            {"stack_bytes", [&](Node node) { options.stackBytes = countOf(node); }},
+                        });
     }
 
     void readSwaps(Node node, Launch &launch)
@@ -109,21 +110,6 @@ private:
                             {"swap", [&](Node node) { readSwaps(node, launch); }},
                         });
         return launch;
-    }
-
-    std::vector<Launch> launchesOf(Node node)
-    {
-        if (!node.is_array()) {
-            return {launchOf(node)};
-        }
-        if (node.as_array()->size() > maxLaunches) {
-            expected(node, fmt::format("given at most {} times", groupedText(maxLaunches)));
-        }
-        std::vector<Launch> launches;
-        for (Node table : *node.as_array()) {
-            launches.push_back(launchOf(table));
-        }
-        return launches;
     }
 
     Expectation expectationOf(Node table)

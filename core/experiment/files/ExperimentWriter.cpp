@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace warpglass::experiment {
 namespace {
@@ -19,9 +18,8 @@ using Entries = std::vector<std::pair<KeyPath, std::string>>;
 template <class Number>
 bool readsBackAs(std::string_view text)
 {
-    Number number{};
-    return std::from_chars(text.begin(), text.end(), number).ec == std::errc()
-           && fmt::format("{}", number) == text;
+    const std::optional<Number> number = parseNumber<Number>(text);
+    return number && fmt::format("{}", *number) == text;
 }
 
 /// A number goes without quotes if it comes back spelt the same.

@@ -26,7 +26,8 @@ std::string dottedKey(std::span<const std::string> keys)
 {
     std::string text;
     for (const std::string &key : keys) {
-        text += (text.empty() ? "" : ".") + tomlKey(key);
+        const bool isBare = !key.empty() && std::ranges::all_of(key, isBareKeyPart);
+        text += (text.empty() ? "" : ".") + (isBare ? key : tomlString(key));
     }
     return text;
 }
@@ -198,7 +199,7 @@ std::pair<std::size_t, std::size_t> extentToRemove(std::string_view text, const 
 
 TomlPatch::TomlPatch(std::string text)
     : m_text(std::move(text))
-    , m_lineEnd(m_text.find("\r\n") == std::string::npos ? "\n" : "\r\n")
+    , m_lineEnd(contains(m_text, "\r\n") ? "\r\n" : "\n")
 {
     if (!m_text.empty() && !m_text.ends_with('\n')) {
         m_text += m_lineEnd;
@@ -320,11 +321,6 @@ std::string tomlString(std::string_view text)
         }
     }
     return quoted + '"';
-}
-
-std::string tomlKey(std::string_view key)
-{
-    return !key.empty() && std::ranges::all_of(key, isBareKeyPart) ? std::string(key) : tomlString(key);
 }
 
 } // namespace warpglass::experiment

@@ -45,9 +45,6 @@ private:
 /// A text as a TOML string.
 std::string tomlString(std::string_view text);
 
-/// A key, in quotes only if it needs them.
-std::string tomlKey(std::string_view key);
-
 /// Just past the string whose first quote is at `start`.
 std::size_t endOfTomlString(std::string_view text, std::size_t start);
 

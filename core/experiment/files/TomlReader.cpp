@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace warpglass::experiment {
@@ -157,6 +158,19 @@ TomlReader::Reader TomlReader::byName(const std::function<void(Name, Node)> &rea
 {
     return [this, read](Node table) {
         forEachKey(table, [&read](const toml::key &key, Node node) { read(std::string(key.str()), node); });
+    };
+}
+
+TomlReader::Reader TomlReader::eachTable(std::size_t most, const Reader &read)
+{
+    return [this, most, read](Node node) {
+        if (!node.is_array()) {
+            read(node);
+        } else if (node.as_array()->size() > most) {
+            expected(node, fmt::format("given at most {} times", groupedText(most)));
+        } else {
+            std::ranges::for_each(*node.as_array(), read);
+        }
     };
 }
 

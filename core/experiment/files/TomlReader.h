@@ -51,6 +51,7 @@ protected:
     }
 
     std::string stringOf(Node node) { return as<std::string>(node, "a text in quotes"); }
+    bool flagOf(Node node) { return as<bool>(node, "true or false"); }
     int countOf(Node node);
     double toleranceOf(Node node);
 
@@ -65,6 +66,9 @@ protected:
 
     /// Reads a table whose keys are the user's own names.
     Reader byName(const std::function<void(Name, Node)> &read);
+
+    /// Reads one table, or each of an array of at most `most`.
+    Reader eachTable(std::size_t most, const Reader &read);
 
     /// Reads a table that may have these keys and no others.
     void readKeys(Node table, const std::vector<std::pair<std::string, Reader>> &readers);

@@ -25,39 +25,27 @@ public:
     {
         checkVersion(root, checkFileVersion);
         CheckRules rules;
-        readKeys(root,
-                 {
-                     {"version", [](Node) {}},
-                     {"student_launch",
-                      [&](Node node) { rules.takesStudentsLaunch = as<bool>(node, "true or false"); }},
-                     {"absolute", [&](Node node) { rules.tolerance.absolute = toleranceOf(node); }},
-                     {"relative", [&](Node node) { rules.tolerance.relative = toleranceOf(node); }},
-                     {"scratch", [&](Node node) { rules.scratch = stringsOf(node); }},
-                     {"kernel_seconds", [&](Node node) { rules.kernelTime = secondsOf(node); }},
-                     {"buffers",
-                      [&](Node node) { rules.buffers = replacementsOf(node, m_starter.buffers, "buffers"); }},
-                     {"case", eachTable([&](Node node) {
-                          rules.cases.push_back(replacementsOf(node, m_starter.scalars, "scalars"));
-                      })},
-                     {"budget", eachTable([&](Node node) { rules.budgets.push_back(budgetOf(node)); })},
-                 });
+        const auto addCase = [&](Node node) {
+            rules.cases.push_back(replacementsOf(node, m_starter.scalars, "scalars"));
+        };
+        readKeys(
+            root,
+            {
+                {"version", [](Node) {}},
+                {"student_launch", [&](Node node) { rules.takesStudentsLaunch = flagOf(node); }},
+                {"absolute", [&](Node node) { rules.tolerance.absolute = toleranceOf(node); }},
+                {"relative", [&](Node node) { rules.tolerance.relative = toleranceOf(node); }},
+                {"scratch", [&](Node node) { rules.scratch = stringsOf(node); }},
+                {"kernel_seconds", [&](Node node) { rules.kernelTime = secondsOf(node); }},
+                {"buffers",
+                 [&](Node node) { rules.buffers = replacementsOf(node, m_starter.buffers, "buffers"); }},
+                {"case", eachTable(maxTables, addCase)},
+                {"budget", eachTable(maxTables, [&](Node node) { rules.budgets.push_back(budgetOf(node)); })},
+            });
         return unlessMistaken(std::move(rules));
     }
 
 private:
-    Reader eachTable(const Reader &read)
-    {
-        return [this, read](Node node) {
-            if (!node.is_array()) {
-                read(node);
-            } else if (node.as_array()->size() > maxTables) {
-                expected(node, fmt::format("given at most {} times", maxTables));
-            } else {
-                std::ranges::for_each(*node.as_array(), read);
-            }
-        };
-    }
-
     std::chrono::seconds secondsOf(Node node)
     {
         const int seconds = countOf(node);
