@@ -214,9 +214,8 @@ Result<Buffer> BufferPlan::makeInput(Entry &entry, std::uint64_t maxBytes)
     ValueContext context = contextFor(entry.origin, entry.made.pointers);
     context.name = entry.name;
     context.maxBytes = maxBytes;
-    InputMaker maker(m_experiment, m_cache);
     if (entry.variable) {
-        return maker.variable(entry.fill, entry.variable->type, context);
+        return variableInput(entry.fill, entry.variable->type, context, m_experiment, m_cache);
     }
     if (!makesBuffer(entry.fill)) {
         return fail(ErrorCode::BadArgument,
@@ -225,10 +224,11 @@ Result<Buffer> BufferPlan::makeInput(Entry &entry, std::uint64_t maxBytes)
     }
     if (isTyped(entry.pointee) && holdsPointers(*entry.pointee)) {
         // The entries that its pointers add refer to parts of the type, which must outlive this call.
-        return maker.buffer(entry.fill, *entry.pointee, context);
+        return bufferInput(entry.fill, *entry.pointee, context, m_experiment, m_cache);
     }
-    return elementOf(entry).and_then(
-        [&](const Type &element) { return maker.buffer(entry.fill, element, context); });
+    return elementOf(entry).and_then([&](const Type &element) {
+        return bufferInput(entry.fill, element, context, m_experiment, m_cache);
+    });
 }
 
 Error BufferPlan::unknownBuffer(const Entry &entry) const

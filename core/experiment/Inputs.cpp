@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Fill.h"
+#include "core/experiment/files/InputFiles.h"
 #include "core/model/Column.h"
 
 #include <fmt/format.h>
@@ -14,19 +15,6 @@
 
 namespace warpglass::experiment {
 namespace {
-
-void describeFiles(const Value &value, const std::string &dataFolder, std::string &recipe)
-{
-    if (value.kind == Value::Kind::File) {
-        const std::string path = pathOfFile(value, dataFolder);
-        std::error_code missing;
-        recipe += fmt::format("|{} {} {}", path, std::filesystem::file_size(path, missing),
-                              std::filesystem::last_write_time(path, missing).time_since_epoch().count());
-    }
-    for (const Value &item : value.items) {
-        describeFiles(item, dataFolder, recipe);
-    }
-}
 
 /// A text that changes whenever the value's bytes could.
 std::string recipeFor(const Value &value, const Type &element, const ValueContext &context)
@@ -44,7 +32,11 @@ std::string recipeFor(const Value &value, const Type &element, const ValueContex
                                   number->type == CType::Double);
         }
     }
-    describeFiles(value, context.dataFolder, recipe);
+    for (const std::string &path : dataFilesIn(value, context.dataFolder)) {
+        std::error_code missing;
+        recipe += fmt::format("|{} {} {}", path, std::filesystem::file_size(path, missing),
+                              std::filesystem::last_write_time(path, missing).time_since_epoch().count());
+    }
     return recipe;
 }
 
@@ -126,40 +118,12 @@ Result<Buffer> applyEdits(const Buffer &buffer, const CellEdits &edits, const st
     return std::move(*builder).finish();
 }
 
-} // namespace
-
-InputMaker::InputMaker(const Experiment &experiment, FillCache &cache)
-    : m_experiment(experiment)
-    , m_cache(cache)
-{}
-
-Result<Buffer> InputMaker::buffer(const std::string &text, const Type &element, const ValueContext &context)
+/// Tells the context of the buffer's tables, even if it was made earlier.
+Result<Buffer> cached(FillCache &cache, std::string_view step, const std::string &recipe, const Type &element,
+                      const ValueContext &context,
+                      const std::function<Result<Buffer>(const ValueContext &)> &make)
 {
-    const auto value = parseNamed(text, context);
-    WARPGLASS_TRY(value);
-    const std::string recipe = recipeFor(*value, element, context);
-    return cached("filled", recipe, element, context,
-                  std::bind_front(makeBuffer, std::cref(*value), std::cref(element)))
-        .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
-        .and_then([&](Buffer made) { return shaped(std::move(made), context); });
-}
-
-Result<Buffer> InputMaker::variable(const std::string &text, const Type &type, const ValueContext &context)
-{
-    const auto value = text.empty() ? Value() : parseNamed(text, context);
-    WARPGLASS_TRY(value);
-    const std::string recipe =
-        fmt::format("{} {} {}", type.name, type.size, recipeFor(*value, type, context));
-    return cached("set", recipe, baseOf(type), context,
-                  std::bind_front(makeVariable, std::cref(*value), std::cref(type)))
-        .and_then([&](Buffer filled) { return edited(std::move(filled), recipe, context); })
-        .and_then([&](Buffer made) { return shaped(std::move(made), context); });
-}
-
-Result<Buffer> InputMaker::cached(std::string_view step, const std::string &recipe, const Type &element,
-                                  const ValueContext &context, const Make &make)
-{
-    const auto filled = m_cache.get(fmt::format("{} {}", context.name, step), recipe, element, [&] {
+    const auto filled = cache.get(fmt::format("{} {}", context.name, step), recipe, element, [&] {
         std::vector<TableReading> tables;
         ValueContext recording = context;
         recording.onTable = [&tables](const TableReading &table) { tables.push_back(table); };
@@ -173,25 +137,26 @@ Result<Buffer> InputMaker::cached(std::string_view step, const std::string &reci
     return filled->buffer;
 }
 
-Result<Buffer> InputMaker::edited(Buffer buffer, const std::string &recipe, const ValueContext &context)
+Result<Buffer> edited(Buffer buffer, const std::string &recipe, const ValueContext &context,
+                      const Experiment &experiment, FillCache &cache)
 {
-    const auto edits = m_experiment.edits.find(context.name);
-    if (edits == m_experiment.edits.end() || edits->second.empty()) {
+    const auto edits = experiment.edits.find(context.name);
+    if (edits == experiment.edits.end() || edits->second.empty()) {
         return buffer;
     }
     std::string editedRecipe = recipe;
     for (const auto &[cell, text] : edits->second) {
         editedRecipe += fmt::format("|{} {}={}", cell.element, cell.column, text);
     }
-    return cached("edited", editedRecipe, buffer.element, context,
+    return cached(cache, "edited", editedRecipe, buffer.element, context,
                   [&](const ValueContext &) { return applyEdits(buffer, edits->second, context.name); });
 }
 
-Result<Buffer> InputMaker::shaped(Buffer buffer, const ValueContext &context) const
+Result<Buffer> shaped(Buffer buffer, const ValueContext &context, const Experiment &experiment)
 {
     buffer.name = context.name;
-    const auto format = m_experiment.formats.find(context.name);
-    if (format == m_experiment.formats.end() || trimmed(format->second.shape).empty()) {
+    const auto format = experiment.formats.find(context.name);
+    if (format == experiment.formats.end() || trimmed(format->second.shape).empty()) {
         return buffer;
     }
     const std::string place = "The shape of " + context.name;
@@ -216,6 +181,35 @@ Result<Buffer> InputMaker::shaped(Buffer buffer, const ValueContext &context) co
         buffer.shape.clear();
     }
     return buffer;
+}
+
+} // namespace
+
+Result<Buffer> bufferInput(const std::string &text, const Type &element, const ValueContext &context,
+                           const Experiment &experiment, FillCache &cache)
+{
+    const auto value = parseNamed(text, context);
+    WARPGLASS_TRY(value);
+    const std::string recipe = recipeFor(*value, element, context);
+    return cached(cache, "filled", recipe, element, context,
+                  std::bind_front(makeBuffer, std::cref(*value), std::cref(element)))
+        .and_then(
+            [&](Buffer filled) { return edited(std::move(filled), recipe, context, experiment, cache); })
+        .and_then([&](Buffer made) { return shaped(std::move(made), context, experiment); });
+}
+
+Result<Buffer> variableInput(const std::string &text, const Type &type, const ValueContext &context,
+                             const Experiment &experiment, FillCache &cache)
+{
+    const auto value = text.empty() ? Value() : parseNamed(text, context);
+    WARPGLASS_TRY(value);
+    const std::string recipe =
+        fmt::format("{} {} {}", type.name, type.size, recipeFor(*value, type, context));
+    return cached(cache, "set", recipe, baseOf(type), context,
+                  std::bind_front(makeVariable, std::cref(*value), std::cref(type)))
+        .and_then(
+            [&](Buffer filled) { return edited(std::move(filled), recipe, context, experiment, cache); })
+        .and_then([&](Buffer made) { return shaped(std::move(made), context, experiment); });
 }
 
 } // namespace warpglass::experiment

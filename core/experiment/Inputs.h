@@ -4,31 +4,15 @@
 #include "core/experiment/Experiment.h"
 #include "core/experiment/FillCache.h"
 
+/// The finished input of a buffer or variable: filled, edited, shaped and named. What is made is kept in the
+/// cache, under names that begin with the input's own and a space.
 namespace warpglass::experiment {
 
-/// Makes the finished input of a buffer or variable: filled, edited, shaped and named. It keeps what it
-/// makes in the cache, under names that begin with the input's own and a space.
-class InputMaker
-{
-public:
-    InputMaker(const Experiment &experiment, FillCache &cache);
+Result<Buffer> bufferInput(const std::string &text, const Type &element, const ValueContext &context,
+                           const Experiment &experiment, FillCache &cache);
 
-    Result<Buffer> buffer(const std::string &text, const Type &element, const ValueContext &context);
-
-    /// Values that the text does not reach are zero. An empty text gives only zeros.
-    Result<Buffer> variable(const std::string &text, const Type &type, const ValueContext &context);
-
-private:
-    using Make = std::function<Result<Buffer>(const ValueContext &)>;
-
-    /// Tells the context of the buffer's tables, even if it was made earlier.
-    Result<Buffer> cached(std::string_view step, const std::string &recipe, const Type &element,
-                          const ValueContext &context, const Make &make);
-    Result<Buffer> edited(Buffer buffer, const std::string &recipe, const ValueContext &context);
-    Result<Buffer> shaped(Buffer buffer, const ValueContext &context) const;
-
-    const Experiment &m_experiment;
-    FillCache &m_cache;
-};
+/// Values that the text does not reach are zero. An empty text gives only zeros.
+Result<Buffer> variableInput(const std::string &text, const Type &type, const ValueContext &context,
+                             const Experiment &experiment, FillCache &cache);
 
 } // namespace warpglass::experiment

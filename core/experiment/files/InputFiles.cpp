@@ -6,41 +6,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 namespace warpglass::experiment {
 namespace {
 
-using Role = InputFiles::Role;
-
-std::string_view roleText(Role role)
+std::string_view roleText(InputFiles::Role role)
 {
-    switch (role) {
-    case Role::Source:
-        return "the source";
-    case Role::Header:
-        return "the header";
-    case Role::Experiment:
-        return "the experiment";
-    case Role::Lesson:
-        return "the lesson's";
-    case Role::Data:
-        return "the input";
-    case Role::Expectation:
-        break;
-    }
-    return "the expectation";
-}
-
-void forEachFile(const Value &value, const std::function<void(const Value &)> &visit)
-{
-    if (value.kind == Value::Kind::File) {
-        visit(value);
-    }
-    for (const Value &item : value.items) {
-        forEachFile(item, visit);
-    }
+    constexpr std::array words{"the source",   "the header", "the experiment",
+                               "the lesson's", "the input",  "the expectation"};
+    return words.at(static_cast<std::size_t>(role));
 }
 
 } // namespace
+
+std::vector<std::string> dataFilesIn(const Value &value, const std::string &dataFolder)
+{
+    std::vector<std::string> paths;
+    if (value.kind == Value::Kind::File) {
+        paths.push_back(pathOfFile(value, dataFolder));
+    }
+    for (const Value &item : value.items) {
+        std::ranges::move(dataFilesIn(item, dataFolder), std::back_inserter(paths));
+    }
+    return paths;
+}
 
 void InputFiles::add(Role role, const std::string &path)
 {
@@ -112,8 +103,9 @@ Result<> InputFiles::checkOutput(const std::string &path) const
 
 void InputFiles::addDataOf(Role role, const std::string &value, const std::string &dataFolder)
 {
-    forEachFile(parseValue(value).value_or(Value()),
-                [&](const Value &file) { add(role, pathOfFile(file, dataFolder)); });
+    for (const std::string &path : dataFilesIn(parseValue(value).value_or(Value()), dataFolder)) {
+        add(role, path);
+    }
 }
 
 } // namespace warpglass::experiment

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "core/data/values/Value.h"
 #include "core/experiment/Experiment.h"
 
 #include <set>
 
 namespace warpglass::experiment {
+
+/// The path of each @FILE in a value, at any depth.
+std::vector<std::string> dataFilesIn(const Value &value, const std::string &dataFolder);
 
 /// The files that a piece of work reads, so that none of its outputs replaces one.
 class InputFiles
