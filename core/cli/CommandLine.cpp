@@ -3,6 +3,7 @@
 #include "core/cli/Flags.h"
 #include "core/report/Printers.h"
 
+#include <algorithm>
 #include <cstdio>
 
 namespace warpglass::cli {
@@ -40,11 +41,8 @@ bool write(std::FILE *stream, std::string_view text)
     return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
-bool print(const Report &report, OutputFormat format)
+bool printForPeople(const Report &report)
 {
-    if (format == OutputFormat::ForScripts) {
-        return write(stdout, jsonOf(report));
-    }
     write(stderr, diagnosticsTextOf(report));
     const bool written = write(stdout, textOf(report));
     write(stderr, failureTextOf(report));
@@ -55,14 +53,16 @@ bool print(const Report &report, OutputFormat format)
 
 int runCommandLine(const std::vector<std::string> &words)
 {
-    const Invocation invocation = parseFlags(words);
+    const auto command = parseCommand(words);
     Report report;
-    const Result<> done =
-        invocation.command ? (*invocation.command)->execute(report) : fail(invocation.command.error());
+    const Result<> done = command ? (*command)->execute(report) : fail(command.error());
     if (!done) {
         report.error = done.error();
     }
-    if (!print(report, invocation.format)) {
+    // The flag counts even if the rest is wrong.
+    const bool wantsJson = std::ranges::count(words, "--json") > 0;
+    const bool written = wantsJson ? write(stdout, jsonOf(report)) : printForPeople(report);
+    if (!written) {
         std::perror("warpglass: The output could not be written");
         return MachineAtFault;
     }

@@ -50,6 +50,8 @@ std::unique_ptr<Command> declared(std::unique_ptr<Command> command, CLI::App &pa
     return command;
 }
 
+} // namespace
+
 Result<std::unique_ptr<Command>> parseCommand(const std::vector<std::string> &words)
 {
     CLI::App program("Runs CUDA kernels on a GPU or on a simulator. With no command, it opens the window.",
@@ -85,8 +87,6 @@ Result<std::unique_ptr<Command>> parseCommand(const std::vector<std::string> &wo
     }
     return std::move(byParser.at(program.get_subcommands().front()));
 }
-
-} // namespace
 
 void FlagSet::addSwitch(const std::string &name, bool &target, const std::string &description)
 {
@@ -146,12 +146,6 @@ void FlagSet::onChoice(const Flag &flag, const std::function<void(const std::str
                        const std::vector<std::string> &words)
 {
     described(m_command.add_option_function<std::string>(flag.name, take), flag)->check(CLI::IsMember(words));
-}
-
-Invocation parseFlags(const std::vector<std::string> &words)
-{
-    const bool wantsJson = std::ranges::count(words, "--json") > 0;
-    return {wantsJson ? OutputFormat::ForScripts : OutputFormat::ForPeople, parseCommand(words)};
 }
 
 } // namespace warpglass::cli

@@ -4,14 +4,7 @@
 
 namespace warpglass::cli {
 
-enum class OutputFormat { ForPeople, ForScripts };
-
-struct Invocation
-{
-    OutputFormat format = OutputFormat::ForPeople; ///< Known even if the rest is wrong.
-    Result<std::unique_ptr<Command>> command;
-};
-
-Invocation parseFlags(const std::vector<std::string> &words);
+/// The command that the words ask for, with its flags filled in.
+Result<std::unique_ptr<Command>> parseCommand(const std::vector<std::string> &words);
 
 } // namespace warpglass::cli
