@@ -1,7 +1,6 @@
 #include "core/cli/Commands.h"
 #include "core/cli/Options.h"
 #include "core/cli/Waiter.h"
-#include "core/client/TaskQueue.h"
 #include "core/platform/Host.h"
 #include "core/report/Json.h"
 #include "core/tools/doctor/Doctor.h"
@@ -44,14 +43,11 @@ bool agreesToFetch(const DoctorReport &found)
     return QStringList{"y", "yes"}.contains(QString::fromStdString(answer).trimmed(), Qt::CaseInsensitive);
 }
 
-/// Lets Ctrl-C stop `work`, which takes a Progress and waits.
+/// Lets Ctrl-C stop `work`, which takes a Progress and waits. The progress is not shown.
 template <class Work>
 auto stoppably(Work work)
 {
-    Waiter waiter;
-    client::TaskQueue queue;
-    return waiter.resultOf(
-        queue.submit(waiter.token(), [work](const std::stop_token &stop) { return work(Progress{stop}); }));
+    return Waiter().perform([&work](const Progress &progress) { return work(Progress{progress.stop}); });
 }
 
 Result<> fetch()
@@ -74,20 +70,16 @@ public:
     {
         const auto link = m_link.clientOptions();
         WARPGLASS_TRY(link);
-        const auto examine = [&link] {
-            return stoppably([&link](const Progress &progress) {
-                return Result<DoctorReport>(tools::examineInstallation(*link, progress));
-            });
-        };
+        const auto examine = std::bind_front(tools::examineInstallation, *link);
         WARPGLASS_TRY(m_fetches ? fetch() : Result<>());
-        Result<DoctorReport> found = examine();
-        if (found && found->wantsNvrtc() && !m_fetches && agreesToFetch(*found)) {
-            found = fetch().and_then(examine);
+        DoctorReport found = stoppably(examine);
+        if (found.wantsNvrtc() && !m_fetches && agreesToFetch(found)) {
+            WARPGLASS_TRY(fetch());
+            found = stoppably(examine);
         }
-        WARPGLASS_TRY(found);
-        report.sections.push_back(sectionOf(*found));
-        report.summary = found->summary();
-        return found->error ? fail(*found->error) : Result<>();
+        report.sections.push_back(sectionOf(found));
+        report.summary = found.summary();
+        return found.error ? fail(*found.error) : Result<>();
     }
 
 private:

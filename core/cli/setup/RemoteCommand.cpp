@@ -1,7 +1,6 @@
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Waiter.h"
-#include "core/client/TaskQueue.h"
 #include "core/client/remote/Remotes.h"
 #include "core/client/remote/WorkerCopy.h"
 #include "core/report/Json.h"
@@ -113,12 +112,9 @@ private:
     {
         const auto options = remote.clientOptions();
         WARPGLASS_TRY(options);
-        Waiter waiter;
-        client::TaskQueue queue;
-        return waiter.resultOf(
-            queue.submit(waiter.token(), [via = options->via](const std::stop_token &stop) {
-                return client::copyWorker(client::workerToCopy(), via, stop);
-            }));
+        return Waiter().perform([&options](const Progress &progress) {
+            return client::copyWorker(client::workerToCopy(), options->via, progress.stop);
+        });
     }
 
     client::Remotes m_remotes;
