@@ -3,9 +3,7 @@
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/hardware/Peaks.h"
-#include "core/report/Report.h"
-
-#include <nlohmann/json.hpp>
+#include "core/report/Json.h"
 
 namespace warpglass {
 namespace {
@@ -13,14 +11,9 @@ namespace {
 struct PropertyJson
 {
     Json operator()(std::monostate /*missing*/) const { return {}; }
-    Json operator()(Dim3 extent) const { return {extent.x, extent.y, extent.z}; }
+    Json operator()(Dim3 extent) const { return tripleJson(extent); }
     Json operator()(const auto &value) const { return value; }
 };
-
-Json rateJson(std::optional<double> rate)
-{
-    return rate ? Json(*rate) : Json();
-}
 
 } // namespace
 
@@ -37,14 +30,11 @@ Json deviceJsonInFull(const DeviceInfo &device)
 {
     Json json = deviceJson(device);
     const Peaks peaks = peaksOf(device);
-    json["peaks"] = {{"fp32_operations_per_second", rateJson(peaks.singleOperationsPerSecond)},
-                     {"fp64_operations_per_second", rateJson(peaks.doubleOperationsPerSecond)},
-                     {"memory_bytes_per_second", rateJson(peaks.memoryBytesPerSecond)},
-                     {"link_bytes_per_second", rateJson(peaks.linkBytesPerSecond)}};
-    json["peers"] = Json::array();
-    for (const int ordinal : device.peers) {
-        json["peers"].push_back(toText(DeviceId::gpu(ordinal)));
-    }
+    json["peaks"] = {{"fp32_operations_per_second", orNull(peaks.singleOperationsPerSecond)},
+                     {"fp64_operations_per_second", orNull(peaks.doubleOperationsPerSecond)},
+                     {"memory_bytes_per_second", orNull(peaks.memoryBytesPerSecond)},
+                     {"link_bytes_per_second", orNull(peaks.linkBytesPerSecond)}};
+    json["peers"] = listOf(device.peers, [](int ordinal) { return toText(DeviceId::gpu(ordinal)); });
     json["attributes"] = Json::object();
     for (const DeviceAttribute &attribute : device.attributes) {
         json["attributes"][attribute.name] = attribute.value;
@@ -54,11 +44,7 @@ Json deviceJsonInFull(const DeviceInfo &device)
 
 std::string devicesJsonText(std::span<const DeviceInfo> devices)
 {
-    Json json{{"format", 1}, {"devices", Json::array()}};
-    for (const DeviceInfo &device : devices) {
-        json["devices"].push_back(deviceJsonInFull(device));
-    }
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return documentText({{"format", 1}, {"devices", listOf(devices, deviceJsonInFull)}});
 }
 
 } // namespace warpglass

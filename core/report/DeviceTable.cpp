@@ -64,8 +64,7 @@ void addPeaks(std::vector<DeviceRow> &rows, Devices devices)
 
 void addPeers(std::vector<DeviceRow> &rows, Devices devices)
 {
-    if (std::ranges::count_if(devices, [](const DeviceInfo &device) { return !device.id.isSimulator(); })
-        == 0) {
+    if (std::ranges::all_of(devices, &DeviceId::isSimulator, &DeviceInfo::id)) {
         return;
     }
     rows.push_back(

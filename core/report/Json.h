@@ -30,6 +30,12 @@ Json tripleJson(Triple triple)
     return {triple.x, triple.y, triple.z};
 }
 
+/// Indented, and with a newline. Bytes that are not UTF-8, which a kernel may print, are replaced.
+inline std::string documentText(const Json &json)
+{
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 /// The keys `file` and `line`. An unknown place has no file, and line 0.
 Json locationJson(const SourceLocation &location, const std::string &sourceName);
 

@@ -89,15 +89,8 @@ Json runningJson(const RunningThreads &group, const std::string &sourceName)
 
 std::string_view endWord(LaunchEnd end)
 {
-    switch (end) {
-    case LaunchEnd::Finished:
-        return "finished";
-    case LaunchEnd::Faulted:
-        return "faulted";
-    case LaunchEnd::Halted:
-        break;
-    }
-    return "halted";
+    constexpr std::array words{"finished", "faulted", "halted"};
+    return words.at(static_cast<std::size_t>(end));
 }
 
 Json launchJson(const experiment::RunRecord &run, std::size_t index)
@@ -359,8 +352,7 @@ std::string jsonOf(const Report &report)
             section.addKeys(json);
         }
     }
-    // A kernel may print bytes that are not UTF-8.
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return documentText(json);
 }
 
 } // namespace warpglass
