@@ -52,13 +52,11 @@ public:
         if (compilers->compilers.empty()) {
             return fail(ErrorCode::NoCompiler, "No kernel can be compiled without NVRTC.");
         }
-        Result<> last;
         for (const DeviceInfo &device : report.machine->devices) {
-            last = tryDevice(device, *compilers);
+            tryDevice(device, *compilers);
             WARPGLASS_TRY(m_progress.reach("Running a kernel", 0, 1));
         }
-        return last || !report.working.empty() ? Result<>()
-                                               : fail(ErrorCode::NoDevice, "No device ran the kernel.");
+        return report.working.empty() ? fail(ErrorCode::NoDevice, "No device ran the kernel.") : Result<>();
     }
 
     DoctorReport report;
@@ -100,7 +98,7 @@ private:
         return {};
     }
 
-    Result<> tryDevice(const DeviceInfo &device, const protocol::CompilerFacts &compilers)
+    void tryDevice(const DeviceInfo &device, const protocol::CompilerFacts &compilers)
     {
         const std::optional<Version> driver = report.machine->driver;
         const auto versions =
@@ -109,7 +107,7 @@ private:
             report.checks.push_back(*versions);
         }
         if (versions && versions->status == CheckStatus::Broken) {
-            return fail(ErrorCode::NoCompiler, versions->finding);
+            return;
         }
         const experiment::RunRecord run = runToEnd(
             trialExperiment(), {.device = device.id, .timeout = kernelLimit}, m_client, m_fills, m_progress);
@@ -117,12 +115,11 @@ private:
             report.checks.push_back({CheckStatus::Broken, "Kernel",
                                      fmt::format("It failed on {}. {}", titleOf(device), run.error->cause),
                                      run.error->hint});
-            return fail(*run.error);
+            return;
         }
         report.working.push_back(titleOf(device));
         report.checks.push_back(
             {CheckStatus::Fine, "Kernel", fmt::format("It gave the right result on {}.", titleOf(device))});
-        return {};
     }
 
     std::vector<std::string> m_via;
