@@ -80,7 +80,8 @@ void CompilerFlags::declare(FlagSet &flags)
     flags.addChoice({"--std", "", "The language standard (c++17)"}, standard,
                     std::map<std::string, LanguageStandard>{
                         {"c++11", Cpp11}, {"c++14", Cpp14}, {"c++17", Cpp17}, {"c++20", Cpp20}});
-    flags.addInteger({"--max-registers", "N", "Cap each thread's registers"}, maxRegisters, 16, 255);
+    flags.addInteger({"--max-registers", "N", "Cap each thread's registers"}, maxRegisters, 16,
+                     mostRegisters);
     flags.addInteger({"--stack", "BYTES", "Each thread's stack, for deep recursion (1024)"}, stackBytes,
                      defaultStackBytes, mostStackBytes);
 }

@@ -1,5 +1,7 @@
 #include "core/experiment/Checks.h"
 
+#include "core/base/Text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -49,9 +51,7 @@ std::optional<std::string> unsetVariableIn(const Diagnostic &diagnostic)
 void addFormatNotes(std::vector<Finding> &notes, const Compilation &compilation)
 {
     for (const Diagnostic &diagnostic : compilation.diagnostics) {
-        const bool isAboutFormat = diagnostic.severity == Severity::Warning
-                                   && diagnostic.message.find("format string") != std::string::npos;
-        if (!isAboutFormat) {
+        if (diagnostic.severity != Severity::Warning || !contains(diagnostic.message, "format string")) {
             continue;
         }
         notes.push_back(

@@ -150,8 +150,7 @@ void dropStale(Experiment &experiment, const Compilation &compilation, std::set<
 {
     const auto useNamesIn = [&used](const ValueTexts &texts) {
         for (const auto &[name, text] : texts) {
-            const std::vector<std::string_view> names = namesIn(text);
-            for (const std::string_view mention : names) {
+            for (const std::string_view mention : namesIn(text)) {
                 used.emplace(mention);
             }
         }

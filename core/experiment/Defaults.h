@@ -7,8 +7,7 @@ namespace warpglass::experiment {
 /// What stands in for the texts that an experiment leaves out.
 enum class Defaults {
     /// The dimensions and scalars of the kernel's launch in the host code, as that would work them out from
-    /// the
-    /// arguments that were given. For the command line.
+    /// the arguments that were given. For the command line.
     LaunchSite,
 
     /// Those, and then values with which a usual kernel runs: sizes follow the thread total, or the grid

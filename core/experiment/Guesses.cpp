@@ -19,8 +19,7 @@ enum class ParameterRole { Other, Count, Width, Height, Depth, Inner, Offset };
 
 bool mentions(const std::string &name, std::initializer_list<std::string_view> parts)
 {
-    return std::ranges::any_of(
-        parts, [&name](std::string_view part) { return name.find(part) != std::string::npos; });
+    return std::ranges::any_of(parts, [&name](std::string_view part) { return contains(name, part); });
 }
 
 bool isOneOf(const std::string &name, std::initializer_list<std::string_view> names)
@@ -66,9 +65,8 @@ bool isOutput(const std::string &fullName)
 Dim3 usualBlock(const KernelInfo &kernel)
 {
     constexpr std::uint32_t usualThreads = 256;
-    constexpr std::uint32_t warp = 32;
     std::uint32_t threads = std::min(usualThreads, kernel.maxThreadsPerBlock.value_or(usualThreads));
-    if (kernel.sharedBytes >= warp * sizeof(float)) {
+    if (kernel.sharedBytes >= lanesPerWarp * sizeof(float)) {
         // A shared array usually has an element for each thread.
         threads = std::min(threads, std::bit_floor(kernel.sharedBytes / std::uint32_t{sizeof(float)}));
     }

@@ -92,7 +92,8 @@ public:
         WARPGLASS_TRY(handIn);
         const auto files = reportFilesFor(lesson->id, inputFilesOf(*lesson, handIn->submissions));
         WARPGLASS_TRY(files);
-        const auto book = grade(*lesson, *handIn);
+        const auto book = Waiter().perform(
+            [&](const Progress &progress) { return gradeSubmissions(*lesson, *handIn, limits(), progress); });
         WARPGLASS_TRY(book);
         report.sections.push_back(sectionOf(*book));
         std::vector<std::string> written;
@@ -139,12 +140,6 @@ private:
             limits.memoryBytes = *m_mebibytes << 20;
         }
         return limits;
-    }
-
-    Result<Gradebook> grade(const Lesson &lesson, const SubmissionSet &handIn) const
-    {
-        return Waiter().perform(
-            [&](const Progress &progress) { return gradeSubmissions(lesson, handIn, limits(), progress); });
     }
 
     std::string m_lesson;

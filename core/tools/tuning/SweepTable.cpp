@@ -1,7 +1,5 @@
 #include "core/tools/tuning/SweepTable.h"
 
-#include "core/hardware/GpuProfiles.h"
-
 #include <fmt/format.h>
 
 #include <QString>
