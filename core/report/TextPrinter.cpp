@@ -1,6 +1,5 @@
 #include "core/base/Wording.h"
 #include "core/hardware/DeviceProperties.h"
-#include "core/hardware/GpuProfiles.h"
 #include "core/report/AnalysisText.h"
 #include "core/report/BufferText.h"
 #include "core/report/OccupancyText.h"

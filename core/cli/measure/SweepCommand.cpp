@@ -2,7 +2,6 @@
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
 #include "core/cli/measure/TimingFlags.h"
-#include "core/hardware/GpuProfiles.h"
 #include "core/platform/FileWriter.h"
 #include "core/report/Json.h"
 #include "core/report/TextTable.h"

@@ -1,6 +1,5 @@
 #include "core/experiment/debug/Provenance.h"
 
-#include "core/base/Text.h"
 #include "core/base/Wording.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,5 @@
 #include "core/tools/export/HostProgram.h"
 
-#include "core/base/Text.h"
 #include "core/data/files/DataFiles.h"
 #include "core/data/files/Files.h"
 #include "core/tools/export/DeviceCode.h"
