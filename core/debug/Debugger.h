@@ -27,7 +27,7 @@ private:
     void make(moves::Begin move);
     void make(moves::Step move);
     void make(moves::Continue move);
-    void make(moves::ToLine move);
+    void make(const moves::ToLine &move);
     void make(moves::ToBarrier move);
     void make(moves::ToNextFinding move);
     void make(moves::ToFirstNan move);

@@ -85,7 +85,7 @@ void Debugger::make(moves::Continue move)
 }
 
 /// It waits for the picked warp for as long as that lives, and then takes any.
-void Debugger::make(moves::ToLine move)
+void Debugger::make(const moves::ToLine &move)
 {
     const LineId line = *m_source.lineWithCode(move.location);
     const auto hasArrived = [&](const Context &context, const Op &op) -> LaneMask {

@@ -148,10 +148,10 @@ WideNumber Formula::valueOf(const Expression &node, Reading reading) const
 std::string Formula::spelt(const Expression &node, Reading reading, std::string_view rounding)
 {
     std::string text;
-    const char *copied = node.text.data();
+    auto copied = node.text.begin();
     for (const Expression &operand : node.operands) {
-        text.append(copied, operand.text.data());
-        copied = operand.text.data() + operand.text.size();
+        text.append(copied, operand.text.begin());
+        copied = operand.text.end();
         if (node.dividesIntegers && reading == Reading::InC && &operand == &node.operands.front()) {
             text += fmt::format("{}(", rounding);
         }
@@ -165,7 +165,7 @@ std::string Formula::spelt(const Expression &node, Reading reading, std::string_
         }
     }
     text += node.dividesIntegers && reading == Reading::InC ? ")" : "";
-    return text.append(copied, node.text.data() + node.text.size());
+    return text.append(copied, node.text.end());
 }
 
 /// Whether floor() would not do for C's division, which rounds towards zero.

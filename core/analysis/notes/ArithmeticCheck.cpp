@@ -44,8 +44,8 @@ std::vector<ptx::Operand> argumentsOfLibraryCall(const sim::Kernel &kernel, std:
         return {};
     }
     std::vector<ptx::Operand> arguments;
-    while (at > 0 && instructions[--at].spelling.starts_with("st.param")) {
-        arguments.push_back(instructions[at].operands[1]);
+    for (; at > 0 && instructions[at - 1].spelling.starts_with("st.param"); --at) {
+        arguments.push_back(instructions[at - 1].operands[1]);
     }
     return arguments;
 }

@@ -59,16 +59,15 @@ std::optional<Finding> adviceOn(const LineTraffic &traffic)
             fmt::format("This line makes {} on {}, and {:.3g} lanes of a warp go for the same element, "
                         "where they take turns. Combine the values within the warp or the block first.",
                         countText(traffic.lanes, "atomic update"), note.buffer, cost);
-    } else if (traffic.cost < wasteFactor * traffic.least) {
-        return std::nullopt;
+    } else if (traffic.cost < wasteFactor * traffic.least
+               || (!traffic.isShared && traffic.example.isMatrix)) {
+        return std::nullopt; // For a matrix, the hardware decides which lane moves what.
     } else if (traffic.isShared) {
         note.kind = FindingKind::BankConflict;
         note.message =
             fmt::format("{}, so lanes meet in the same banks: {:.3g} passes per request where {:.3g} would "
                         "do. {}",
                         opening(traffic), cost, least, cureOfConflicts(traffic.example));
-    } else if (traffic.example.isMatrix) {
-        return std::nullopt; // The hardware decides which lane moves what.
     } else {
         note.kind = FindingKind::Uncoalesced;
         note.message =

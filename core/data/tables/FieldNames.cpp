@@ -47,7 +47,7 @@ Result<> checkNoBits(const std::vector<std::string> &names, const std::vector<Co
 /// The one field that a name in a header stands for, if there is just one.
 std::optional<std::string> fieldIn(std::string_view name, const std::set<std::string> &fields)
 {
-    const std::string bare = lowered(withoutUnit(name));
+    std::string bare = lowered(withoutUnit(name));
     if (fields.contains(bare)) {
         return bare;
     }
@@ -62,6 +62,15 @@ std::optional<std::string> fieldIn(std::string_view name, const std::set<std::st
         start = end + 1;
     }
     return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
+}
+
+tl::unexpected<Error> failToMatch(const Column &moved, const Column *missing, const Column *repeated)
+{
+    return fail(ErrorCode::BadFile,
+                missing ? fmt::format("There is a column {}, but none called {}.", quotedText(moved.path),
+                                      quotedText(missing->path))
+                        : fmt::format("There is more than one column {}.", quotedText(repeated->path)),
+                "Name the columns as the struct names its fields.");
 }
 
 } // namespace
@@ -92,11 +101,7 @@ Result<std::vector<std::size_t>> matchColumns(const std::vector<std::string> &na
         places.push_back(all.front());
     }
     if (moved && (missing || repeated)) {
-        return fail(ErrorCode::BadFile,
-                    missing ? fmt::format("There is a column {}, but none called {}.",
-                                          quotedText(moved->path), quotedText(missing->path))
-                            : fmt::format("There is more than one column {}.", quotedText(repeated->path)),
-                    "Name the columns as the struct names its fields.");
+        return failToMatch(*moved, missing, repeated);
     }
     return missing || repeated ? std::vector<std::size_t>() : places;
 }

@@ -61,7 +61,7 @@ Result<> readHeader(const Value &option, std::optional<std::size_t> &header)
         return refuse(option,
                       fmt::format("yes, no, or a number of rows up to {}", groupedText(maxHeaderRows)));
     }
-    header = *rows;
+    header = rows;
     return {};
 }
 

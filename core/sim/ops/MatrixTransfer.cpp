@@ -100,7 +100,7 @@ std::optional<Fault> misalignmentOf(const Context &context, const Op &op)
 const Op *checkFragment(Context &context, const Op &op)
 {
     if (auto fault = misalignmentOf(context, op)) {
-        failLanes(context, op, context.active, std::move(*fault));
+        failLanes(context, op, context.active, *fault);
     }
     return &op + 1;
 }

@@ -102,7 +102,7 @@ const Op *change(Context &context, const Op &op)
         std::memcpy(&state, memory, sizeof state);
         const auto token = std::bit_cast<std::uint64_t>(state);
         if (auto fault = apply(action, state, context.get<std::uint32_t>(op.operands[Amount], lane))) {
-            failLanes(context, op, laneBit(lane), std::move(*fault));
+            failLanes(context, op, laneBit(lane), *fault);
         }
         if (action > MbarrierAction::Invalidate && state.phase != std::bit_cast<MbarrierState>(token).phase) {
             endCopyPhase(context, static_cast<std::uint32_t>(access.addresses[lane]));
