@@ -1,5 +1,4 @@
 #include "core/data/files/DataFiles.h"
-#include "core/data/tables/Clipboard.h"
 #include "core/data/values/Fill.h"
 #include "tests/experiment/Workbench.h"
 
@@ -40,16 +39,6 @@ class TableTest : public QObject
         const auto buffer = importBuffer(m_folder.write("t.csv", text), typeNamed(type), {}, maxBufferBytes,
                                          {.preview = &preview});
         return buffer ? preview.reading.text() : buffer.error().message();
-    }
-
-    static std::string pasted(const Buffer &buffer, const CellRange &range, std::string_view text)
-    {
-        const auto edits = pasteCells(buffer, range, text);
-        std::string list = edits ? "" : edits.error().message();
-        for (const auto &[cell, value] : edits.value_or(CellEdits())) {
-            list += fmt::format("{}={} ", cellText("", cell, {}), value);
-        }
-        return list;
     }
 
     Folder m_folder;
@@ -363,24 +352,6 @@ private slots:
             QCOMPARE(importBuffer(path, typeNamed("char"), {stop.get_token()}).error().code,
                      ErrorCode::Stopped);
         }
-    }
-
-    void pastesFromASpreadsheet()
-    {
-        const Buffer flat = bufferOf(typeNamed("float"), "zeros(6)");
-        QCOMPARE(pasted(flat, {1}, "1\t2\r\n3\t4\r\n"), "[1]=1 [2]=2 [3]=3 [4]=4 ");
-        QCOMPARE(pasted(flat, {.column = 1, .width = 3}, "a\tb\n1,5\t2\n3\t4\n"),
-                 "[1]=1.5 [2]=2 [4]=3 [5]=4 ");
-        QCOMPARE(pasted(flat, {}, "1,5\n2\n"), "[0]=1.5 [1]=2 ");
-        QCOMPARE(pasted(flat, {}, "1, 2"), "[0]=1 [1]=2 ");
-        QCOMPARE(pasted(flat, {.row = 4, .rowCount = 2}, "7\n"), "[4]=7 [5]=7 ");
-        QCOMPARE(pasted(bufferOf(typeNamed("int2"), "zeros(2)"), {1}, "y\tx\n1\t2\n"), "[1].x=2 [1].y=1 ");
-        VERIFY_CONTAINS(pasted(flat, {}, "1,234\n"), "ambiguous");
-        VERIFY_CONTAINS(pasted(flat, {}, "1\n2\nx\n"), "Row 3, column 1");
-        VERIFY_CONTAINS(pasted(flat, {}, "1\n\n2\n"), "Row 2, column 1");
-        VERIFY_CONTAINS(pasted(flat, {}, "1\n#BEZUG!\n2\n"), "Row 2, column 1");
-        VERIFY_CONTAINS(pasted(bufferOf(typeNamed("int"), "zeros(6)"), {}, "1,234\n"), "ambiguous");
-        VERIFY_CONTAINS(pasted(flat, {5}, "1\n2\n"), "past the edge of x");
     }
 };
 

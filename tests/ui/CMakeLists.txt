@@ -11,6 +11,7 @@ warpglass_add_test_program(ui-tests WIDGETS
         FullDiskTest.cpp
         IconTest.cpp
         LaunchesAndHeadersTest.cpp
+        PastingTest.cpp
         PictureTest.cpp
         PlotTest.cpp
         SettingsFileTest.cpp

@@ -1,7 +1,6 @@
 #include "ui/results/BufferGrids.h"
 
 #include "core/base/Wording.h"
-#include "core/data/tables/Clipboard.h"
 #include "ui/document/CellExplanation.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/Sources.h"

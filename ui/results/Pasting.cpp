@@ -1,30 +1,64 @@
 #include "ui/results/Pasting.h"
 
-#include "core/data/tables/Clipboard.h"
+#include "core/base/Wording.h"
 #include "core/data/tables/Table.h"
+
+#include <fmt/format.h>
 
 namespace warpglass::ui {
 namespace {
 
-/// The range as it lies in the one buffer that it begins in, unless the paste may reach beyond that buffer
-/// or meets it in a layout that only the table knows.
-std::optional<CellRange> rangeInBuffer(const BufferTable &table, const GridRange &range, const QString &text)
+/// The cells that a paste can go to.
+class PasteTarget
 {
-    const TableCell first = *table.cellAt(range.first);
-    const Buffer &buffer = first.source->buffer;
-    const std::size_t scalars = columnsOf(buffer.element).size();
-    const qint64 leftmost = table.positionOf(buffer.name, 0, {})->column;
-    const std::size_t width = table.isMatrix() ? buffer.shape.back() : 1;
-    const bool hasNeighbours = std::cmp_less(width * scalars, table.columnCount());
-    const bool mayLeave = text.contains('\t') || range.last.column != range.first.column;
-    if ((hasNeighbours && mayLeave) || (table.isMatrix() && scalars > 1)) {
-        return std::nullopt;
+public:
+    PasteTarget(const BufferTable &table, const GridRange &range, const QString &text)
+        : m_table(table)
+        , m_corner(range.first)
+        , m_buffer(table.cellAt(range.first)->source->buffer)
+        , m_scalars(columnsOf(m_buffer.element))
+        , m_tabCount(text.trimmed().section('\n', 0, 0).count('\t'))
+    {
+        const bool hasNeighbours = !table.isMatrix() && table.columnCount() > std::ssize(m_scalars);
+        m_spansBuffers = hasNeighbours && (text.contains('\t') || range.last.column != range.first.column);
     }
-    return CellRange{static_cast<std::size_t>(range.first.row),
-                     static_cast<std::size_t>(range.first.column - leftmost),
-                     static_cast<std::size_t>(range.last.row - range.first.row + 1),
-                     static_cast<std::size_t>(range.last.column - range.first.column + 1), width};
-}
+
+    /// What the pasted columns are read as.
+    std::vector<Column> columns() const
+    {
+        if (!m_spansBuffers && (!m_table.isMatrix() || m_scalars.size() == 1)) {
+            const auto first =
+                std::ranges::find(m_scalars, m_table.cellAt(m_corner)->column->path, &Column::path);
+            return {first, m_scalars.end()};
+        }
+        std::vector<Column> columns;
+        for (qint64 index = 0; index <= m_tabCount && cellAt(0, index, m_tabCount + 1); ++index) {
+            columns.push_back(*cellAt(0, index, m_tabCount + 1)->column);
+        }
+        return columns;
+    }
+
+    /// Where a value of the pasted table goes. In a single column, that table is flattened row by row.
+    std::optional<TableCell> cellAt(qint64 row, qint64 index, qint64 width) const
+    {
+        const bool isColumn =
+            m_table.columnCount() == 1 || (!m_spansBuffers && !m_table.isMatrix() && m_scalars.size() == 1);
+        const std::optional<TableCell> cell =
+            isColumn ? m_table.cellAt({m_corner.row + row * width + index, m_corner.column})
+                     : m_table.cellAt({m_corner.row + row, m_corner.column + index});
+        return m_spansBuffers || (cell && &cell->source->buffer == &m_buffer) ? cell : std::nullopt;
+    }
+
+    std::string name() const { return m_spansBuffers ? "the buffers" : m_buffer.name; }
+
+private:
+    const BufferTable &m_table;
+    GridPosition m_corner;
+    const Buffer &m_buffer; ///< The one at the corner.
+    std::vector<Column> m_scalars;
+    qint64 m_tabCount; ///< In the first line.
+    bool m_spansBuffers = false;
+};
 
 void addEdit(EditsByBuffer &edits, const TableCell &cell, std::string value)
 {
@@ -33,36 +67,29 @@ void addEdit(EditsByBuffer &edits, const TableCell &cell, std::string value)
 
 Result<> checkCellCount(qint64 count)
 {
-    if (std::cmp_greater(count, maxClipboardCells)) {
-        return fail(ErrorCode::BadArgument, "That is too many cells to paste.", "Import a file instead.");
+    if (std::cmp_less_equal(count, maxClipboardCells)) {
+        return {};
     }
-    return {};
+    return fail(ErrorCode::BadArgument,
+                fmt::format("The clipboard takes at most {}.", countText(maxClipboardCells, "cell")),
+                "Import a file instead.");
 }
 
-/// The columns from a position to the right, as many as the text has.
-std::vector<Column> columnsFrom(const BufferTable &table, GridPosition position, const QString &text)
+Result<> pasteRow(Table &pasted, qint64 row, const PasteTarget &target, EditsByBuffer &edits)
 {
-    const qint64 end = position.column + text.trimmed().section('\n', 0, 0).count('\t') + 1;
-    std::vector<Column> columns;
-    for (; position.column < end && table.cellAt(position); ++position.column) {
-        columns.push_back(*table.cellAt(position)->column);
-    }
-    return columns;
-}
-
-/// Puts the pasted row's values in the cells that lie where they do.
-Result<> pasteRow(Table &pasted, const BufferTable &table, GridPosition start, EditsByBuffer &edits)
-{
+    const auto width = static_cast<qint64>(pasted.width());
+    WARPGLASS_TRY(checkCellCount((row + 1) * width));
     std::vector<std::byte> scratch;
-    for (std::size_t index = 0; index < pasted.width(); ++index) {
-        const std::optional<TableCell> cell =
-            table.cellAt({start.row, start.column + static_cast<qint64>(index)});
+    for (qint64 index = 0; index < width; ++index) {
+        const std::optional<TableCell> cell = target.cellAt(row, index, width);
         // A copy has empty cells below the end of a shorter buffer.
         if (!cell && pasted.isEmpty(index)) {
             continue;
         }
         if (!cell) {
-            return fail(ErrorCode::BadArgument, "The pasted values reach past the edge of the buffers.",
+            return fail(ErrorCode::BadArgument,
+                        fmt::format("Row {} of the pasted values reaches past the edge of {}.", row + 1,
+                                    target.name()),
                         "Paste nearer to the start, or make the buffer larger.");
         }
         scratch.resize(cell->source->buffer.element.size);
@@ -88,22 +115,17 @@ Result<> spread(const BufferTable &table, const GridRange &range, EditsByBuffer 
     return {};
 }
 
-Result<EditsByBuffer> pasteCellByCell(Table &pasted, const BufferTable &table, const GridRange &range)
+Result<EditsByBuffer> pasteRows(Table &pasted, const PasteTarget &target)
 {
     EditsByBuffer edits;
-    qint64 rows = 0;
     Result<bool> found;
-    for (; (found = pasted.next()) && *found; ++rows) {
-        WARPGLASS_TRY(checkCellCount((rows + 1) * static_cast<qint64>(pasted.width())));
-        WARPGLASS_TRY(pasteRow(pasted, table, {range.first.row + rows, range.first.column}, edits));
+    for (qint64 row = 0; (found = pasted.next()) && *found; ++row) {
+        WARPGLASS_TRY(pasteRow(pasted, row, target, edits));
     }
     WARPGLASS_TRY(found);
     WARPGLASS_TRY(pasted.finish());
     if (edits.empty()) {
         return fail(ErrorCode::BadArgument, "The clipboard holds no values.");
-    }
-    if (rows == 1 && pasted.width() == 1) {
-        WARPGLASS_TRY(spread(table, range, edits));
     }
     return edits;
 }
@@ -113,25 +135,21 @@ Result<EditsByBuffer> pasteCellByCell(Table &pasted, const BufferTable &table, c
 Result<EditsByBuffer> editsForPaste(const BufferTable &table, const GridRange &range, const QString &text,
                                     const TableRequest &request)
 {
-    const std::optional<TableCell> first = table.cellAt(range.first);
-    if (!first) {
+    if (!table.cellAt(range.first)) {
         return fail(ErrorCode::BadArgument, "The selection begins past the end of its buffer.");
     }
+    const PasteTarget target(table, range, text);
     const std::string bytes = text.toStdString();
-    const auto inBuffer = rangeInBuffer(table, range, text);
-    if (!inBuffer) {
-        const std::vector<Column> columns = columnsFrom(table, range.first, text);
-        Table pasted(bytes, TableOrigin::Clipboard, columns, request.options);
-        auto edits = pasteCellByCell(pasted, table, range);
-        if (request.preview) {
-            *request.preview = pasted.preview();
-        }
-        return edits;
+    const std::vector<Column> columns = target.columns();
+    Table pasted(bytes, TableOrigin::Clipboard, columns, request.options);
+    Result<EditsByBuffer> edits = pasteRows(pasted, target);
+    if (request.preview) {
+        *request.preview = pasted.preview();
     }
-    const Buffer &buffer = first->source->buffer;
-    Result<CellEdits> cells = pasteCells(buffer, *inBuffer, bytes, request);
-    WARPGLASS_TRY(cells);
-    return EditsByBuffer{{buffer.name, std::move(*cells)}};
+    if (edits && pasted.width() == 1 && edits->begin()->second.size() == 1) {
+        WARPGLASS_TRY(spread(table, range, *edits));
+    }
+    return edits;
 }
 
 } // namespace warpglass::ui

@@ -6,6 +6,9 @@
 
 namespace warpglass::ui {
 
+/// No more cells than a spreadsheet has rows are copied or pasted at once.
+constexpr std::size_t maxClipboardCells = 1 << 20;
+
 using EditsByBuffer = decltype(experiment::Experiment::edits);
 
 /// The edits that put a spreadsheet's text at the top left of `range`. A single value fills the range.
