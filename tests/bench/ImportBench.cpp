@@ -13,7 +13,6 @@
 #include <ctime>
 
 using namespace warpglass;
-using namespace warpglass::experiment;
 
 namespace {
 

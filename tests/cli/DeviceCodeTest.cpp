@@ -18,7 +18,7 @@ struct Case
     QByteArray source; ///< Its kernel k gets [3, 1, 4, 1], and leaves 7 in the first element.
 };
 
-std::vector<Case> cases()
+std::vector<Case> languageCases()
 {
     return {
         {"beside a kernel for sm_90a", warpgroup + QByteArray(plain)},
@@ -59,6 +59,12 @@ std::vector<Case> cases()
             };
             __global__ void k(int *data) { data[0] = data[0] * Image::gain + Image::Bias; }
             int main() {})"},
+    };
+}
+
+std::vector<Case> thrustCases()
+{
+    return {
         {"Thrust's complex numbers", R"(
             #include <thrust/complex.h>
             using namespace thrust;
@@ -119,8 +125,10 @@ private slots:
     void runs_data()
     {
         QTest::addColumn<QByteArray>("source");
-        for (const Case &each : cases()) {
-            QTest::newRow(each.name) << each.source;
+        for (const std::vector<Case> &cases : {languageCases(), thrustCases()}) {
+            for (const Case &each : cases) {
+                QTest::newRow(each.name) << each.source;
+            }
         }
     }
 

@@ -112,9 +112,9 @@ private slots:
             VERIFY_CONTAINS(problemWith(deep), "nested too deeply");
         }
         const std::string dots(300, '.');
+        const std::string commented = "# it's " + dots + "\nscalars.n = 1 # " + dots;
         for (const std::string &shallow :
-             {"# it's " + dots + "\nscalars.n = 1 # " + dots, "buffers.text = '\"" + dots + "\"'",
-              "buffers.text = \"\"\"\"\n" + dots + "\"\"\"\"",
+             {commented, "buffers.text = '\"" + dots + "\"'", "buffers.text = \"\"\"\"\n" + dots + "\"\"\"\"",
               "buffers.x = [" + repeated("{x = 1.5}, 2.5, ", 999) + ']'}) {
             VERIFY_OK(parseExperiment(shallow, "a.warp.toml"));
         }

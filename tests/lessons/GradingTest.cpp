@@ -406,10 +406,10 @@ private slots:
         // Qt resolves the links in TMPDIR, so the disk has to be mounted where the grader runs.
         QProcess process;
         process.setWorkingDirectory(m_terminal->pathOf("."));
-        process.start("unshare", {"-rm", "sh", "-c",
-                                  "mkdir tmp && mount -t tmpfs -o size=4k none tmp && echo > tmp/full && "
-                                  "TMPDIR=$PWD/tmp exec \"$0\" grade twice class --json",
-                                  QCoreApplication::applicationDirPath() + "/warpglass"});
+        const QString script = "mkdir tmp && mount -t tmpfs -o size=4k none tmp && echo > tmp/full && "
+                               "TMPDIR=$PWD/tmp exec \"$0\" grade twice class --json";
+        process.start("unshare",
+                      {"-rm", "sh", "-c", script, QCoreApplication::applicationDirPath() + "/warpglass"});
         const ProgramRun run = Terminal::finish(process);
         QCOMPARE(run.status, 3);
         VERIFY_CONTAINS(run.message(), "No space left on device");

@@ -61,6 +61,20 @@ Result<> writeBuffer(const Buffer &buffer, const QString &path, const Progress &
     return savePng(*image, path);
 }
 
+/// What the first pointer parameter of that name points to.
+std::optional<Type> pointeeOf(const ExperimentBuilder &builder, const std::string &name)
+{
+    for (const experiment::Launch &launch : builder.effective().launches) {
+        const KernelInfo *kernel = builder.kernelOf(launch);
+        for (const Parameter &parameter : kernel ? kernel->parameters : std::vector<Parameter>()) {
+            if (parameter.name == name && parameter.type.kind == TypeKind::Pointer) {
+                return parameter.type.element();
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 BufferFiles::BufferFiles(Workspace &workspace, QWidget *parent)
@@ -175,15 +189,7 @@ std::optional<Type> BufferFiles::elementOf(const std::string &buffer) const
             return baseOf(variable.type);
         }
     }
-    for (const experiment::Launch &launch : builder.effective().launches) {
-        const KernelInfo *kernel = builder.kernelOf(launch);
-        for (const Parameter &parameter : kernel ? kernel->parameters : std::vector<Parameter>()) {
-            if (parameter.name == buffer && parameter.type.kind == TypeKind::Pointer) {
-                return parameter.type.element();
-            }
-        }
-    }
-    return std::nullopt;
+    return pointeeOf(builder, buffer);
 }
 
 void BufferFiles::importImage(const std::string &buffer, const QString &path, const Type &element)
