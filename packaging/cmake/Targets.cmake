@@ -25,6 +25,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # GCC would note that vectors are passed otherwise than in 2011, and take a source that a unit includes for a header.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-psabi;-Wno-subobject-linkage>")
+# GCC would otherwise spend a fifth of a large unit's time on collecting its own garbage. The size is in KiB.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=655360>)
 # With no optimisation at all, GCC 12 crashes on the simulator's vector code.
 add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-Og>)
 if(WARPGLASS_WERROR)
@@ -73,10 +75,23 @@ function(warpglass_unify target)
     endforeach()
 endfunction()
 
+# warpglass_unify_moc(<target>) compiles moc's output at the end of the target's one unit, not as a second.
+function(warpglass_unify_moc target)
+    if(WARPGLASS_UNITY AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(mocs ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/mocs_compilation.cpp)
+        set(source ${CMAKE_CURRENT_BINARY_DIR}/Mocs.cpp)
+        file(CONFIGURE OUTPUT ${source} CONTENT "#include \"${mocs}\"\n")
+        target_sources(${target} PRIVATE ${source})
+        cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group} SKIP_AUTOGEN ON)
+        set_source_files_properties(${mocs} PROPERTIES HEADER_FILE_ONLY ON)
+    endif()
+endfunction()
+
 # warpglass_add_library(<name> [COLD] [PRECOMPILE <set>] [SOURCES <file>..] [USES <target>..] [PRIVATE_USES <target>..])
 # makes a static library, warpglass_<name>, of the given sources or else of all in the folder and below it.
-# Includes are written from the project's root. COLD code does no work that grows with users' data, and is
-# barely optimised, which compiles far more quickly.
+# Includes are written from the project's root. COLD code does no work that grows with users' data. It is
+# one unit, and barely optimised, which compiles far more quickly.
 function(warpglass_add_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg COLD PRECOMPILE "SOURCES;USES;PRIVATE_USES")
     set(target warpglass_${name})
@@ -88,6 +103,7 @@ function(warpglass_add_library name)
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE_USES})
     warpglass_unify(${target})
     if(arg_COLD)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
         target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Og>)
     endif()
     if(arg_PRECOMPILE)
@@ -95,5 +111,6 @@ function(warpglass_add_library name)
     endif()
     if(arg_PRECOMPILE STREQUAL QtWidgets)
         set_target_properties(${target} PROPERTIES AUTOMOC ON)
+        warpglass_unify_moc(${target})
     endif()
 endfunction()
