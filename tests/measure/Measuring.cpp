@@ -1,5 +1,7 @@
 #include "tests/measure/Measuring.h"
 
+#include "core/hardware/GpuProfiles.h"
+
 #include <QTreeView>
 
 namespace warpglass::test {
