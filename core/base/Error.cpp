@@ -20,6 +20,8 @@ std::string_view statusWord(ErrorCode code)
         return "stopped";
     case ErrorCode::UnmetExpectation:
         return "unmet-expectation";
+    case ErrorCode::ProgramFailed:
+        return "program-failed";
     case ErrorCode::BadArgument:
         return "bad-argument";
     case ErrorCode::BadFile:

@@ -14,6 +14,7 @@ enum class ErrorCode {
     TimedOut,
     Stopped,
     UnmetExpectation,
+    ProgramFailed, ///< A whole program ended with a status other than 0, and nothing was found.
     // The call or one of its inputs is wrong.
     BadArgument,
     BadFile,

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/base/Error.h"
+#include "core/platform/Process.h"
 #include "core/platform/Stream.h"
 
 #include <memory>
-#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -17,7 +16,7 @@ public:
     /// The first word is a path, or a name on the PATH. No shell sees the words.
     static Result<std::unique_ptr<ChildProcess>> start(std::vector<std::string> words);
 
-    ChildProcess(int id, Descriptor socket, Descriptor errors);
+    ChildProcess(Process process, Descriptor socket, Descriptor errors);
     ChildProcess(const ChildProcess &) = delete;
     ChildProcess &operator=(const ChildProcess &) = delete;
     ~ChildProcess();
@@ -25,13 +24,13 @@ public:
     Stream &stream() { return m_stream; }
 
     /// Does not wait.
-    bool hasEnded();
+    bool hasEnded() { return m_process.hasEnded(); }
 
     /// False if it is still running after this long.
-    bool waitForEnd(std::chrono::milliseconds limit);
+    bool waitForEnd(std::chrono::milliseconds limit) { return m_process.waitForEnd(limit); }
 
     /// Whether it has ended, and with the status 0.
-    bool hasSucceeded() { return hasEnded() && m_status == 0; }
+    bool hasSucceeded() { return hasEnded() && m_process.wait().isSuccess(); }
 
     /// Ends its input, and returns what it writes until it has ended. A stop asks it to terminate.
     std::string readToEnd(const std::stop_token &stop = {});
@@ -43,10 +42,9 @@ public:
     std::string lastErrors() const;
 
 private:
-    int m_id;
+    Process m_process;
     Stream m_stream;
     Descriptor m_errors;
-    std::optional<int> m_status;
 };
 
 } // namespace warpglass::platform

@@ -1,5 +1,6 @@
 #include "core/platform/FileReader.h"
 
+#include "core/base/Wording.h"
 #include "core/platform/Host.h"
 
 #include <fmt/format.h>
@@ -51,6 +52,19 @@ Result<> FileReader::read(std::span<std::byte> bytes)
 tl::unexpected<Error> FileReader::failToRead(std::string_view reason) const
 {
     return fail(ErrorCode::BadFile, fmt::format("Could not read {}: {}.", m_path, reason));
+}
+
+Result<std::string> readFile(const std::string &path, std::uint64_t maxBytes, const Progress &progress)
+{
+    FileReader reader(path, progress);
+    WARPGLASS_TRY(reader.open());
+    if (reader.remaining() > maxBytes) {
+        return fail(ErrorCode::BadFile, fmt::format("{} has {}, but the limit for such a file is {}.", path,
+                                                    bytesText(reader.remaining()), bytesText(maxBytes)));
+    }
+    std::string bytes(reader.remaining(), '\0');
+    WARPGLASS_TRY(reader.read(std::as_writable_bytes(std::span(bytes))));
+    return bytes;
 }
 
 } // namespace warpglass::platform

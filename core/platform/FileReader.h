@@ -29,4 +29,6 @@ private:
     std::uint64_t m_position = 0;
 };
 
+Result<std::string> readFile(const std::string &path, std::uint64_t maxBytes, const Progress &progress = {});
+
 } // namespace warpglass::platform

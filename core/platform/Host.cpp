@@ -20,6 +20,8 @@
 namespace warpglass::platform {
 namespace {
 
+constexpr std::string_view helpersFolder = "libexec/warpglass";
+
 /// Setting a flag is about all that a signal handler may do.
 std::atomic<bool> interrupted = false;
 
@@ -123,9 +125,15 @@ std::filesystem::path programFolder()
     return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
 }
 
+std::filesystem::path installationFolder()
+{
+    const std::filesystem::path folder = programFolder();
+    return (folder.string().ends_with(helpersFolder) ? folder.parent_path() : folder).parent_path();
+}
+
 std::filesystem::path helperPath(const std::string &name)
 {
-    return programFolder().parent_path() / "libexec/warpglass" / name;
+    return installationFolder() / helpersFolder / name;
 }
 
 std::filesystem::path findProgram(const std::string &name)
@@ -149,6 +157,11 @@ std::filesystem::path userDataFolder()
 std::filesystem::path userSettingsFolder()
 {
     return userFolder("XDG_CONFIG_HOME", ".config");
+}
+
+std::filesystem::path userCacheFolder()
+{
+    return userFolder("XDG_CACHE_HOME", ".cache");
 }
 
 std::string environment(const char *name)

@@ -42,6 +42,9 @@ bool wasInterrupted();
 /// The folder of the running program.
 std::filesystem::path programFolder();
 
+/// The folder above that of the programs, also if a helper asks.
+std::filesystem::path installationFolder();
+
 /// A file that comes with the programs and is not for users to start, such as "fetch-cuda".
 std::filesystem::path helperPath(const std::string &name);
 
@@ -51,6 +54,7 @@ std::filesystem::path findProgram(const std::string &name);
 /// Warpglass's own folders of this user's. They need not exist.
 std::filesystem::path userDataFolder();
 std::filesystem::path userSettingsFolder();
+std::filesystem::path userCacheFolder();
 
 /// The value of an environment variable, or nothing.
 std::string environment(const char *name);

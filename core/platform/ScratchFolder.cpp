@@ -14,8 +14,7 @@ namespace fs = std::filesystem;
 
 fs::path parentFolder()
 {
-    const fs::path cache = environment("XDG_CACHE_HOME");
-    return (cache.is_absolute() ? cache : fs::path(environment("HOME") + "/.cache")) / "warpglass/scratch";
+    return userCacheFolder() / "scratch";
 }
 
 /// Not open if the lock cannot be had.

@@ -26,6 +26,20 @@ Result<std::vector<std::string>> splitCommand(const std::string &command)
     return words;
 }
 
+std::string shellQuoted(const std::string &text)
+{
+    std::string quoted = "'";
+    for (const char letter : text) {
+        quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    }
+    return quoted + '\'';
+}
+
+std::string shellScript(const std::string &commands)
+{
+    return "#!/bin/sh\n" + commands;
+}
+
 Error becomeProgram(const std::string &path, const std::string &argument)
 {
     execl(path.c_str(), path.c_str(), argument.empty() ? nullptr : argument.c_str(), nullptr);

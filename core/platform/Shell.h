@@ -9,6 +9,12 @@ namespace warpglass::platform {
 /// A command's words as a shell would make them. Nothing is run, so pipes and substitutions are refused.
 Result<std::vector<std::string>> splitCommand(const std::string &command);
 
+/// The text as one word of a shell's command.
+std::string shellQuoted(const std::string &text);
+
+/// A file that runs these commands.
+std::string shellScript(const std::string &commands);
+
 /// Turns this process into another program. Returns only if it cannot.
 Error becomeProgram(const std::string &path, const std::string &argument);
 

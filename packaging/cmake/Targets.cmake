@@ -114,3 +114,16 @@ function(warpglass_add_library name)
         warpglass_unify_moc(${target})
     endif()
 endfunction()
+
+# warpglass_add_installed_source(<file> [<target>..]) installs a source that is compiled on users' computers,
+# against their toolkit. It is compiled here too, with what the targets give it, for the warnings and the linter.
+function(warpglass_add_installed_source file)
+    cmake_path(GET file STEM name)
+    cmake_path(GET file FILENAME fileName)
+    add_library(warpglass_${name} OBJECT ${file})
+    target_link_libraries(warpglass_${name} PRIVATE ${ARGN})
+    target_compile_definitions(warpglass_${name} PRIVATE WARPGLASS_INSTALLED_SOURCE=${name})
+    target_compile_options(warpglass_${name} PRIVATE -fno-builtin)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/libexec/warpglass/${fileName} COPYONLY)
+    install(FILES ${file} DESTINATION libexec/warpglass COMPONENT data)
+endfunction()
