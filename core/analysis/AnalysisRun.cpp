@@ -58,6 +58,8 @@ AnalysisRun::AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vect
         m_races =
             add<RaceCheck>(m_findings, analyses.followRacyReads ? std::optional(RacyReads()) : std::nullopt);
         add<FormatCheck>(m_findings);
+    }
+    if (analyses.check && analyses.followWrites) {
         m_coverage = add<CoverageCheck>(m_buffers);
     }
     if (analyses.check && module.program().debug) {
@@ -100,16 +102,15 @@ void AnalysisRun::excuseRacyReads()
                       "The value that is read reaches no result, so that does no harm here.");
 }
 
-Result<LaunchOutcome> AnalysisRun::launch(const KernelCall &call, const std::stop_token &halt)
+Result<LaunchOutcome> AnalysisRun::launch(const KernelCall &call, const std::stop_token &halt,
+                                          std::span<sim::Observer *const> guests)
 {
-    sim::ObserverList observerList(m_observers);
-    if (!m_kernels.contains(call.symbol)) {
-        const sim::Subscriptions events = observerList.subscriptions();
-        auto kernel = m_module.decode(call.symbol, {.literal = events.instructions, .events = events});
-        WARPGLASS_TRY(kernel);
-        m_kernels[call.symbol] = std::move(*kernel);
-    }
-    return m_module.launch(m_kernels[call.symbol], call, halt, std::move(observerList));
+    std::vector<sim::Observer *> observers(guests.begin(), guests.end());
+    observers.insert(observers.end(), m_observers.begin(), m_observers.end());
+    sim::ObserverList observerList(observers);
+    const auto kernel = m_module.kernel(call.symbol, observerList.subscriptions());
+    WARPGLASS_TRY(kernel);
+    return m_module.launch(**kernel, call, halt, std::move(observerList));
 }
 
 void AnalysisRun::conclude(JobOutcome &total)

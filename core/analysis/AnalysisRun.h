@@ -31,8 +31,9 @@ public:
     /// To be called if the launches of that one all finished without a finding.
     void excuseRacyReads();
 
-    /// The outcome has only those findings that ended threads.
-    Result<LaunchOutcome> launch(const KernelCall &call, const std::stop_token &halt);
+    /// The outcome has only those findings that ended threads. `guests` watch this launch too.
+    Result<LaunchOutcome> launch(const KernelCall &call, const std::stop_token &halt,
+                                 std::span<sim::Observer *const> guests = {});
 
     /// Adds the other findings, the notes, the profiles and the traces to the outcome of all launches.
     void conclude(JobOutcome &total);
@@ -47,7 +48,6 @@ private:
 
     sim::LoadedModule &m_module;
     std::vector<WatchedBuffer> m_buffers;
-    std::map<std::string, sim::Kernel> m_kernels;
     FindingCollector m_findings;
     FindingCollector m_ignored; ///< For what is known already.
     std::vector<std::unique_ptr<sim::Observer>> m_owned;

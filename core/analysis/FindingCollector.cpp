@@ -6,6 +6,18 @@ namespace warpglass::analysis {
 
 using FindingEntry = sim::FindingTable::Entry;
 
+namespace {
+
+void writeEntries(std::vector<FindingEntry> entries, JobOutcome &outcome)
+{
+    std::ranges::stable_sort(entries, {}, [](const FindingEntry &entry) { return entry.finding.kind; });
+    for (const FindingEntry &entry : entries) {
+        (entry.level == FindingLevel::Note ? outcome.notes : outcome.findings).push_back(entry.folded());
+    }
+}
+
+} // namespace
+
 void FindingCollector::add(const FindingKey &findingKey, const WarpLanes &warpLanes,
                            const std::function<FindingDetails()> &describe, int insight)
 {
@@ -66,11 +78,14 @@ void FindingCollector::demote(FindingKind kind, FindingKind noteKind, const std:
 
 void FindingCollector::writeTo(JobOutcome &outcome) const
 {
-    std::vector<FindingEntry> entries = m_table.entries;
-    std::ranges::stable_sort(entries, {}, [](const FindingEntry &entry) { return entry.finding.kind; });
-    for (const FindingEntry &entry : entries) {
-        (entry.level == FindingLevel::Note ? outcome.notes : outcome.findings).push_back(entry.folded());
-    }
+    writeEntries(m_table.entries, outcome);
+}
+
+void FindingCollector::writeNewTo(JobOutcome &outcome)
+{
+    const auto fresh =
+        std::span(m_table.entries).subspan(std::exchange(m_writtenCount, m_table.entries.size()));
+    writeEntries({fresh.begin(), fresh.end()}, outcome);
 }
 
 std::vector<DatedFinding> FindingCollector::dated() const

@@ -56,6 +56,9 @@ public:
     /// Appends the findings by kind, and otherwise in the order in which they came up.
     void writeTo(JobOutcome &outcome) const;
 
+    /// The same for those that came up since this was last called. It is for the end of a launch.
+    void writeNewTo(JobOutcome &outcome);
+
     /// Findings and notes alike, in the order in which they came up.
     std::vector<DatedFinding> dated() const;
 
@@ -76,6 +79,7 @@ private:
     const sim::LaunchState *m_launch = nullptr;
     sim::FindingTable m_table;
     std::vector<EntryState> m_states; ///< One for each of the table's entries.
+    std::size_t m_writtenCount = 0;
 };
 
 } // namespace warpglass::analysis

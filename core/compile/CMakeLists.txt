@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(libdw REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
-
 # The stand-in headers become string literals, so that nothing has to be installed beside the library.
 set(folder ${PROJECT_SOURCE_DIR}/resources/headers)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)

@@ -105,6 +105,7 @@ public:
         explainErrors(compilation.diagnostics, m_prepared);
         compilation.diagnostics.insert(compilation.diagnostics.end(), m_prepared.diagnostics.begin(),
                                        m_prepared.diagnostics.end());
+        compilation.definesMain = m_prepared.definesMain;
         compilation.hostCode = m_prepared.hostCode;
         compilation.deviceFiles = m_prepared.files;
         for (SourceFile &file : compilation.deviceFiles) {

@@ -91,6 +91,8 @@ struct Diagnostic
     int line = 0;     ///< From 1. 0 if it has no place.
     int column = 0;   ///< From 1, in characters. 0 if unknown.
     std::string message;
+
+    bool operator==(const Diagnostic &) const = default;
 };
 
 /// The bytes from `begin` up to `end` of a source's text.
@@ -162,7 +164,8 @@ struct Compilation
     Version compiler;          ///< The NVRTC that was used.
     Architecture architecture; ///< What it compiled for.
 
-    // These two are there even if it did not succeed.
+    // These three are there even if it did not succeed.
+    bool definesMain = false;
     std::vector<TextRange> hostCode; ///< What was left out of the source, in order.
     std::vector<KernelTemplate> templates;
 

@@ -6,10 +6,10 @@ namespace warpglass {
 
 SourceLocation ModuleImage::locationOf(const std::string &file, int line) const
 {
-    if (file == sourceName) {
-        return {line};
+    if (std::ranges::count(headerNames, file) != 0) {
+        return {line, file};
     }
-    return std::ranges::count(headerNames, file) != 0 ? SourceLocation{line, file} : SourceLocation();
+    return file == sourceName ? SourceLocation{line} : SourceLocation();
 }
 
 } // namespace warpglass

@@ -21,6 +21,20 @@ std::string_view kindWord(FindingKind kind)
         return "deadlock";
     case FindingKind::Aliasing:
         return "aliasing";
+    case FindingKind::WrongMemory:
+        return "wrong-memory";
+    case FindingKind::ApiError:
+        return "api-error";
+    case FindingKind::Sampled:
+        return "sampled";
+    case FindingKind::Leak:
+        return "leak";
+    case FindingKind::Uncollected:
+        return "uncollected";
+    case FindingKind::HostTimer:
+        return "host-timer";
+    case FindingKind::NeedlessCopy:
+        return "needless-copy";
     case FindingKind::Overflow:
         return "overflow";
     case FindingKind::Format:

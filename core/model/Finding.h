@@ -12,8 +12,8 @@ namespace warpglass {
 /// One time that a job makes one of its launches. Both numbers count from 0.
 struct LaunchId
 {
-    std::uint32_t index = 0; ///< In Job::launches.
-    std::uint64_t round = 0; ///< Of the repeat that holds it, if one does.
+    std::uint32_t index = 0; ///< In Job::launches, or among all that a program made.
+    std::uint64_t round = 0; ///< Of the repeat that holds it, or of the program's line that made it.
 
     auto operator<=>(const LaunchId &) const = default;
 };
@@ -27,6 +27,8 @@ enum class FindingKind {
     Assert,
     Deadlock,
     Aliasing,
+    WrongMemory, ///< The host's memory where the device's is needed, or the other way round.
+    ApiError,
     Fault,
 
     // These are only ever notes.
@@ -37,6 +39,11 @@ enum class FindingKind {
     Format,
     DiscardedRead, ///< A race on a value that reaches no result.
     Unchecked,     ///< A check could not be made, or not to the end.
+    Sampled,       ///< A check covered only some of a launch's blocks or rounds.
+    Leak,
+    Uncollected, ///< Results or output that the host never fetched.
+    HostTimer,
+    NeedlessCopy,
 
     // And these are advice on speed.
     Uncoalesced,
@@ -59,6 +66,7 @@ struct Finding
     std::optional<std::int64_t> index; ///< In elements; negative before the buffer's start.
     std::uint64_t count = 1;           ///< How many threads this finding stands for.
     std::string message;               ///< Whole sentences, without the line number.
+    SourceLocation hostLocation;       ///< In a whole program, the launch or the call.
 };
 
 /// The word that scripts see, such as "out-of-bounds". Empty for a number that is no kind.

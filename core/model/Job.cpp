@@ -27,8 +27,12 @@ std::string launchText(const Job &job, LaunchId launch)
 
 std::string placedMessage(const Finding &finding, const Job &job)
 {
-    std::vector<std::string> parts{finding.location ? toText(finding.location) : "",
-                                   finding.launch ? launchText(job, *finding.launch) : ""};
+    return placedMessage(finding, finding.launch ? launchText(job, *finding.launch) : "");
+}
+
+std::string placedMessage(const Finding &finding, const std::string &launch)
+{
+    std::vector<std::string> parts{finding.location ? toText(finding.location) : "", launch};
     std::erase(parts, "");
     return parts.empty() ? finding.message
                          : capitalised(fmt::format("{}: {}", fmt::join(parts, ", "), finding.message));

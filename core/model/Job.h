@@ -68,6 +68,9 @@ struct Analyses
     /// The job's results are then meaningless.
     bool followRacyReads = false;
 
+    /// With `check`: gives JobOutcome::written, and notes the buffers that the launches wrote only in part.
+    bool followWrites = true;
+
     bool any() const { return check || profile || trace; }
     bool operator==(const Analyses &) const = default;
 };
@@ -89,6 +92,7 @@ struct Job
 std::string launchText(const Job &job, LaunchId launch);
 
 /// The message after its place: "Line 7 of helpers.cuh, launch 2: Thread 4 ..".
+std::string placedMessage(const Finding &finding, const std::string &launch);
 std::string placedMessage(const Finding &finding, const Job &job);
 
 /// Goes through a job's launches in the order in which they run.

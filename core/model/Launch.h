@@ -19,6 +19,8 @@ struct KernelCall
     unsigned hostThreads = 0;        ///< For the simulator. 0 takes one for each core.
     GpuModel model = GpuModel::H200; ///< The GPU that the simulator stands for.
     LaunchId id;                     ///< What findings call it.
+    std::uint64_t firstBlock =
+        0; ///< For an observed run of a sample: the simulator leaves out those before it.
 };
 
 enum class LaunchEnd {

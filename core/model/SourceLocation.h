@@ -8,8 +8,11 @@ namespace warpglass {
 /// A line of the user's code. Code from the toolkit's headers counts as the line that called it.
 struct SourceLocation
 {
-    int line = 0;       ///< From 1. 0 if it is unknown.
-    std::string header; ///< The path of one of the user's headers. Empty for the source, whatever its name.
+    int line = 0; ///< From 1. 0 if it is unknown.
+
+    /// The path of one of the user's headers, or of a program's other sources. Empty for the source, whatever
+    /// its name.
+    std::string header;
 
     explicit operator bool() const { return line != 0; }
 

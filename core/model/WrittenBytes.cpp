@@ -1,6 +1,7 @@
 #include "core/model/WrittenBytes.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace warpglass {
 namespace {
@@ -29,15 +30,39 @@ void WrittenBytes::add(std::uint64_t offset, std::uint64_t bytes)
     }
 }
 
-bool WrittenBytes::containsAny(std::uint64_t offset, std::uint64_t bytes) const
+void WrittenBytes::remove(std::uint64_t offset, std::uint64_t bytes)
 {
     const std::uint64_t end = std::min(offset + bytes, bits.size() * wordBits);
     for (std::uint64_t word = offset / wordBits; offset < end && word * wordBits < end; ++word) {
-        if ((bits[word] & maskOf(word, offset, end)) != 0) {
-            return true;
+        bits[word] &= ~maskOf(word, offset, end);
+    }
+}
+
+bool WrittenBytes::containsAny(std::uint64_t offset, std::uint64_t bytes) const
+{
+    return firstWritten(offset, bytes) != offset + bytes;
+}
+
+std::uint64_t WrittenBytes::firstGap(std::uint64_t offset, std::uint64_t bytes) const
+{
+    const std::uint64_t end = offset + bytes;
+    for (std::uint64_t word = offset / wordBits; offset < end && word * wordBits < end; ++word) {
+        if (const std::uint64_t gaps = ~(word < bits.size() ? bits[word] : 0) & maskOf(word, offset, end)) {
+            return word * wordBits + std::countr_zero(gaps);
         }
     }
-    return false;
+    return end;
+}
+
+std::uint64_t WrittenBytes::firstWritten(std::uint64_t offset, std::uint64_t bytes) const
+{
+    const std::uint64_t end = std::min(offset + bytes, bits.size() * wordBits);
+    for (std::uint64_t word = offset / wordBits; offset < end && word * wordBits < end; ++word) {
+        if (const std::uint64_t written = bits[word] & maskOf(word, offset, end)) {
+            return word * wordBits + std::countr_zero(written);
+        }
+    }
+    return offset + bytes;
 }
 
 } // namespace warpglass

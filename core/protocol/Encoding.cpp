@@ -131,6 +131,11 @@ std::vector<std::uint8_t> encode(const Reply &reply)
     return Node::to_cbor(pack(reply));
 }
 
+std::vector<std::uint8_t> encode(const ProgramMessage &message)
+{
+    return Node::to_cbor(pack(message));
+}
+
 bool decode(std::span<const std::uint8_t> bytes, Request &request)
 {
     return decodeMessage(bytes, request);
@@ -139,6 +144,11 @@ bool decode(std::span<const std::uint8_t> bytes, Request &request)
 bool decode(std::span<const std::uint8_t> bytes, Reply &reply)
 {
     return decodeMessage(bytes, reply);
+}
+
+bool decode(std::span<const std::uint8_t> bytes, ProgramMessage &message)
+{
+    return decodeMessage(bytes, message);
 }
 
 } // namespace warpglass::protocol

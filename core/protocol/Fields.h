@@ -57,7 +57,8 @@ WARPGLASS_FIELDS(LaunchSite, kernel, line, grid, block, sharedBytes, arguments, 
 WARPGLASS_FIELDS(KernelTemplate, name, line, parameters, arguments)
 WARPGLASS_FIELDS(Disassembly, text, sourceLines, whyMissing)
 WARPGLASS_FIELDS(Compilation, succeeded, diagnostics, image, debugImage, kernels, variables, instantiations,
-                 compiler, architecture, hostCode, templates, launches, ptxSourceLines, sass, deviceFiles)
+                 compiler, architecture, definesMain, hostCode, templates, launches, ptxSourceLines, sass,
+                 deviceFiles)
 WARPGLASS_FIELDS(CompilerInfo, compilerVersion, path)
 
 // Running
@@ -70,10 +71,10 @@ WARPGLASS_FIELDS(LaunchShape, grid, block, sharedBytes)
 WARPGLASS_FIELDS(JobLaunch, symbol, shape, arguments, cooperative)
 WARPGLASS_FIELDS(BufferSwap, first, second)
 WARPGLASS_FIELDS(JobRepeat, firstLaunch, launchCount, rounds, swaps)
-WARPGLASS_FIELDS(Analyses, check, profile, trace, followRacyReads)
+WARPGLASS_FIELDS(Analyses, check, profile, trace, followRacyReads, followWrites)
 WARPGLASS_FIELDS(Job, device, image, buffers, launches, hostThreads, repeats, analyses, timing)
 WARPGLASS_FIELDS(Finding, kind, location, thread, otherLocation, otherThread, launch, buffer, index, count,
-                 message)
+                 message, hostLocation)
 WARPGLASS_FIELDS(RunningThreads, location, count, first, launch)
 WARPGLASS_FIELDS(Counts, values)
 WARPGLASS_FIELDS(LineCounts, location, counts)

@@ -52,18 +52,6 @@ void nameVariables(ptx::Program &program, const std::vector<FunctionVariables> &
     }
 }
 
-void applyResources(const KernelResources &resources, Kernel &kernel)
-{
-    const std::map frames(resources.calleeFrameBytes.begin(), resources.calleeFrameBytes.end());
-    for (Routine &routine : kernel.routines) {
-        const auto frame = frames.find(kernel.program->functions[routine.function].name);
-        routine.gpuFrameBytes = frame != frames.end() ? frame->second : 0;
-    }
-    kernel.routines.back().gpuFrameBytes = resources.frameBytes;
-    kernel.gpuRegisters = resources.registers;
-    kernel.gpuStackBytes = std::max(kernel.gpuStackBytes, resources.staticStackBytes);
-}
-
 } // namespace
 
 LoadedModule::LoadedModule(Memory &memory, ptx::Program program)
@@ -79,13 +67,28 @@ Result<std::unique_ptr<LoadedModule>> LoadedModule::load(Memory &memory, const M
         return fail(ErrorCode::Unsupported, "The simulator runs PTX, and this module has none.",
                     "Load the source or its PTX, not a cubin.");
     }
-    auto program = ptx::parse(image.ptx, image.sourceName, image.headerNames);
+    return link(memory, std::array{&image}, {});
+}
+
+Result<std::unique_ptr<LoadedModule>>
+LoadedModule::link(Memory &memory, std::span<const ModuleImage *const> images, const LinkOptions &options)
+{
+    std::vector<std::string> functionOrder;
+    if (options.twin != nullptr) {
+        std::ranges::transform(options.twin->program().functions, std::back_inserter(functionOrder),
+                               &ptx::Function::name);
+    }
+    auto program = ptx::link(images, functionOrder);
     WARPGLASS_TRY(program);
-    nameVariables(*program, image.variables);
+    for (const ModuleImage *image : images) {
+        nameVariables(*program, image->variables);
+    }
     std::unique_ptr<LoadedModule> module(new LoadedModule(memory, std::move(*program)));
-    module->m_resources = image.resources;
-    module->m_stackBytes = image.stackBytes.value_or(defaultStackBytes);
-    WARPGLASS_TRY(module->allocateVariables());
+    for (const ModuleImage *image : images) {
+        std::ranges::copy(image->resources, std::back_inserter(module->m_resources));
+        module->m_stackBytes = image->stackBytes.value_or(defaultStackBytes);
+    }
+    WARPGLASS_TRY(module->allocateVariables(options));
     WARPGLASS_TRY(module->initialiseVariables());
     return module;
 }
@@ -108,20 +111,42 @@ Result<> LoadedModule::resetVariables()
     return initialiseVariables();
 }
 
-Result<> LoadedModule::allocateVariables()
+Result<> LoadedModule::allocateVariables(const LinkOptions &options)
 {
     for (std::size_t index = 0; index < m_variables.size(); ++index) {
         const ptx::Variable &variable = m_program->variables[index];
         const bool constant = variable.space == ptx::StateSpace::Const;
-        if ((constant || variable.space == ptx::StateSpace::Global) && !variable.external
-            && !variable.opaque) {
-            auto allocation = m_memory.allocate({variable.bytes, ptx::plainName(variable.name), 0}, constant);
-            WARPGLASS_TRY(allocation);
-            m_addresses[index] = static_cast<std::uint64_t>((*allocation)->address());
-            m_variables[index] = std::move(*allocation);
+        if ((!constant && variable.space != ptx::StateSpace::Global) || variable.external
+            || variable.opaque) {
+            continue;
         }
+        if (const auto shared =
+                options.twin != nullptr ? options.twin->addressOfLike(variable) : std::nullopt) {
+            m_addresses[index] = *shared;
+            continue;
+        }
+        auto allocation =
+            options.allocate
+                ? options.allocate(variable)
+                : m_memory.allocate({variable.bytes, ptx::plainName(variable.name), 0}, constant);
+        WARPGLASS_TRY(allocation);
+        m_addresses[index] = static_cast<std::uint64_t>((*allocation)->address());
+        m_variables[index] = std::move(*allocation);
     }
     return {};
+}
+
+/// The compiler numbers its own variables, such as strings, so the name alone does not tell.
+std::optional<std::uint64_t> LoadedModule::addressOfLike(const ptx::Variable &variable) const
+{
+    for (std::size_t index = 0; index < m_variables.size(); ++index) {
+        const ptx::Variable &own = m_program->variables[index];
+        if (m_variables[index] && own.name == variable.name && own.bytes == variable.bytes
+            && own.initial == variable.initial) {
+            return m_addresses[index];
+        }
+    }
+    return std::nullopt;
 }
 
 Result<> LoadedModule::initialise(std::size_t index)
@@ -154,22 +179,44 @@ Result<Kernel> LoadedModule::decode(const std::string &kernelSymbol, const Lower
     }
     auto kernel = lower(m_program, found - functions.begin(), m_addresses, options);
     WARPGLASS_TRY(kernel);
-    kernel->gpuStackBytes = roundUpTo(m_stackBytes, gpuStackUnit);
-    if (const auto resources = std::ranges::find(m_resources, kernelSymbol, &KernelResources::symbol);
-        resources != m_resources.end()) {
-        applyResources(*resources, *kernel);
-    }
+    applyResources(*kernel);
     return kernel;
 }
 
-Result<const Kernel *> LoadedModule::kernel(const std::string &symbol)
+void LoadedModule::applyResources(Kernel &kernel) const
 {
-    if (!m_kernels.contains(symbol)) {
-        auto decoded = decode(symbol, {});
-        WARPGLASS_TRY(decoded);
-        m_kernels[symbol] = std::move(*decoded);
+    kernel.gpuStackBytes = roundUpTo(m_stackBytes, gpuStackUnit);
+    const auto resources = std::ranges::find(m_resources, kernel.function().name, &KernelResources::symbol);
+    if (resources == m_resources.end()) {
+        return;
     }
-    return &m_kernels[symbol];
+    const std::map frames(resources->calleeFrameBytes.begin(), resources->calleeFrameBytes.end());
+    for (Routine &routine : kernel.routines) {
+        const auto frame = frames.find(kernel.program->functions[routine.function].name);
+        routine.gpuFrameBytes = frame != frames.end() ? frame->second : 0;
+    }
+    kernel.routines.back().gpuFrameBytes = resources->frameBytes;
+    kernel.gpuRegisters = resources->registers;
+    kernel.gpuStackBytes = std::max(kernel.gpuStackBytes, resources->staticStackBytes);
+}
+
+void LoadedModule::setStackBytes(std::uint32_t bytes)
+{
+    m_stackBytes = bytes;
+    for (auto &[key, kernel] : m_kernels) {
+        applyResources(kernel);
+    }
+}
+
+Result<const Kernel *> LoadedModule::kernel(const std::string &symbol, const Subscriptions &events)
+{
+    const std::pair key(symbol, events);
+    if (!m_kernels.contains(key)) {
+        auto decoded = decode(symbol, {.literal = events.instructions, .events = events});
+        WARPGLASS_TRY(decoded);
+        m_kernels[key] = std::move(*decoded);
+    }
+    return &m_kernels[key];
 }
 
 Result<std::vector<std::size_t>> LoadedModule::parameterSizes(const std::string &kernelSymbol)

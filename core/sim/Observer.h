@@ -18,6 +18,8 @@ struct Subscriptions
     bool divergence = false;
     bool instructions = false; ///< These need literal code, and so do float results.
     bool floatResults = false;
+
+    auto operator<=>(const Subscriptions &) const = default;
 };
 
 struct SyncEvent
@@ -50,7 +52,7 @@ public:
     virtual void blockStarted(const Block & /*block*/) {}
     virtual void blockFinished(const Block & /*block*/) {}
     virtual void faulting(const Context & /*context*/, LaneMask /*lanes*/) {}
-    virtual void freeing(std::uint64_t /*heapAddress*/) {}
+    virtual void freeing(std::uint64_t /*address*/) {}
 
     /// A lane's `printf` has a conversion, such as "%zu", that C has and a GPU does not.
     virtual void printingUnsupported(const Context & /*context*/, const Op & /*op*/, unsigned /*lane*/,

@@ -46,9 +46,9 @@ void RaceCheck::blockFinished(const sim::Block &block)
     m_happensBefore.finishBlock(block);
 }
 
-void RaceCheck::freeing(std::uint64_t heapAddress)
+void RaceCheck::freeing(std::uint64_t address)
 {
-    m_global.dropHeapChunk(heapAddress);
+    m_global.drop(address);
 }
 
 void RaceCheck::accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess)

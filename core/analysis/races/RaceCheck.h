@@ -22,7 +22,7 @@ public:
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void blockFinished(const sim::Block &block) override;
-    void freeing(std::uint64_t heapAddress) override;
+    void freeing(std::uint64_t address) override;
     void accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess) override;
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
     void completingCopy(const Context &context, const sim::PendingCopy &copy) override;

@@ -41,6 +41,15 @@ ShadowRegion &ShadowMemory::shadowOf(const MemoryAccess &access)
     return m_shadows[number];
 }
 
+void ShadowMemory::drop(std::uint64_t address)
+{
+    if (sim::address::kindOf(address) != sim::address::Kind::Allocation) {
+        m_heapShadows.erase(address);
+    } else if (const std::size_t number = sim::address::numberOf(address); number < m_shadows.size()) {
+        m_shadows[number] = {};
+    }
+}
+
 ShadowWord ShadowMemory::add(const WarpAccess &warpAccess)
 {
     m_warpAccesses.push_back(warpAccess);

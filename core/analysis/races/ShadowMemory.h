@@ -73,7 +73,9 @@ class ShadowMemory
 public:
     /// A region is a shared variable, an allocation or a chunk of the heap.
     ShadowRegion &shadowOf(const MemoryAccess &access);
-    void dropHeapChunk(std::uint64_t address) { m_heapShadows.erase(address); }
+
+    /// For an allocation or a chunk that is freed.
+    void drop(std::uint64_t address);
 
     /// The shadow word of lane 0.
     ShadowWord add(const WarpAccess &warpAccess);

@@ -70,13 +70,28 @@ UndefinedSource::Kind sourceKindOf(Space space)
     return space == Space::Heap ? UndefinedSource::Kind::Heap : UndefinedSource::Kind::Local;
 }
 
+/// Defines the row, the word or else the byte that begins at `byte` and fits before `end`. Returns its size.
+std::uint64_t defineSome(DefinednessRows &memory, std::uint64_t byte, std::uint64_t end)
+{
+    const auto fits = [&](std::uint64_t unit) { return byte % unit == 0 && byte + unit <= end; };
+    const std::size_t row = byte / sizeof(Row);
+    const unsigned lane = byte / 4 % warpSize;
+    if (fits(4)) {
+        memory.define(row, fits(sizeof(Row)) ? allLanes : laneBit(lane));
+        return fits(sizeof(Row)) ? sizeof(Row) : 4;
+    }
+    memory.set(row, lane, {}, 0xffU << byte % 4 * 8);
+    return 1;
+}
+
 DefinednessRows definednessOf(const WatchedBuffer &buffer)
 {
     DefinednessRows memory;
     memory.reset(buffer.bytes / sizeof(Row) + 1, true);
-    for (std::uint64_t byte = 0; !buffer.written->bits.empty() && byte < buffer.bytes; ++byte) {
-        if (buffer.written->containsAny(byte, 1)) {
-            memory.set(byte / sizeof(Row), byte / 4 % warpSize, {}, 0xffU << byte % 4 * 8);
+    for (std::uint64_t byte = 0; byte < buffer.bytes;) {
+        byte = buffer.written->firstWritten(byte, buffer.bytes - byte);
+        for (const std::uint64_t end = buffer.written->firstGap(byte, buffer.bytes - byte); byte < end;) {
+            byte += defineSome(memory, byte, end);
         }
     }
     return memory;
@@ -92,13 +107,17 @@ UnsetCheck::UnsetCheck(FindingCollector &findings, std::span<const WatchedBuffer
 {
     for (const WatchedBuffer &buffer : buffers) {
         if (buffer.written) {
-            m_buffers[static_cast<std::uint64_t>(buffer.address)] = definednessOf(buffer);
+            m_buffers[static_cast<std::uint64_t>(buffer.address)].buffer = &buffer;
         }
     }
 }
 
 void UnsetCheck::launchStarted(const sim::LaunchState &launch)
 {
+    if (m_plans.empty()) {
+        const std::vector<std::uint64_t> chunks = launch.memory().heap().chunks();
+        m_olderChunks.insert(chunks.begin(), chunks.end());
+    }
     m_plan = &m_plans.try_emplace(&launch.kernel(), launch.kernel()).first->second;
     m_kernel = &launch.kernel();
 }
@@ -118,9 +137,10 @@ void UnsetCheck::blockStarted(const sim::Block &block)
     }
 }
 
-void UnsetCheck::freeing(std::uint64_t heapAddress)
+void UnsetCheck::freeing(std::uint64_t address)
 {
-    m_heap.erase(heapAddress);
+    m_heap.erase(address);
+    m_olderChunks.erase(address);
 }
 
 WarpDefinedness &UnsetCheck::warpOf(const Context &context)
@@ -185,8 +205,18 @@ DefinednessRows *UnsetCheck::memoryOf(const Context &context, const MemoryAccess
         return &warpOf(context).stack;
     }
     if (access.space != Space::Heap) {
-        const auto buffer = m_buffers.find(access.region.start);
-        return buffer == m_buffers.end() ? nullptr : &buffer->second;
+        const auto found = m_buffers.find(access.region.start);
+        if (found == m_buffers.end()) {
+            return nullptr;
+        }
+        auto &[buffer, rows] = found->second;
+        if (!rows) {
+            rows = definednessOf(*buffer);
+        }
+        return &*rows;
+    }
+    if (m_olderChunks.contains(access.region.start)) {
+        return nullptr;
     }
     const auto [chunk, isNew] = m_heap.try_emplace(access.region.start);
     if (isNew) {

@@ -4,19 +4,22 @@
 #include "core/analysis/unset/RegisterDefinedness.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace warpglass::analysis {
 
 /// Follows values that nothing has defined, bit by bit, from where they are read to where they are used: each
 /// register and each byte has definedness bits, as in Memcheck and MemorySanitizer.
-/// Filled buffers and `__device__` variables are defined from the start. All else is not.
+/// Filled buffers, `__device__` variables and what the heap holds already are defined from the start. All
+/// else is not.
 class UnsetCheck : public sim::Observer
 {
 public:
     /// The lanes of a read that get an undefined value, whatever memory holds.
     using PoisonedLanes = std::function<LaneMask(const Context &, const MemoryAccess &)>;
 
-    /// With `poisonedLanes` the check is strict, so that no finding is proof that those values went nowhere.
+    /// The buffers must outlive it. With `poisonedLanes` the check is strict, so that no finding is proof
+    /// that those values went nowhere.
     UnsetCheck(FindingCollector &findings, std::span<const WatchedBuffer> buffers,
                PoisonedLanes poisonedLanes = {});
 
@@ -27,7 +30,7 @@ public:
 
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
-    void freeing(std::uint64_t heapAddress) override;
+    void freeing(std::uint64_t address) override;
     void beginningRoutine(const Context &context, const Op &op) override;
     void executing(const Context &context, const Op &op) override;
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
@@ -38,6 +41,12 @@ private:
     {
         std::vector<WarpDefinedness> warps;
         DefinednessRows shared;
+    };
+
+    struct BufferDefinedness
+    {
+        const WatchedBuffer *buffer = nullptr;
+        std::optional<DefinednessRows> rows; ///< From its first access on.
     };
 
     struct Plan
@@ -71,7 +80,8 @@ private:
     const sim::Kernel *m_kernel = nullptr;
     PerBlock<BlockDefinedness> m_blocks;
     std::unordered_map<std::uint64_t, DefinednessRows> m_heap; ///< By the chunk's address.
-    std::map<std::uint64_t, DefinednessRows> m_buffers;        ///< By address, those that began unset.
+    std::map<std::uint64_t, BufferDefinedness> m_buffers;      ///< By address, those that began unset.
+    std::unordered_set<std::uint64_t> m_olderChunks;           ///< From before the first launch that it saw.
 };
 
 } // namespace warpglass::analysis

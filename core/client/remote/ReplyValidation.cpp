@@ -29,6 +29,7 @@ bool isKnown(ErrorCode code)
     case TimedOut:
     case Stopped:
     case UnmetExpectation:
+    case ProgramFailed:
     case BadArgument:
     case BadFile:
     case BadLaunch:

@@ -79,12 +79,6 @@ Paths pipRoots()
     return roots;
 }
 
-Paths libraryFolders(const fs::path &root)
-{
-    // The last two are where Debian and Ubuntu keep their own packages of the toolkit.
-    return {root / "lib64", root / "lib", root / "lib/x86_64-linux-gnu", root / "lib/aarch64-linux-gnu"};
-}
-
 Paths includeFolders(const fs::path &root)
 {
     Paths folders;
@@ -161,7 +155,7 @@ Paths toolkitRoots()
     if (const std::string only = environment("WARPGLASS_CUDA"); !only.empty()) {
         return {fs::absolute(only)};
     }
-    Paths roots{platform::programFolder().parent_path() / "cuda",
+    Paths roots{platform::installationFolder() / "cuda",
                 platform::userDataFolder() / "cuda",
                 WARPGLASS_CUDA_ROOT,
                 environment("CUDA_HOME"),
@@ -174,6 +168,12 @@ Paths toolkitRoots()
     std::set<fs::path> seen{fs::path()};
     std::erase_if(roots, [&seen](const fs::path &root) { return !seen.insert(root).second; });
     return roots;
+}
+
+Paths libraryFolders(const fs::path &root)
+{
+    // The last two are where Debian and Ubuntu keep their own packages of the toolkit.
+    return {root / "lib64", root / "lib", root / "lib/x86_64-linux-gnu", root / "lib/aarch64-linux-gnu"};
 }
 
 ToolkitSearch searchToolkits()

@@ -28,6 +28,9 @@ struct ToolkitSearch
 /// The folders that may hold a toolkit, the most wanted first. WARPGLASS_CUDA, if set, is the only one.
 std::vector<std::filesystem::path> toolkitRoots();
 
+/// Where a toolkit may keep its libraries.
+std::vector<std::filesystem::path> libraryFolders(const std::filesystem::path &root);
+
 /// Every NVRTC 12 or later, found without loading any.
 ToolkitSearch searchToolkits();
 

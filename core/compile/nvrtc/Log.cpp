@@ -195,6 +195,14 @@ std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &
     return diagnostics;
 }
 
+std::vector<Diagnostic> readAllDiagnostics(std::string_view log)
+{
+    std::vector<Diagnostic> diagnostics;
+    std::ranges::transform(splitMessages(log, {.path = ""}), std::back_inserter(diagnostics),
+                           &LogMessage::diagnostic);
+    return diagnostics;
+}
+
 bool reachedAssembler(std::string_view log)
 {
     return log.starts_with("ptxas ") || contains(log, "\nptxas ");

@@ -10,6 +10,9 @@ namespace warpglass::compile {
 /// template, if there is one. Warnings about the toolkit's own code are left out.
 std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &input);
 
+/// The same with none left out or moved, and without their details.
+std::vector<Diagnostic> readAllDiagnostics(std::string_view log);
+
 /// Whether a build came as far as `ptxas`, so that its source is valid C++.
 bool reachedAssembler(std::string_view log);
 

@@ -104,6 +104,7 @@ void noteHostCode(const TranslationUnit &unit, const Outline &outline, const Dev
             shown = &function;
         }
     }
+    prepared.definesMain = shown != nullptr && shown->says("main");
     if (shown != nullptr) {
         prepared.diagnostics.push_back(unit.diagnosticAt(
             shown->tokens.front(), Severity::Note, "host code is not compiled or run: only the kernels are"));

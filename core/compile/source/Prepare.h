@@ -19,6 +19,7 @@ struct PreparedSource
     std::vector<std::string> heavyHeaders; ///< Worth precompiling, and safe to include before the source.
     std::vector<Diagnostic> diagnostics;
     std::vector<TextRange> hostCode;
+    bool definesMain = false;
     std::vector<std::string> kernels; ///< Their names without scopes, each once.
     std::vector<KernelTemplate> templates;
     std::vector<WrittenLaunch> launches;

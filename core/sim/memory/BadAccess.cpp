@@ -16,12 +16,17 @@ namespace {
 Fault wildPointer(const Context &context, std::uint64_t address, std::string_view verb)
 {
     Fault fault{.kind = FindingKind::OutOfBounds};
-    if (address >> address::numberShift == 0) {
+    Memory &memory = context.launch->memory();
+    if (const auto name = memory.nameHostPointer ? memory.nameHostPointer(address) : std::nullopt) {
+        fault = {.kind = FindingKind::WrongMemory, .buffer = *name};
+        fault.action = fmt::format("{} the host's memory{}{}, which a kernel cannot reach.", verb,
+                                   name->empty() ? "" : " through ", *name);
+    } else if (address >> address::numberShift == 0) {
         const auto lock = context.launch->lock();
         fault.action = fmt::format("{} through a null pointer.", verb);
         fault.hint = context.launch->log().heapRanOut
                          ? fmt::format("An allocation failed because the heap's {} were used up.",
-                                       bytesText(limits::heapBytes))
+                                       bytesText(memory.heap().capacity()))
                          : "Was the pointer given a buffer?";
     } else if (address::kindOf(address) == address::Kind::Shared) {
         fault.action = fmt::format("{} shared memory far outside any array.", verb);
@@ -57,7 +62,9 @@ Fault describe(const Context &context, const Op &op, const Access &access, unsig
     Fault fault{.kind = FindingKind::OutOfBounds, .buffer = label.name, .index = index};
     if (label.freed) {
         fault.action = fmt::format("{} {}, which had been freed.", verb, place);
-        fault.hint = "Is the pointer still in use after `free` or `delete`?";
+        fault.hint = address::kindOf(address) == address::Kind::Heap
+                         ? "Is the pointer still in use after `free` or `delete`?"
+                         : "Free memory only after the last launch that uses it.";
     } else if (!isAligned && offset >= 0 && offset < size) {
         fault.kind = FindingKind::Misaligned;
         fault.action =
@@ -96,7 +103,11 @@ RegionLabel labelOf(const Context &context, std::uint64_t address)
     }
     switch (address::kindOf(address)) {
     case address::Kind::Allocation: {
-        const RegionLabel &label = context.launch->memory().label(address::numberOf(address));
+        const Memory &memory = context.launch->memory();
+        const RegionLabel &label = memory.label(address::numberOf(address));
+        if (!label.freed && memory.extents()[address::numberOf(address)].data == nullptr) {
+            return {};
+        }
         return {label.name.empty() ? "a buffer" : label.name, label.elementBytes, label.freed};
     }
     case address::Kind::Heap:

@@ -1,7 +1,6 @@
 #include "core/sim/memory/Heap.h"
 
 #include "core/base/Multiples.h"
-#include "core/sim/Limits.h"
 
 #include <algorithm>
 
@@ -19,11 +18,10 @@ std::uint32_t roomFor(std::uint64_t bytes)
 std::uint64_t Heap::allocate(std::uint64_t bytes)
 {
     if (m_arena.empty()) {
-        m_arena.resize(limits::heapBytes);
-        addGap(0, limits::heapBytes);
+        m_arena.resize(m_capacity);
+        addGap(0, m_capacity);
     }
-    const auto fit =
-        bytes > limits::heapBytes ? m_gapsBySize.end() : m_gapsBySize.lower_bound({roomFor(bytes), 0});
+    const auto fit = bytes > m_capacity ? m_gapsBySize.end() : m_gapsBySize.lower_bound({roomFor(bytes), 0});
     if (fit == m_gapsBySize.end()) {
         return 0;
     }
@@ -76,6 +74,16 @@ std::optional<HostExtent> Heap::find(std::uint32_t number)
 bool Heap::wasFreed(std::uint32_t number) const
 {
     return number < m_numbersUsed && !m_chunks.contains(number);
+}
+
+std::vector<std::uint64_t> Heap::chunks() const
+{
+    std::vector<std::uint64_t> addresses;
+    addresses.reserve(m_chunks.size());
+    for (const auto &[number, chunk] : m_chunks) {
+        addresses.push_back(address::ofHeapChunk(number));
+    }
+    return addresses;
 }
 
 void Heap::addGap(std::uint32_t offset, std::uint32_t bytes)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sim/Limits.h"
 #include "core/sim/memory/Address.h"
 
 #include <map>
@@ -17,6 +18,13 @@ namespace warpglass::sim {
 class Heap
 {
 public:
+    Heap() = default;
+    explicit Heap(std::uint32_t capacity)
+        : m_capacity(capacity)
+    {}
+
+    std::uint32_t capacity() const { return m_capacity; }
+
     /// The chunk's address, or null if there is no room. It holds zeros, whoever had the room before.
     std::uint64_t allocate(std::uint64_t bytes);
 
@@ -25,6 +33,9 @@ public:
 
     std::optional<HostExtent> find(std::uint32_t number);
     bool wasFreed(std::uint32_t number) const;
+
+    /// The addresses of the live chunks, in no order.
+    std::vector<std::uint64_t> chunks() const;
 
     /// What a copy takes. 0 until something has been allocated.
     std::size_t bytes() const { return m_arena.size(); }
@@ -39,6 +50,7 @@ private:
     void addGap(std::uint32_t offset, std::uint32_t bytes);
     void removeGap(std::uint32_t offset);
 
+    std::uint32_t m_capacity = limits::heapBytes;
     std::vector<std::byte> m_arena;
     std::unordered_map<std::uint32_t, Chunk> m_chunks;
     std::map<std::uint32_t, std::uint32_t> m_gaps;                  ///< Offset to size.

@@ -79,9 +79,10 @@ private:
     Storage m_storage;
 };
 
-Memory::Memory()
-    : m_extents(1)
-    , m_labels(1)
+Memory::Memory(std::uint32_t reservedNumbers)
+    : m_reservedNumbers(reservedNumbers)
+    , m_extents(reservedNumbers)
+    , m_labels(reservedNumbers)
 {}
 
 std::uint64_t Memory::freeBytes() const
@@ -113,14 +114,22 @@ Result<std::unique_ptr<Allocation>> Memory::allocate(const AllocationRequest &re
         return fail(ErrorCode::BadArgument, "The host storage of an allocation is too small or not aligned.");
     }
     const auto number = takeNumber();
-    if (!number) {
-        return fail(ErrorCode::OutOfMemory, fmt::format("The simulator holds at most {}.",
-                                                        countText(address::numberCount - 1, "allocation")));
-    }
+    WARPGLASS_TRY(number);
     m_extents[*number] = {static_cast<std::byte *>(data), request.bytes, constant};
     m_labels[*number] = {request.name, request.elementBytes};
     m_allocatedBytes += request.bytes;
     return std::make_unique<Owner>(*this, *number, std::move(storage));
+}
+
+Result<std::unique_ptr<Allocation>> Memory::adopt(std::span<std::byte> storage, std::string name,
+                                                  std::optional<std::uint32_t> reservedNumber)
+{
+    const auto number = reservedNumber ? *reservedNumber : takeNumber();
+    WARPGLASS_TRY(number);
+    m_extents[*number] = {storage.data(), storage.size()};
+    m_labels[*number] = {std::move(name)};
+    m_allocatedBytes += storage.size();
+    return std::make_unique<Owner>(*this, *number, Storage(nullptr, &std::free));
 }
 
 std::unique_ptr<Allocation> Memory::viewOf(const Allocation &allocation)
@@ -130,7 +139,7 @@ std::unique_ptr<Allocation> Memory::viewOf(const Allocation &allocation)
 }
 
 /// A freed number rests for a while, so that a stale pointer is reported as one.
-std::optional<std::uint32_t> Memory::takeNumber()
+Result<std::uint32_t> Memory::takeNumber()
 {
     constexpr std::size_t resting = 4096;
     const bool exhausted = m_extents.size() == address::numberCount;
@@ -140,7 +149,9 @@ std::optional<std::uint32_t> Memory::takeNumber()
         return number;
     }
     if (exhausted) {
-        return std::nullopt;
+        return fail(ErrorCode::OutOfMemory,
+                    fmt::format("The simulator holds at most {}.",
+                                countText(address::numberCount - m_reservedNumbers, "allocation")));
     }
     m_extents.emplace_back();
     m_labels.emplace_back();
@@ -152,7 +163,9 @@ void Memory::release(std::uint32_t number)
     m_allocatedBytes -= m_extents[number].bytes;
     m_extents[number] = {};
     m_labels[number].freed = true;
-    m_freedNumbers.push_back(number);
+    if (number >= m_reservedNumbers) {
+        m_freedNumbers.push_back(number);
+    }
 }
 
 } // namespace warpglass::sim

@@ -5,6 +5,7 @@
 #include "core/sim/memory/Heap.h"
 
 #include <deque>
+#include <functional>
 
 namespace warpglass::sim {
 
@@ -12,10 +13,15 @@ namespace warpglass::sim {
 class Memory
 {
 public:
-    Memory();
+    /// allocate() leaves the numbers below `reservedNumbers` alone.
+    explicit Memory(std::uint32_t reservedNumbers = 1);
 
     /// Memory that does not come from `hostStorage` starts as zeros.
     Result<std::unique_ptr<Allocation>> allocate(const AllocationRequest &request, bool constant = false);
+
+    /// Lets kernels reach memory of the caller's, under one of the reserved numbers or else under a new one.
+    Result<std::unique_ptr<Allocation>> adopt(std::span<std::byte> storage, std::string name,
+                                              std::optional<std::uint32_t> reservedNumber = {});
     std::unique_ptr<Allocation> viewOf(const Allocation &allocation);
 
     std::uint64_t freeBytes() const;
@@ -31,15 +37,25 @@ public:
         m_labels[address::numberOf(static_cast<std::uint64_t>(allocation))].name = name;
     }
 
+    void setElementBytes(DeviceAddress allocation, std::size_t bytes)
+    {
+        m_labels[address::numberOf(static_cast<std::uint64_t>(allocation))].elementBytes = bytes;
+    }
+
     Heap &heap() { return m_heap; }
+
+    /// For a kernel that runs in its host's own process: what a finding calls the pointer that led to an
+    /// address, if that is the host's. Any of a launch's host threads may ask.
+    std::function<std::optional<std::string>(std::uint64_t address)> nameHostPointer;
 
 private:
     class View;
     class Owner;
 
-    std::optional<std::uint32_t> takeNumber();
+    Result<std::uint32_t> takeNumber();
     void release(std::uint32_t number);
 
+    std::uint32_t m_reservedNumbers;
     std::vector<HostExtent> m_extents;
     std::vector<RegionLabel> m_labels;
     std::deque<std::uint32_t> m_freedNumbers;

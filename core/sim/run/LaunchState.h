@@ -22,7 +22,7 @@ public:
 
     const Kernel &kernel() const { return m_kernel; }
     const KernelCall &call() const { return m_call; }
-    Memory &memory() { return m_memory; }
+    Memory &memory() const { return m_memory; }
     const ObserverList &observerList() const { return m_observerList; }
     std::span<std::byte> argument(std::uint32_t number) { return m_call.arguments[number]; }
 

@@ -11,6 +11,8 @@ Scheduler::Scheduler(LaunchState &launch, SchedulerGroup *schedulerGroup, unsign
     : m_launch(&launch)
     , m_schedulerGroup(schedulerGroup)
     , m_residentLimit((launch.residentLimit() + place) / launch.hostThreads())
+    , m_nextBlock(launch.call().firstBlock)
+    , m_claimEnd(m_nextBlock)
 {
     if (schedulerGroup && !launch.kernel().communicates) {
         m_sums.emplace(launch.memory().extents());

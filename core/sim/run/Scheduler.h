@@ -56,8 +56,8 @@ private:
     SchedulerGroup *m_schedulerGroup;
     std::size_t m_residentLimit; ///< Its share of what a GPU would hold.
     std::optional<PendingSums> m_sums;
-    std::uint64_t m_nextBlock = 0; ///< Up to m_claimEnd, the blocks that are this scheduler's to start.
-    std::uint64_t m_claimEnd = 0;
+    std::uint64_t m_nextBlock; ///< Up to m_claimEnd, the blocks that are this scheduler's to start.
+    std::uint64_t m_claimEnd;
     std::vector<Block> m_blocks; ///< The residents, and then spare storage.
     std::size_t m_residentCount = 0;
     std::size_t m_current = 0;
