@@ -1,0 +1,53 @@
+#include "core/runtime/libraries/LibraryMemory.h"
+
+namespace warpglass::runtime {
+
+std::byte *LibraryMemory::access(const void *pointer, std::uint64_t bytes, bool isWrite,
+                                 std::string_view role)
+{
+    cudaError_t &fault = m_runtime.devices[m_context.stream.device].pendingFault;
+    const auto [memory, offset] = m_runtime.memory.find(reinterpret_cast<std::uint64_t>(pointer));
+    const std::string &function = m_context.call.function;
+    if (fault != cudaSuccess) {
+        return nullptr;
+    }
+    if (memory == nullptr) {
+        report(FindingKind::WrongMemory, {},
+               fmt::format("{} gets {} for `{}`, where it needs the device's. Allocate it with `cudaMalloc`, "
+                           "and copy the data there.",
+                           function, pointer == nullptr ? "no memory" : "the host's memory", role));
+        fault = cudaErrorIllegalAddress;
+        return nullptr;
+    }
+    if (memory->isFreed() || offset > memory->block.bytes || bytes > memory->block.bytes - offset) {
+        report(FindingKind::OutOfBounds, memory->block.name,
+               fmt::format("{} goes {} for `{}`. {}{}", function,
+                           memory->isFreed() ? "into freed memory" : "past the end of the memory", role,
+                           memory->origin(),
+                           memory->isFreed() ? "" : " Do the sizes and the leading dimension fit it?"));
+        fault = cudaErrorIllegalAddress;
+        return nullptr;
+    }
+    if (!isWrite && m_runtime.settings.checks) {
+        if (m_seen.insert(memory).second) {
+            memory->noteHostWrites();
+        }
+        if (const std::uint64_t gap = memory->written.firstGap(offset, bytes); gap != offset + bytes) {
+            report(FindingKind::Uninitialized, memory->block.name,
+                   fmt::format("{} reads {} for `{}` before anything had written it. {} Memory from "
+                               "`cudaMalloc` does not start as zeros.",
+                               function, memory->placeText(gap), role, memory->origin()));
+        }
+    }
+    m_runtime.memoryChecks.add(*memory, offset, bytes, {isWrite});
+    return memory->data + offset;
+}
+
+void LibraryMemory::report(FindingKind kind, const std::string &buffer, const std::string &message) const
+{
+    const SourceLocation &location = m_context.call.location;
+    m_runtime.recorder.addFinding(
+        {.kind = kind, .location = location, .buffer = buffer, .message = message, .hostLocation = location});
+}
+
+} // namespace warpglass::runtime
