@@ -3,7 +3,6 @@
 #include "core/cli/Flags.h"
 #include "core/report/Printers.h"
 
-#include <algorithm>
 #include <cstdio>
 
 namespace warpglass::cli {
@@ -19,6 +18,7 @@ ExitStatus exitStatusOf(ErrorCode code)
     case ErrorCode::TimedOut:
     case ErrorCode::Stopped:
     case ErrorCode::UnmetExpectation:
+    case ErrorCode::ProgramFailed:
         return KernelAtFault;
     case ErrorCode::BadArgument:
     case ErrorCode::BadFile:
@@ -36,6 +36,17 @@ ExitStatus exitStatusOf(ErrorCode code)
     return MachineAtFault;
 }
 
+/// A program's own status stands, unless it is 0 or Warpglass has ended the program.
+std::optional<int> programsStatus(const Report &report)
+{
+    const bool ranToItsEnd =
+        report.error->code == ErrorCode::ProgramFailed || report.error->code == ErrorCode::KernelFault;
+    if (!ranToItsEnd || !report.run || !report.run->program || report.run->program->exitCode->isSuccess()) {
+        return std::nullopt;
+    }
+    return report.run->program->exitCode->shellStatus();
+}
+
 bool write(std::FILE *stream, std::string_view text)
 {
     return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
@@ -44,7 +55,8 @@ bool write(std::FILE *stream, std::string_view text)
 bool printForPeople(const Report &report)
 {
     write(stderr, diagnosticsTextOf(report));
-    const bool written = write(stdout, textOf(report));
+    // A program has standard output to itself.
+    const bool written = write(report.run && report.run->program ? stderr : stdout, textOf(report));
     write(stderr, failureTextOf(report));
     return written;
 }
@@ -60,13 +72,13 @@ int runCommandLine(const std::vector<std::string> &words)
         report.error = done.error();
     }
     // The flag counts even if the rest is wrong.
-    const bool wantsJson = std::ranges::count(words, "--json") > 0;
+    const bool wantsJson = asksForJson(words);
     const bool written = wantsJson ? write(stdout, jsonOf(report)) : printForPeople(report);
     if (!written) {
         std::perror("warpglass: The output could not be written");
         return MachineAtFault;
     }
-    return done ? Fine : exitStatusOf(done.error().code);
+    return done ? Fine : programsStatus(report).value_or(exitStatusOf(done.error().code));
 }
 
 } // namespace warpglass::cli

@@ -12,6 +12,7 @@ std::unique_ptr<Command> makeWindowCommand();
 std::unique_ptr<Command> makeDevicesCommand();
 std::unique_ptr<Command> makeCompileCommand();
 std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeExecCommand();
 std::unique_ptr<Command> makeBenchCommand();
 std::unique_ptr<Command> makeSweepCommand();
 std::unique_ptr<Command> makeCompareCommand();
@@ -33,6 +34,7 @@ inline constexpr auto commands = std::to_array<CommandEntry>({
     {"devices", "List the GPUs and the simulator", makeDevicesCommand},
     {"compile", "Compile a file and list its kernels", makeCompileCommand},
     {"run", "Run a kernel and print its buffers", makeRunCommand},
+    {"exec", "Build and run a whole program, and check its host code too", makeExecCommand},
     {"bench", "Time a kernel on a GPU, and place it on the roofline", makeBenchCommand},
     {"sweep", "Try a kernel with several blocks, scalars or macros", makeSweepCommand},
     {"compare", "Run on a GPU and on the simulator, and show where they differ", makeCompareCommand},

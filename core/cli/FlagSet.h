@@ -21,6 +21,14 @@ struct Flag
     std::string environment; ///< A variable that stands in for the flag. May be empty.
 };
 
+/// The words that a command hands on to others.
+struct ForeignWords
+{
+    std::vector<std::string> unknown; ///< Those that are none of its own flags, in order.
+    std::optional<std::vector<std::string>> afterDashes;
+    bool asksForJson = false;
+};
+
 /// The flags of one command. Each fills in a target, which must outlive parsing, and leaves it alone if it is
 /// not given. CLI11 is slow to compile, and this keeps it in one file.
 class FlagSet
@@ -66,6 +74,10 @@ public:
         onChoice(flag, [&target, choices](const std::string &word) { target = choices.at(word); }, words);
     }
 
+    /// Takes any other word, where that would be a mistake.
+    void addForeignWords(ForeignWords &target);
+    ForeignWords *foreignWords() const { return m_foreignWords; }
+
     /// Text for the end of the help.
     void setFooter(const std::string &text);
 
@@ -76,6 +88,7 @@ private:
                   const std::vector<std::string> &words);
 
     CLI::App &m_command;
+    ForeignWords *m_foreignWords = nullptr;
 };
 
 } // namespace warpglass::cli

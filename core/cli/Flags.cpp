@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <cmath>
+#include <ranges>
 
 namespace warpglass::cli {
 namespace {
@@ -42,27 +43,63 @@ CLI::Option *described(CLI::Option *option, const Flag &flag)
         ->envname(flag.environment);
 }
 
-std::unique_ptr<Command> declared(std::unique_ptr<Command> command, CLI::App &parser)
+struct DeclaredCommand
+{
+    std::unique_ptr<Command> command;
+    ForeignWords *foreignWords = nullptr;
+};
+
+DeclaredCommand declared(std::unique_ptr<Command> command, CLI::App &parser)
 {
     FlagSet flags(parser);
     command->declare(flags);
     parser.add_flag("--json")->description("Print one JSON object, on failure too");
-    return command;
+    return {std::move(command), flags.foreignWords()};
+}
+
+/// Takes the foreign words out, and leaves the command's own. The parser would take some for misspelt flags.
+void setForeignWordsAside(std::vector<std::string> &words, const CLI::App &parser, ForeignWords &foreign)
+{
+    foreign.asksForJson = asksForJson(words);
+    if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+        foreign.afterDashes.emplace(dashes + 1, words.end());
+        words.erase(dashes, words.end());
+    }
+    std::vector<std::string> own{words.front()};
+    bool isValue = false;
+    for (const std::string &word : words | std::views::drop(1)) {
+        const CLI::Option *option = word.starts_with("--") || word == "-h"
+                                        ? parser.get_option_no_throw(word.substr(0, word.find('=')))
+                                        : nullptr;
+        (isValue || option != nullptr ? own : foreign.unknown).push_back(word);
+        isValue = !isValue && option != nullptr && option->get_expected_min() > 0
+                  && word.find('=') == std::string::npos;
+    }
+    words = std::move(own);
 }
 
 } // namespace
 
-Result<std::unique_ptr<Command>> parseCommand(const std::vector<std::string> &words)
+bool asksForJson(const std::vector<std::string> &words)
+{
+    return std::ranges::find(words, "--json") < std::ranges::find(words, "--");
+}
+
+Result<std::unique_ptr<Command>> parseCommand(std::vector<std::string> words)
 {
     CLI::App program("Runs CUDA kernels on a GPU or on a simulator. With no command, it opens the window.",
                      "warpglass");
     program.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
-    std::unique_ptr<Command> window = declared(makeWindowCommand(), program);
+    std::unique_ptr<Command> window = declared(makeWindowCommand(), program).command;
     program.require_subcommand(0, 1);
     std::map<const CLI::App *, std::unique_ptr<Command>> byParser;
     for (const CommandEntry &entry : commands) {
         CLI::App *parser = program.add_subcommand(entry.name, entry.description);
-        byParser[parser] = declared(entry.make(), *parser);
+        auto [command, foreignWords] = declared(entry.make(), *parser);
+        byParser[parser] = std::move(command);
+        if (foreignWords != nullptr && !words.empty() && words.front() == entry.name) {
+            setForeignWordsAside(words, *parser, *foreignWords);
+        }
     }
     program.footer(exitStatuses);
     try {
@@ -116,6 +153,11 @@ void FlagSet::addRequired(const Flag &flag, std::string &target)
 void FlagSet::addRequired(const Flag &flag, std::vector<std::string> &target)
 {
     described(m_command.add_option(flag.name, target), flag)->required();
+}
+
+void FlagSet::addForeignWords(ForeignWords &target)
+{
+    m_foreignWords = &target;
 }
 
 void FlagSet::setFooter(const std::string &text)

@@ -27,7 +27,8 @@ std::string progressOf(const QFuture<void> &future)
 
 } // namespace
 
-Waiter::Waiter()
+Waiter::Waiter(Status status)
+    : m_status(status)
 {
     platform::setInterruptAction(platform::InterruptAction::NoteFirst);
 }
@@ -62,7 +63,7 @@ void Waiter::waitFor(const QFuture<void> &future)
         showStatus(progressOf(future));
         showedProgress = true;
     });
-    if (platform::errorsGoToTerminal()) {
+    if (m_status == Status::Shown && platform::errorsGoToTerminal()) {
         progressTimer.start(std::chrono::milliseconds(500));
     }
     QFutureWatcher<void> watcher;

@@ -9,7 +9,10 @@ namespace warpglass::cli {
 class Waiter
 {
 public:
-    Waiter();
+    enum class Status { Shown, Hidden };
+
+    /// A program that writes to the terminal itself needs the status hidden.
+    explicit Waiter(Status status = Status::Shown);
     Waiter(const Waiter &) = delete;
     Waiter &operator=(const Waiter &) = delete;
     ~Waiter();
@@ -37,6 +40,7 @@ private:
     void pollInterruption();
     void waitFor(const QFuture<void> &future);
 
+    Status m_status;
     std::stop_source m_stop;
 };
 

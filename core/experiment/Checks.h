@@ -5,10 +5,7 @@
 
 namespace warpglass::experiment {
 
-/// Adds to the outcome of a checked run what the same job's `-G` build finds. That build keeps the bugs that
-/// the optimiser deletes, and its lines are exact, so its word on a defect replaces the other's.
-///
-/// Where it cannot be run to its end, a note says so. Fails only if it is stopped.
+/// Runs a checked job's `-G` build too, for addDebugFindings(). Fails only if it is stopped.
 Result<> checkDebugBuild(Job job, const Compilation &compilation, JobOutcome &outcome, client::Client &client,
                          std::optional<std::chrono::milliseconds> timeout, const Progress &progress);
 

@@ -58,6 +58,26 @@ bool wasSlowedByChecks(const Job &job, const JobResult &result)
            && (isPastFirstBlock || hasSeveralLaunches);
 }
 
+/// Only the window's defaults make buffers, and they guess their sizes.
+void blameGuesses(std::vector<Finding> &findings, const Experiment &given, const Experiment &complete)
+{
+    const auto hasValueFor = [](const Experiment &experiment, const std::string &buffer) {
+        const std::string parameter = buffer.substr(0, buffer.find('.'));
+        return experiment.buffers.contains(parameter)
+               || std::ranges::any_of(experiment.launches, [&](const Launch &launch) {
+                      return launch.arguments.contains(parameter);
+                  });
+    };
+    for (Finding &finding : findings) {
+        if (finding.kind == FindingKind::OutOfBounds && hasValueFor(complete, finding.buffer)
+            && !hasValueFor(given, finding.buffer)) {
+            finding.message += fmt::format(
+                " But the size of `{}` is a guess, which may be all that is wrong: enter its real size.",
+                finding.buffer);
+        }
+    }
+}
+
 Result<std::size_t> placeOfExpected(const std::string &name, const std::vector<Buffer> &buffers)
 {
     std::vector<std::string> names;
@@ -149,6 +169,7 @@ public:
                                      ? runUnchecked(std::move(*job), *result)
                                      : checkDebugBuild(std::move(*job), *record.compilation, result->outcome,
                                                        m_client, m_options.timeout, m_progress);
+        blameGuesses(result->outcome.findings, given, m_experiment);
         const Result<> ended =
             checked.and_then([&] { return checkEnd(*record.job, *result, m_options.timeout); });
         record.outcome = std::move(result->outcome);

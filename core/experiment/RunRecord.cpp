@@ -7,18 +7,70 @@
 #include <fmt/format.h>
 
 namespace warpglass::experiment {
+namespace {
+
+std::string programVerdict(const RunRecord &run)
+{
+    const bool isSimulated = run.device->id.isSimulator();
+    std::string line = fmt::format(
+        "The program ran on {}, with {}.", isSimulated ? "the simulator" : titleOf(*run.device),
+        run.program->launchCount == 1 ? "1 launch" : groupedText(run.program->launchCount) + " launches");
+    if (run.isSampled()) {
+        line += " Sampled: the checks found no defect, but some of them covered only a part.";
+    } else {
+        line += run.isChecked() ? " The checks found no defect." : " Nothing was checked.";
+    }
+    return run.program->readsEventTimes
+               ? line + " Its events timed the simulator, which tells nothing of a GPU."
+               : line;
+}
+
+} // namespace
 
 bool RunRecord::isChecked() const
 {
     const bool wasStopped = error && error->code == ErrorCode::Stopped;
-    return job && job->analyses.check && outcome && outcome->end != LaunchEnd::Halted && !wasStopped
-           && checkComplete(*outcome);
+    const bool asksForChecks = program ? program->isChecked : job && job->analyses.check;
+    return asksForChecks && outcome && outcome->end != LaunchEnd::Halted && !wasStopped
+           && checkComplete(*outcome) && !isSampled();
+}
+
+bool RunRecord::isSampled() const
+{
+    return outcome && std::ranges::count(outcome->notes, FindingKind::Sampled, &Finding::kind) != 0;
+}
+
+std::string RunRecord::sourceName() const
+{
+    if (program) {
+        return program->sourceName;
+    }
+    return compilation ? compilation->image.sourceName : "";
+}
+
+std::string RunRecord::launchText(const Finding &finding) const
+{
+    if (!finding.launch || job) {
+        return finding.launch ? warpglass::launchText(*job, *finding.launch) : "";
+    }
+    const std::string launch = "launch " + groupedText(finding.launch->index + 1);
+    return finding.hostLocation && finding.hostLocation != finding.location
+               ? launch + " at " + toText(finding.hostLocation)
+               : launch;
+}
+
+std::string RunRecord::placedMessage(const Finding &finding) const
+{
+    return warpglass::placedMessage(finding, launchText(finding));
 }
 
 std::string RunRecord::verdict() const
 {
     if (error || !device || !outcome) {
         return error ? error->message() : "Nothing has run.";
+    }
+    if (program) {
+        return programVerdict(*this);
     }
     const std::string time = durationText(outcome->milliseconds);
     std::string line =
@@ -30,7 +82,7 @@ std::string RunRecord::verdict() const
     } else if (!expectations.empty()) {
         line += fmt::format(" All {} expectations are met.", expectations.size());
     }
-    return line;
+    return compilation && compilation->definesMain ? line + " Its host code was not run or checked." : line;
 }
 
 } // namespace warpglass::experiment

@@ -2,6 +2,7 @@
 
 #include "core/data/tables/TableReading.h"
 #include "core/experiment/Comparison.h"
+#include "core/experiment/program/ProgramRecord.h"
 #include "core/hardware/Occupancy.h"
 #include "core/model/Compilation.h"
 #include "core/model/Job.h"
@@ -34,11 +35,26 @@ struct RunRecord
     RunTimes times;
     std::vector<TableReading> tables; ///< How each table among the values and the expectations was read.
 
+    /// Set for a whole program, which has an outcome but no compilation and no job.
+    std::shared_ptr<const ProgramRecord> program;
+
     /// By its index in the job. Null if that launch did not begin.
     const LaunchRecord *launch(std::size_t index) const { return outcome ? outcome->launch(index) : nullptr; }
 
     /// Whether the checks were made, and to their end.
     bool isChecked() const;
+
+    /// Whether some of them covered only a sample.
+    bool isSampled() const;
+
+    /// What a SourceLocation without a header lies in.
+    std::string sourceName() const;
+
+    /// "launch 2, round 3", or for a program "launch 2 at line 9 of main.cu". It may be empty.
+    std::string launchText(const Finding &finding) const;
+
+    /// The message after its place: "Line 7 of helpers.cuh, launch 2: Thread 4 ..".
+    std::string placedMessage(const Finding &finding) const;
 
     /// One line for a person: where it ran and how long it took, or what went wrong.
     /// The simulator's time is called what it is, and never shown as a GPU's.

@@ -45,6 +45,14 @@ std::string linesText(const Profile &profile)
     return table.text("  ");
 }
 
+/// From the current folder, if it lies below that.
+std::string nearPath(const std::string &path)
+{
+    std::error_code unknown;
+    const std::string folder = std::filesystem::current_path(unknown) / "";
+    return path.starts_with(folder) ? path.substr(folder.size()) : path;
+}
+
 } // namespace
 
 std::string profileText(const Profile &profile, const std::string &subject)
@@ -53,11 +61,12 @@ std::string profileText(const Profile &profile, const std::string &subject)
                        linesText(profile));
 }
 
-std::string findingText(const Finding &finding, const Job &job, bool isNote)
+std::string findingText(const Finding &finding, const experiment::RunRecord &run, bool isNote)
 {
-    const std::string launch = finding.launch ? launchText(job, *finding.launch) : "";
+    const std::string launch = run.launchText(finding);
+    const std::string file = finding.location.file(run.sourceName());
     return fmt::format("{}{}{}{}: {}\n",
-                       placeText(finding.location.file(job.image.sourceName), finding.location.line, 0),
+                       placeText(run.program ? nearPath(file) : file, finding.location.line, 0),
                        isNote ? "note: " : "", kindWord(finding.kind), launch.empty() ? "" : " in " + launch,
                        finding.message);
 }

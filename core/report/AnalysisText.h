@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/Job.h"
+#include "core/experiment/RunRecord.h"
 
 namespace warpglass {
 
@@ -8,7 +8,7 @@ namespace warpglass {
 std::string profileText(const Profile &profile, const std::string &subject);
 
 /// "file.cu:7: race in launch 2: Thread 1 .." on a line of its own, with "note: " after the place for a note.
-std::string findingText(const Finding &finding, const Job &job, bool isNote);
+std::string findingText(const Finding &finding, const experiment::RunRecord &run, bool isNote);
 
 /// "file.cu:7:3: ", as far as those are known.
 std::string placeText(const std::string &file, int line, int column);

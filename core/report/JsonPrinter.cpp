@@ -221,6 +221,25 @@ void addCompilation(Json &json, const Compilation &compilation, const std::vecto
     json["variables"] = listOf(compilation.variables, variableJson);
 }
 
+void addProgram(Json &json, const experiment::ProgramRecord &program)
+{
+    json["diagnostics"] = listOf(program.diagnostics, diagnosticJson);
+    json["build_log"] = program.buildLog;
+    if (program.exitCode) {
+        json["stderr"] = program.errors;
+        json["exit_code"] = program.exitCode->value;
+        json["launch_count"] = program.launchCount;
+    }
+}
+
+std::string_view statusOf(const Report &report)
+{
+    if (report.error) {
+        return statusWord(report.error->code);
+    }
+    return report.run && report.run->isSampled() ? "sampled" : "ok";
+}
+
 void addRun(Json &json, const experiment::RunRecord &run)
 {
     json["device"] = orNull(run.device, deviceJson);
@@ -236,7 +255,7 @@ void addRun(Json &json, const experiment::RunRecord &run)
         json["occupancy"]["launches"] = listOf(run.occupancies, occupancyJson);
     }
     if (run.outcome) {
-        const std::string &source = run.compilation->image.sourceName;
+        const std::string source = run.sourceName();
         const auto ofFinding = [&source](const Finding &finding) { return findingJson(finding, source); };
         json["kernel_ms"] = run.outcome->milliseconds;
         json["stdout"] = run.outcome->output;
@@ -252,6 +271,9 @@ void addRun(Json &json, const experiment::RunRecord &run)
         });
         json["buffers"] = listOf(run.results, bufferJson);
         json["expectations"] = listOf(run.expectations, expectationJson);
+    }
+    if (run.program) {
+        addProgram(json, *run.program);
     }
 }
 
@@ -281,6 +303,8 @@ Json findingJson(const Finding &finding, const std::string &sourceName)
             {"other_line", line(finding.otherLocation)},
             {"other_block", orNull(finding.otherThread, block)},
             {"other_thread", orNull(finding.otherThread, thread)},
+            {"host_file", file(finding.hostLocation)},
+            {"host_line", line(finding.hostLocation)},
             {"buffer", finding.buffer.empty() ? Json() : Json(finding.buffer)},
             {"index", orNull(finding.index)},
             {"count", finding.count},
@@ -330,7 +354,7 @@ Json countsJson(const Counts &counts)
 std::string jsonOf(const Report &report)
 {
     Json json{{"format", formatVersion},
-              {"status", report.error ? statusWord(report.error->code) : "ok"},
+              {"status", statusOf(report)},
               {"message", report.error ? report.error->message() : report.summary}};
     if (report.machine && report.compilers) {
         addMachine(json, *report.machine, *report.compilers);

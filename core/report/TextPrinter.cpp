@@ -141,7 +141,7 @@ std::string occupancyText(const std::vector<Occupancy> &occupancies)
 /// Each launch's if there are several, and then the total.
 void addCounterSections(const experiment::RunRecord &run, std::vector<std::string> &sections)
 {
-    const std::size_t launches = run.job->launches.size();
+    const std::size_t launches = run.job ? run.job->launches.size() : 0;
     for (std::size_t index = 0; launches > 1 && index < launches; ++index) {
         if (const LaunchRecord *launch = run.launch(index); launch && launch->profile) {
             const std::string &kernel =
@@ -170,7 +170,7 @@ void addRunSections(const experiment::RunRecord &run, bool withBuffers, std::vec
         addCounterSections(run, sections);
         std::string &notes = sections.emplace_back();
         for (const Finding &note : run.outcome->notes) {
-            notes += findingText(note, *run.job, true);
+            notes += findingText(note, run, true);
         }
     }
     if (run.job) {
@@ -226,9 +226,10 @@ std::string failureTextOf(const Report &report)
     std::string text;
     if (report.run && report.run->outcome) {
         text = fmt::format("Ran on {}.\n", titleOf(*report.run->device));
-        // The first finding is the error itself.
-        for (const Finding &finding : report.run->outcome->findings | std::views::drop(1)) {
-            text += findingText(finding, *report.run->job, false);
+        const bool isFirstTheError = report.error->code == ErrorCode::KernelFault;
+        for (const Finding &finding :
+             report.run->outcome->findings | std::views::drop(isFirstTheError ? 1 : 0)) {
+            text += findingText(finding, *report.run, false);
         }
     }
     return text + fmt::format("warpglass: {}\n", report.error->message());

@@ -1,6 +1,6 @@
 # What is installed besides the library, and how CPack makes the .deb and the portable archive of it.
 #
-#   programs   the three programs
+#   programs   the three programs, and the two helpers for whole CUDA programs
 #   data       what they look for beside themselves, and the manual
 #   desktop    what only a system-wide installation has a use for
 
@@ -12,6 +12,7 @@ set(desktop ${PROJECT_SOURCE_DIR}/packaging/desktop)
 configure_file(packaging/fetch-cuda ${helpers}/fetch-cuda COPYONLY)
 
 install(TARGETS warpglass warpglass-gui warpglass-worker COMPONENT programs)
+install(TARGETS warpglass-nvcc warpglass-runtime DESTINATION ${helpers} COMPONENT programs)
 
 install(PROGRAMS packaging/fetch-cuda DESTINATION ${helpers} COMPONENT data)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/${helpers}/warpglass-remote-worker DESTINATION ${helpers} COMPONENT data OPTIONAL)
@@ -44,12 +45,13 @@ GPU or on a built-in simulator. The simulator finds races and overruns, shows
 why a kernel is slow, and steps through it forwards and backwards. Lessons
 and a grader for workshops are included.
 
-Compiling needs NVIDIA's NVRTC, which "warpglass doctor" offers to fetch.]])
+Compiling needs NVIDIA's NVRTC, and whole programs need its nvcc.
+"warpglass doctor" offers to fetch both.]])
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-pip, ca-certificates, openssh-client")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, python3-pip, ca-certificates, openssh-client")
 set(CPACK_WARPGLASS_SOURCE ${PROJECT_SOURCE_DIR})
 set(CPACK_WARPGLASS_BUILD ${PROJECT_BINARY_DIR})
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/PackageChoices.cmake)

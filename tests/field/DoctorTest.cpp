@@ -46,6 +46,7 @@ private slots:
         QCOMPARE(run.status, 0);
         VERIFY_CONTAINS(saidOn(run, "Headers"), "ok: ");
         VERIFY_CONTAINS(saidOn(run, "Kernel"), "right result on Warpglass simulator");
+        VERIFY_CONTAINS(saidOn(run, "nvcc"), "builds whole programs");
     }
 
     void aDriversFaultGetsItsCure_data()
@@ -88,7 +89,7 @@ private slots:
         const auto older = tools::diagnoseVersions({{thirteen}}, ampere, {12, 4});
         VERIFY_CONTAINS(dropped->finding, "CUDA 13 has dropped GTX 1080");
         VERIFY_CONTAINS(older->finding, "older than the toolkit");
-        QVERIFY(dropped->fetchingCures && older->fetchingCures);
+        QVERIFY(dropped->download == tools::Download::Nvrtc && older->download == tools::Download::Nvrtc);
         QCOMPARE(tools::diagnoseVersions({{thirteen, twelve}}, pascal, {12, 4})->status, CheckStatus::Fine);
     }
 
@@ -154,6 +155,7 @@ private slots:
         run = doctorWith(variables);
         QVERIFY2(run.status == 0, run.output.c_str());
         VERIFY_CONTAINS(saidOn(run, "Headers"), "has no cuda_fp16.h");
+        VERIFY_CONTAINS(saidOn(run, "nvcc"), "--fetch-nvcc");
     }
 
     void aFetchThatFailsLeavesNothing()

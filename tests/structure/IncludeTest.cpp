@@ -20,11 +20,14 @@ const QMap<QString, QStringList> mayUse{
     {"core/debug", {"core/analysis", "core/formula"}},
     {"core/measure", {"core/cuda"}},
     {"core/protocol", {"core/model"}},
+    {"core/program", {"core/protocol"}},
+    {"core/nvcc", {"core/compile", "core/program"}},
+    {"core/runtime", {"core/analysis", "core/program"}},
     {"core/worker", {"core/compile", "core/measure", "core/debug", "core/protocol"}},
     {"core/api", {"core/compile", "core/cuda", "core/sim"}},
     {"core/client", {"core/hardware", "core/protocol", "QtCore"}},
     {"core/data", {"core/formula", "QtCore"}},
-    {"core/experiment", {"core/client", "core/data", "QtConcurrent"}},
+    {"core/experiment", {"core/client", "core/data", "core/program", "QtConcurrent"}},
     {"core/report", {"core/experiment"}},
     {"core/tools", {"core/experiment"}},
     {"core/cli", {"core/report", "core/tools"}},
@@ -35,6 +38,7 @@ const QMap<QString, QStringList> mayUse{
     {"ui/window", {"ui/<panel>"}},
     {"app/cli", {"core/cli"}},
     {"app/gui", {"ui/window"}},
+    {"app/nvcc", {"core/nvcc"}},
     {"app/worker", {"core/worker"}},
 };
 

@@ -1,6 +1,6 @@
 #include "ui/setup/DoctorDialog.h"
 
-#include "core/tools/doctor/NvrtcFetch.h"
+#include "core/tools/doctor/Download.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/MessageList.h"
@@ -82,22 +82,22 @@ void DoctorDialog::showReport(const tools::DoctorReport &report)
     m_verdict->showMessage(toneOf(report), qtText(report.summary()));
     m_copy->setEnabled(true);
     m_again->setEnabled(true);
-    if (report.wantsNvrtc()) {
-        m_offer->showMessage(Tone::Info, qtText(tools::fetchQuestion()));
-        m_offer->addButton(tr("&Download"), [this] { fetch(); });
+    if (const auto download = report.wantedDownload()) {
+        m_offer->showMessage(Tone::Info, qtText(tools::fetchQuestion(*download)));
+        m_offer->addButton(tr("&Download"), [this, download] { fetch(*download); });
     }
 }
 
-void DoctorDialog::fetch()
+void DoctorDialog::fetch(tools::Download download)
 {
-    showWork(tr("Fetching NVRTC"));
-    m_work.run(&tools::fetchNvrtc, [this](const Result<> &fetched) {
-        if (fetched) {
-            emit nvrtcFetched();
+    showWork(tr("Fetching %1").arg(qtText(nameOf(download))));
+    m_work.run(std::bind_front(tools::fetch, download), [this](const Result<> &done) {
+        if (done) {
+            emit fetched();
             examine();
             return;
         }
-        m_verdict->showMessage(Tone::Error, qtText(fetched.error().cause), qtText(fetched.error().hint));
+        m_verdict->showMessage(Tone::Error, qtText(done.error().cause), qtText(done.error().hint));
         m_again->setEnabled(true);
     });
 }

@@ -10,7 +10,7 @@ namespace warpglass::ui {
 class Banner;
 class MessageList;
 
-/// What `warpglass doctor` says, with a way to fetch NVRTC if that is missing.
+/// What `warpglass doctor` says, with a way to fetch NVRTC or nvcc if one is missing.
 class DoctorDialog : public QDialog
 {
     Q_OBJECT
@@ -20,12 +20,12 @@ public:
     DoctorDialog(client::ClientOptions options, QWidget *parent);
 
 signals:
-    void nvrtcFetched();
+    void fetched();
 
 private:
     void examine();
     void showReport(const tools::DoctorReport &report);
-    void fetch();
+    void fetch(tools::Download download);
     void showWork(const QString &what);
 
     client::ClientOptions m_options;

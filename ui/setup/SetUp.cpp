@@ -239,7 +239,7 @@ void SetUp::openDoctor()
     const auto options =
         m_link.isInUse() ? m_link.remote()->clientOptions() : Result<client::ClientOptions>();
     auto *dialog = new DoctorDialog(options.value_or(client::ClientOptions()), &m_window);
-    connect(dialog, &DoctorDialog::nvrtcFetched, &m_backend, &Backend::refreshDevices);
+    connect(dialog, &DoctorDialog::fetched, &m_backend, &Backend::refreshDevices);
     dialog->open();
 }
 

@@ -4,7 +4,7 @@
 #include "core/platform/Host.h"
 #include "core/report/Json.h"
 #include "core/tools/doctor/Doctor.h"
-#include "core/tools/doctor/NvrtcFetch.h"
+#include "core/tools/doctor/Download.h"
 
 #include <fmt/format.h>
 
@@ -14,6 +14,7 @@ namespace warpglass::cli {
 namespace {
 
 using tools::DoctorReport;
+using tools::Download;
 
 Json checkJson(const tools::DoctorCheck &check)
 {
@@ -32,12 +33,12 @@ ReportSection sectionOf(const DoctorReport &found)
 }
 
 /// False, without asking, if no person is there to answer.
-bool agreesToFetch(const DoctorReport &found)
+bool agreesToFetch(Download download, const DoctorReport &found)
 {
     if (!platform::inputIsTerminal() || !platform::errorsGoToTerminal()) {
         return false;
     }
-    fmt::print(stderr, "{}\n{} [y/N] ", found.text(), tools::fetchQuestion());
+    fmt::print(stderr, "{}\n{} [y/N] ", found.text(), tools::fetchQuestion(download));
     std::string answer;
     std::getline(std::cin, answer);
     return QStringList{"y", "yes"}.contains(QString::fromStdString(answer).trimmed(), Qt::CaseInsensitive);
@@ -50,10 +51,10 @@ auto stoppably(Work work)
     return Waiter().perform([&work](const Progress &progress) { return work(Progress{progress.stop}); });
 }
 
-Result<> fetch()
+Result<> fetchAloud(Download download)
 {
-    fmt::print(stderr, "Fetching NVRTC into {}\n", tools::nvrtcFolder().string());
-    return stoppably(tools::fetchNvrtc);
+    fmt::print(stderr, "Fetching {} into {}\n", nameOf(download), folderOf(download).string());
+    return stoppably(std::bind_front(tools::fetch, download));
 }
 
 class DoctorCommand : public Command
@@ -62,8 +63,10 @@ public:
     void declare(FlagSet &flags) override
     {
         m_link.declare(flags);
-        flags.addSwitch("--fetch-nvrtc", m_fetches,
+        flags.addSwitch("--fetch-nvrtc", m_fetchesNvrtc,
                         "First download NVRTC 12.9 and the headers (200 MB), without asking");
+        flags.addSwitch("--fetch-nvcc", m_fetchesNvcc,
+                        "First download nvcc, for whole programs (600 MB), without asking");
     }
 
     Result<> execute(Report &report) const override
@@ -71,11 +74,15 @@ public:
         const auto link = m_link.clientOptions();
         WARPGLASS_TRY(link);
         const auto examine = std::bind_front(tools::examineInstallation, *link);
-        WARPGLASS_TRY(m_fetches ? fetch() : Result<>());
+        WARPGLASS_TRY(m_fetchesNvrtc ? fetchAloud(Download::Nvrtc) : Result<>());
+        WARPGLASS_TRY(m_fetchesNvcc ? fetchAloud(Download::Nvcc) : Result<>());
         DoctorReport found = stoppably(examine);
-        if (found.wantsNvrtc() && !m_fetches && agreesToFetch(found)) {
-            WARPGLASS_TRY(fetch());
-            found = stoppably(examine);
+        for (const Download download : {Download::Nvrtc, Download::Nvcc}) {
+            if (found.wantedDownload() == download && !m_fetchesNvrtc && !m_fetchesNvcc
+                && agreesToFetch(download, found)) {
+                WARPGLASS_TRY(fetchAloud(download));
+                found = stoppably(examine);
+            }
         }
         report.sections.push_back(sectionOf(found));
         report.summary = found.summary();
@@ -84,7 +91,8 @@ public:
 
 private:
     LinkFlags m_link;
-    bool m_fetches = false;
+    bool m_fetchesNvrtc = false;
+    bool m_fetchesNvcc = false;
 };
 
 } // namespace

@@ -99,7 +99,7 @@ DoctorCheck diagnoseHeaders(const NvrtcFacts &nvrtc)
     return {CheckStatus::Limited, "Headers",
             fmt::format("NVRTC {} has no {}, so kernels that need them do not compile.",
                         toText(nvrtc.version), fmt::join(nvrtc.missingHeaders, ", ")),
-            fetchCure, true};
+            fetchCure, Download::Nvrtc};
 }
 
 bool suitsDriver(const NvrtcFacts &nvrtc, Version driver)
@@ -148,6 +148,7 @@ std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts)
 {
     const auto working = std::ranges::find_if(facts.compilers, &std::string::empty, &NvrtcFacts::loadProblem);
     const bool hasNone = working == facts.compilers.end();
+    const auto download = hasNone ? std::optional(Download::Nvrtc) : std::nullopt;
     const CheckStatus damage = hasNone ? CheckStatus::Broken : CheckStatus::Limited;
     const std::string reinstall =
         hasNone ? fmt::format("Install that toolkit again. Or {}", fetchCure) : "Another NVRTC is used.";
@@ -157,12 +158,12 @@ std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts)
         checks.push_back(nvrtc.loadProblem.empty()
                              ? DoctorCheck{CheckStatus::Fine, "NVRTC",
                                            fmt::format("{} ({}).", toText(nvrtc.version), nvrtc.library)}
-                             : DoctorCheck{damage, "NVRTC", nvrtc.loadProblem, reinstall, hasNone});
+                             : DoctorCheck{damage, "NVRTC", nvrtc.loadProblem, reinstall, download});
     }
     for (const std::string &library : facts.lackingBuiltins) {
         checks.push_back({damage, "NVRTC",
                           library + " has no libnvrtc-builtins beside it, and compiles nothing without.",
-                          reinstall, hasNone});
+                          reinstall, download});
     }
     if (checks.empty()) {
         checks.push_back({CheckStatus::Broken, "NVRTC",
@@ -170,12 +171,22 @@ std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts)
                               ? "None was found from NVIDIA's installers, the distribution, conda or pip."
                               : fmt::format("There is none in {}, and WARPGLASS_CUDA allows no other place.",
                                             facts.onlyFolder),
-                          fetchCure, true});
+                          fetchCure, Download::Nvrtc});
     }
     if (!hasNone) {
         checks.push_back(diagnoseHeaders(*working));
     }
     return checks;
+}
+
+DoctorCheck diagnoseNvcc(const Result<protocol::ToolkitSetup> &toolkit)
+{
+    if (toolkit) {
+        return {CheckStatus::Fine, "nvcc",
+                fmt::format("{} at {} builds whole programs.", toText(toolkit->version), toolkit->nvcc)};
+    }
+    return {CheckStatus::Limited, "nvcc", toolkit.error().cause, toolkit.error().hint,
+            std::filesystem::exists(folderOf(Download::Nvcc)) ? std::nullopt : std::optional(Download::Nvcc)};
 }
 
 std::optional<DoctorCheck> diagnoseVersions(const protocol::CompilerFacts &facts, const DeviceInfo &gpu,
@@ -207,12 +218,12 @@ std::optional<DoctorCheck> diagnoseVersions(const protocol::CompilerFacts &facts
     if (!suitsGpu(*working, gpu)) {
         return DoctorCheck{CheckStatus::Broken, "Versions",
                            fmt::format("CUDA {} has dropped {}.", working->version.major, named), fetchCure,
-                           true};
+                           Download::Nvrtc};
     }
     return DoctorCheck{CheckStatus::Broken, "Versions",
                        fmt::format("The driver runs CUDA {}, and is older than the toolkit, {}.",
                                    toText(driver), toText(working->version)),
-                       fmt::format("Update the driver. Or {}", fetchCure), true};
+                       fmt::format("Update the driver. Or {}", fetchCure), Download::Nvrtc};
 }
 
 } // namespace warpglass::tools

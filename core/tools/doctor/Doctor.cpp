@@ -4,6 +4,7 @@
 #include "core/client/RequestChannel.h"
 #include "core/client/remote/Route.h"
 #include "core/experiment/Run.h"
+#include "core/experiment/program/ProgramRun.h"
 #include "core/hardware/DeviceProperties.h"
 
 #include <fmt/format.h>
@@ -56,6 +57,8 @@ public:
             tryDevice(device, *compilers);
             WARPGLASS_TRY(m_progress.reach("Running a kernel", 0, 1));
         }
+        WARPGLASS_TRY(m_progress.reach("Looking for nvcc", 0, 1));
+        report.checks.push_back(diagnoseNvcc(experiment::prepareToolkit()));
         return report.working.empty() ? fail(ErrorCode::NoDevice, "No device ran the kernel.") : Result<>();
     }
 
@@ -130,9 +133,11 @@ private:
 
 } // namespace
 
-bool DoctorReport::wantsNvrtc() const
+std::optional<Download> DoctorReport::wantedDownload() const
 {
-    return std::ranges::any_of(checks, &DoctorCheck::fetchingCures);
+    const auto found =
+        std::ranges::find_if(checks, [](const DoctorCheck &check) { return check.download.has_value(); });
+    return found != checks.end() ? found->download : std::nullopt;
 }
 
 std::string DoctorReport::summary() const

@@ -13,7 +13,8 @@ struct DoctorReport
     std::vector<std::string> working; ///< The devices that ran the kernel.
     std::optional<Error> error;       ///< Why none did.
 
-    bool wantsNvrtc() const;
+    /// The first that is a cure.
+    std::optional<Download> wantedDownload() const;
 
     /// One sentence on the whole.
     std::string summary() const;
@@ -22,8 +23,8 @@ struct DoctorReport
     std::string text() const;
 };
 
-/// Checks the driver where the options say, and NVRTC on this computer, and runs a kernel on every device.
-/// It uses workers of its own, so that a mended driver is loaded anew. It waits.
+/// Checks the driver where the options say, NVRTC and nvcc on this computer, and runs a kernel on every
+/// device. It uses workers of its own, so that a mended driver is loaded anew. It waits.
 DoctorReport examineInstallation(const client::ClientOptions &options, const Progress &progress);
 
 } // namespace warpglass::tools
