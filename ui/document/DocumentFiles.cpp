@@ -1,6 +1,7 @@
 #include "ui/document/DocumentFiles.h"
 
 #include "core/experiment/files/ExperimentFile.h"
+#include "ui/document/OpenedLaunches.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
@@ -150,6 +151,7 @@ Result<LoadedDocument> loadDocument(const std::string &path)
 
 Result<DocumentLocation> saveDocument(const Experiment &experiment, const DocumentLocation &location)
 {
+    keepLaunchFolder(experiment.dataFolder);
     const std::string &sourcePath = experiment.source.path;
     DocumentLocation saved = location;
     if (saved.experimentPath.empty() && isMoreThanASource(experiment)) {
@@ -168,6 +170,7 @@ Result<DocumentLocation> saveDocument(const Experiment &experiment, const Docume
 Result<DocumentLocation> saveDocumentAs(const Experiment &experiment, const DocumentLocation &location,
                                         const std::string &sourcePath)
 {
+    keepLaunchFolder(experiment.dataFolder);
     DocumentLocation saved{.isOnDisk = true, .digests = digestsOnDisk(filesOf(sourcePath, {}))};
     Experiment moved = experiment;
     moved.source.path = sourcePath;

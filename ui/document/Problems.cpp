@@ -35,22 +35,24 @@ Problem problemOf(const Finding &finding, Severity severity, const experiment::R
     problem.otherLocation =
         finding.otherLocation == finding.location ? SourceLocation() : finding.otherLocation;
     problem.launch = finding.launch;
-    problem.launchName = finding.launch ? launchText(*report.job, *finding.launch) : "";
+    problem.launchName = report.launchText(finding);
+    problem.isOfProgram = report.program != nullptr;
     problem.kind = finding.kind;
     problem.isAdvice = isAdvice(finding);
     problem.thread = finding.thread;
     return problem;
 }
 
-Problem problemOf(const RunningThreads &threads, const Job &job)
+Problem problemOf(const RunningThreads &threads, const experiment::RunRecord &report)
 {
     return {.severity = Severity::Warning,
             .message = fmt::format("{} stopped here, the first being {}.", countText(threads.count, "thread"),
                                    toText(threads.first)),
             .location = threads.location,
             .launch = threads.launch,
-            .launchName = launchText(job, threads.launch),
-            .thread = threads.first};
+            .launchName = report.launchText({.launch = threads.launch}),
+            .thread = threads.first,
+            .isOfProgram = report.program != nullptr};
 }
 
 void addProblems(const experiment::RunRecord &report, std::vector<Problem> &problems)
@@ -65,7 +67,7 @@ void addProblems(const experiment::RunRecord &report, std::vector<Problem> &prob
         problems.push_back(problemOf(note, Severity::Note, report));
     }
     for (const RunningThreads &threads : report.outcome->running) {
-        problems.push_back(problemOf(threads, *report.job));
+        problems.push_back(problemOf(threads, report));
     }
     for (const experiment::Comparison &comparison : report.expectations) {
         if (comparison.firstWrong) {
@@ -73,6 +75,26 @@ void addProblems(const experiment::RunRecord &report, std::vector<Problem> &prob
                                 .cell = BufferCell{comparison.actual.name, *comparison.firstWrong}});
         }
     }
+}
+
+/// nvcc has the last word on a program. Until it has spoken, NVRTC's on the kernels helps, but not its
+/// remarks on what it leaves out.
+std::vector<Problem> compilersProblems(const Workspace &workspace)
+{
+    std::vector<Problem> problems;
+    if (const experiment::RunRecord *record = workspace.runs.currentRecord();
+        record != nullptr && record->program) {
+        for (const Diagnostic &diagnostic : record->program->diagnostics) {
+            problems.push_back(problemOf(diagnostic, record->sourceName()));
+        }
+    } else if (const auto &compilation = workspace.builder.compilation()) {
+        for (const Diagnostic &diagnostic : compilation->diagnostics) {
+            if (diagnostic.severity != Severity::Note || !workspace.runs.runsProgram()) {
+                problems.push_back(problemOf(diagnostic, workspace.builder.effective().source.path));
+            }
+        }
+    }
+    return problems;
 }
 
 } // namespace
@@ -86,13 +108,15 @@ std::string Problem::text() const
 
 void Problem::pickIn(Selection &selection) const
 {
-    if (launch) {
+    if (launch && isOfProgram) {
+        selection.pickProgramLaunch(launch->index);
+    } else if (launch) {
         selection.pickLaunch(launch->index);
     }
     if (cell) {
         selection.pickCell(cell);
     }
-    if (thread) {
+    if (thread && !isOfProgram) {
         selection.pickThread(thread);
     }
     if (location) {
@@ -102,7 +126,7 @@ void Problem::pickIn(Selection &selection) const
 
 const Finding *findingOf(const Problem &problem, const RunController &runs)
 {
-    if (!problem.kind || !problem.location || !runs.isRecordCurrent()) {
+    if (!problem.kind || !problem.location || problem.isOfProgram || !runs.isRecordCurrent()) {
         return nullptr;
     }
     const JobOutcome &outcome = *runs.record()->outcome;
@@ -116,14 +140,9 @@ const Finding *findingOf(const Problem &problem, const RunController &runs)
 
 std::vector<Problem> problemsOf(const Workspace &workspace)
 {
-    std::vector<Problem> problems;
-    if (const auto &compilation = workspace.builder.compilation()) {
-        for (const Diagnostic &diagnostic : compilation->diagnostics) {
-            problems.push_back(problemOf(diagnostic, workspace.builder.effective().source.path));
-        }
-    }
-    if (workspace.runs.isRecordCurrent()) {
-        addProblems(*workspace.runs.record(), problems);
+    std::vector<Problem> problems = compilersProblems(workspace);
+    if (const experiment::RunRecord *record = workspace.runs.currentRecord()) {
+        addProblems(*record, problems);
     }
     std::ranges::stable_sort(problems, std::greater(), &Problem::severity);
     return problems;

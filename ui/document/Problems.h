@@ -21,7 +21,8 @@ struct Problem
     std::optional<BufferCell> cell;
     std::optional<ThreadCoordinates> thread;
 
-    bool isAdvice = false; ///< It belongs beside the counters.
+    bool isAdvice = false;    ///< It belongs beside the counters.
+    bool isOfProgram = false; ///< Its launch is one of the whole program's.
 
     std::optional<FindingKind> kind; ///< Set if it is a finding or a note of the last run.
 

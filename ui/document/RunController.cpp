@@ -1,5 +1,8 @@
 #include "ui/document/RunController.h"
 
+#include "core/base/Text.h"
+#include "ui/document/DocumentFiles.h"
+
 namespace warpglass::ui {
 
 using experiment::RunRecord;
@@ -20,10 +23,12 @@ bool isShortSimulation(const RunRecord &record)
 
 } // namespace
 
-RunController::RunController(Document &document, ExperimentBuilder &builder, experiment::Runner &runner)
+RunController::RunController(Document &document, ExperimentBuilder &builder, experiment::Runner &runner,
+                             ProgramController &program)
     : m_document(document)
     , m_builder(builder)
     , m_runner(runner)
+    , m_program(program)
 {
     connect(&document, &Document::replaced, this, &RunController::reset);
     // Not Document::changed, which would come after the panels have heard from the builder.
@@ -31,6 +36,57 @@ RunController::RunController(Document &document, ExperimentBuilder &builder, exp
     connect(&builder, &ExperimentBuilder::stateChanged, this, &RunController::stateChanged);
     connect(this, &RunController::recorded, this, &RunController::stateChanged, Qt::QueuedConnection);
     connect(&m_running, &Task::progressed, this, &RunController::progressed);
+    connect(&builder, &ExperimentBuilder::stateChanged, this, &RunController::followSubject);
+    connect(&program, &ProgramController::progressed, this, &RunController::progressed);
+    connect(&program, &ProgramController::started, this, &RunController::stateChanged);
+    connect(&program, &ProgramController::wordsChanged, this, &RunController::stateChanged);
+    connect(&program, &ProgramController::recorded, this, &RunController::stateChanged, Qt::QueuedConnection);
+}
+
+bool RunController::hasProgram() const
+{
+    return m_builder.compilation() && m_builder.compilation()->definesMain;
+}
+
+void RunController::preferProgram(bool isPreferred)
+{
+    m_prefersProgram = isPreferred;
+    followSubject();
+    emit stateChanged();
+}
+
+void RunController::followSubject()
+{
+    if (const std::pair subject(hasProgram(), runsProgram());
+        subject != std::exchange(m_announcedSubject, subject)) {
+        emit subjectChanged();
+    }
+    if (m_waitingStart && (m_builder.isCompilationCurrent() || m_builder.obstacle())) {
+        std::exchange(m_waitingStart, nullptr)();
+    }
+}
+
+const RunRecord *RunController::currentRecord() const
+{
+    if (!runsProgram()) {
+        return isRecordCurrent() ? m_record.get() : nullptr;
+    }
+    return m_program.isRecordCurrent() ? m_program.record().get() : nullptr;
+}
+
+void RunController::runProgramFor(std::uint32_t launch)
+{
+    m_isSimulating = true;
+    m_program.run(simulatorId(), m_analyses.check, launch);
+}
+
+void RunController::stop()
+{
+    m_running.stop();
+    m_program.stop();
+    if (std::exchange(m_waitingStart, nullptr)) {
+        emit stateChanged();
+    }
 }
 
 void RunController::setChecking(bool isOn)
@@ -50,12 +106,14 @@ void RunController::setWatching(bool wantsProfile, bool wantsTrace)
 void RunController::run()
 {
     const std::optional<DeviceId> device = m_builder.deviceId();
-    start(device, device && device->isSimulator() ? m_analyses : Analyses());
+    startSubject(device, device && device->isSimulator() ? m_analyses : Analyses());
 }
 
 void RunController::checkOnSimulator()
 {
-    simulate(true);
+    Analyses analyses = m_analyses;
+    analyses.check = true;
+    startSubject(simulatorId(), analyses);
 }
 
 bool RunController::isRecordCurrent() const
@@ -80,6 +138,8 @@ const Buffer &RunController::inputOf(const Buffer &result) const
 void RunController::reset()
 {
     m_running.abandon();
+    m_waitingStart = nullptr;
+    m_prefersProgram = !isMoreThanASource(m_document.experiment());
     m_record.reset();
     emit recorded();
 }
@@ -90,12 +150,34 @@ void RunController::compareWithDocument()
 }
 
 /// A chosen simulator keeps the limits that it has taken.
-void RunController::simulate(bool isChecked)
+DeviceId RunController::simulatorId() const
 {
     const DeviceId chosen = m_builder.deviceId().value_or(DeviceId::simulator());
+    return chosen.isSimulator() ? chosen : DeviceId::simulator();
+}
+
+void RunController::simulate(bool isChecked)
+{
     Analyses analyses = m_analyses;
     analyses.check = isChecked;
-    start(chosen.isSimulator() ? chosen : DeviceId::simulator(), analyses);
+    start(simulatorId(), analyses);
+}
+
+void RunController::startSubject(std::optional<DeviceId> device, Analyses analyses)
+{
+    if (isRunning()) {
+        return;
+    }
+    const bool mayBeProgram = m_prefersProgram && contains(m_document.experiment().source.text, "main");
+    m_isSimulating = device && device->isSimulator();
+    if (mayBeProgram && !m_builder.isCompilationCurrent() && !m_builder.obstacle()) {
+        m_waitingStart = [this, device, analyses] { device ? startSubject(device, analyses) : run(); };
+        emit stateChanged();
+    } else if (mayBeProgram && hasProgram()) {
+        m_program.run(device.value_or(DeviceId::simulator()), analyses.check);
+    } else {
+        start(device, analyses);
+    }
 }
 
 void RunController::start(std::optional<DeviceId> device, Analyses analyses)

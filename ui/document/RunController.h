@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/ExperimentBuilder.h"
+#include "ui/document/ProgramController.h"
 
 namespace warpglass::ui {
 
@@ -10,7 +11,14 @@ class RunController : public QObject
     Q_OBJECT
 
 public:
-    RunController(Document &document, ExperimentBuilder &builder, experiment::Runner &runner);
+    RunController(Document &document, ExperimentBuilder &builder, experiment::Runner &runner,
+                  ProgramController &program);
+
+    /// Whether run() is for the whole program. It is if the source has a main(), unless the user has chosen a
+    /// kernel alone, or has opened an experiment.
+    bool runsProgram() const { return hasProgram() && m_prefersProgram; }
+    bool hasProgram() const;
+    void preferProgram(bool isPreferred);
 
     /// What a run on the simulator finds out. A GPU only runs.
     const Analyses &analyses() const { return m_analyses; }
@@ -24,15 +32,25 @@ public:
     /// Runs with the checks, whichever device is chosen, and leaves that choice alone.
     void checkOnSimulator();
 
-    void stop() { m_running.stop(); }
-    bool isRunning() const { return m_running.isBusy(); }
+    /// Runs the program on the simulator, to keep one of its launches.
+    void runProgramFor(std::uint32_t launch);
+
+    void stop();
+    bool isRunning() const
+    {
+        return m_running.isBusy() || m_program.isRunning() || m_waitingStart != nullptr;
+    }
     bool isSimulating() const { return isRunning() && m_isSimulating; }
 
-    /// Of the last run. Null until there is one. It never changes, so a panel or a thread may keep it.
+    /// Of the last run of a kernel. Null until there is one. It never changes, so a panel or a thread may
+    /// keep it.
     const std::shared_ptr<const experiment::RunRecord> &record() const { return m_record; }
 
     /// Whether there is a record(), and the document and the device are still what it ran.
     bool isRecordCurrent() const;
+
+    /// That, or the program's if run() is for the program. Null unless it is current.
+    const experiment::RunRecord *currentRecord() const;
 
     /// What the last run was given, and what it was asked to find out.
     const experiment::Experiment &recordedExperiment() const { return m_recorded.experiment; }
@@ -48,6 +66,9 @@ signals:
     /// There is another record(), or none any more.
     void recorded();
     void analysesChanged();
+
+    /// What runsProgram() or hasProgram() says has changed.
+    void subjectChanged();
 
     /// Follows recorded(), the start of a run, and ExperimentBuilder::stateChanged(), which may outdate the
     /// record.
@@ -66,7 +87,10 @@ private:
 
     void reset();
     void compareWithDocument();
+    void followSubject();
+    DeviceId simulatorId() const;
     void simulate(bool isChecked);
+    void startSubject(std::optional<DeviceId> device, Analyses analyses);
     void start(std::optional<DeviceId> device, Analyses analyses);
     void takeRecord(experiment::RunRecord record, RunRequest request);
     void completeRecord();
@@ -74,7 +98,11 @@ private:
     Document &m_document;
     ExperimentBuilder &m_builder;
     experiment::Runner &m_runner;
+    ProgramController &m_program;
 
+    bool m_prefersProgram = true;
+    std::pair<bool, bool> m_announcedSubject; ///< hasProgram() and runsProgram().
+    std::function<void()> m_waitingStart;     ///< Until the compiler tells whether there is a main().
     Analyses m_analyses{.check = true};
     bool m_isSimulating = false;
     std::shared_ptr<const experiment::RunRecord> m_record;

@@ -37,6 +37,19 @@ public:
     std::size_t launch() const { return m_launch; }
     void pickLaunch(std::size_t launch);
 
+    /// A place in the timeline of the last run of the whole program.
+    std::optional<std::size_t> call() const { return m_call; }
+    void pickCall(std::optional<std::size_t> call)
+    {
+        m_call = call;
+        emit callPicked();
+    }
+
+    /// These ask for the call that made a launch of that program to be picked, and for the picked one to be
+    /// opened.
+    void pickProgramLaunch(std::size_t launch) { emit programLaunchPicked(launch); }
+    void requestLaunchOpening() { emit launchOpeningRequested(); }
+
     const std::optional<ThreadCoordinates> &gridThread() const { return m_thread; }
     void pickThread(std::optional<ThreadCoordinates> thread);
 
@@ -70,6 +83,9 @@ public:
 signals:
     void cellPicked();
     void launchPicked();
+    void callPicked();
+    void programLaunchPicked(std::size_t launch);
+    void launchOpeningRequested();
     void threadPicked();
     void linePicked();
     void counterPicked();
@@ -81,6 +97,7 @@ signals:
 private:
     std::optional<BufferCell> m_cell;
     std::size_t m_launch = 0;
+    std::optional<std::size_t> m_call;
     std::optional<ThreadCoordinates> m_thread;
     SourceLocation m_location{1};
     SourceLocation m_otherLocation;

@@ -23,7 +23,8 @@ struct Workspace
     experiment::Runner runner; ///< Has this document's simulator and filled buffers.
     Document document;
     ExperimentBuilder builder{document, backend, runner};
-    RunController runs{document, builder, runner};
+    ProgramController program{document, backend};
+    RunController runs{document, builder, runner, program};
     Selection selection;
     TaskList tasks;
 

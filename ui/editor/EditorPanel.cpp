@@ -55,6 +55,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
             [this] { m_workspace.selection.pickLine({m_editor->caretPlace().line}); });
     connect(m_editor, &QsciScintilla::cursorPositionChanged, this, &EditorPanel::showStatus);
     connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &EditorPanel::showStatus);
+    connect(&workspace.runs, &RunController::subjectChanged, this, &EditorPanel::showStatus);
     showStatus();
 }
 
@@ -114,7 +115,7 @@ QLayout *EditorPanel::makeStatusLine(QAction *listing)
 void EditorPanel::showStatus()
 {
     const std::shared_ptr<const Compilation> &compilation = m_workspace.builder.compilation();
-    const bool hasHostCode = compilation && !compilation->hostCode.empty();
+    const bool hasHostCode = compilation && !compilation->hostCode.empty() && !m_workspace.runs.runsProgram();
     m_note->setText(hasHostCode ? tr("Dimmed code is for the host, and is not run.") : QString());
 
     const SourcePlace place = m_editor->caretPlace();

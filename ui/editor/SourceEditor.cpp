@@ -46,7 +46,9 @@ SourceEditor::SourceEditor(Workspace &workspace)
     connect(&workspace.builder, &ExperimentBuilder::compiled, this, &SourceEditor::markProblems);
     connect(&workspace.builder, &ExperimentBuilder::bound, this, &SourceEditor::markProblems);
     connect(&workspace.runs, &RunController::recorded, this, &SourceEditor::markProblems);
-    connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &SourceEditor::dimHostCode);
+    connect(&workspace.runs, &RunController::subjectChanged, this, &SourceEditor::markProblems);
+    connect(&workspace.program, &ProgramController::recorded, this, &SourceEditor::markProblems);
+    connect(&workspace.runs, &RunController::stateChanged, this, &SourceEditor::dimHostCode);
     connect(&workspace.selection, &Selection::placePicked, this, &SourceEditor::goTo);
     connect(&workspace.selection, &Selection::linePicked, this, &SourceEditor::followLine);
     connect(this, &QsciScintilla::cursorPositionChanged, this, &SourceEditor::pickCaretLine);
@@ -281,7 +283,9 @@ void SourceEditor::dimHostCode()
 {
     // Until the compiler has caught up, the marks that are there move with the text.
     if (m_workspace.builder.isCompilationCurrent()) {
-        markRanges(hostCodeMark, m_workspace.builder.compilation()->hostCode);
+        const bool isLeftOut = !m_workspace.runs.runsProgram();
+        markRanges(hostCodeMark,
+                   isLeftOut ? m_workspace.builder.compilation()->hostCode : std::vector<TextRange>());
     }
 }
 

@@ -22,6 +22,9 @@ ProblemsPanel::ProblemsPanel(Workspace &workspace)
     connect(&workspace.builder, &ExperimentBuilder::compiled, this, &ProblemsPanel::refresh);
     connect(&workspace.builder, &ExperimentBuilder::bound, this, &ProblemsPanel::refresh);
     connect(&workspace.runs, &RunController::recorded, this, &ProblemsPanel::refresh);
+    connect(&workspace.runs, &RunController::subjectChanged, this, &ProblemsPanel::refresh);
+    connect(&workspace.program, &ProgramController::recorded, this, &ProblemsPanel::refresh);
+    connect(&workspace.program, &ProgramController::wordsChanged, this, &ProblemsPanel::refresh);
     fitRoom();
 }
 

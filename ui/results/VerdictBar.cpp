@@ -24,6 +24,8 @@ QString nounOf(FindingKind kind)
         {FindingKind::Uninitialized, VerdictBar::tr("an uninitialised value")},
         {FindingKind::Barrier, VerdictBar::tr("a misused barrier")},
         {FindingKind::Aliasing, VerdictBar::tr("an alias of a restricted pointer")},
+        {FindingKind::WrongMemory, VerdictBar::tr("a use of the wrong memory")},
+        {FindingKind::ApiError, VerdictBar::tr("a call that failed")},
         {FindingKind::Assert, VerdictBar::tr("a failed assertion")},
         {FindingKind::Deadlock, VerdictBar::tr("a deadlock")},
     };
@@ -73,6 +75,8 @@ VerdictBar::VerdictBar(Workspace &workspace)
     m_workDelay.setInterval(300);
     connect(&m_workDelay, &QTimer::timeout, this, &VerdictBar::showWork);
     connect(&m_runs, &RunController::recorded, this, [this] { m_isRecordOnShow = false; });
+    connect(&workspace.program, &ProgramController::recorded, this, [this] { m_isRecordOnShow = false; });
+    connect(&m_runs, &RunController::subjectChanged, this, [this] { m_isRecordOnShow = false; });
     connect(&m_runs, &RunController::stateChanged, this, &VerdictBar::refresh);
     connect(&m_builder, &ExperimentBuilder::progressed, this, &VerdictBar::noteProgress);
     connect(&m_runs, &RunController::progressed, this, &VerdictBar::noteProgress);
@@ -90,18 +94,19 @@ void VerdictBar::noteProgress(const QString &what, int progress)
 
 void VerdictBar::refresh()
 {
-    if (m_runs.isRunning() || (!m_builder.isSettled() && !m_runs.isRecordCurrent())) {
+    const experiment::RunRecord *record = m_runs.currentRecord();
+    if (m_runs.isRunning() || (!m_builder.isSettled() && record == nullptr)) {
         m_workDelay.start();
         return;
     }
     m_workDelay.stop();
     m_step.clear();
-    if (!m_runs.isRecordCurrent()) {
+    if (record == nullptr) {
         showReadiness();
     } else if (!m_isRecordOnShow) {
-        showRecord();
+        showRecord(*record);
     }
-    m_isRecordOnShow = m_runs.isRecordCurrent();
+    m_isRecordOnShow = record != nullptr;
 }
 
 void VerdictBar::showWork()
@@ -123,13 +128,14 @@ void VerdictBar::showWork()
     showProgress();
 }
 
-void VerdictBar::showRecord()
+void VerdictBar::showRecord(const experiment::RunRecord &report)
 {
-    const experiment::RunRecord &report = *m_runs.record();
-    const bool isChecked = m_runs.recordedAnalyses().check;
+    const bool isChecked = report.program ? report.program->isChecked : m_runs.recordedAnalyses().check;
     if (!report.error) {
-        showSentences(Tone::Success,
-                      qtText(report.verdict()) + (isChecked ? ' ' + cleanText(report) : QString()));
+        const bool saysSo = report.program != nullptr;
+        showSentences(report.isSampled() ? Tone::Warning : Tone::Success,
+                      qtText(report.verdict())
+                          + (isChecked && !saysSo ? ' ' + cleanText(report) : QString()));
     } else if (report.error->code == ErrorCode::Stopped || report.error->code == ErrorCode::Unchecked) {
         showSentences(Tone::Warning, qtText(report.error->message()));
     } else if (isChecked && report.outcome && report.outcome->end == LaunchEnd::Finished
@@ -138,13 +144,26 @@ void VerdictBar::showRecord()
     } else {
         showSentences(Tone::Error, qtText(report.error->message()));
     }
-    if (report.outcome && !report.outcome->findings.empty() && report.outcome->findings.front().location) {
-        addButton(tr("Debug the finding"), [this, finding = report.outcome->findings.front()] {
-            m_workspace.debugging().perform(moves::ToFinding{finding});
-        });
+    if (report.outcome && !report.outcome->findings.empty()) {
+        offerFinding(report.outcome->findings.front(), report);
     }
     if (report.outcome && !isChecked) {
         addButton(tr("Check on the simulator"), [this] { m_runs.checkOnSimulator(); });
+    }
+}
+
+void VerdictBar::offerFinding(const Finding &finding, const experiment::RunRecord &report)
+{
+    if (!report.program && finding.location) {
+        addButton(tr("Debug the finding"),
+                  [this, finding] { m_workspace.debugging().perform(moves::ToFinding{finding}); });
+    } else if (report.program && finding.launch
+               && report.program->capture(finding.launch->index) != nullptr) {
+        addButton(tr("Open that launch"),
+                  [&selection = m_workspace.selection, launch = finding.launch->index] {
+                      selection.pickProgramLaunch(launch);
+                      selection.requestLaunchOpening();
+                  });
     }
 }
 
@@ -163,6 +182,11 @@ void VerdictBar::showReadiness()
         showMessage(Tone::Error, qtText(obstacle->cause), qtText(obstacle->hint));
     } else if (!compilation || !m_builder.device()) {
         showMessage(Tone::Neutral, tr("Getting ready…"));
+    } else if (m_runs.runsProgram()) {
+        showMessage(
+            Tone::Info,
+            tr("Press Run to build the whole program and run it on %1.").arg(placeText(*m_builder.device())),
+            tr("Its host code can do whatever a program of yours can."));
     } else if (!compilation->succeeded) {
         showMessage(Tone::Error, tr("The source does not compile. Pick a problem to go to it."));
     } else if (!problems.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/experiment/RunRecord.h"
 #include "ui/widgets/Banner.h"
 
 #include <QTimer>
@@ -22,7 +23,8 @@ private:
     void refresh();
     void noteProgress(const QString &what, int progress);
     void showWork();
-    void showRecord();
+    void showRecord(const experiment::RunRecord &report);
+    void offerFinding(const Finding &finding, const experiment::RunRecord &report);
     void showSentences(Tone tone, const QString &text);
     void showReadiness();
 

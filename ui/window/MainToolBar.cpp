@@ -32,7 +32,7 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     setIconSize({20, 20});
     m_run->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_Return});
-    m_run->setToolTip(tr("Run the kernel (F5)"));
+    m_run->setToolTip(tr("Run the kernel, or the whole program (F5)"));
     m_stop->setShortcut(Qt::SHIFT | Qt::Key_F5);
     m_stop->setToolTip(tr("Stop the run, or any other long work (Shift+F5)"));
 

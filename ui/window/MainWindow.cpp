@@ -69,6 +69,7 @@ MainWindow::MainWindow(Workspace &workspace, Settings &settings, const Theme &th
     connectLessons(hostCode);
     connectDebugger(*toolBar);
 
+    connect(&m_panels, &Panels::windowRequested, this, &MainWindow::newWindowRequested);
     connect(&m_workspace.tasks, &TaskList::failed, &m_files, &FileCommands::showError);
     if (!restoreGeometry(m_settings.geometry())) {
         resize(QSize(1366, 768).boundedTo(screen()->availableSize() - QSize(0, 24)));
@@ -149,7 +150,8 @@ void MainWindow::addFileMenu(QMenu *examples)
     menu->addAction(tr("&New"), QKeySequence::New, this, [this] { m_files.startNew({}); });
     menu->addAction(tr("New from &Clipboard"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
                     [this] { m_files.startNew(QApplication::clipboard()->text()); });
-    menu->addAction(tr("New &Window"), Qt::CTRL | Qt::ALT | Qt::Key_N, this, &MainWindow::newWindowRequested);
+    menu->addAction(tr("New &Window"), Qt::CTRL | Qt::ALT | Qt::Key_N, this,
+                    [this] { emit newWindowRequested({}); });
     menu->addAction(icon(Glyph::Open), tr("&Open…"), QKeySequence::Open, this,
                     [this] { m_files.askToOpen(); });
     m_files.manageRecentMenu(menu->addMenu(tr("Open &Recent")));

@@ -24,7 +24,8 @@ public:
     Workspace &workspace() const { return m_workspace; }
 
 signals:
-    void newWindowRequested();
+    /// Without a path it is for the first example.
+    void newWindowRequested(const QString &path);
     void quitRequested();
 
     /// Its work is saved or given up.

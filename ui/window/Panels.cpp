@@ -13,6 +13,8 @@
 #include "ui/pictures/BufferPage.h"
 #include "ui/pictures/LaunchPage.h"
 #include "ui/problems/ProblemsPanel.h"
+#include "ui/program/ProgramPanel.h"
+#include "ui/program/ProgramSide.h"
 #include "ui/results/ResultsPanel.h"
 #include "ui/results/VerdictBar.h"
 #include "ui/tune/TunePanel.h"
@@ -34,6 +36,9 @@ Panels::Panels(Workspace &workspace, Storage &storage, QMainWindow &window, cons
     , m_problems(new ProblemsPanel(workspace))
     , m_launch(new LaunchPanel(workspace))
     , m_results(new ResultsPanel(workspace))
+    , m_program(new ProgramPanel(workspace))
+    , m_subjectTabs(new QTabBar)
+    , m_subjectPages(new QStackedWidget)
     , m_lessons(new LessonsPanel(workspace, storage))
     , m_debugActions(new DebugActions(workspace, &window))
     , m_bottom(new QStackedWidget)
@@ -57,19 +62,36 @@ Panels::Panels(Workspace &workspace, Storage &storage, QMainWindow &window, cons
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     m_lessonDock = addFixedDock(m_lessons, Qt::LeftDockWidgetArea);
     connect(m_lessons, &LessonsPanel::lessonChanged, this, &Panels::placeLessons);
+    connect(&workspace.runs, &RunController::subjectChanged, this, &Panels::followSubject);
+    connect(m_program, &ProgramPanel::launchSaved, this, &Panels::windowRequested);
 }
 
 void Panels::arrange(Layout layout)
 {
     m_layout = layout;
     m_sideTabs->setVisible(layout != Layout::Basic);
-    m_bottomPages->setCurrentIndex(layout == Layout::Tune ? 1 : 0);
+    followSubject();
     placeProblems();
     placeLessons();
     chooseSidePages();
     // The debugger has no use for a trace, and a new run would take the user away from the picked cell.
     if (layout != Layout::Debug || !m_workspace.debugging().isActive()) {
         m_workspace.runs.setWatching(layout == Layout::Tune, layout != Layout::Basic);
+    }
+}
+
+/// The debugger is always of a kernel alone.
+void Panels::followSubject()
+{
+    const RunController &runs = m_workspace.runs;
+    const bool showsProgram = runs.runsProgram() && !m_workspace.debugging().isActive();
+    const QSignalBlocker quiet(m_subjectTabs);
+    m_subjectTabs->setVisible(runs.hasProgram() && !m_workspace.debugging().isActive());
+    m_subjectTabs->setCurrentIndex(showsProgram ? 0 : 1);
+    m_subjectPages->setCurrentIndex(showsProgram ? 0 : 1);
+    m_bottomPages->setCurrentIndex(m_layout == Layout::Tune ? 1 : 0);
+    if (showsProgram) {
+        m_bottomPages->setCurrentWidget(m_program);
     }
 }
 
@@ -92,7 +114,7 @@ void Panels::fitBottom()
 void Panels::focusLaunch()
 {
     turnTo(SidePage::Launch);
-    m_launch->setFocus();
+    (m_subjectPages->currentIndex() == 0 ? m_subjectPages->currentWidget() : m_launch)->setFocus();
 }
 
 void Panels::focusResults()
@@ -137,15 +159,35 @@ QWidget *Panels::createSide()
     layout->setSpacing(0);
     layout->addWidget(m_sideTabs);
     layout->addWidget(m_sidePages, 1);
-    m_side->addWidget(tabbed);
+    m_side->addWidget(withSubjectTabs(tabbed));
     m_side->setChildrenCollapsible(false);
     return m_side;
+}
+
+QWidget *Panels::withSubjectTabs(QWidget *kernelSide)
+{
+    m_subjectTabs->setAccessibleName(tr("What runs"));
+    m_subjectTabs->setTabToolTip(m_subjectTabs->addTab(tr("Whole program")),
+                                 tr("Build with nvcc, and run main()"));
+    m_subjectTabs->setTabToolTip(m_subjectTabs->addTab(tr("One kernel")),
+                                 tr("Run a kernel alone, on buffers that you fill"));
+    connect(m_subjectTabs, &QTabBar::currentChanged, this,
+            [this](int index) { m_workspace.runs.preferProgram(index == 0); });
+    m_subjectPages->addWidget(new ProgramSide(m_workspace));
+    m_subjectPages->addWidget(kernelSide);
+    auto *side = new QWidget;
+    QBoxLayout *layout = flushColumn(side);
+    layout->setSpacing(0);
+    layout->addWidget(m_subjectTabs);
+    layout->addWidget(m_subjectPages, 1);
+    return side;
 }
 
 QWidget *Panels::createBottom()
 {
     m_bottomPages->addWidget(m_results);
     m_bottomPages->addWidget(new TunePanel(m_workspace, new CountersPanel(m_workspace)));
+    m_bottomPages->addWidget(m_program);
     auto *bottom = new QWidget;
     QBoxLayout *layout = flushColumn(bottom);
     layout->setSpacing(4);

@@ -19,6 +19,7 @@ class EditorPanel;
 class LaunchPanel;
 class LessonsPanel;
 class ProblemsPanel;
+class ProgramPanel;
 class ResultsPanel;
 class Storage;
 struct Workspace;
@@ -54,10 +55,16 @@ public:
     /// Goes to the picture on show, or to the next if the focus is already there. Not in the basic layout.
     void focusPictures();
 
+signals:
+    /// For this experiment.
+    void windowRequested(const QString &path);
+
 private:
     QWidget *createSide();
+    QWidget *withSubjectTabs(QWidget *kernelSide);
     QWidget *createBottom();
     QDockWidget *addFixedDock(QWidget *panel, Qt::DockWidgetArea area);
+    void followSubject();
     void placeLessons();
     void chooseSidePages();
     void placeProblems();
@@ -69,6 +76,9 @@ private:
     ProblemsPanel *m_problems;
     LaunchPanel *m_launch;
     ResultsPanel *m_results;
+    ProgramPanel *m_program;
+    QTabBar *m_subjectTabs;
+    QStackedWidget *m_subjectPages;
     LessonsPanel *m_lessons;
     DebugActions *m_debugActions;
     QStackedWidget *m_bottom;

@@ -22,7 +22,8 @@ MainWindow &WindowList::open(const QString &path)
 MainWindow &WindowList::create(const QString &path)
 {
     MainWindow &window = m_windows.emplace_back(*this, path).window;
-    connect(&window, &MainWindow::newWindowRequested, this, [this, &window] { openBeside(window); });
+    connect(&window, &MainWindow::newWindowRequested, this,
+            [this, &window](const QString &other) { openBeside(window, other); });
     connect(&window, &MainWindow::quitRequested, this, [this] {
         for (DocumentWindow &each : m_windows) {
             each.window.close();
@@ -36,10 +37,10 @@ MainWindow &WindowList::create(const QString &path)
 }
 
 /// In the very same place it would look as if the other window had lost its document.
-void WindowList::openBeside(const MainWindow &other)
+void WindowList::openBeside(const MainWindow &other, const QString &path)
 {
     constexpr QPoint offset(32, 32);
-    MainWindow &window = create({});
+    MainWindow &window = create(path);
     window.resize(other.normalGeometry().size());
     window.move(other.pos() + offset);
     window.show();

@@ -27,7 +27,7 @@ private:
     };
 
     MainWindow &create(const QString &path);
-    void openBeside(const MainWindow &other);
+    void openBeside(const MainWindow &other, const QString &path);
 
     Backend &m_backend;
     const Theme &m_theme;
