@@ -16,6 +16,9 @@ function(warpglass_add_test_program name)
     set(support ${PROJECT_SOURCE_DIR}/tests/support)
     set(environment
         QT_QPA_PLATFORM=offscreen
+        XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache
+        # Users' programs load our runtime, and with it the sanitizer, after the C library.
+        ASAN_OPTIONS=verify_asan_link_order=0
         LSAN_OPTIONS=suppressions=${support}/leaks.supp:print_suppressions=0
         TSAN_OPTIONS=suppressions=${support}/races.supp:halt_on_error=1)
     set(allSkipped "SKIP +: [A-Za-z:]+initTestCase")

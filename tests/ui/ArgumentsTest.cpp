@@ -107,6 +107,7 @@ private slots:
         WindowRig rig;
         rig.drop(m_sandbox.write("course.cu", QByteArray("#include <iostream>\n") + twoKernels + R"(
             int main() { float *p; cudaMalloc(&p, 24); add<<<2, 3>>>(p, 0.5f, 6); std::cout << "done"; })"));
+        rig.turnTo("What runs", "One kernel");
         QCOMPARE(rig.find<QComboBox>("Kernel").currentText(), "add");
         QCOMPARE(defaultOf(rig, "Grid"), "2");
         QCOMPARE(defaultOf(rig, "Block"), "3");
@@ -132,6 +133,7 @@ private slots:
         WindowRig rig;
         rig.startWith(R"(template <int Value> __global__ void set(int *out) { *out = Value; }
             int main() { int *p = nullptr; set<4><<<1, 1>>>(p); })");
+        rig.turnTo("What runs", "One kernel");
         QCOMPARE(defaultOf(rig, "Template arguments"), "4");
         rig.type("out", "zeros(1)");
         rig.type("Template arguments", "42");

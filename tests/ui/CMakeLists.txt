@@ -16,6 +16,7 @@ warpglass_add_test_program(ui-tests WIDGETS
         PlotTest.cpp
         SettingsFileTest.cpp
         TwoWindowsTest.cpp
+        WholeProgramTest.cpp
     GPU_SUITES
         WindowTest.cpp
     USES warpglass_test_processes warpglass_test_window)

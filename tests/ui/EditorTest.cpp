@@ -291,6 +291,8 @@ private slots:
     void dimsHostCode()
     {
         Rig rig("// é\n__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n");
+        QCOMPARE(rig.marked(SourceEditor::hostCodeMark), "");
+        rig.turnTo("What runs", "One kernel");
         QCOMPARE(rig.marked(SourceEditor::hostCodeMark), "int main() { k<<<1, 1>>>(); }");
         VERIFY_SAYS(rig.labels(), "is not run");
         rig.typeKeys("void f() {} ");

@@ -1,0 +1,68 @@
+#include "tests/programs/Programs.h"
+
+#include <QJsonDocument>
+
+using namespace warpglass;
+using namespace warpglass::test;
+
+/// The cases print what NVIDIA's libraries made them print on an H100 with CUDA 13.0, which is in NAME.txt.
+class RuntimeApiTest : public QObject
+{
+    Q_OBJECT
+
+    const bool m_isSimulated = deviceUnderTest().isSimulator();
+    const QStringList m_device{"--device",
+                               m_isSimulated ? "sim" : QString::number(*deviceUnderTest().ordinal)};
+
+private slots:
+    void initTestCase()
+    {
+        if (!m_isSimulated && Terminal().run({"devices", "--json"}).json()["devices"].toArray().size() < 2) {
+            QSKIP("There is no GPU.");
+        }
+    }
+
+    void printsWhatAGpuPrints_data()
+    {
+        QTest::addColumn<QStringList>("flags");
+        QTest::addColumn<bool>("faults");
+        QTest::newRow("api") << QStringList() << false;
+        QTest::newRow("errors") << QStringList() << false;
+        QTest::newRow("sticky") << QStringList() << true;
+        QTest::newRow("libraries") << QStringList{"-lcublas", "-lcurand"} << false;
+        QTest::newRow("cub") << QStringList() << false;
+    }
+
+    void printsWhatAGpuPrints()
+    {
+        QFETCH(QStringList, flags);
+        QFETCH(bool, faults);
+        const QString name = QTest::currentDataTag();
+        const ProgramRun run = Terminal().run(execWords(name + ".cu", m_device + flags));
+        VERIFY_STATUS(run, faults && m_isSimulated ? "fault" : "ok");
+        QCOMPARE(printedBy(run), contentsOfCase(name + ".txt").toStdString());
+        if (!m_isSimulated) {
+            VERIFY_CONTAINS(run.message(), "Nothing was checked");
+        }
+    }
+
+    void theTimelineHasEachCallWithItsLine()
+    {
+        const Terminal terminal;
+        const ProgramRun run =
+            terminal.run(execWords("behaviour.cu", m_device + QStringList{"--trace", "t.json"}, {"gather"}));
+        VERIFY_STATUS(run, "ok");
+        QCOMPARE(run.json()["launch_count"].toInt(), 2);
+        QStringList names;
+        for (const QJsonValue event :
+             QJsonDocument::fromJson(terminal.read("t.json"))["traceEvents"].toArray()) {
+            if (event["args"]["line"] == markedLine("behaviour.cu", "gathers")) {
+                names += event["name"].toString();
+            }
+        }
+        VERIFY_CONTAINS(names.join(' ').toStdString(), "gather<10>");
+    }
+};
+
+WARPGLASS_SUITE(RuntimeApiTest)
+#include "RuntimeApiTest.moc"
