@@ -165,13 +165,13 @@ private:
         return BuiltUnit{m_unit, log};
     }
 
-    Result<> saveDeviceCode(const std::string &log, std::string debugPtx) const
+    Result<> saveDeviceCode(const std::string &log, const std::string &debugPtx) const
     {
         const auto kept =
             scratch() / std::filesystem::path(m_source.path).filename().replace_extension(".ptx");
         const auto ptx = platform::readFile(kept, ptx::largestText);
         WARPGLASS_TRY(ptx);
-        UnitOutput output{*ptx, m_command.options.debug ? *ptx : std::move(debugPtx), log, m_unit.files};
+        UnitOutput output{*ptx, m_command.options.debug ? *ptx : debugPtx, log, m_unit.files};
         return program::saveMessage(
             program::unitFile(m_unit.id),
             protocol::CompiledUnit{compilationOf(std::move(output), m_command.options), m_command.options});

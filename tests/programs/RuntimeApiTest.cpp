@@ -1,11 +1,12 @@
 #include "tests/programs/Programs.h"
 
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 using namespace warpglass;
 using namespace warpglass::test;
 
-/// The cases print what NVIDIA's libraries made them print on an H100 with CUDA 13.0, which is in NAME.txt.
+/// The cases print what NVIDIA's libraries made them print on an H200 with CUDA 13.0, which is in NAME.txt.
 class RuntimeApiTest : public QObject
 {
     Q_OBJECT
@@ -60,7 +61,7 @@ private slots:
                 names += event["name"].toString();
             }
         }
-        VERIFY_CONTAINS(names.join(' ').toStdString(), "gather<10>");
+        QCOMPARE(names.filter(QRegularExpression("^gather.*<<<1, 3>>>$")).size(), 1);
     }
 };
 

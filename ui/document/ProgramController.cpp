@@ -189,7 +189,7 @@ ProgramController::launchSaver(std::uint32_t launch) const
         const protocol::CapturedLaunch &capture = *record->program->capture(launch);
         const auto name = experiment::captureFileName(capture);
         WARPGLASS_TRY(name);
-        const std::string path = newLaunchFolder() / *name;
+        std::string path = newLaunchFolder() / *name;
         WARPGLASS_TRY(experiment::saveCapture(capture, path, source, progress));
         return path;
     };

@@ -51,8 +51,9 @@ public:
         for (const VariableInfo &variable : unit.compilation.variables) {
             WARPGLASS_TRY(addVariable(variable));
         }
-        for (std::size_t next = 0; next < m_reached.size(); ++next) { // It grows meanwhile.
-            const Reached reached = m_reached[next];
+        std::size_t written = 0;
+        while (written < m_reached.size()) { // It grows meanwhile.
+            const Reached reached = m_reached[written++];
             const auto text = contentsOf(*reached.buffer, reached.element, reached.name);
             WARPGLASS_TRY(text);
             m_experiment.buffers[reached.name] = *text;

@@ -162,8 +162,8 @@ Result<> concludeBuild(const program::RunFolder &folder, const std::string &exec
     return succeeded ? Result<>() : fail(compileErrorOf(program));
 }
 
-Result<> concludeProgram(const ProgramFacts &facts, std::optional<Error> interruption, RunRecord &record,
-                         ProgramRecord &program)
+Result<> concludeProgram(const ProgramFacts &facts, const std::optional<Error> &interruption,
+                         RunRecord &record, ProgramRecord &program)
 {
     const Result<> built = readBuilds(facts.folder, program);
     JobOutcome &outcome = *record.outcome;

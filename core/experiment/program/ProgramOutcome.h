@@ -20,7 +20,7 @@ Result<> concludeBuild(const program::RunFolder &folder, const std::string &exec
 
 /// After the program or the command has ended. `interruption` is why Warpglass ended it, if it did. All that
 /// was built is made to look old, so that a later `make` builds it again.
-Result<> concludeProgram(const ProgramFacts &facts, std::optional<Error> interruption, RunRecord &record,
-                         ProgramRecord &program);
+Result<> concludeProgram(const ProgramFacts &facts, const std::optional<Error> &interruption,
+                         RunRecord &record, ProgramRecord &program);
 
 } // namespace warpglass::experiment

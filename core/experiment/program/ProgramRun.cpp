@@ -204,7 +204,9 @@ private:
             if (m_interruption && running.elapsed() > millisecondsToEnd) {
                 terminateAll(platform::Termination::Kill);
                 process->kill();
-            } else if (!m_interruption && (m_interruption = reasonToEnd(running.elapsed(), timeout))) {
+            } else if (const auto reason = reasonToEnd(running.elapsed(), timeout);
+                       reason && !m_interruption) {
+                m_interruption = reason;
                 terminateAll(platform::Termination::Interrupt);
                 running.lap();
             }

@@ -35,9 +35,8 @@ const link_map *loadedFileAt(std::uint64_t instruction)
 {
     Dl_info symbol{};
     void *loaded = nullptr;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const bool isFound =
-        dladdr1(reinterpret_cast<void *>(instruction), &symbol, &loaded, RTLD_DL_LINKMAP) != 0;
+    const auto *address = reinterpret_cast<const void *>(instruction); // NOLINT(performance-no-int-to-ptr)
+    const bool isFound = dladdr1(address, &symbol, &loaded, RTLD_DL_LINKMAP) != 0;
     return isFound ? static_cast<const link_map *>(loaded) : nullptr;
 }
 

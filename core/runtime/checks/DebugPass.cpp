@@ -126,7 +126,7 @@ void addNew(std::vector<Finding> &known, const std::vector<Finding> &more)
 
 std::string DebugCoverage::text() const
 {
-    const std::string part =
+    std::string part =
         wholeBlocks == 0 ? fmt::format("the start of a block, of {}", groupedText(blocks))
                          : fmt::format("{} of its {}", groupedText(wholeBlocks), countText(blocks, "block"));
     if (rounds == 1) {

@@ -291,7 +291,6 @@ int main()
     threads();
     objects();
     say<<<1, 1>>>(1);
-    puts("before the wait");
     TRY(cudaDeviceSynchronize());
     puts("after the wait");
 }

@@ -1,4 +1,4 @@
-// Correct uses of what the GPU tests leave out: managed memory, and two devices.
+// Correct uses of what the GPU tests leave out: managed memory, two devices, and when printf shows.
 #include <cstdio>
 #include <vector>
 
@@ -20,6 +20,11 @@ __global__ void walk(const Node *node)
 __global__ void increment(int *data)
 {
     ++data[threadIdx.x];
+}
+
+__global__ void say()
+{
+    printf("device\n");
 }
 
 __global__ void announce(int *data, volatile int *flag)
@@ -67,6 +72,9 @@ int main()
     increment<<<1, 4>>>(second);
     cudaMemcpy(result, second, sizeof result, cudaMemcpyDeviceToHost);
     printf("%d devices %d, list %d\n", count, result[3], total);
+    say<<<1, 1>>>();
+    puts("before the wait");
+    cudaDeviceSynchronize();
     cudaFree(first);
     cudaFree(second);
     cudaFreeHost(shared);
