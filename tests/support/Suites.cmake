@@ -17,10 +17,12 @@ function(warpglass_add_test_program name)
     set(environment
         QT_QPA_PLATFORM=offscreen
         XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache
-        # Users' programs load our runtime, and with it the sanitizer, after the C library.
-        ASAN_OPTIONS=verify_asan_link_order=0
         LSAN_OPTIONS=suppressions=${support}/leaks.supp:print_suppressions=0
         TSAN_OPTIONS=suppressions=${support}/races.supp:halt_on_error=1)
+    if(WARPGLASS_SANITIZE MATCHES address)
+        # Users' programs load our runtime. They need the sanitizer before the C library, but after our `free`.
+        list(APPEND environment "NVCC_APPEND_FLAGS=-lcudart -lasan" ASAN_OPTIONS=verify_asan_link_order=0)
+    endif()
     set(allSkipped "SKIP +: [A-Za-z:]+initTestCase")
 
     foreach(file IN LISTS arg_SUITES arg_GPU_SUITES)

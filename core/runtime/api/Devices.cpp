@@ -226,7 +226,9 @@ WARPGLASS_EXPORTED cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr
     return enterAlways(__func__, [&](Runtime &runtime) -> ApiResult<> {
         constexpr int farBeyondAll = 1000;
         WARPGLASS_TRY(runtime.checkDevice(device));
-        if (const int number = std::bit_cast<int>(attribute); number < 1 || number > farBeyondAll) {
+        int number = 0;
+        std::memcpy(&number, &attribute, sizeof number); // It may be outside its enum's range.
+        if (number < 1 || number > farBeyondAll) {
             return fail(cudaErrorInvalidValue, "There is no such attribute.");
         }
         return give(value, attributesOf(profileOf(runtime.settings.device.model).gpu, device)[attribute]);
