@@ -33,6 +33,11 @@ private slots:
         QFETCH(bool, isNote);
         QFETCH(QString, kind);
         QFETCH(QString, words);
+#ifdef __SANITIZE_ADDRESS__
+        if (QStringList{"host-memcpy", "free-device", "delete-pinned"}.contains(QTest::currentDataTag())) {
+            QSKIP("The sanitizer's own memcpy and free come upon this mistake first.");
+        }
+#endif
         const ProgramRun run =
             Terminal().run(execWords("mistakes.cu", {"--gpus", "2"}, {QTest::currentDataTag()}));
         VERIFY_STATUS(run, isNote ? "ok" : "fault");
