@@ -48,6 +48,31 @@ std::vector<fs::path> nvccCandidates()
     return candidates;
 }
 
+/// What is called nvcc may be a script that starts the real one, or a link to ccache.
+Result<fs::path> realNvccBehind(const fs::path &candidate)
+{
+    if (fs::path file = fs::canonical(candidate); fs::exists(file.parent_path() / "nvcc.profile")) {
+        return file;
+    }
+    const auto asked = platform::runTool({{candidate, "--dryrun", "-E", "-x", "cu", "-"}});
+    WARPGLASS_TRY(asked);
+    const fs::path folder = compile::between(asked->log, "#$ _HERE_=", "\n");
+    if (folder.empty()) {
+        return fail(
+            ErrorCode::NoCompiler,
+            fmt::format("{} does not answer as nvcc would: {}", candidate.string(), trimmed(asked->log)),
+            nvccHint());
+    }
+    return fs::canonical(folder / "nvcc");
+}
+
+/// Distributions keep the real nvcc in a folder of its own, and the libraries beside the script.
+fs::path rootOf(const fs::path &nvcc, const fs::path &candidate)
+{
+    const fs::path own = nvcc.parent_path().parent_path();
+    return nvidiaLibrariesIn(own).empty() ? fs::canonical(candidate).parent_path().parent_path() : own;
+}
+
 /// Changes with the toolkit, and with each build of Warpglass.
 std::string identityOf(const fs::path &nvcc)
 {
@@ -90,11 +115,10 @@ Result<> writeWrapperScript(const fs::path &file, const fs::path &nvcc)
 }
 
 /// It throws what std::filesystem throws.
-Result<protocol::ToolkitSetup> makeMirror(const fs::path &nvcc, const fs::path &mirror)
+Result<protocol::ToolkitSetup> makeMirror(const fs::path &nvcc, const fs::path &root, const fs::path &mirror)
 {
     const auto version = versionOf(nvcc);
     WARPGLASS_TRY(version);
-    const fs::path root = nvcc.parent_path().parent_path();
     protocol::ToolkitSetup toolkit{*version, nvcc, root, mirror, mirror / "stand-ins"};
     fs::remove_all(mirror);
     for (const fs::path &folder : {mirror / "bin", linkFolderOf(toolkit), fs::path(toolkit.standIns)}) {
@@ -123,14 +147,15 @@ Result<protocol::ToolkitSetup> makeMirror(const fs::path &nvcc, const fs::path &
 
 Result<protocol::ToolkitSetup> prepare(const fs::path &candidate)
 try {
-    const fs::path nvcc = fs::canonical(candidate);
-    const fs::path mirror = mirrorsFolder() / identityOf(nvcc);
+    const auto nvcc = realNvccBehind(candidate);
+    WARPGLASS_TRY(nvcc);
+    const fs::path mirror = mirrorsFolder() / identityOf(*nvcc);
     const fs::path setupFile = mirror / "setup";
     const platform::FolderLock lock(mirrorsFolder());
     if (auto known = program::load<protocol::ToolkitSetup>(setupFile)) {
         return known;
     }
-    auto toolkit = makeMirror(nvcc, mirror);
+    auto toolkit = makeMirror(*nvcc, rootOf(*nvcc, candidate), mirror);
     WARPGLASS_TRY(toolkit);
     WARPGLASS_TRY(program::saveMessage(setupFile, *toolkit));
     return toolkit;

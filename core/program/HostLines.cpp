@@ -56,19 +56,23 @@ int findNoSeparateFile(Dwfl_Module * /*module*/, void ** /*data*/, const char * 
 
 constexpr Dwfl_Callbacks dwflCallbacks{.find_debuginfo = findNoSeparateFile};
 
+bool isInToolkit(std::string_view path, const protocol::ToolkitSetup &toolkit)
+{
+    return std::ranges::any_of(std::array{"/include/", "/targets/", "/bin/"},
+                               [&](const char *folder) { return path.starts_with(toolkit.root + folder); });
+}
+
 } // namespace
 
 bool isUsersFile(std::string_view path, const protocol::ToolkitSetup &toolkit)
 {
-    for (const std::string &root : {toolkit.root, toolkit.mirror}) {
-        for (const char *folder : {"include/", "targets/", "bin/"}) {
-            if (path.starts_with(root + '/' + folder)) {
-                return false;
-            }
-        }
+    if (path.empty() || path.ends_with(".stub.c") || path.starts_with(unitsFolder().string())
+        || platform::isSystemSource(path) || isInToolkit(path, toolkit)) {
+        return false;
     }
-    return !path.empty() && !path.ends_with(".stub.c") && !path.starts_with(unitsFolder().string())
-           && !platform::isSystemSource(path);
+    // Makefiles reach the toolkit through links, such as /usr/local/cuda.
+    std::error_code missing;
+    return !isInToolkit(std::filesystem::canonical(path, missing).string(), toolkit);
 }
 
 class HostLines::DebugFile

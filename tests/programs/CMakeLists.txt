@@ -6,4 +6,4 @@ warpglass_add_test_program(program-tests
     GPU_SUITES
         RuntimeApiTest.cpp
     SOURCES Programs.cpp
-    USES warpglass_test_processes)
+    USES warpglass_test_processes warpglass_experiment)

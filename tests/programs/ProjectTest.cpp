@@ -1,3 +1,4 @@
+#include "core/experiment/program/ProgramRun.h"
 #include "tests/programs/Programs.h"
 
 #include <QDir>
@@ -47,6 +48,26 @@ private slots:
                                              "cmake -B b -G Ninja >&2 && cmake --build b >&2 && b/scale"});
         VERIFY_STATUS(run, "ok");
         QCOMPARE(printedBy(run), "142\n");
+    }
+
+    void theToolkitIsKnownBehindAScriptAndALink()
+    {
+        const auto toolkit = warpglass::experiment::prepareToolkit();
+        QVERIFY(toolkit);
+        Terminal terminal;
+        QDir(terminal.pathOf({})).mkdir("bin");
+        terminal.write("bin/nvcc",
+                       "#!/bin/sh\nexec '" + QByteArray::fromStdString(toolkit->nvcc) + "' \"$@\"\n");
+        QFile::setPermissions(terminal.pathOf("bin/nvcc"), QFile::ReadOwner | QFile::ExeOwner);
+        terminal.setVariable("PATH", terminal.pathOf("bin:") + qEnvironmentVariable("PATH"));
+        terminal.removeVariable("WARPGLASS_CUDA");
+        QVERIFY(QFile::link(QString::fromStdString(toolkit->root), terminal.pathOf("cuda")));
+        terminal.write("touch.cu", "#include <cuda_runtime.h>\nint main() {\n    int *numbers;\n"
+                                   "    cudaMalloc(&numbers, 4);\n    return numbers[0];\n}\n");
+        const ProgramRun run = terminal.run({"exec", "--json", "touch.cu", "-Icuda/include"});
+        QVERIFY2(run.message().find("`numbers` is 4 bytes of device memory, allocated at line 4.")
+                     != std::string::npos,
+                 run.message().c_str());
     }
 
     void aCommandThatLoadsNoRuntimeIsUnchecked()

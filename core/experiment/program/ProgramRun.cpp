@@ -182,7 +182,10 @@ private:
         }
         if (const double limit = timeout ? static_cast<double>(timeout->count()) : elapsed; elapsed > limit) {
             return Error{ErrorCode::TimedOut, "The program timed out after " + durationText(limit),
-                         "Look for a loop that never ends, or allow more time."};
+                         m_settings.checks
+                             ? "Allow more time, or make a big program faster with --no-check. "
+                               "If it never gets further, look at the loop there."
+                             : "Allow more time. If it never gets further, look at the loop there."};
         }
         return std::nullopt;
     }

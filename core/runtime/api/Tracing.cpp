@@ -42,7 +42,7 @@ WARPGLASS_EXPORTED void warpglassTraceKernel(const void *function, const char *s
     const ApiCall call(__func__);
     const std::string name = demangled(symbol);
     const std::string_view afterType = std::string_view(name).substr(name.starts_with("void ") ? 5 : 0);
-    call.runtime().traced.kernels[function] = afterType.substr(0, afterType.find_first_of("<("));
+    call.runtime().traced.kernels[function] = afterType.substr(0, afterType.rfind('('));
     call.runtime().hostCalls.skipFunction(function);
 }
 

@@ -59,6 +59,18 @@ ApiResult<MatrixOperand> operandOf(std::string_view role, const GivenMatrix &mat
     return operand;
 }
 
+/// A is m by `columnsOfA`, B is `rowsOfB` by n, and C is m by n.
+ApiResult<std::array<MatrixOperand, 3>> operandsOf(const GemmCall &call, int columnsOfA, int rowsOfB)
+{
+    const auto a = operandOf("A", call.a, call.m, columnsOfA);
+    WARPGLASS_TRY(a);
+    const auto b = operandOf("B", call.b, rowsOfB, call.n);
+    WARPGLASS_TRY(b);
+    const auto c = operandOf("C", call.c, call.m, call.n);
+    WARPGLASS_TRY(c);
+    return std::array{*a, *b, *c};
+}
+
 MatrixOperand memberOfBatch(LibraryMemory &memory, MatrixOperand operand, const GivenMatrix &given, int index,
                             bool isListed)
 {
@@ -80,23 +92,20 @@ DenseMatrix zerosLike(const MatrixOperand &operand)
 BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
-        const auto a = operandOf("A", call.a, call.m, call.k);
-        WARPGLASS_TRY(a);
-        const auto b = operandOf("B", call.b, call.k, call.n);
-        WARPGLASS_TRY(b);
-        const auto c = operandOf("C", call.c, call.m, call.n);
-        WARPGLASS_TRY(c);
+        const auto operands = operandsOf(call, call.k, call.k);
+        WARPGLASS_TRY(operands);
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
         const BlasScalar beta(context, call.beta, call.scalarType, "beta");
         return submitBlas(runtime, context, [=](LibraryMemory &memory) {
+            const auto &[a, b, c] = *operands;
             for (int index = 0; index < call.batchCount; ++index) {
                 const auto member = [&](const MatrixOperand &operand, const GivenMatrix &given) {
                     return memberOfBatch(memory, operand, given, index, call.takesPointerLists);
                 };
-                const MatrixOperand target = member(*c, call.c);
+                const MatrixOperand target = member(c, call.c);
                 const double factor = alpha.value(memory);
-                DenseMatrix product = factor != 0 ? productOf(loadMatrix(memory, member(*a, call.a)),
-                                                              loadMatrix(memory, member(*b, call.b)))
+                DenseMatrix product = factor != 0 ? productOf(loadMatrix(memory, member(a, call.a)),
+                                                              loadMatrix(memory, member(b, call.b)))
                                                   : zerosLike(target);
                 storeSum(memory, target, factor, std::move(product), beta.value(memory), target);
             }
@@ -118,8 +127,10 @@ BlasStatus gemv(const char *function, BlasContext *handle, const GemmCall &call)
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
         const BlasScalar beta(context, call.beta, call.scalarType, "beta");
         return submitBlas(runtime, context, [=](LibraryMemory &memory) {
-            storeSum(memory, y, alpha.value(memory), productOf(loadMatrix(memory, *a), loadMatrix(memory, x)),
-                     beta.value(memory), y);
+            const double factor = alpha.value(memory);
+            DenseMatrix product =
+                factor != 0 ? productOf(loadMatrix(memory, *a), loadMatrix(memory, x)) : zerosLike(y);
+            storeSum(memory, y, factor, std::move(product), beta.value(memory), y);
         });
     });
 }
@@ -128,18 +139,15 @@ BlasStatus gemv(const char *function, BlasContext *handle, const GemmCall &call)
 BlasStatus geam(const char *function, BlasContext *handle, const GemmCall &call)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
-        const auto a = operandOf("A", call.a, call.m, call.n);
-        WARPGLASS_TRY(a);
-        const auto b = operandOf("B", call.b, call.m, call.n);
-        WARPGLASS_TRY(b);
-        const auto c = operandOf("C", call.c, call.m, call.n);
-        WARPGLASS_TRY(c);
+        const auto operands = operandsOf(call, call.n, call.m);
+        WARPGLASS_TRY(operands);
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
         const BlasScalar beta(context, call.beta, call.scalarType, "beta");
         return submitBlas(runtime, context, [=](LibraryMemory &memory) {
             const double factor = alpha.value(memory);
-            storeSum(memory, *c, factor, factor != 0 ? loadMatrix(memory, *a) : zerosLike(*c),
-                     beta.value(memory), *b);
+            const auto &[a, b, c] = *operands;
+            storeSum(memory, c, factor, factor != 0 ? loadMatrix(memory, a) : zerosLike(c),
+                     beta.value(memory), b);
         });
     });
 }
