@@ -108,11 +108,12 @@ private slots:
                 "mul.rn.f32 div.rn.f32 min.f32 max.f32 add.ftz.f32 sub.ftz.f32 mul.ftz.f32 min.ftz.f32 "
                 "max.ftz.f32",
                 "%d32, %a32, %b32");
-        addRows("mad.lo.s32 fma.rn.f32 fma.rn.ftz.f32", "%d32, %a32, %b32, %c32");
+        addRows("mad.lo.s32 fma.rn.f32 fma.rn.ftz.f32 fma.rm.f32", "%d32, %a32, %b32, %c32");
         addRows(
             "neg.s32 abs.s32 not.b32 neg.f32 abs.f32 neg.ftz.f32 abs.ftz.f32 rcp.rn.f32 sqrt.rn.f32 "
             "cvt.sat.f32.f32 cvt.rn.f32.s32 cvt.rn.f32.u32 cvt.rzi.s32.f32 cvt.s32.s8 cvt.u32.u16 cvt.s8.s32",
             "%d32, %a32");
+        addRows("ex2.approx.f32 ex2.approx.ftz.f32", "%d32, %a32");
         addRows("add.s16 sub.s16 mul.lo.s16 and.b16", "%d16, %a16, %b16");
         addRows("mul.wide.u16 mul.wide.s16", "%d32, %a16, %b16");
         addRows("mul.wide.s32 mul.wide.u32", "%d64, %a32, %b32");

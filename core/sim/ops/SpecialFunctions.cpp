@@ -1,15 +1,12 @@
 #include "core/sim/ops/SpecialFunctions.h"
 
 #include "core/sim/ops/FloatFormat.h"
-#include "core/sim/ops/SpecialFunctionTables.h"
 
 namespace warpglass::sim::special {
 namespace {
 
 constexpr unsigned fractionBits = 23;
 constexpr std::int64_t one = 1 << fractionBits;
-constexpr unsigned offsetBits = 17; ///< Of the x within a segment.
-constexpr int resultBits = 40;
 
 /// The highest 15 bits of x², roughly: the squarer leaves out the partial products that lie below them.
 std::uint16_t roughSquare(std::uint32_t x)
@@ -22,25 +19,6 @@ std::uint16_t roughSquare(std::uint32_t x)
         }
     }
     return sum;
-}
-
-/// The lowest two bits of x are in no product that is kept.
-const auto roughSquares = [] {
-    std::array<std::uint16_t, (1U << offsetBits) / 4> squares{};
-    for (std::uint32_t index = 0; index < squares.size(); ++index) {
-        squares[index] = roughSquare(4 * index);
-    }
-    return squares;
-}();
-
-/// The place is a segment's number, followed by x.
-template <std::size_t count>
-std::int64_t interpolate(const ParabolaTable<count> &table, std::int64_t place)
-{
-    const Parabola &parabola = table.segments[place >> offsetBits];
-    const std::int64_t x = place & ((1 << offsetBits) - 1);
-    return (std::int64_t{parabola.constant} << 14) + parabola.linear * x
-           + 2 * parabola.quadratic * roughSquares[x >> 2] + table.bias;
 }
 
 double scaled(std::int64_t result, int exponent)
@@ -81,6 +59,14 @@ double shiftedSine(double turns, int quarters)
 }
 
 } // namespace
+
+const RoughSquares roughSquares = [] {
+    RoughSquares squares{};
+    for (std::uint32_t index = 0; index < squares.size(); ++index) {
+        squares[index] = roughSquare(4 * index);
+    }
+    return squares;
+}();
 
 double reciprocal(double a)
 {

@@ -83,6 +83,9 @@ constexpr auto forms = std::to_array<VectorForm>({
     {"fma.ftz.f32", &Table::multiplyAddFlushed, F32, F32, true},
     {"min.ftz.f32", &Table::minimumFlushed, F32, F32, true},
     {"max.ftz.f32", &Table::maximumFlushed, F32, F32, true},
+    {"fma.rm.f32", &Table::multiplyAddDown, F32, F32, true},
+    {"ex2.approx.f32", &Table::powerOfTwo, F32, F32, true},
+    {"ex2.approx.ftz.f32", &Table::powerOfTwo, F32, F32, true},
     {"cvt.rni.f32.f32", &Table::roundToNearest, F32, F32, true},
     {"cvt.rmi.f32.f32", &Table::roundDown, F32, F32, true},
     {"cvt.rpi.f32.f32", &Table::roundUp, F32, F32, true},
@@ -109,7 +112,8 @@ constexpr auto forms = std::to_array<VectorForm>({
 
 std::size_t sourceCountOf(std::string_view opcode)
 {
-    if (opcode == "cvt" || opcode == "neg" || opcode == "abs" || opcode == "rcp" || opcode == "sqrt") {
+    if (opcode == "cvt" || opcode == "neg" || opcode == "abs" || opcode == "rcp" || opcode == "sqrt"
+        || opcode == "ex2") {
         return 1;
     }
     return opcode == "mad" || opcode == "fma" ? 3 : 2;

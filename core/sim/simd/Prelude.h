@@ -8,6 +8,7 @@
 
 #include "core/sim/Observer.h"
 #include "core/sim/memory/RegionWindow.h"
+#include "core/sim/ops/SpecialFunctions.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/simd/VectorHandlers.h"
 

@@ -16,6 +16,7 @@
 #include "core/sim/simd/Announcing.h"
 #include "core/sim/simd/Arithmetic.h"
 #include "core/sim/simd/Conversions.h"
+#include "core/sim/simd/Exponential.h"
 #include "core/sim/simd/Rows.h"
 #include "core/sim/simd/Transfers.h"
 
@@ -93,6 +94,8 @@ constexpr VectorHandlers table{
     .truncateBelow = computeIfEasy<truncateToSigned, isHardToTruncate>,
     .floatOfHalf = computeIfEasy<floatOfHalf, isHardHalf>,
     .halfOfFloat = computeIfEasy<halfOfFloat, isHardForHalf>,
+    .multiplyAddDown = computeIfEasy<multiplyAddDown, isHardToRoundDown>,
+    .powerOfTwo = computeIfEasy<powerOfTwo, isHardPowerOfTwo>,
     .equal = comparison<equal>,
     .lessSigned = comparison<lessSigned>,
     .lessUnsigned = comparison<lessUnsigned>,

@@ -49,6 +49,7 @@ struct VectorHandlers
     Handler addFlushed, subtractFlushed, multiplyFlushed, multiplyAddFlushed, minimumFlushed, maximumFlushed;
     Handler rootDouble, negateDouble, absoluteDouble, roundToNearest, roundDown, roundUp, roundToZero;
     Handler floatOfWide, doubleOfWide, truncateBelow, floatOfHalf, halfOfFloat;
+    Handler multiplyAddDown, powerOfTwo;
 
     Comparison equal, lessSigned, lessUnsigned, equal64, lessSigned64, lessUnsigned64;
     Comparison equalFloat, lessFloat, lessOrEqualFloat, lessDouble, lessOrEqualDouble;
