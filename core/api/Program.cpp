@@ -44,7 +44,7 @@ std::vector<Diagnostic> Program::diagnostics() const
 {
     std::vector<Diagnostic> diagnostics;
     diagnostics.reserve(m_state->compilation.diagnostics.size());
-    for (const auto &[severity, file, line, column, message] : m_state->compilation.diagnostics) {
+    for (const auto &[severity, file, line, column, message, hint, fix] : m_state->compilation.diagnostics) {
         diagnostics.push_back({publicSeverityOf(severity), file, line, column, message});
     }
     return diagnostics;

@@ -21,7 +21,7 @@ Job onSimulator(Job job)
 struct DebugService::Debuggee
 {
     /// A Buffer's bytes never change, so what the worker has changed is copied.
-    Result<Buffer> bufferAt(std::size_t index, BufferState state)
+    Result<Buffer> bufferAt(std::size_t index, const BufferState &state)
     {
         Buffer buffer = job.buffers.at(index).input;
         auto &[revision, copy] = copies[state.place];
@@ -33,6 +33,7 @@ struct DebugService::Debuggee
             revision = state.revision;
         }
         buffer.memory = copy;
+        buffer.written = state.written ? std::make_shared<const WrittenBytes>(*state.written) : nullptr;
         return buffer;
     }
 
@@ -88,7 +89,7 @@ Result<DebugStop> DebugService::ask(const DebugCommand &command, const std::stop
     Result<DebugView> view = m_worker->askUntilHalted<DebugView>(command, stop);
     WARPGLASS_TRY(view);
     DebugStop answer{std::move(*view)};
-    for (const BufferState state : answer.view.buffers) {
+    for (const BufferState &state : answer.view.buffers) {
         Result<Buffer> buffer = m_debuggee->bufferAt(answer.buffers.size(), state);
         WARPGLASS_TRY(buffer);
         answer.buffers.push_back(std::move(*buffer));

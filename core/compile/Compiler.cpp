@@ -3,6 +3,7 @@
 #include "core/compile/DebugBuilds.h"
 #include "core/compile/OmittedKernels.h"
 #include "core/compile/Text.h"
+#include "core/compile/hints/Hints.h"
 #include "core/compile/nvrtc/HeaderCache.h"
 #include "core/compile/nvrtc/Log.h"
 #include "core/compile/nvrtc/Options.h"
@@ -284,7 +285,7 @@ PreparedSource prepareFor(const CompileRequest &request, const Toolchain &toolch
 {
     return prepare(request.source,
                    {predefinedMacros(request, toolchain), request.options.includePaths,
-                    toolchain.nvrtc.installation().includeFolders},
+                    toolchain.nvrtc.installation().includeFolders, request.unsavedHeaders},
                    request.kernelNames, omitted);
 }
 
@@ -422,6 +423,10 @@ Result<Compilation> Compiler::compile(const CompileRequest &request)
     Compilation &result = m_state->lastResult;
     if (m_state->lastRequest != key || m_state->lastFiles != prepared.files || prepared.files.empty()) {
         result = compilePrepared(request, toolchain, prepared, m_state->caches);
+        addHints(result.diagnostics, SourceReading::DeviceCode, [&](const std::string &path) {
+            const auto header = std::ranges::find(prepared.files, path, &SourceFile::path);
+            return path == request.source.path || header == prepared.files.end() ? request.source : *header;
+        });
         m_state->lastRequest = std::move(key);
         m_state->lastFiles = prepared.files;
     }

@@ -8,8 +8,9 @@
 namespace warpglass::debug {
 namespace {
 
-/// Bytes, unless the source declares a variable of that name and size in one of the kernel's functions.
-Type declaredType(const SourceMap &source, const sim::Kernel &kernel, const sim::SharedVariable &variable)
+/// Null, unless the source declares a variable of that name and size in one of the kernel's functions.
+const Type *declaredType(const SourceMap &source, const sim::Kernel &kernel,
+                         const sim::SharedVariable &variable)
 {
     const auto isInKernel = [&](const std::string &function) {
         return function.empty() || std::ranges::any_of(kernel.routines, [&](const sim::Routine &routine) {
@@ -21,7 +22,7 @@ Type declaredType(const SourceMap &source, const sim::Kernel &kernel, const sim:
         return symbol.name == variable.name && symbol.type.size == variable.bytes
                && isInKernel(symbol.function);
     });
-    return found != symbols.end() ? found->type : Type::of(ScalarKind::UInt8);
+    return found != symbols.end() ? &found->type : nullptr;
 }
 
 LaneView viewOf(const Context &context, const LanePositions &lanes, unsigned lane)
@@ -44,8 +45,8 @@ void describeAbsentBlock(DebugView &view, bool hasFinished)
     view.lanes.resize(warpSize);
 }
 
-void describeWarp(DebugView &view, const Context &context, const SourceMap &source, ViewFocus focus,
-                  const DebugCommand &command)
+void describeWarp(DebugView &view, const Context &context, const WrittenMemory &written,
+                  const SourceMap &source, ViewFocus focus, const DebugCommand &command)
 {
     const LanePositions lanes = positionsOf(context);
     for (unsigned lane = 0; lane < warpSize; ++lane) {
@@ -65,7 +66,8 @@ void describeWarp(DebugView &view, const Context &context, const SourceMap &sour
     if (!view.frames.empty()) {
         view.frame = std::min<std::uint32_t>(command.frame, view.frames.size() - 1);
         view.location = view.frames[view.frame].location;
-        view.variables = variablesOf(source, context, lanes, view.leadingLane, view.frame, command.expanded);
+        view.variables =
+            variablesOf(source, context, written, lanes, view.leadingLane, view.frame, command.expanded);
     }
 }
 
@@ -78,10 +80,12 @@ std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::Laun
     for (std::uint32_t number = 0; number < kernel.sharedVariables.size(); ++number) {
         const sim::SharedVariable &variable = kernel.sharedVariables[number];
         const bool isDynamic = number + 1 == kernel.sharedVariables.size();
-        SharedArray array{{variable.name, declaredType(source, kernel, variable)},
+        const Type *declared = declaredType(source, kernel, variable);
+        SharedArray array{{variable.name, declared != nullptr ? *declared : Type::of(ScalarKind::UInt8)},
                           variable.offset,
                           isDynamic ? launch.call().shape.sharedBytes : variable.bytes,
-                          sim::address::genericOfShared(sim::address::ofShared(number, variable.offset))};
+                          sim::address::genericOfShared(sim::address::ofShared(number, variable.offset)),
+                          declared};
         for (Type &type = array.view.element; type.kind == TypeKind::Array; type = Type(type.element())) {
             array.view.shape.push_back(type.length);
         }
@@ -107,14 +111,20 @@ void describeBlock(DebugView &view, const SteppedJob &steppedJob, const SourceMa
         return;
     }
     for (const sim::Warp &warp : block->warps) {
-        const Context context = steppedJob.contextOf(*block, warp.index);
-        const LanePositions lanes = positionsOf(context);
-        view.warps.push_back(viewOf(context, lanes, leadingLane(lanes, 0)));
+        const Context own = steppedJob.contextOf(*block, warp.index);
+        const LanePositions lanes = positionsOf(own);
+        view.warps.push_back(viewOf(own, lanes, leadingLane(lanes, 0)));
     }
-    describeWarp(view, steppedJob.contextOf(*block, view.picked.warp()), source, focus, command);
+    const Context context = steppedJob.contextOf(*block, view.picked.warp());
+    const WrittenMemory &written = steppedJob.position().written;
+    describeWarp(view, context, written, source, focus, command);
     for (SharedArray &array : sharedArraysOf(source, *steppedJob.position().launch)) {
         const auto bytes = std::as_bytes(std::span(block->shared)).subspan(array.offset, array.bytes);
-        view.shared.emplace_back(std::move(array.view)).bytes.assign(bytes.begin(), bytes.end());
+        array.view.bytes.assign(bytes.begin(), bytes.end());
+        for (std::uint32_t byte = 0; byte < array.bytes; ++byte) {
+            array.view.written.add(byte, written.isUnset(context, 0, array.address + byte, 1) ? 0 : 1);
+        }
+        view.shared.push_back(std::move(array.view));
     }
 }
 

@@ -13,6 +13,7 @@ struct SharedArray
     std::uint32_t offset = 0; ///< In the block's shared memory.
     std::uint32_t bytes = 0;
     std::uint64_t address = 0;
+    const Type *declared = nullptr; ///< In the source map. Null if it has only bytes.
 };
 
 std::vector<SharedArray> sharedArraysOf(const SourceMap &source, const sim::LaunchState &launch);

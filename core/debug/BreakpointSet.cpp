@@ -23,7 +23,7 @@ Result<std::unique_ptr<BreakpointSet>> BreakpointSet::of(const DebugCommand &com
 {
     std::unique_ptr<BreakpointSet> stops(new BreakpointSet(steppedJob, source, picked));
     for (const Breakpoint &breakpoint : command.breakpoints) {
-        Result<Condition> condition = Condition::parse(breakpoint.condition);
+        Result<Condition> condition = Condition::parse(breakpoint.condition, source.symbols());
         if (!condition) {
             return fail(located(capitalised(toText(breakpoint.location)), condition.error()));
         }
@@ -60,15 +60,16 @@ LaneMask BreakpointSet::lanesAtBreakpoint(const Context &context, const Op &op)
     if (!line) {
         return 0;
     }
-    LaneMask lanes = 0;
     for (auto [one, end] = m_conditions.equal_range(*line); one != end; ++one) {
-        lanes |= one->second.lanesOf(context);
+        Condition::Outcome outcome = one->second.test(m_source, m_job.position().written, context, op);
+        if (outcome.lanes != 0) {
+            m_lastWatch = nullptr;
+            m_lastLine = *line;
+            m_lastObstacle = std::move(outcome.obstacle);
+            return outcome.lanes;
+        }
     }
-    if (lanes != 0) {
-        m_lastWatch = nullptr;
-        m_lastLine = *line;
-    }
-    return lanes;
+    return 0;
 }
 
 LaneMask BreakpointSet::lanesAtWatchpoint(const Context &context, const MemoryAccess &access)
@@ -91,7 +92,8 @@ LaneMask BreakpointSet::lanesAtWatchpoint(const Context &context, const MemoryAc
 std::string BreakpointSet::lastReason() const
 {
     if (m_lastWatch == nullptr) {
-        return "at the breakpoint on " + toText(m_source.locationOf(m_lastLine));
+        return "at the breakpoint on " + toText(m_source.locationOf(m_lastLine))
+               + (m_lastObstacle.empty() ? "" : ", whose condition cannot be told: " + m_lastObstacle);
     }
     const NamedElement &element = m_lastWatch->element;
     return "about to write "

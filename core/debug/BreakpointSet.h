@@ -42,6 +42,7 @@ private:
     StopCondition m_stopCondition;
     const Watch *m_lastWatch = nullptr;
     LineId m_lastLine = LineId::None;
+    std::string m_lastObstacle;
 };
 
 } // namespace warpglass::debug

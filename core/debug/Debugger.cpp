@@ -132,8 +132,11 @@ DebugView Debugger::view(const DebugCommand &command) const
     const std::vector<analysis::WatchedBuffer> &buffers = m_job->prepared().buffers;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         const analysis::WatchedBuffer &place = m_job->placeOf(index);
+        const std::uint32_t allocation = analysis::allocationOf(place);
+        const WrittenBytes *written = m_job->position().written.ofAllocation(allocation);
         view.buffers.push_back({static_cast<std::uint32_t>(&place - buffers.data()),
-                                m_job->memory().revisionOf(analysis::allocationOf(place))});
+                                m_job->memory().revisionOf(allocation),
+                                written != nullptr ? std::optional(*written) : std::nullopt});
     }
     if (m_orderOfFindings == m_timeline.orderRevision()) {
         view.findings = m_findings;

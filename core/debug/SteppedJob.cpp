@@ -21,7 +21,8 @@ void SteppedJob::restart(std::span<sim::Observer *const> extraObservers)
 {
     m_extraObservers.assign(extraObservers.begin(), extraObservers.end());
     m_memory.restore({});
-    m_position = {.cursor = std::make_shared<const JobCursor>(m_prepared.job)};
+    m_position = {.cursor = std::make_shared<const JobCursor>(m_prepared.job),
+                  .written = WrittenMemory(m_prepared.buffers)};
     moveToNextLaunch();
     if (m_detail == Detail::Instructions) {
         StopSearch none;
@@ -108,7 +109,7 @@ SteppedJob::Snapshot SteppedJob::save()
     Snapshot snapshot{m_position, m_position.launch->save(), m_memory.save()};
     snapshot.ownBytes = sizeof snapshot + m_position.scheduler->bytes() + m_position.earlierOutput.size()
                         + snapshot.launch.log.outputBytes() + snapshot.memory.heap.bytes()
-                        + std::span(snapshot.memory.pages).size_bytes();
+                        + std::span(snapshot.memory.pages).size_bytes() + m_position.written.bytes();
     return snapshot;
 }
 
@@ -196,6 +197,7 @@ bool SteppedJob::lets(const Context &context, const Op &op)
 
 void SteppedJob::blockFinished(const sim::Block &block)
 {
+    m_position.written.forgetBlock(block);
     if (m_search->stopCondition != nullptr
         && m_search->stopCondition->within == BlockId{launchNumber(), block.number}) {
         m_search->isOver = true;
@@ -208,6 +210,9 @@ void SteppedJob::accessing(const Context &context, const Op &op, const MemoryAcc
 {
     if (access.kind != AccessKind::Read && access.space == sim::address::Kind::Allocation) {
         m_memory.noteWrite(access);
+    }
+    if (access.kind != AccessKind::Read && m_detail == Detail::Instructions) {
+        m_position.written.noteWrite(context, access);
     }
     testEvent(&StopCondition::onAccess, context, previous(now()), context, op, access);
 }

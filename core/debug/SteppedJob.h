@@ -2,6 +2,7 @@
 
 #include "core/debug/MemoryHistory.h"
 #include "core/debug/StopCondition.h"
+#include "core/debug/WrittenMemory.h"
 #include "core/sim/run/Scheduler.h"
 
 namespace warpglass::debug {
@@ -24,6 +25,7 @@ public:
         std::shared_ptr<sim::LaunchState> launch; ///< The latest.
         std::optional<sim::Scheduler> scheduler;
         std::string earlierOutput; ///< The end of what the launches before it printed.
+        WrittenMemory written;     ///< Only with Detail::Instructions.
         bool hasEnded = false;
         std::optional<Error> problem; ///< Why the job could not go on, if that was not the kernel's fault.
     };

@@ -1,5 +1,6 @@
 #include "core/debug/Values.h"
 
+#include "core/model/Column.h"
 #include "core/sim/decode/Syntax.h"
 
 #include <fmt/format.h>
@@ -53,25 +54,24 @@ bool isReference(const Type &type)
     return type.kind == TypeKind::Pointer && type.name.ends_with('&');
 }
 
-LaneObject::LaneObject(const Type &type, const Context &context, unsigned lane)
+LaneObject::LaneObject(const Type &type, LaneMemory memory)
     : m_type(&type)
-    , m_context(&context)
-    , m_lane(lane)
+    , m_memory(memory)
 {}
 
 std::optional<LaneObject> LaneObject::of(const SourceVariable &variable, const SourceFrame &frame,
-                                         const Context &context, unsigned lane)
+                                         LaneMemory memory)
 {
     const VariableLocation *location = frame.map->locate(variable, frame.instruction);
     const bool isDeclared = variable.isParameter || frame.location.line > variable.line;
     if (location == nullptr) {
         return std::nullopt;
     }
-    LaneObject value(variable.type, context, lane);
+    LaneObject value(variable.type, memory);
     switch (location->kind) {
     case VariableLocation::Kind::Register: {
         const auto index = frame.map->registerNamed(location->name);
-        return index ? inRegister(variable.type, *index, frame, context, lane) : std::nullopt;
+        return index ? inRegister(variable.type, *index, frame, memory) : std::nullopt;
     }
     case VariableLocation::Kind::Pointee: {
         const auto address = value.addressIn(location->name, frame);
@@ -91,25 +91,23 @@ std::optional<LaneObject> LaneObject::of(const SourceVariable &variable, const S
 }
 
 std::optional<LaneObject> LaneObject::ofRegister(std::uint32_t index, const SourceFrame &frame,
-                                                 const Context &context, unsigned lane)
+                                                 LaneMemory memory)
 {
-    return inRegister(typeOfRegister(frame.map->function().registers[index].type), index, frame, context,
-                      lane);
+    return inRegister(typeOfRegister(frame.map->function().registers[index].type), index, frame, memory);
 }
 
 /// A register that is narrower than the variable does not say how it is to be widened.
 std::optional<LaneObject> LaneObject::inRegister(const Type &type, std::uint32_t index,
-                                                 const SourceFrame &frame, const Context &context,
-                                                 unsigned lane)
+                                                 const SourceFrame &frame, LaneMemory memory)
 {
     const std::optional<sim::Slot> slot = frame.routine->registers[index];
     const ptx::DataType held = frame.map->function().registers[index].type;
-    LaneObject value(type, context, lane);
+    LaneObject value(type, memory);
     if (slot && held != ptx::DataType::Pred) {
-        value.m_bytes = bytesOfRows({*slot, sim::rowsOf(held)}, frame, context, lane);
+        value.m_bytes = bytesOfRows({*slot, sim::rowsOf(held)}, frame, *memory.context, memory.lane);
         value.m_bytes.resize(ptx::sizeOf(held));
     } else if (slot && !frame.activation.savedWords.contains(sim::rowNumber(*slot))) {
-        value.m_bytes = {static_cast<std::byte>(context.get<bool>(*slot, lane))};
+        value.m_bytes = {static_cast<std::byte>(memory.context->get<bool>(*slot, memory.lane))};
     }
     return value.m_bytes.size() >= type.size ? std::optional(value) : std::nullopt;
 }
@@ -118,8 +116,7 @@ std::optional<std::uint64_t> LaneObject::addressIn(const std::string &reg, const
 {
     const auto index = frame.map->registerNamed(reg);
     const auto pointer =
-        index ? inRegister(typeOfRegister(ptx::DataType::B64), *index, frame, *m_context, m_lane)
-              : std::nullopt;
+        index ? inRegister(typeOfRegister(ptx::DataType::B64), *index, frame, m_memory) : std::nullopt;
     return pointer ? pointer->bits() : std::nullopt;
 }
 
@@ -131,14 +128,15 @@ std::optional<LaneObject> LaneObject::inVariable(const VariableLocation &locatio
     const ptx::Function &function = frame.map->function();
     const auto parameter =
         std::ranges::find(function.parameters, location.name, [this](std::uint32_t variable) {
-            return m_context->kernel->program->variables[variable].name;
+            return m_memory.context->kernel->program->variables[variable].name;
         });
     if (location.name.starts_with("__local_depot")) {
         whole.m_address = addressIn("%SP", frame);
     } else if (parameter != function.parameters.end() && function.isKernel) {
-        whole.m_bytes = m_context->launch->call().arguments[parameter - function.parameters.begin()];
+        whole.m_bytes = m_memory.context->launch->call().arguments[parameter - function.parameters.begin()];
     } else if (parameter != function.parameters.end()) {
-        whole.m_bytes = bytesOfRows(frame.routine->parameters.at(*parameter), frame, *m_context, m_lane);
+        whole.m_bytes =
+            bytesOfRows(frame.routine->parameters.at(*parameter), frame, *m_memory.context, m_memory.lane);
     }
     const bool isFound = whole.m_address || !whole.m_bytes.empty();
     return isFound ? std::optional(whole.part(*m_type, location.number)) : std::nullopt;
@@ -146,7 +144,7 @@ std::optional<LaneObject> LaneObject::inVariable(const VariableLocation &locatio
 
 LaneObject LaneObject::part(const Type &type, std::size_t offset) const
 {
-    LaneObject inner(type, *m_context, m_lane);
+    LaneObject inner(type, m_memory);
     if (m_address) {
         inner.m_address = *m_address + offset;
     } else if (offset <= m_bytes.size() && type.size <= m_bytes.size() - offset) {
@@ -158,9 +156,57 @@ LaneObject LaneObject::part(const Type &type, std::size_t offset) const
 
 std::optional<LaneObject> LaneObject::pointee() const
 {
-    LaneObject target(m_type->element(), *m_context, m_lane);
+    LaneObject target(m_type->element(), m_memory);
     target.m_address = bits();
     return target.m_address ? std::optional(target) : std::nullopt;
+}
+
+LaneObject LaneObject::at(std::uint64_t address, const Type &type, LaneMemory memory)
+{
+    LaneObject object(type, memory);
+    object.m_address = address;
+    return object;
+}
+
+std::optional<LaneObject> LaneObject::element(std::int64_t index) const
+{
+    const bool isArray = m_type->kind == TypeKind::Array;
+    if (!isArray && m_type->kind != TypeKind::Pointer) {
+        return std::nullopt;
+    }
+    const std::optional<LaneObject> first = isArray ? std::optional(*this) : pointee();
+    return first ? std::optional(first->part(m_type->element(), index * m_type->element().size))
+                 : std::nullopt;
+}
+
+std::optional<LaneObject> LaneObject::member(std::string_view name) const
+{
+    if (m_type->kind == TypeKind::Pointer) {
+        const std::optional<LaneObject> target = pointee();
+        return target && target->m_type->kind == TypeKind::Struct ? target->member(name) : std::nullopt;
+    }
+    const auto field = std::ranges::find(m_type->fields, name, &Field::name);
+    return field != m_type->fields.end() ? std::optional(part(field->type, field->offset)) : std::nullopt;
+}
+
+std::optional<LaneNumber> LaneObject::number() const
+{
+    const bool isPointer = m_type->kind == TypeKind::Pointer;
+    const std::optional<std::uint64_t> raw =
+        isPointer || m_type->kind == TypeKind::Scalar ? bits() : std::nullopt;
+    if (!raw || isUnset()) {
+        return std::nullopt;
+    }
+    const ScalarKind kind = isPointer ? ScalarKind::UInt64 : m_type->scalar;
+    const auto *bytes = reinterpret_cast<const std::byte *>(&*raw);
+    const double nearest = loadNumber(kind, bytes);
+    return LaneNumber{
+        isFloating(kind) ? nearest : WideNumber::parse(formatScalar(kind, bytes)).value_or(nearest), kind};
+}
+
+bool LaneObject::isUnset() const
+{
+    return m_address && m_memory.written->isUnset(*m_memory.context, m_memory.lane, *m_address, m_type->size);
 }
 
 /// Of a scalar or a pointer. Bytes are read one by one, since a packed struct's fields are not aligned.
@@ -169,7 +215,8 @@ std::optional<std::uint64_t> LaneObject::bits() const
     std::uint64_t all = 0;
     for (std::size_t at = 0; at < m_type->size; ++at) {
         std::uint64_t byte = at < m_bytes.size() ? static_cast<std::uint64_t>(m_bytes[at]) : 0;
-        if (m_address ? !sim::peek(*m_context, m_lane, *m_address + at, 1, byte) : at >= m_bytes.size()) {
+        if (m_address ? !sim::peek(*m_memory.context, m_memory.lane, *m_address + at, 1, byte)
+                      : at >= m_bytes.size()) {
             return std::nullopt;
         }
         all |= (byte & 0xff) << (8 * at);
@@ -193,6 +240,9 @@ std::optional<std::string> LaneObject::textWithin(int &budget) const
     const std::optional<std::uint64_t> number = isNumber ? bits() : std::nullopt;
     if (!number) {
         return std::nullopt;
+    }
+    if (isUnset()) {
+        return std::string(unsetText);
     }
     return m_type->kind == TypeKind::Scalar ? scalarText(*m_type, *number) : pointerText(*number);
 }
@@ -223,12 +273,13 @@ std::string LaneObject::pointerText(std::uint64_t address) const
     const std::size_t pointeeBytes = std::max<std::size_t>(m_type->element().size, 1);
     MemoryAccess access;
     access.space = sim::address::kindOf(address);
-    access.region = sim::regionOf(*m_context, address);
+    access.region = sim::regionOf(*m_memory.context, address);
     access.elementBytes = static_cast<std::uint8_t>(pointeeBytes <= UINT8_MAX ? pointeeBytes : 1);
-    if (sim::labelOf(*m_context, address).name.empty() || address < access.region.start) {
+    if (sim::labelOf(*m_memory.context, address).name.empty() || address < access.region.start) {
         return address == 0 ? "nullptr" : fmt::format("{:#x}", address);
     }
-    const std::string element = analysis::elementAt(*m_context, access, address - access.region.start).text();
+    const std::string element =
+        analysis::elementAt(*m_memory.context, access, address - access.region.start).text();
     return element.find(' ') == std::string::npos ? '&' + element : element;
 }
 

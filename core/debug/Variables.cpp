@@ -1,11 +1,12 @@
 #include "core/debug/Variables.h"
 
-#include "core/debug/Values.h"
+#include "core/debug/BlockView.h"
 #include "core/sim/decode/Syntax.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace warpglass::debug {
 namespace {
@@ -54,8 +55,9 @@ std::vector<std::uint32_t> scopesOf(const SourceFrame &frame)
 class VariableTable
 {
 public:
-    VariableTable(const Context &context, std::span<const std::string> expanded)
+    VariableTable(const Context &context, const WrittenMemory &written, std::span<const std::string> expanded)
         : m_context(context)
+        , m_written(written)
         , m_expanded(expanded)
     {}
 
@@ -116,7 +118,8 @@ public:
             for (const unsigned lane : LanesOf(m_present)) {
                 if (std::ranges::count(scopesOf(m_frames[lane]), scope) != 0) {
                     column.inScope |= laneBit(lane);
-                    column.values[lane] = LaneObject::of(*variable, m_frames[lane], m_context, lane);
+                    column.values[lane] =
+                        LaneObject::of(*variable, m_frames[lane], {&m_context, &m_written, lane});
                 }
             }
             add({variable->name, variable->name}, variable->type, column);
@@ -134,7 +137,8 @@ public:
         for (const std::uint32_t index : registersOfLine()) {
             ObjectColumn column{m_present};
             for (const unsigned lane : LanesOf(m_present)) {
-                column.values[lane] = LaneObject::ofRegister(index, m_frames[lane], m_context, lane);
+                column.values[lane] =
+                    LaneObject::ofRegister(index, m_frames[lane], {&m_context, &m_written, lane});
             }
             const std::string &name = m_leading.map->function().registers[index].name;
             addRow({.path = name, .name = name, .depth = 1}, column);
@@ -213,6 +217,7 @@ private:
     }
 
     const Context &m_context;
+    const WrittenMemory &m_written;
     std::span<const std::string> m_expanded;
     SourceFrame m_leading;
     LaneMask m_present = 0;
@@ -222,15 +227,36 @@ private:
 } // namespace
 
 std::vector<VariableView> variablesOf(const SourceMap &source, const Context &context,
-                                      const LanePositions &lanes, unsigned leader, std::size_t frame,
+                                      const WrittenMemory &written, const LanePositions &lanes,
+                                      unsigned leader, std::size_t frame,
                                       std::span<const std::string> expanded)
 {
-    VariableTable table(context, expanded);
+    VariableTable table(context, written, expanded);
     table.findFrames(source, lanes, leader, frame);
     table.addThreadIndex(lanes);
     table.addVariables();
     table.addRegisters();
     return std::move(table.rows);
+}
+
+std::optional<LaneObject> objectNamed(std::string_view name, const SourceMap &source,
+                                      const SourceFrame &frame, LaneMemory memory)
+{
+    const std::vector<std::uint32_t> scopes = scopesOf(frame);
+    for (const std::uint32_t scope : scopes | std::views::reverse) {
+        const std::vector<SourceVariable> &variables = frame.map->scopes()[scope].variables;
+        const auto variable = std::ranges::find(variables, name, &SourceVariable::name);
+        if (variable != variables.end() && (variable->isParameter || variable->line <= frame.location.line)) {
+            const std::optional<LaneObject> object = LaneObject::of(*variable, frame, memory);
+            return object && isReference(variable->type) ? object->pointee() : object;
+        }
+    }
+    for (const SharedArray &array : sharedArraysOf(source, *memory.context->launch)) {
+        if (array.view.name == name && array.declared != nullptr) {
+            return LaneObject::at(array.address, *array.declared, memory);
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace warpglass::debug

@@ -84,6 +84,8 @@ struct Experiment
     /// Gaps are filled as the window fills them, wherever it is run: see Defaults::Working.
     bool usesDefaults = false;
 
+    std::vector<SourceFile> unsavedHeaders; ///< As in CompileRequest. No file holds them.
+
     bool operator==(const Experiment &) const = default;
 };
 

@@ -81,7 +81,10 @@ Result<TargetDevice> chooseTarget(client::Client &client, std::optional<DeviceId
 
 CompileRequest compileRequestFor(const Experiment &experiment, CompileTarget target)
 {
-    CompileRequest request{experiment.source, experiment.options, target};
+    CompileRequest request{.source = experiment.source,
+                           .options = experiment.options,
+                           .target = target,
+                           .unsavedHeaders = experiment.unsavedHeaders};
     // Only a template needs its name, and leaving the others out lets one compilation serve them all.
     const auto ask = [&request](const Launch &launch) {
         if (contains(launch.kernel, "<") && std::ranges::count(request.kernelNames, launch.kernel) == 0) {

@@ -16,10 +16,9 @@ using Kind = Expression::Kind;
 
 } // namespace
 
-Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs,
-                                 Dialect dialect)
+Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs)
 {
-    auto expression = parseFormula(text, dialect);
+    auto expression = parseFormula(text, Dialect::Values);
     WARPGLASS_TRY(expression);
     Formula formula;
     formula.m_root = std::move(*expression);
@@ -131,7 +130,7 @@ WideNumber Formula::valueOf(const Expression &node, Reading reading) const
         return m_inputs.random->fraction(floatBits);
     case Kind::Conditional:
         return valueOf(node.operands[valueOf(node.operands[0], reading) != 0 ? 1 : 2], reading);
-    case Kind::Operation:
+    default:
         break;
     }
     WideNumber value = valueOf(node.operands.front(), reading);

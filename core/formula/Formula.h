@@ -18,13 +18,13 @@ struct FormulaInputs
     Random *random = nullptr; ///< For rand().
 };
 
-/// Arithmetic written as in C, with the operators of a Dialect. It points into its text.
+/// Arithmetic written as in C, in Dialect::Values. It points into its text.
 class Formula
 {
 public:
     /// Names that are no variables are looked up now.
-    static Result<Formula> compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs = {},
-                                   Dialect dialect = Dialect::Values);
+    static Result<Formula> compile(std::string_view text, const NameLookup &lookup,
+                                   FormulaInputs inputs = {});
 
     /// The real reading alone, which is quick.
     WideNumber evaluate() const;

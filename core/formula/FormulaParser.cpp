@@ -167,13 +167,37 @@ private:
         if (isDigit(word.front()) || word.front() == '.') {
             return parseLiteral(word);
         }
-        if (m_dialect == Dialect::Conditions || !take('(')) {
+        if (m_dialect == Dialect::Conditions) {
+            return parsePostfix({.kind = Expression::Kind::Name, .name = word}, depth);
+        }
+        if (!take('(')) {
             return Expression{.kind = Expression::Kind::Name, .name = word};
         }
         if (word == "rand" && take(')')) {
             return Expression{.kind = Expression::Kind::Random};
         }
         return word == "sizeof" ? parseSizeOf() : parseCall(word, depth);
+    }
+
+    /// A name may hold dots itself.
+    Result<Expression> parsePostfix(Expression object, int depth)
+    {
+        Expression outer;
+        if (take('[')) {
+            outer.kind = Expression::Kind::Subscript;
+            outer.operands.push_back(std::move(object));
+            WARPGLASS_TRY(addOperand(outer, parseConditional(depth + 1)));
+            return take(']') ? parsePostfix(std::move(outer), depth + 1) : refuseRest();
+        }
+        if (!m_rest.starts_with('.') && !m_rest.starts_with("->")) {
+            return object;
+        }
+        skip(m_rest.starts_with('.') ? 1 : 2);
+        outer.kind = Expression::Kind::Member;
+        outer.name = leadingWord(m_rest);
+        outer.operands.push_back(std::move(object));
+        skip(outer.name.size());
+        return outer.name.empty() ? refuseRest() : parsePostfix(std::move(outer), depth + 1);
     }
 
     Result<Expression> parseLiteral(std::string_view word) const

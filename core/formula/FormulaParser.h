@@ -31,6 +31,8 @@ struct Expression
         Random,      ///< rand()
         Operation,   ///< Of one operand, or folded over several.
         Conditional, ///< a ? b : c
+        Subscript,   ///< a[b], in a condition.
+        Member,      ///< Its operand's member `name`, after a subscript or an arrow. In a condition.
     };
 
     Kind kind = Kind::Number;

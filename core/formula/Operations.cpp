@@ -35,17 +35,16 @@ constexpr auto commonOperators = std::to_array<Operation>({
     {"+", [](Operand a, Operand b) { return a + b; }, {}, 6},
     {"-", [](Operand a, Operand b) { return a - b; }, {}, 6},
     {"*", [](Operand a, Operand b) { return a * b; }, {}, 7},
+    {"/", [](Operand a, Operand b) { return a / b; }, {}, 7},
     {"%", [](Operand a, Operand b) { return a % b; }, {}, 7},
 });
 
 constexpr auto valueOperators = std::to_array<Operation>({
     {"<<", [](Operand a, Operand b) { return a * power(2, b.trunc()); }, {}, 5},
     {">>", [](Operand a, Operand b) { return (a / power(2, b.trunc())).floor(); }, Integer, 5},
-    {"/", [](Operand a, Operand b) { return a / b; }, {}, 7},
     {"^", power, {}, signPrecedence + 1},
 });
 
-constexpr Operation wholeDivision{"/", [](Operand a, Operand b) { return (a / b).trunc(); }, Integer, 7};
 constexpr Operation negation{"-", [](Operand a, Operand) { return -a; }, {}, signPrecedence, One};
 constexpr Operation logicalNot{"!", [](Operand a, Operand) { return truth(a == 0); }, Integer, signPrecedence,
                                One};
@@ -104,8 +103,7 @@ constexpr auto functions = std::to_array<Operation>({
 
 const Operation *operatorAt(std::string_view text, Dialect dialect)
 {
-    const Operation *own =
-        dialect == Dialect::Values ? firstAt(text, valueOperators) : firstAt(text, {&wholeDivision, 1});
+    const Operation *own = dialect == Dialect::Values ? firstAt(text, valueOperators) : nullptr;
     return own ? own : firstAt(text, commonOperators);
 }
 

@@ -13,9 +13,8 @@ enum class CType {
 };
 
 enum class Dialect {
-    Values,     ///< For arguments and sizes: functions, shifts, `^` for powers, and a `/` that keeps the
-                ///< fraction.
-    Conditions, ///< For breakpoints: `!`, and a `/` that drops the fraction.
+    Values,     ///< For arguments and sizes: functions, shifts, and `^` for powers.
+    Conditions, ///< For breakpoints: `!`, subscripts and members.
 };
 
 struct Operation

@@ -11,7 +11,7 @@
 namespace warpglass {
 namespace {
 
-Result<> checkExtent(std::string_view what, Dim3 extent, Dim3 limit, const DeviceInfo &device)
+Result<> checkExtent(std::string_view what, Dim3 extent, Dim3 limit)
 {
     const std::array axes{std::pair('x', &Dim3::x), std::pair('y', &Dim3::y), std::pair('z', &Dim3::z)};
     for (const auto &[letter, axis] : axes) {
@@ -22,8 +22,8 @@ Result<> checkExtent(std::string_view what, Dim3 extent, Dim3 limit, const Devic
         }
         if (extent.*axis > limit.*axis) {
             return fail(ErrorCode::BadLaunch,
-                        fmt::format("The {} is {} in {}, but the limit of {} is {}.", what,
-                                    groupedText(extent.*axis), letter, device.name, groupedText(limit.*axis)),
+                        fmt::format("The {} is {} in {}, but no GPU allows more than {}.", what,
+                                    groupedText(extent.*axis), letter, groupedText(limit.*axis)),
                         fmt::format("Make the {} smaller in {}.", what, letter));
         }
     }
@@ -47,7 +47,7 @@ Result<> checkThreads(std::uint64_t threads, const KernelInfo &kernel, const Dev
                     "Use smaller blocks, and more of them.");
     };
     if (threads > device.limits.threadsPerBlock) {
-        return refuse(fmt::format("the limit of {} is {}", device.name, device.limits.threadsPerBlock));
+        return refuse("no GPU allows more than " + groupedText(device.limits.threadsPerBlock));
     }
     if (kernel.maxThreadsPerBlock && threads > *kernel.maxThreadsPerBlock) {
         return refuse(
@@ -71,8 +71,8 @@ Result<> checkLaunch(const LaunchShape &shape, const KernelInfo &kernel, const D
     if (shape.block.z <= device.limits.block.z) {
         WARPGLASS_TRY(checkThreads(shape.block.volume(), kernel, device));
     }
-    WARPGLASS_TRY(checkExtent("block", shape.block, device.limits.block, device));
-    WARPGLASS_TRY(checkExtent("grid", shape.grid, device.limits.grid, device));
+    WARPGLASS_TRY(checkExtent("block", shape.block, device.limits.block));
+    WARPGLASS_TRY(checkExtent("grid", shape.grid, device.limits.grid));
     const std::uint64_t shared = std::uint64_t{shape.sharedBytes} + kernel.sharedBytes;
     if (shared > device.limits.sharedBytesPerBlockOptIn) {
         return fail(ErrorCode::BadLaunch,

@@ -111,7 +111,8 @@ Result<> Compilation::check() const
     }
     const std::string_view summary = std::string_view(first->message).substr(0, first->message.find('\n'));
     return fail(ErrorCode::CompileError,
-                fmt::format("Compile error{}: {}{}", place, summary, summary.ends_with('.') ? "" : "."));
+                fmt::format("Compile error{}: {}{}", place, summary, summary.ends_with('.') ? "" : "."),
+                first->hint);
 }
 
 Result<const KernelInfo *> Compilation::findKernel(std::string_view name) const

@@ -72,9 +72,10 @@ struct CompileRequest
     SourceFile source;
     CompileOptions options;
     CompileTarget target;
-    std::vector<std::string> kernelNames; ///< The kernels that will be asked for. Templates need this.
-    bool disassemble = false;             ///< Asks for Compilation::sass.
-    bool withDebugImage = false;          ///< Asks for Compilation::debugImage.
+    std::vector<std::string> kernelNames;   ///< The kernels that will be asked for. Templates need this.
+    bool disassemble = false;               ///< Asks for Compilation::sass.
+    bool withDebugImage = false;            ///< Asks for Compilation::debugImage.
+    std::vector<SourceFile> unsavedHeaders; ///< By canonical path. They stand in for the files on disk.
 
     bool operator==(const CompileRequest &) const = default;
 };
@@ -84,6 +85,18 @@ enum class Severity { Note, Warning, Error };
 /// "note", "warning" or "error".
 std::string_view severityWord(Severity severity);
 
+/// One edit that mends a mistake, in the file of its diagnostic. It lies within one line.
+struct SourceFix
+{
+    std::string title; ///< "Add the semicolon".
+    int line = 0;
+    int column = 0; ///< Counted as a diagnostic's.
+    std::string removed;
+    std::string inserted;
+
+    bool operator==(const SourceFix &) const = default;
+};
+
 struct Diagnostic
 {
     Severity severity = Severity::Error;
@@ -91,6 +104,8 @@ struct Diagnostic
     int line = 0;     ///< From 1. 0 if it has no place.
     int column = 0;   ///< From 1, in characters. 0 if unknown.
     std::string message;
+    std::string hint; ///< What the message means, in whole sentences for a beginner. May be empty.
+    std::optional<SourceFix> fix; ///< Set only where there is just one way to mend it.
 
     bool operator==(const Diagnostic &) const = default;
 };

@@ -19,6 +19,8 @@ struct WrittenBytes
 
     /// The first of these bytes that was written. `offset + bytes` if none was.
     std::uint64_t firstWritten(std::uint64_t offset, std::uint64_t bytes) const;
+
+    bool operator==(const WrittenBytes &) const = default;
 };
 
 } // namespace warpglass

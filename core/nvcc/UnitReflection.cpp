@@ -1,6 +1,7 @@
 #include "core/nvcc/UnitReflection.h"
 
 #include "core/compile/Text.h"
+#include "core/compile/hints/Hints.h"
 #include "core/compile/nvrtc/Log.h"
 #include "core/compile/reflect/DebugInfo.h"
 #include "core/compile/reflect/PtxDwarf.h"
@@ -121,6 +122,9 @@ std::vector<Diagnostic> diagnosticsIn(const std::string &log)
             diagnostics.push_back(std::move(diagnostic));
         }
     }
+    addHints(diagnostics, compile::SourceReading::WholeProgram, [](const std::string &path) {
+        return SourceFile{path, platform::readFile(path, maxSourceBytes).value_or("")};
+    });
     return diagnostics;
 }
 

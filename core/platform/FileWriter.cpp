@@ -152,6 +152,13 @@ Result<> writeFile(const std::string &path, std::string_view bytes)
     return writeFiles({{path, [bytes](FileWriter &writer) { return writer.write(bytes); }}});
 }
 
+bool liesWithin(const std::filesystem::path &path, const std::filesystem::path &folder)
+{
+    std::error_code unresolved;
+    const std::filesystem::path inner = std::filesystem::relative(path, folder, unresolved);
+    return !inner.empty() && *inner.begin() != "..";
+}
+
 bool isSameFile(const fs::path &first, const fs::path &second)
 {
     const fs::path one = withLinksFollowed(first);

@@ -63,4 +63,7 @@ Result<> writeFile(const std::string &path, std::string_view bytes);
 /// Whether the paths lead to one file, however they are spelt or linked. It need not exist.
 bool isSameFile(const std::filesystem::path &first, const std::filesystem::path &second);
 
+/// Whether a path leads to a folder or into it, however the two are spelt or linked. Neither need exist.
+bool liesWithin(const std::filesystem::path &path, const std::filesystem::path &folder);
+
 } // namespace warpglass::platform

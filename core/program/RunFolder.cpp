@@ -54,6 +54,40 @@ std::vector<std::filesystem::path> RunFolder::filesWith(std::string_view extensi
     return files;
 }
 
+bool RunFolder::isSmallerThan(std::uint64_t bytes) const
+{
+    constexpr int mostFiles = 5000;
+    int files = 0;
+    std::uint64_t total = 0;
+    std::error_code changed;
+    for (std::filesystem::recursive_directory_iterator entry(m_path, changed), end;
+         !changed && entry != end && files++ < mostFiles; entry.increment(changed)) {
+        std::error_code gone;
+        const std::uintmax_t size = entry->is_symlink(gone) ? 0 : entry->file_size(gone);
+        total += gone ? 0 : size;
+    }
+    return files <= mostFiles && total < bytes;
+}
+
+void RunFolder::removeAllButPlainFiles() const
+{
+    std::vector<std::filesystem::path> others;
+    std::error_code unreadable;
+    for (std::filesystem::recursive_directory_iterator
+             entry(m_path, std::filesystem::directory_options::skip_permission_denied, unreadable),
+         end;
+         !unreadable && entry != end; entry.increment(unreadable)) {
+        std::error_code gone;
+        if (const auto status = entry->symlink_status(gone);
+            !is_regular_file(status) && !is_directory(status)) {
+            others.push_back(entry->path());
+        }
+    }
+    for (const std::filesystem::path &path : others) {
+        std::filesystem::remove(path, unreadable);
+    }
+}
+
 std::filesystem::path unitsFolder()
 {
     return platform::userCacheFolder() / "units";

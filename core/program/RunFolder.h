@@ -16,8 +16,11 @@ Result<protocol::ProgramMessage> loadMessage(const std::filesystem::path &file);
 template <class Message>
 Result<Message> load(const std::filesystem::path &file)
 {
-    return loadMessage(file).map(
-        [](protocol::ProgramMessage message) { return std::get<Message>(std::move(message)); });
+    Result<protocol::ProgramMessage> message = loadMessage(file);
+    WARPGLASS_TRY(message);
+    auto *wanted = std::get_if<Message>(&*message);
+    return wanted != nullptr ? Result<Message>(std::move(*wanted))
+                             : fail(ErrorCode::BadFile, file.string() + " is damaged.", "Remove it.");
 }
 
 /// The files of one run. Each process that takes part finds the folder in its environment, and writes files
@@ -42,6 +45,14 @@ public:
 
     /// In order.
     std::vector<std::filesystem::path> filesWith(std::string_view extension) const;
+
+    // For a folder that a stranger's program writes to.
+
+    /// False too if it holds more files than a run has any use for.
+    bool isSmallerThan(std::uint64_t bytes) const;
+
+    /// Links would lead a reader outside, and pipes would keep it waiting.
+    void removeAllButPlainFiles() const;
 
 private:
     std::filesystem::path m_path;

@@ -50,8 +50,8 @@ WARPGLASS_FIELDS(LaneView, state, location)
 WARPGLASS_FIELDS(FrameView, function, location)
 WARPGLASS_FIELDS(LaneValue, availability, text)
 WARPGLASS_FIELDS(VariableView, path, name, type, depth, hasParts, values)
-WARPGLASS_FIELDS(SharedArrayView, name, element, shape, bytes)
-WARPGLASS_FIELDS(BufferState, place, revision)
+WARPGLASS_FIELDS(SharedArrayView, name, element, shape, bytes, written)
+WARPGLASS_FIELDS(BufferState, place, revision, written)
 WARPGLASS_FIELDS(DatedFinding, finding, moment)
 WARPGLASS_FIELDS(DebugView, now, horizon, horizonIsEnd, hasEnded, reason, caveat, launch, shape, picked,
                  leadingLane, location, ptxLine, warps, lanes, frames, frame, variables, shared, buffers,

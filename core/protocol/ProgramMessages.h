@@ -43,6 +43,7 @@ struct RunSettings
     bool samples = true; ///< The debug build's checks may leave out blocks and rounds.
     CaptureRequest captures;
     int parentId = 0;
+    bool skipsLaunches = false; ///< Kernels do nothing, which shows what a result owes to them.
 };
 
 /// The device code of one `.cu` file.
@@ -75,7 +76,7 @@ struct CapturedBuffer
 struct CapturedLaunch
 {
     std::uint32_t number = 0;
-    std::string unitId;
+    std::string unitFile; ///< Holds its CompiledUnit.
     std::string symbol;
     LaunchShape shape;
     std::vector<std::vector<std::byte>> arguments;
@@ -108,11 +109,11 @@ WARPGLASS_FIELDS(Timeline, streams, blocks, calls, callCount)
 WARPGLASS_FIELDS(ToolkitSetup, toolkitVersion, nvcc, root, mirror, standIns, cudart, curand)
 WARPGLASS_FIELDS(CaptureRequest, launches, spareBytes)
 WARPGLASS_FIELDS(RunSettings, toolkit, mainSource, device, computeCapability, deviceCount, checks, samples,
-                 captures, parentId)
+                 captures, parentId, skipsLaunches)
 WARPGLASS_FIELDS(CompiledUnit, compilation, options)
 WARPGLASS_FIELDS(BuildRecord, succeeded, outputs, diagnostics, refusal)
 WARPGLASS_FIELDS(CapturedBuffer, name, variableSymbol, address, bytes, file, isPartlyUnset)
-WARPGLASS_FIELDS(CapturedLaunch, number, unitId, symbol, shape, arguments, buffers)
+WARPGLASS_FIELDS(CapturedLaunch, number, unitFile, symbol, shape, arguments, buffers)
 WARPGLASS_FIELDS(ProcessRecord, executable, startTime, outcome, timeline, launchCount, readsEventTimes,
                  hasExplainedCrash, interruptedCall, refusal, captures)
 

@@ -15,13 +15,24 @@ Json versionJson(Version version)
     return toText(version);
 }
 
+Json fixJson(const SourceFix &fix)
+{
+    return {{"title", fix.title},
+            {"line", fix.line},
+            {"column", fix.column},
+            {"removed", fix.removed},
+            {"inserted", fix.inserted}};
+}
+
 Json diagnosticJson(const Diagnostic &diagnostic)
 {
     return {{"severity", severityWord(diagnostic.severity)},
             {"file", diagnostic.file},
             {"line", diagnostic.line},
             {"column", diagnostic.column},
-            {"message", diagnostic.message}};
+            {"message", diagnostic.message},
+            {"hint", diagnostic.hint},
+            {"fix", orNull(diagnostic.fix, fixJson)}};
 }
 
 /// Adds a type's keys to `json`.

@@ -186,8 +186,10 @@ std::string diagnosticsTextOf(const Report &report)
 {
     std::string text;
     if (report.compilation) {
-        for (const auto &[severity, file, line, column, message] : report.compilation->diagnostics) {
+        for (const auto &[severity, file, line, column, message, hint, fix] :
+             report.compilation->diagnostics) {
             text += fmt::format("{}{}: {}\n", placeText(file, line, column), severityWord(severity), message);
+            text += hint.empty() ? "" : fmt::format("  {}\n", hint);
         }
     }
     return text;

@@ -162,6 +162,9 @@ void Launcher::run(const RegisteredKernel &kernel, KernelCall call, OperationCon
     const LaunchId id{m_runtime.recorder.record().launchCount++, call.id.round};
     context.launch = {id.index, call.shape};
 
+    if (m_runtime.settings.skipsLaunches) {
+        return;
+    }
     const LaunchArguments arguments(kernel, call, context.call, m_runtime.memory, m_runtime.modules);
     const LoadedBinary &binary = *m_runtime.require(m_runtime.modules.load(*kernel.binary, device));
     if (m_snapshots.wants(id.index)) {

@@ -1,6 +1,7 @@
 #include "core/runtime/Snapshots.h"
 
 #include "core/platform/FileWriter.h"
+#include "core/program/RunFolder.h"
 
 #include <fmt/format.h>
 
@@ -75,8 +76,8 @@ Result<> Snapshots::take(std::uint32_t launch, const RegisteredKernel &kernel, c
         }
     }
     m_spareBytes -= std::min(m_spareBytes, newBytes);
-    protocol::CapturedLaunch captured{launch, kernel.binary->unitIds[*kernel.unit], kernel.symbol, call.shape,
-                                      call.arguments};
+    protocol::CapturedLaunch captured{launch, program::unitFile(kernel.binary->unitIds[*kernel.unit]),
+                                      kernel.symbol, call.shape, call.arguments};
     for (TrackedMemory *memory : reached | std::views::take(mostBuffers)) {
         auto buffer = save(*memory);
         WARPGLASS_TRY(buffer);

@@ -137,10 +137,9 @@ void DebugActions::askForCondition()
     auto *dialog = new QInputDialog(m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Breakpoint Condition"));
-    dialog->setLabelText(
-        tr("Stop at %1 only for threads where this holds.\nIt may use threadIdx, blockIdx, blockDim, "
-           "gridDim, warp and lane,\nas in threadIdx.x == 3 &&&& blockIdx.y > 0.")
-            .arg(qtText(toText(line))));
+    dialog->setLabelText(tr("Stop at %1 only for threads where this holds.\nIt may use the kernel's "
+                            "variables, threadIdx, blockIdx, warp and lane,\nas in i == 3 &&&& in[i] > 0.")
+                             .arg(qtText(toText(line))));
     dialog->setTextValue(breakpoint != nullptr ? qtText(breakpoint->condition) : QString());
     connect(dialog, &QInputDialog::textValueSelected, this, [this, line](const QString &text) {
         m_debugging.breakpoints().setCondition(line, text.trimmed().toStdString());

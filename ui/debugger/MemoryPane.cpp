@@ -22,6 +22,7 @@ std::optional<Buffer> bufferOf(const SharedArrayView &array)
     }
     std::ranges::copy(array.bytes, builder->bytes().begin());
     builder->setShape(array.shape);
+    builder->setWritten(array.written);
     Buffer buffer = std::move(*builder).finish();
     buffer.name = array.name;
     return buffer;
@@ -138,8 +139,8 @@ void MemoryPane::showMemory()
         if (breakpoints.isWatched({now.name, element})) {
             return {CellMark::Edited, tr("It is watched.")};
         }
-        if (before && column.format(before->at(element)) != column.format(now.at(element))) {
-            return {CellMark::Changed, tr("It was %1.").arg(qtText(column.format(before->at(element))))};
+        if (before && formatCell(*before, element, column) != formatCell(now, element, column)) {
+            return {CellMark::Changed, tr("It was %1.").arg(qtText(formatCell(*before, element, column)))};
         }
         return {};
     };

@@ -37,23 +37,6 @@ Result<std::vector<std::string>> splitWords(const QString &text)
     return text.trimmed().isEmpty() ? std::vector<std::string>() : platform::splitCommand(text.toStdString());
 }
 
-std::vector<std::string> nvccFlagsOf(const CompileOptions &options)
-{
-    // The toolkit's libraries need C++17, which is nvcc's default.
-    std::vector<std::string> flags{
-        options.standard == LanguageStandard::Cpp20 ? "-std=c++20" : "",
-        options.fastMath ? "-use_fast_math" : "", options.debug ? "-G" : "",
-        options.maxRegisters ? fmt::format("-maxrregcount={}", *options.maxRegisters) : ""};
-    std::erase(flags, "");
-    for (const std::string &define : options.defines) {
-        flags.push_back("-D" + define);
-    }
-    for (const std::string &folder : options.includePaths) {
-        flags.push_back("-I" + folder);
-    }
-    return flags;
-}
-
 } // namespace
 
 ProgramController::ProgramController(const Document &document, Backend &backend)
@@ -97,18 +80,12 @@ Result<experiment::ProgramRequest> ProgramController::requestFor(const Inputs &w
     }
     const std::filesystem::path source = std::filesystem::absolute(wanted.source.path);
     m_builtPath = m_folder->path() / source.filename().replace_extension(".cu");
-    experiment::ProgramRequest request{.nvccWords = nvccFlagsOf(wanted.options),
+    experiment::ProgramRequest request{.nvccWords = experiment::nvccFlagsFor(wanted.source, wanted.options),
                                        .arguments = *arguments,
                                        .mainSource = m_builtPath,
                                        .folder = source.parent_path()};
     request.nvccWords.insert(request.nvccWords.begin(), {m_builtPath, "-I" + request.folder.string()});
     request.nvccWords.insert(request.nvccWords.end(), flags->begin(), flags->end());
-    for (const char *library : {"cublas", "curand"}) {
-        if (contains(wanted.source.text, fmt::format("<{}.h>", library))
-            || contains(wanted.source.text, fmt::format("<{}_v2.h>", library))) {
-            request.nvccWords.push_back(fmt::format("-l{}", library));
-        }
-    }
     request.route = platform::StreamRoute::Terminal;
     request.onOutput = [terminal = m_terminal](platform::OutputChannel, std::string_view text) {
         const std::scoped_lock lock(terminal->mutex);

@@ -24,6 +24,23 @@ bool isRegularFile(const fs::path &path)
     return fs::is_regular_file(path, unreadable);
 }
 
+std::string headerOnDisk(const fs::path &path, const Token &where)
+{
+    std::error_code unreadable;
+    const std::uintmax_t size = fs::file_size(path, unreadable);
+    std::ifstream stream(path, std::ios::binary);
+    if (unreadable || !stream) {
+        throw LimitExceeded{where, fmt::format("cannot read {}", path.string())};
+    }
+    if (size > maxSourceBytes) {
+        throw LimitExceeded{where,
+                            fmt::format("{} is larger than {}", path.string(), bytesText(maxSourceBytes))};
+    }
+    std::string text(size, '\0');
+    text.resize(stream.read(text.data(), static_cast<std::streamsize>(size)).gcount());
+    return text;
+}
+
 /// Whether a header that is not read here might define or test this macro.
 bool isToolkitMacro(std::string_view name)
 {
@@ -266,23 +283,14 @@ private:
         if (const auto known = m_headers.find(path); known != m_headers.end()) {
             return known->second;
         }
-        std::error_code unreadable;
-        const std::uintmax_t size = fs::file_size(path, unreadable);
-        std::ifstream stream(path, std::ios::binary);
-        if (unreadable || !stream) {
-            throw LimitExceeded{where, fmt::format("cannot read {}", path.string())};
-        }
-        if (size > maxSourceBytes) {
-            throw LimitExceeded{
-                where, fmt::format("{} is larger than {}", path.string(), bytesText(maxSourceBytes))};
-        }
         if (m_headers.size() >= maxHeaders) {
             throw LimitExceeded{where,
                                 fmt::format("there are more than {} headers", groupedText(maxHeaders))};
         }
-        std::string text(size, '\0');
-        text.resize(stream.read(text.data(), static_cast<std::streamsize>(size)).gcount());
-        const FileId id = addFile(path, std::move(text));
+        const auto unsaved =
+            std::ranges::find(m_environment.unsavedHeaders, path.string(), &SourceFile::path);
+        const FileId id = addFile(
+            path, unsaved != m_environment.unsavedHeaders.end() ? unsaved->text : headerOnDisk(path, where));
         m_headers.emplace(path, id);
         return id;
     }

@@ -60,6 +60,7 @@ struct PreprocessorEnvironment
     std::vector<std::string> defines; ///< "NAME" or "NAME=VALUE".
     std::vector<std::string> includePaths;
     std::vector<std::filesystem::path> toolkitFolders;
+    std::span<const SourceFile> unsavedHeaders;
 };
 
 /// Fills an empty unit. Throws a LimitExceeded at a limit, which `unit` can then place.

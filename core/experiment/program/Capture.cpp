@@ -201,7 +201,7 @@ Result<std::vector<std::string>> saveCapture(const protocol::CapturedLaunch &lau
                                              const std::optional<SourceFile> &transientSource,
                                              const Progress &progress)
 {
-    const auto unit = program::load<protocol::CompiledUnit>(program::unitFile(launch.unitId));
+    const auto unit = program::load<protocol::CompiledUnit>(launch.unitFile);
     WARPGLASS_TRY(unit);
     CaptureWriter writer(launch, path);
     auto experiment = writer.experimentOf(*unit);
@@ -224,7 +224,7 @@ Result<std::vector<std::string>> saveCapture(const protocol::CapturedLaunch &lau
 
 Result<std::string> captureFileName(const protocol::CapturedLaunch &launch)
 {
-    return program::load<protocol::CompiledUnit>(program::unitFile(launch.unitId))
+    return program::load<protocol::CompiledUnit>(launch.unitFile)
         .map([&launch](const protocol::CompiledUnit &unit) {
             return fmt::format("{}-launch{}.warp.toml",
                                std::filesystem::path(unit.compilation.image.sourceName).stem().string(),

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/experiment/Checks.h"
+#include "core/platform/FileWriter.h"
 #include "core/program/HostLines.h"
 
 #include <fmt/format.h>
@@ -29,7 +30,7 @@ Error compileErrorOf(const ProgramRecord &program)
                                    + ": "
                              : "";
         return {ErrorCode::CompileError,
-                fmt::format("The program does not compile. {}{}.", place, error->message)};
+                fmt::format("The program does not compile. {}{}.", place, error->message), error->hint};
     }
     const bool lacksMain = contains(program.buildLog, "undefined reference to `main'");
     return {ErrorCode::CompileError,
@@ -39,13 +40,15 @@ Error compileErrorOf(const ProgramRecord &program)
 }
 
 /// Takes the wrapper's records out of the folder. Fails if its last call did.
-Result<> readBuilds(const program::RunFolder &folder, ProgramRecord &program)
+Result<> readBuilds(const program::RunFolder &folder, ProgramRecord &program, bool backdatesOutputs)
 {
     Result<> last;
     for (const fs::path &file : folder.filesWith(program::buildExtension)) {
         auto build = program::load<protocol::BuildRecord>(file);
         WARPGLASS_TRY(build);
-        std::ranges::for_each(build->outputs, backdate);
+        if (backdatesOutputs) {
+            std::ranges::for_each(build->outputs, backdate);
+        }
         std::ranges::move(build->diagnostics, std::back_inserter(program.diagnostics));
         last = build->succeeded ? Result<>() : fail(build->refusal.value_or(compileErrorOf(program)));
         std::error_code ignored;
@@ -80,10 +83,26 @@ void addProcess(protocol::ProcessRecord process, double startTime, JobOutcome &t
     program.readsEventTimes |= process.readsEventTimes;
 }
 
-SourceLocation usersLineIn(const platform::FatalStack &stack, const protocol::RunSettings &settings)
+void keepWithin(const fs::path &folder, protocol::ProcessRecord &process)
 {
-    program::HostLines lines(settings);
+    process.executable.clear();
+    std::erase_if(process.captures, [&folder](const protocol::CapturedLaunch &launch) {
+        const auto liesOutside = [&folder](const std::string &file) {
+            return !file.empty() && !platform::liesWithin(file, folder);
+        };
+        return liesOutside(launch.unitFile)
+               || std::ranges::any_of(launch.buffers, liesOutside, &protocol::CapturedBuffer::file);
+    });
+}
+
+SourceLocation usersLineIn(const platform::FatalStack &stack, const ProgramFacts &facts)
+{
+    program::HostLines lines(facts.settings);
     for (const platform::CodeAddress &frame : stack.frames) {
+        // An earlier run's folder, beside this one's, may hold the program.
+        if (facts.isIsolated && !platform::liesWithin(frame.file, facts.folder.path().parent_path())) {
+            continue;
+        }
         if (SourceLocation location = lines.locationOf(frame)) {
             return location;
         }
@@ -105,6 +124,12 @@ Result<ProgramEnding> readProcesses(const ProgramFacts &facts, JobOutcome &outco
     for (fs::path file : facts.folder.filesWith(program::recordExtension)) {
         auto process = program::load<protocol::ProcessRecord>(file);
         WARPGLASS_TRY(process);
+        if (!process->timeline.isConsistent()) {
+            return fail(ErrorCode::Unchecked, "The program has damaged the record of its run.");
+        }
+        if (facts.isIsolated) {
+            keepWithin(facts.folder.path(), *process);
+        }
         ending.hasLoadedRuntime = true;
         ending.refusal = ending.refusal ? ending.refusal : process->refusal;
         if (std::error_code gone; fs::last_write_time(process->executable, gone) >= facts.fileStartTime) {
@@ -114,7 +139,7 @@ Result<ProgramEnding> readProcesses(const ProgramFacts &facts, JobOutcome &outco
         const SourceLocation call = process->interruptedCall;
         addProcess(std::move(*process), facts.startTime, outcome, program);
         const auto stack = platform::loadFatalStack(file.replace_extension(program::stackExtension));
-        const SourceLocation line = stack ? usersLineIn(*stack, facts.settings) : SourceLocation();
+        const SourceLocation line = stack ? usersLineIn(*stack, facts) : SourceLocation();
         if (stack && stack->cause.isInterrupt()) {
             ending.interruptedAt = call ? call : line;
         } else if (stack && !isExplained) {
@@ -155,7 +180,7 @@ void dropNotesOnTidiness(std::vector<Finding> &notes)
 Result<> concludeBuild(const program::RunFolder &folder, const std::string &executable, bool succeeded,
                        ProgramRecord &program)
 {
-    WARPGLASS_TRY(readBuilds(folder, program));
+    WARPGLASS_TRY(readBuilds(folder, program, false));
     if (std::error_code missing; succeeded && !fs::exists(executable, missing)) {
         return fail(ErrorCode::BadArgument, "With these flags nvcc makes no program.");
     }
@@ -165,7 +190,7 @@ Result<> concludeBuild(const program::RunFolder &folder, const std::string &exec
 Result<> concludeProgram(const ProgramFacts &facts, const std::optional<Error> &interruption,
                          RunRecord &record, ProgramRecord &program)
 {
-    const Result<> built = readBuilds(facts.folder, program);
+    const Result<> built = readBuilds(facts.folder, program, !facts.isIsolated);
     JobOutcome &outcome = *record.outcome;
     const auto ending = readProcesses(facts, outcome, program);
     WARPGLASS_TRY(ending);

@@ -12,6 +12,8 @@ struct ProgramFacts
     protocol::RunSettings settings;
     double startTime = 0; ///< On the steady clock.
     std::filesystem::file_time_type fileStartTime;
+    bool isIsolated =
+        false; ///< The program may have forged its files, so no path in them is followed out of the folder.
 };
 
 /// After the wrapper has built sources into `executable`, or has failed to.

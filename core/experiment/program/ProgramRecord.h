@@ -14,6 +14,7 @@ struct ProgramRecord
     std::string sourceName; ///< Of the main source, if there is one.
     std::vector<Diagnostic> diagnostics;
     std::string buildLog;
+    std::string executable;                     ///< Set once it has been built from sources.
     std::optional<platform::ExitCode> exitCode; ///< Empty unless it was started.
     std::string errors;                         ///< Its standard error, if that was captured.
     Timeline timeline;

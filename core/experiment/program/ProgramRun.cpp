@@ -50,17 +50,21 @@ public:
         programRecord.sourceName = m_request.mainSource;
         WARPGLASS_TRY(prepare());
         std::vector<std::string> words = m_request.arguments;
-        if (!m_request.nvccWords.empty()) {
+        if (m_request.earlierBuild) {
+            words.insert(words.begin(), m_request.earlierBuild->executable);
+        } else if (!m_request.nvccWords.empty()) {
             words.insert(words.begin(), executable());
             WARPGLASS_TRY(build());
+            programRecord.executable = executable();
         }
         WARPGLASS_TRY(m_progress.reach("Running", 0, 1));
         record.outcome.emplace();
         const ProgramFacts facts{folder(), m_settings, program::steadyTime(),
-                                 std::filesystem::file_time_type::clock::now()};
+                                 std::filesystem::file_time_type::clock::now(),
+                                 m_request.isolation.has_value()};
         const auto keep = [this](OutputChannel channel, std::string_view text) { keepOutput(channel, text); };
-        const auto exitCode = watch({std::move(words), runVariables(), m_request.folder}, m_request.route,
-                                    keep, m_request.timeout);
+        const auto exitCode =
+            watch({std::move(words), runVariables(), m_request.folder}, Stage::Running, keep);
         if (!exitCode) {
             record.outcome.reset();
             return fail(ErrorCode::BadArgument, exitCode.error().cause);
@@ -73,6 +77,8 @@ public:
     ProgramRecord programRecord;
 
 private:
+    enum class Stage { Building, Running };
+
     program::RunFolder folder() const { return program::RunFolder(programRecord.folder->path()); }
 
     /// It has the name that the program would have had, which it may print.
@@ -86,6 +92,11 @@ private:
 
     Result<> prepare()
     {
+        if (m_request.isolation && !m_request.device.isSimulator()) {
+            return fail(ErrorCode::BadArgument,
+                        "A sandbox has no GPU, so this program runs only on the simulator.",
+                        "Choose the simulator, or save a copy of the program as your own.");
+        }
         const auto device = m_request.device.isSimulator()
                                 ? withProfile({}, m_request.device.model)
                                 : chooseDevice(m_request.machine, m_request.device);
@@ -105,7 +116,8 @@ private:
                       .checks = m_request.checks && m_request.device.isSimulator(),
                       .samples = m_request.samples,
                       .captures = m_request.captures,
-                      .parentId = platform::processId()};
+                      .parentId = platform::processId(),
+                      .skipsLaunches = m_request.skipsLaunches};
         return program::saveMessage(folder().settingsFile(), m_settings);
     }
 
@@ -142,15 +154,17 @@ private:
         words.insert(words.end(), {"-o", executable()});
         const auto keep = [this](OutputChannel, std::string_view text) {
             programRecord.buildLog += text;
+            m_printedBytes += text.size();
             passOn(OutputChannel::Errors, text);
         };
         const auto exitCode =
             watch({std::move(words), {{program::RunFolder::variable, folder().path()}}, m_request.folder},
-                  StreamRoute::Logged, keep, {});
+                  Stage::Building, keep);
         WARPGLASS_TRY(exitCode);
         record.times.compile = building.elapsed();
         if (m_interruption || exitCode->isInterrupt()) {
-            return fail(ErrorCode::Stopped, "Stopped before the program was built.");
+            const Error why = m_interruption.value_or(Error{ErrorCode::Stopped, "Stopped"});
+            return fail(why.code, why.cause + " before the program was built.");
         }
         return concludeBuild(folder(), executable(), exitCode->isSuccess(), programRecord);
     }
@@ -167,6 +181,7 @@ private:
         std::string &kept = channel == OutputChannel::Output ? record.outcome->output : programRecord.errors;
         record.outcome->outputCut |= kept.size() + text.size() > maxProgramOutputBytes;
         kept += text.substr(0, maxProgramOutputBytes - kept.size());
+        m_printedBytes += text.size();
         passOn(channel, text);
     }
 
@@ -175,26 +190,65 @@ private:
         return platform::terminateProcessesWith(program::RunFolder::variable, folder().path(), how);
     }
 
-    std::optional<Error> reasonToEnd(double elapsed, std::optional<std::chrono::milliseconds> timeout) const
+    std::optional<Error> reasonToEnd(double elapsed, Stage stage) const
     {
         if (m_progress.stop.stop_requested()) {
             return Error{ErrorCode::Stopped, "Stopped"};
         }
-        if (const double limit = timeout ? static_cast<double>(timeout->count()) : elapsed; elapsed > limit) {
+        const auto limit =
+            static_cast<double>(m_request.timeout.value_or(std::chrono::milliseconds::max()).count());
+        if (stage == Stage::Running && elapsed > limit) {
             return Error{ErrorCode::TimedOut, "The program timed out after " + durationText(limit),
                          m_settings.checks
                              ? "Allow more time, or make a big program faster with --no-check. "
                                "If it never gets further, look at the loop there."
                              : "Allow more time. If it never gets further, look at the loop there."};
         }
+        return m_request.isolation ? passedLimit() : std::nullopt;
+    }
+
+    std::optional<Error> passedLimit() const
+    {
+        if (m_printedBytes > maxIsolatedOutputBytes) {
+            return Error{ErrorCode::OutOfMemory, "It printed more than " + bytesText(maxIsolatedOutputBytes)};
+        }
+        if (!folder().isSmallerThan(maxIsolatedFolderBytes)) {
+            return Error{ErrorCode::OutOfMemory,
+                         "It wrote too many files, or more than " + bytesText(maxIsolatedFolderBytes)};
+        }
         return std::nullopt;
     }
 
-    Result<platform::ExitCode> watch(platform::Invocation invocation, StreamRoute route,
-                                     const platform::OutputHandler &onOutput,
-                                     std::optional<std::chrono::milliseconds> timeout)
+    /// It has a cache of its own, since the user's holds others' code, and must not get any of its making.
+    Result<platform::Invocation> isolated(platform::Invocation invocation, Stage stage) const
     {
-        auto process = platform::WatchedProcess::start(std::move(invocation), route, onOutput);
+        const std::filesystem::path built =
+            (m_request.earlierBuild ? *m_request.earlierBuild : programRecord).folder->path();
+        const std::filesystem::path installation = platform::installationFolder();
+        invocation.environment["XDG_CACHE_HOME"] = built / "cache";
+        platform::Permissions permissions{{m_request.folder, m_request.mainSource, built,
+                                           m_settings.toolkit.mirror, platform::helperPath({}),
+                                           installation / "lib"},
+                                          folder().path(),
+                                          stage == Stage::Building};
+        permissions.readable.insert(permissions.readable.end(), m_request.headerFolders.begin(),
+                                    m_request.headerFolders.end());
+        // All of /usr is there anyway, less what is hidden in it.
+        permissions.readable.emplace_back(m_settings.toolkit.root == "/usr" ? "" : m_settings.toolkit.root);
+        std::erase(permissions.readable, "");
+        platform::Isolation isolation = *m_request.isolation;
+        isolation.hidden.push_back(installation / "share/warpglass");
+        return platform::isolated(invocation, isolation, permissions);
+    }
+
+    Result<platform::ExitCode> watch(const platform::Invocation &invocation, Stage stage,
+                                     const platform::OutputHandler &onOutput)
+    {
+        const StreamRoute route = stage == Stage::Building ? StreamRoute::Logged : m_request.route;
+        auto process = (m_request.isolation ? isolated(invocation, stage) : invocation)
+                           .and_then([&](platform::Invocation command) {
+                               return platform::WatchedProcess::start(std::move(command), route, onOutput);
+                           });
         WARPGLASS_TRY(process);
         Stopwatch running;
         std::string typed;
@@ -207,29 +261,36 @@ private:
             if (m_interruption && running.elapsed() > millisecondsToEnd) {
                 terminateAll(platform::Termination::Kill);
                 process->kill();
-            } else if (const auto reason = reasonToEnd(running.elapsed(), timeout);
-                       reason && !m_interruption) {
+            } else if (const auto reason = reasonToEnd(running.elapsed(), stage); reason && !m_interruption) {
                 m_interruption = reason;
                 terminateAll(platform::Termination::Interrupt);
                 running.lap();
             }
         }
-        // A shell or make may end at Ctrl-C before the program has said where it was.
-        running.lap();
-        while ((m_interruption || exitCode->isInterrupt())
-               && terminateAll(platform::Termination::Interrupt) != 0
+        endRemainingProcesses(m_interruption || exitCode->isInterrupt());
+        if (m_request.isolation) {
+            folder().removeAllButPlainFiles();
+        }
+        return *exitCode;
+    }
+
+    /// A shell or make may end at Ctrl-C before the program has said where it was.
+    void endRemainingProcesses(bool wasInterrupted) const
+    {
+        const Stopwatch running;
+        while (wasInterrupted && terminateAll(platform::Termination::Interrupt) != 0
                && running.elapsed() < millisecondsToEnd) {
             std::this_thread::sleep_for(10ms);
         }
         while (terminateAll(platform::Termination::Kill) != 0 && running.elapsed() < 2 * millisecondsToEnd) {
             std::this_thread::sleep_for(1ms);
         }
-        return *exitCode;
     }
 
     const ProgramRequest &m_request;
     const Progress &m_progress;
     protocol::RunSettings m_settings;
+    std::size_t m_printedBytes = 0;
     std::optional<Error> m_interruption; ///< Its cause is a sentence without its end.
 };
 
@@ -243,6 +304,30 @@ RunRecord runProgram(const ProgramRequest &request, const Progress &progress)
     }
     run.record.program = std::make_shared<const ProgramRecord>(std::move(run.programRecord));
     return std::move(run.record);
+}
+
+std::vector<std::string> nvccFlagsFor(const SourceFile &source, const CompileOptions &options)
+{
+    // The toolkit's libraries need C++17, which is nvcc's default.
+    std::vector<std::string> flags{
+        options.standard == LanguageStandard::Cpp20 ? "-std=c++20" : "",
+        options.fastMath ? "-use_fast_math" : "", options.debug ? "-G" : "",
+        options.maxRegisters ? fmt::format("-maxrregcount={}", *options.maxRegisters) : "",
+        contains(source.text, "__device__") && contains(source.text, "thrust") ? "--extended-lambda" : ""};
+    std::erase(flags, "");
+    for (const std::string &define : options.defines) {
+        flags.push_back("-D" + define);
+    }
+    for (const std::string &folder : options.includePaths) {
+        flags.push_back("-I" + folder);
+    }
+    for (const char *library : {"cublas", "curand"}) {
+        if (contains(source.text, fmt::format("<{}.h>", library))
+            || contains(source.text, fmt::format("<{}_v2.h>", library))) {
+            flags.push_back(fmt::format("-l{}", library));
+        }
+    }
+    return flags;
 }
 
 Result<protocol::ToolkitSetup> prepareToolkit()

@@ -2,6 +2,7 @@
 
 #include "core/base/Progress.h"
 #include "core/experiment/RunRecord.h"
+#include "core/platform/program/Isolation.h"
 #include "core/platform/program/WatchedProcess.h"
 
 namespace warpglass::experiment {
@@ -22,6 +23,15 @@ struct ProgramRequest
     bool samples = true;
     std::optional<std::chrono::milliseconds> timeout; ///< The build of `nvccWords` does not count.
     protocol::CaptureRequest captures;
+    bool skipsLaunches = false; ///< As in RunSettings.
+
+    /// For a stranger's code, which then runs only on the simulator, and may read only `folder`, the main
+    /// source and `headerFolders`. Its output has a limit, and so has what it writes.
+    std::optional<platform::Isolation> isolation;
+    std::vector<std::filesystem::path> headerFolders;
+
+    /// The record of an earlier run with the same `nvccWords` and isolation. Its program is run again.
+    std::shared_ptr<const ProgramRecord> earlierBuild;
 
     platform::StreamRoute route = platform::StreamRoute::Inherited;
     platform::OutputHandler
@@ -32,11 +42,18 @@ struct ProgramRequest
 /// The most of each of a program's streams that a record keeps.
 constexpr std::size_t maxProgramOutputBytes = 64 << 20;
 
+/// An isolated program is ended when it has printed this much, or has written this much to files.
+constexpr std::size_t maxIsolatedOutputBytes = 4 << 20;
+constexpr std::uint64_t maxIsolatedFolderBytes = std::uint64_t{1} << 30;
+
 /// The most simulated devices.
 constexpr int maxSimulatedDevices = 16;
 
 /// Builds and runs a whole program, and waits. No process of it is left afterwards.
 RunRecord runProgram(const ProgramRequest &request, const Progress &progress);
+
+/// What nvcc needs to build a source as these options say, with the libraries whose headers it includes.
+std::vector<std::string> nvccFlagsFor(const SourceFile &source, const CompileOptions &options);
 
 /// Finds nvcc and makes sure that it can build. The first time, that takes a few seconds.
 Result<protocol::ToolkitSetup> prepareToolkit();

@@ -2,6 +2,7 @@
 
 #include "core/model/Launch.h"
 #include "core/model/Type.h"
+#include "core/model/WrittenBytes.h"
 #include "core/model/debug/DebugCommand.h"
 
 namespace warpglass {
@@ -64,6 +65,7 @@ struct SharedArrayView
     Type element;
     std::vector<std::size_t> shape;
     std::vector<std::byte> bytes;
+    WrittenBytes written;
 
     bool operator==(const SharedArrayView &) const = default;
 };
@@ -71,8 +73,9 @@ struct SharedArrayView
 /// Where one of the job's buffers is now. Its bytes do not travel in a view.
 struct BufferState
 {
-    std::uint32_t place = 0;    ///< The job's buffer whose memory it has, after the swaps so far.
-    std::uint64_t revision = 0; ///< Of that memory. It stays the same while the bytes do.
+    std::uint32_t place = 0;             ///< The job's buffer whose memory it has, after the swaps so far.
+    std::uint64_t revision = 0;          ///< Of that memory. It stays the same while the bytes do.
+    std::optional<WrittenBytes> written; ///< Set if that memory began unset.
 };
 
 struct DatedFinding

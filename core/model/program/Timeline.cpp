@@ -40,6 +40,20 @@ std::string ProgramCall::title() const
     return subject.empty() ? function : function + ' ' + subject;
 }
 
+bool Timeline::isConsistent() const
+{
+    const auto isKnown = [this](const MemorySpan &span) {
+        return static_cast<std::size_t>(span.block) < blocks.size();
+    };
+    const auto isSound = [&](const ProgramCall &call) {
+        return call.kind <= CallKind::Range && (!call.stream || *call.stream < streams.size())
+               && std::ranges::all_of(call.reads, isKnown) && std::ranges::all_of(call.writes, isKnown);
+    };
+    return std::ranges::all_of(calls, isSound) && std::ranges::all_of(blocks, [](const MemoryBlock &one) {
+               return one.kind <= MemoryKind::Variable;
+           });
+}
+
 void Timeline::append(Timeline later, std::uint32_t launchesBefore, double startTime)
 {
     for (ProgramCall &call : later.calls) {

@@ -94,6 +94,9 @@ struct Timeline
 
     const MemoryBlock &block(MemoryBlockId id) const { return blocks.at(static_cast<std::size_t>(id)); }
 
+    /// Whether each kind, stream and block that it names exists. One that a program wrote need not be.
+    bool isConsistent() const;
+
     /// Adds the calls of a later process, whose launches count on from `launchesBefore`.
     void append(Timeline later, std::uint32_t launchesBefore, double startTime);
 };

@@ -63,15 +63,16 @@ Result<WatchedProcess> WatchedProcess::start(Invocation invocation, StreamRoute 
 {
     using enum StreamRoute;
     StreamEnds output;
-    StreamEnds errors = route == Captured ? openPipe() : StreamEnds();
+    const bool hasErrorsApart = route == Captured || route == Detached;
+    StreamEnds errors = hasErrorsApart ? openPipe() : StreamEnds();
     const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
     StandardStreams streams;
     if (route != Inherited) {
         output = route == Terminal ? openTerminal() : openPipe();
-        streams.input = route == Logged ? &nothing : nullptr;
+        streams.input = route == Logged || route == Detached ? &nothing : nullptr;
         streams.input = route == Terminal ? &output.theirs : streams.input;
         streams.output = &output.theirs;
-        streams.errors = route == Captured ? &errors.theirs : &output.theirs;
+        streams.errors = hasErrorsApart ? &errors.theirs : &output.theirs;
         if (!streams.output->isOpen() || !streams.errors->isOpen()) {
             return fail(startError(invocation.words.front()));
         }

@@ -10,6 +10,7 @@ namespace warpglass::platform {
 enum class StreamRoute {
     Inherited, ///< To this process's own.
     Captured,  ///< Output and errors come here, apart. Input is this process's.
+    Detached,  ///< The same, but there is no input.
     Logged,    ///< Output and errors come here together, as output. There is no input.
     Terminal,  ///< All three are a terminal whose other side is here.
 };
