@@ -39,8 +39,8 @@ inline constexpr auto commands = std::to_array<CommandEntry>({
     {"sweep", "Try a kernel with several blocks, scalars or macros", makeSweepCommand},
     {"compare", "Run on a GPU and on the simulator, and show where they differ", makeCompareCommand},
     {"export", "Write a standalone CUDA program that does the same", makeExportCommand},
-    {"lessons", "List the lessons", makeLessonsCommand},
-    {"grade", "Check submissions to a lesson, and write reports", makeGradeCommand},
+    {"lessons", "List the lessons, review your own, or pack them to hand out", makeLessonsCommand},
+    {"grade", "Grade a class's submissions, and write reports", makeGradeCommand},
     {"remote", "Save ways to other computers' GPUs, and copy the worker there", makeRemoteCommand},
     {"doctor", "Check the driver and NVRTC, run a kernel, and say what to mend", makeDoctorCommand},
 });

@@ -11,7 +11,7 @@ class WindowCommand : public Command
 public:
     void declare(FlagSet &flags) override
     {
-        flags.addText({"FILE", "", "A .cu or .warp.toml file to open"}, m_file);
+        flags.addText({"FILE", "", "A .cu, .warp.toml or .warplessons file, or a folder, to open"}, m_file);
     }
 
     Result<> execute(Report & /*report*/) const override

@@ -152,6 +152,16 @@ Result<> writeFile(const std::string &path, std::string_view bytes)
     return writeFiles({{path, [bytes](FileWriter &writer) { return writer.write(bytes); }}});
 }
 
+Result<> writeFilesInto(const std::filesystem::path &folder, const std::map<std::string, std::string> &files)
+{
+    for (const auto &[name, bytes] : files) {
+        std::error_code reportedByTheWriter;
+        std::filesystem::create_directories((folder / name).parent_path(), reportedByTheWriter);
+        WARPGLASS_TRY(writeFile(folder / name, bytes));
+    }
+    return {};
+}
+
 bool liesWithin(const std::filesystem::path &path, const std::filesystem::path &folder)
 {
     std::error_code unresolved;

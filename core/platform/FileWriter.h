@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -59,6 +60,9 @@ PendingFile pendingFile(std::string path, std::string bytes);
 Result<> writeFiles(const std::vector<PendingFile> &files, const std::function<Result<>()> &mayReplace = {});
 
 Result<> writeFile(const std::string &path, std::string_view bytes);
+
+/// Writes files by their paths within a folder, and makes the folders that they need.
+Result<> writeFilesInto(const std::filesystem::path &folder, const std::map<std::string, std::string> &files);
 
 /// Whether the paths lead to one file, however they are spelt or linked. It need not exist.
 bool isSameFile(const std::filesystem::path &first, const std::filesystem::path &second);

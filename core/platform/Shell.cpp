@@ -26,6 +26,12 @@ Result<std::vector<std::string>> splitCommand(const std::string &command)
     return words;
 }
 
+Result<std::vector<std::string>> splitArguments(const std::string &text)
+{
+    return text.find_first_not_of(" \t") == std::string::npos ? std::vector<std::string>()
+                                                              : splitCommand(text);
+}
+
 std::string shellQuoted(const std::string &text)
 {
     std::string quoted = "'";

@@ -9,6 +9,9 @@ namespace warpglass::platform {
 /// A command's words as a shell would make them. Nothing is run, so pipes and substitutions are refused.
 Result<std::vector<std::string>> splitCommand(const std::string &command);
 
+/// The same for a program's arguments, of which there may be none.
+Result<std::vector<std::string>> splitArguments(const std::string &text);
+
 /// The text as one word of a shell's command.
 std::string shellQuoted(const std::string &text);
 

@@ -58,8 +58,9 @@ constexpr Dwfl_Callbacks dwflCallbacks{.find_debuginfo = findNoSeparateFile};
 
 bool isInToolkit(std::string_view path, const protocol::ToolkitSetup &toolkit)
 {
-    return std::ranges::any_of(std::array{"/include/", "/targets/", "/bin/"},
-                               [&](const char *folder) { return path.starts_with(toolkit.root + folder); });
+    return std::ranges::any_of(std::array{"include/", "targets/", "bin/"}, [&](const char *folder) {
+        return path.starts_with(toolkit.root + '/' + folder);
+    });
 }
 
 } // namespace

@@ -10,4 +10,9 @@
     <sub-class-of type="text/plain"/>
     <glob pattern="*.warp.toml"/>
   </mime-type>
+  <mime-type type="application/x-warpglass-lessons">
+    <comment>Warpglass lessons</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.warplessons"/>
+  </mime-type>
 </mime-info>

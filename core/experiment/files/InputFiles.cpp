@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace warpglass::experiment {
 namespace {
@@ -87,6 +88,12 @@ InputFiles InputFiles::withoutData() const
         return file.first == Role::Data || file.first == Role::Expectation;
     });
     return rest;
+}
+
+std::vector<std::string> InputFiles::paths() const
+{
+    const auto all = std::views::values(m_files);
+    return {all.begin(), all.end()};
 }
 
 Result<> InputFiles::checkOutput(const std::string &path) const

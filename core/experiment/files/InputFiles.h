@@ -28,6 +28,8 @@ public:
     /// Without the inputs and the expectations.
     InputFiles withoutData() const;
 
+    std::vector<std::string> paths() const;
+
     /// Fails if `path` leads to one of the files, however it is spelt or linked.
     Result<> checkOutput(const std::string &path) const;
 

@@ -233,9 +233,7 @@ private:
                                           stage == Stage::Building};
         permissions.readable.insert(permissions.readable.end(), m_request.headerFolders.begin(),
                                     m_request.headerFolders.end());
-        // All of /usr is there anyway, less what is hidden in it.
-        permissions.readable.emplace_back(m_settings.toolkit.root == "/usr" ? "" : m_settings.toolkit.root);
-        std::erase(permissions.readable, "");
+        permissions.readable.emplace_back(m_settings.toolkit.root);
         platform::Isolation isolation = *m_request.isolation;
         isolation.hidden.push_back(installation / "share/warpglass");
         return platform::isolated(invocation, isolation, permissions);

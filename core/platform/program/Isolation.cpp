@@ -78,7 +78,10 @@ Result<Words> sandboxWords(const Invocation &invocation, const Isolation &isolat
         }
     }
     for (const std::filesystem::path &folder : permissions.readable) {
-        append(words, {"--ro-bind-try", folder, folder});
+        // All of /usr is there already, less what is hidden in it.
+        if (folder != "/usr") {
+            append(words, {"--ro-bind-try", folder, folder});
+        }
     }
     append(words,
            {"--bind", permissions.writable, permissions.writable, "--remount-ro", "/dev", "--remount-ro",
@@ -167,6 +170,14 @@ Result<> checkIsolation(const Isolation &isolation)
                     "A sandbox needs user namespaces, which containers and some systems forbid.");
     }
     return {};
+}
+
+void shareWithIsolatedUser(const std::filesystem::path &folder, const std::optional<Isolation> &isolation)
+{
+    if (std::error_code reportedByTheCommand; isolation && isolation->kind == Isolation::Kind::OtherUser) {
+        permissions(folder, std::filesystem::perms::others_exec, std::filesystem::perm_options::add,
+                    reportedByTheCommand);
+    }
 }
 
 Result<Invocation> isolated(const Invocation &invocation, const Isolation &isolation,

@@ -34,6 +34,9 @@ constexpr std::uint64_t maxIsolatedFileBytes = std::uint64_t{512} << 20;
 /// Fails, with the cure, if this kind of isolation does not work here.
 Result<> checkIsolation(const Isolation &isolation);
 
+/// Lets the other user, if there is one, reach the files in a private folder.
+void shareWithIsolatedUser(const std::filesystem::path &folder, const std::optional<Isolation> &isolation);
+
 /// The invocation that runs another in isolation. Of this process's variables it gets only the PATH and those
 /// that choose a compiler.
 Result<Invocation> isolated(const Invocation &invocation, const Isolation &isolation,

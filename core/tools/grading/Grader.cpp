@@ -1,13 +1,12 @@
 #include "core/tools/grading/Grader.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/platform/Confinement.h"
 #include "core/platform/Host.h"
-#include "core/tools/grading/Staging.h"
-#include "core/tools/lessons/Checker.h"
+#include "core/tools/grading/LessonMatching.h"
 
 #include <QDir>
-#include <QRegularExpression>
 #include <QTemporaryDir>
 #include <fmt/format.h>
 
@@ -43,31 +42,6 @@ private:
     std::jthread m_timer;
 };
 
-/// Without control characters and bidirectional overrides, which would act on a terminal or on the text
-/// around.
-QString printableLines(const std::string &text)
-{
-    const QRegularExpression controls(R"((?![\t\n])[\p{Cc}\x{202A}-\x{202E}\x{2066}-\x{2069}])");
-    return QString::fromStdString(text)
-        .replace(QRegularExpression("\r\n?"), "\n")
-        .replace(controls, QChar(QChar::ReplacementCharacter));
-}
-
-std::string printableLine(const QString &text)
-{
-    constexpr qsizetype maxLength = 1000;
-    const QString line =
-        printableLines(text.left(maxLength).toStdString()).replace('\n', ' ').replace('\t', ' ');
-    return (text.size() > maxLength ? line + "…" : line).toStdString();
-}
-
-/// Archives from Windows leave names in Latin-1.
-std::string printableName(const std::string &name)
-{
-    const QByteArrayView bytes(name);
-    return printableLine(bytes.isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes));
-}
-
 tl::unexpected<Error> failForTemporaryFolder(const std::string &cause)
 {
     return fail(ErrorCode::Unsupported, "The temporary folder cannot be used. " + cause,
@@ -82,64 +56,102 @@ client::ClientOptions optionsFor(const GradingLimits &limits)
                        .confinesIncludes = true}};
 }
 
+/// A lesson's own code needs no other user, who could not read it.
+std::optional<platform::Isolation> isolationOfLessons(const GradingLimits &limits)
+{
+    return limits.isolation.kind == platform::Isolation::Kind::Sandbox ? std::optional(limits.isolation)
+                                                                       : std::nullopt;
+}
+
+/// A lesson, ready for grading.
+struct GradingKey
+{
+    Checker checker;
+    double startersScore = 0;
+
+    /// What the starter has already earns nothing.
+    double pointsFor(const Assessment &assessment) const
+    {
+        const double gained = std::max(assessment.score - startersScore, 0.0)
+                              / std::max(checker.fullScore() - startersScore, 1e-9);
+        return checker.lesson().rules.points * (assessment.passed() ? 1 : gained);
+    }
+};
+
 /// Grades one submission after another, with workers of its own.
 class GradingWorker
 {
 public:
-    GradingWorker(const Checker &checker, std::span<const Submission> all, const GradingLimits &limits)
-        : m_checker(checker)
-        , m_all(all)
+    GradingWorker(std::span<const Submission> all, const GradingLimits &limits)
+        : m_all(all)
         , m_limits(limits)
     {}
 
-    Result<Grade> grade(const Submission &submission, const std::stop_token &stop)
+    /// The solution gets the same memory, so that a limit which nobody could meet is an error.
+    Result<GradingKey> prepare(const Lesson &lesson, const std::stop_token &stop)
+    {
+        const AttemptContext context{runner(), isolationOfLessons(m_limits), stop};
+        auto checker = Checker::create(lesson, context);
+        WARPGLASS_TRY(checker);
+        const auto starter = checker->assess(lesson.starter, context);
+        WARPGLASS_TRY(starter);
+        return GradingKey{std::move(*checker), starter->score};
+    }
+
+    Result<> grade(const Submission &submission, const GradingKey &key, const std::stop_token &stop,
+                   Grade &grade)
     {
         const QTemporaryDir folder;
         if (!folder.isValid()) {
             return failForTemporaryFolder(
                 fmt::format("{}: {}.", QDir::tempPath().toStdString(), folder.errorString().toStdString()));
         }
-        SubmittedWork work;
         const LaunchUse launchUse =
-            m_checker.lesson().rules.takesStudentsLaunch ? LaunchUse::Take : LaunchUse::Ignore;
-        const Result<> read = readSubmission(submission, m_all, launchUse, work);
-        auto assessment = read ? assessWork(work, folder.path().toStdString(), stop)
+            key.checker.lesson().rules.takesStudentsLaunch ? LaunchUse::Take : LaunchUse::Ignore;
+        const Result<> read = readSubmission(submission, m_all, launchUse, grade.work);
+        auto assessment = read ? assessWork(grade.work, key.checker, folder.path().toStdString(), stop)
                                : Assessment{Verdict::Refused, read.error().cause};
         WARPGLASS_TRY(assessment);
-        if (launchUse == LaunchUse::Take && work.attempt.launches.empty() && assessment->failedCase) {
+        if (launchUse == LaunchUse::Take && grade.work.attempt.launches.empty() && assessment->failedCase) {
             assessment->message +=
                 " That is the starter's launch, since no .warp.toml file lies beside the source.";
         }
         // Reports go to students, and need not tell them of this computer's folders.
-        assessment->message =
-            printableLine(QString::fromStdString(assessment->message)
-                              .remove(folder.path() + '/')
-                              .remove(QString::fromStdString(submission.folder.string() + '/')));
-        assessment->output = printableLines(assessment->output).toStdString();
-        return Grade{printableName(submission.name), std::move(*assessment),
-                     printableLines(work.attempt.source.text).toStdString(), std::move(work.files)};
+        eraseAll(assessment->message, folder.path().toStdString() + '/');
+        eraseAll(assessment->message, submission.folder.string() + '/');
+        assessment->message = printableName(assessment->message);
+        assessment->output = printableLines(assessment->output.substr(0, m_limits.outputBytes));
+        grade.points = key.pointsFor(*assessment);
+        grade.assessment = std::move(*assessment);
+        grade.source = printableLines(grade.work.attempt.source.text);
+        return {};
     }
 
 private:
-    Result<Assessment> assessWork(const SubmittedWork &work, const std::string &folder,
-                                  const std::stop_token &stop)
+    experiment::Runner &runner() { return m_runner ? *m_runner : m_runner.emplace(optionsFor(m_limits)); }
+
+    Result<Assessment> assessWork(const SubmittedWork &work, const Checker &checker,
+                                  const std::string &folder, const std::stop_token &stop)
     {
         const auto attempt = stage(work, folder);
         if (!attempt) {
             return failForTemporaryFolder(attempt.error().cause);
         }
-        auto assessment = assess(*attempt, stop);
-        if (assessment
-            && (assessment->verdict == Verdict::OverLimit || assessment->verdict == Verdict::Unchecked)) {
-            WARPGLASS_TRY(checkSolutionPasses(stop));
+        shareWithIsolatedUser(folder, m_limits.isolation);
+        auto assessment = assess(*attempt, checker, m_limits.isolation, stop);
+        const bool mayBeOurs =
+            assessment
+            && (assessment->verdict == Verdict::OverLimit || assessment->verdict == Verdict::Unchecked);
+        if (mayBeOurs && checker.lesson().solution) {
+            WARPGLASS_TRY(checkSolutionPasses(checker, stop));
         }
         return assessment;
     }
 
     /// A worker may also be lost or late because of this computer. Then the solution fares no better.
-    Result<> checkSolutionPasses(const std::stop_token &stop)
+    Result<> checkSolutionPasses(const Checker &checker, const std::stop_token &stop)
     {
-        const auto control = assess(m_checker.lesson().solution, stop);
+        const auto control = assess(*checker.lesson().solution, checker, isolationOfLessons(m_limits), stop);
         WARPGLASS_TRY(control);
         if (control->passed()) {
             return {};
@@ -148,17 +160,18 @@ private:
                     "Grade on a computer that is otherwise idle, with fewer --jobs, or with wider limits.");
     }
 
-    Result<Assessment> assess(const experiment::Experiment &attempt, const std::stop_token &stop)
+    Result<Assessment> assess(const experiment::Experiment &attempt, const Checker &checker,
+                              const std::optional<platform::Isolation> &isolation,
+                              const std::stop_token &stop)
     {
-        if (!m_runner) {
-            m_runner.emplace(optionsFor(m_limits));
-        }
-        const Deadline deadline(m_limits.time, stop);
-        Result<Assessment> assessment = m_checker.assess(attempt, *m_runner, deadline.token());
+        const std::chrono::milliseconds time =
+            m_limits.time.value_or(std::chrono::seconds(checker.lesson().rules.isProgram ? 120 : 20));
+        const Deadline deadline(time, stop);
+        Result<Assessment> assessment = checker.assess(attempt, {runner(), isolation, deadline.token()});
         if (!assessment && assessment.error().code == ErrorCode::Stopped && !stop.stop_requested()) {
-            assessment = Assessment{Verdict::OverLimit,
-                                    fmt::format("Compiling and checking took more than {}.",
-                                                durationText(static_cast<double>(m_limits.time.count())))};
+            assessment =
+                Assessment{Verdict::OverLimit, fmt::format("Compiling and checking took more than {}.",
+                                                           durationText(static_cast<double>(time.count())))};
         }
         // NVRTC cannot be interrupted, and a worker that has met its limit has no room for the next.
         if (assessment && assessment->verdict == Verdict::OverLimit) {
@@ -167,7 +180,6 @@ private:
         return assessment;
     }
 
-    const Checker &m_checker;
     std::span<const Submission> m_all;
     const GradingLimits &m_limits;
     std::optional<experiment::Runner> m_runner;
@@ -180,19 +192,73 @@ std::size_t workerCount(const GradingLimits &limits, std::size_t submissions)
     return std::min<std::size_t>(limits.jobs > 0 ? limits.jobs : affordable, submissions);
 }
 
-/// The solution gets the same memory, so that a limit which nobody could meet is an error.
-Result<Checker> checkerFor(const Lesson &lesson, const GradingLimits &limits, const Progress &progress)
+/// Calls `work(worker, index)` for each index below `count`, on several threads, until one fails.
+Result<> forEachInParallel(std::size_t count, const std::string &task, std::span<const Submission> all,
+                           const GradingLimits &limits, const Progress &progress,
+                           const std::function<Result<>(GradingWorker &, std::size_t)> &work)
 {
-    WARPGLASS_TRY(progress.reach("Running the solution", 0, 1));
-    experiment::Runner runner(optionsFor(limits));
-    return Checker::create(lesson, runner, progress.stop);
+    std::atomic<std::size_t> next = 0;
+    std::mutex mutex;
+    std::size_t done = 0;
+    Result<> state = progress.reach(task, 0, count);
+    const auto serve = [&] {
+        GradingWorker worker(all, limits);
+        for (std::size_t index = next++; index < count; index = next++) {
+            const Result<> outcome = work(worker, index);
+            const std::scoped_lock lock(mutex);
+            if (state) {
+                state = outcome ? progress.reach(task, ++done, count) : outcome;
+            }
+            if (!state) {
+                return;
+            }
+        }
+    };
+    std::vector<std::jthread> threads(workerCount(limits, count));
+    std::ranges::generate(threads, [&serve] { return std::jthread(serve); });
+    threads.clear();
+    return state;
+}
+
+Result<GradingLimits> limitsFor(const Course &course, const SubmissionSet &handIn, GradingLimits limits)
+{
+    if (std::ranges::none_of(course.lessons, &CheckRules::isProgram, &Lesson::rules)) {
+        return limits;
+    }
+    if (const Result<> works = checkIsolation(limits.isolation); !works) {
+        const bool isSandbox = limits.isolation.kind == platform::Isolation::Kind::Sandbox;
+        return fail(works.error().code, works.error().cause,
+                    works.error().hint
+                        + (isSandbox
+                               ? " On a computer with nothing to lose, `warpglass grade` takes --no-sandbox."
+                               : ""));
+    }
+    // Room to map is more than a program touches.
+    limits.isolation.memoryBytes = 2 * limits.memoryBytes;
+    limits.isolation.hidden = {course.folder};
+    for (const Submission &submission : handIn.submissions) {
+        limits.isolation.hidden.push_back(submission.folder);
+    }
+    return limits;
+}
+
+Grade ungraded(const Submission &submission, const Course &course)
+{
+    const LessonMatch match = matchLesson(submission, course.lessons);
+    const std::string unplaced =
+        fmt::format("It cannot be told which lesson this is for. Name it after one, such as {}.cu.",
+                    course.lessons.front().id);
+    return {printableName(submission.name),
+            match.student,
+            match.lesson,
+            {Verdict::Refused, submission.refusal.empty() ? unplaced : printableName(submission.refusal)}};
 }
 
 std::vector<std::string> skippedFiles(const SubmissionSet &handIn, const std::vector<Grade> &grades)
 {
     std::set<std::filesystem::path> covered;
     for (const Grade &grade : grades) {
-        covered.insert(grade.files.begin(), grade.files.end());
+        covered.insert(grade.work.files.begin(), grade.work.files.end());
     }
     std::vector<std::string> names;
     for (const Submission &file : handIn.otherFiles) {
@@ -205,56 +271,38 @@ std::vector<std::string> skippedFiles(const SubmissionSet &handIn, const std::ve
 
 } // namespace
 
-std::size_t Gradebook::passedCount() const
-{
-    return std::ranges::count_if(grades, &Assessment::passed, &Grade::assessment);
-}
-
-std::string Gradebook::summary() const
-{
-    std::string text =
-        fmt::format("{} of {} passed.", groupedText(passedCount()), countText(grades.size(), "submission"));
-    if (!skipped.empty()) {
-        text += fmt::format(" Skipped {}.", countText(skipped.size(), "other file"));
-    }
-    if (!wasConfined) {
-        text += " This system has no Landlock, so includes were checked in the text alone.";
-    }
-    return text;
-}
-
-Result<Gradebook> gradeSubmissions(const Lesson &lesson, const SubmissionSet &handIn,
-                                   const GradingLimits &limits, const Progress &progress)
+Result<Gradebook> gradeSubmissions(const Course &course, const SubmissionSet &handIn,
+                                   std::optional<Roster> roster, const GradingLimits &limits,
+                                   const Progress &progress)
 {
     const std::vector<Submission> &submissions = handIn.submissions;
-    const auto checker = checkerFor(lesson, limits, progress);
-    WARPGLASS_TRY(checker);
-    Gradebook book{lesson.id, lesson.text.title, std::vector<Grade>(submissions.size())};
-    const std::string task = "Grading " + countText(submissions.size(), "submission");
-    std::atomic<std::size_t> next = 0;
-    std::mutex mutex;
-    std::size_t done = 0;
-    Result<> state;
-    const auto work = [&] {
-        GradingWorker worker(*checker, submissions, limits);
-        for (std::size_t index = next++; index < submissions.size(); index = next++) {
-            Result<Grade> grade = worker.grade(submissions[index], progress.stop);
-            const std::scoped_lock lock(mutex);
-            if (state) {
-                state = grade ? progress.reach(task, ++done, submissions.size()) : fail(grade.error());
-            }
-            if (!state) {
-                return;
-            }
-            book.grades[index] = std::move(*grade);
-        }
-    };
-    std::vector<std::jthread> threads(workerCount(limits, submissions.size()));
-    std::ranges::generate(threads, [&work] { return std::jthread(work); });
-    threads.clear();
-    WARPGLASS_TRY(state);
+    const auto own = limitsFor(course, handIn, limits);
+    WARPGLASS_TRY(own);
+    std::vector<std::optional<GradingKey>> keys(course.lessons.size());
+    WARPGLASS_TRY(forEachInParallel(
+        keys.size(), "Running the solutions", submissions, *own, progress,
+        [&](GradingWorker &worker, std::size_t index) {
+            return worker.prepare(course.lessons[index], progress.stop).map([&](GradingKey key) {
+                keys[index] = std::move(key);
+            });
+        }));
+    Gradebook book{.id = course.id(),
+                   .roster = std::move(roster),
+                   .system = handIn.system,
+                   .wasConfined = platform::canConfineReading()};
+    book.grades.resize(submissions.size());
+    WARPGLASS_TRY(forEachInParallel(
+        submissions.size(), "Grading " + countText(submissions.size(), "submission"), submissions, *own,
+        progress, [&](GradingWorker &worker, std::size_t index) {
+            Grade &grade = book.grades[index] = ungraded(submissions[index], course);
+            return grade.lesson ? worker.grade(submissions[index], *keys[*grade.lesson], progress.stop, grade)
+                                : Result<>();
+        }));
+    for (std::optional<GradingKey> &key : keys) {
+        book.checkers.push_back(std::move(key->checker));
+    }
     book.skipped = skippedFiles(handIn, book.grades);
-    book.wasConfined = platform::canConfineReading();
+    book.listStudents();
     return book;
 }
 

@@ -1,9 +1,11 @@
 #include "core/tools/grading/Reports.h"
 
+#include <QRegularExpression>
 #include <QStringList>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace warpglass::tools {
 namespace {
@@ -34,6 +36,14 @@ mark { background: #f5b40055; color: inherit; font-weight: bold; }
 std::string escaped(const std::string &text)
 {
     return QString::fromStdString(text).toHtmlEscaped().toStdString();
+}
+
+/// What stands between backticks is set as code.
+std::string messageHtml(const std::string &message)
+{
+    return QString::fromStdString(escaped(message))
+        .replace(QRegularExpression("`([^`]+)`"), R"(<code>\1</code>)")
+        .toStdString();
 }
 
 std::string verdictCell(Verdict verdict)
@@ -77,24 +87,121 @@ std::string tallyOf(const Gradebook &book)
     return html + "</table>\n";
 }
 
+std::string pageOf(const std::string &title, const std::string &heading, const std::string &body)
+{
+    return fmt::format("{}<title>{}</title>\n</head>\n<body>\n<h1>{}</h1>\n{}</body>\n</html>\n", head,
+                       escaped(title), escaped(heading), body);
+}
+
+std::string detailsOf(const Grade &grade)
+{
+    return messageHtml(grade.assessment.text()) + folded("Source", sourceListingOf(grade))
+           + folded("What it printed", escaped(grade.assessment.output));
+}
+
+std::string classTableOf(const Gradebook &book)
+{
+    std::string html = "<h2>Students</h2>\n<table>\n<tr><th>Student</th><th>Points</th>";
+    for (const Checker &checker : book.checkers) {
+        html += fmt::format("<th>{}</th>", escaped(checker.lesson().id));
+    }
+    html += "<th></th></tr>\n";
+    for (const StudentResult &result : book.students) {
+        html += fmt::format("<tr><td>{}</td><td>{}</td>", escaped(result.student.name),
+                            pointsText(result.points));
+        for (std::size_t lesson = 0; lesson < book.checkers.size(); ++lesson) {
+            html += fmt::format(R"(<td class="{}">{}</td>)",
+                                book.assessmentOf(result, lesson).passed() ? "pass" : "fail",
+                                result.counted[lesson] ? pointsText(book.pointsOf(result, lesson)) : "–");
+        }
+        html += fmt::format("<td>{}</td></tr>\n", book.remarkOn(result));
+    }
+    html += "</table>\n<h2>The commonest mistakes</h2>\n<table>\n";
+    for (const std::vector<CommonMistake> mistakes = book.commonMistakes();
+         const CommonMistake &mistake : mistakes | std::views::take(10)) {
+        html += fmt::format("<tr><td>{}×</td><td>{}</td></tr>\n", mistake.grades.size(),
+                            messageHtml(mistake.text));
+    }
+    return html + "</table>\n<h2>Submissions</h2>\n";
+}
+
+std::string feedbackFor(const Gradebook &book, const StudentResult &result)
+{
+    std::string html = fmt::format("<p>{}: <b>{} of {} points</b></p>\n", escaped(result.student.name),
+                                   pointsText(result.points), pointsText(book.fullPoints()));
+    html += "<table class=\"grades\">\n";
+    for (std::size_t index = 0; index < book.checkers.size(); ++index) {
+        const Lesson &lesson = book.lesson(index);
+        const Assessment assessment = book.assessmentOf(result, index);
+        const std::string cases =
+            assessment.failedCase
+                ? fmt::format("Right on {} of {} inputs. ", assessment.rightCases, lesson.caseCount())
+                : "";
+        html += fmt::format("<tr><th>{}<br>{} of {}</th>{}<td>{}{}</td></tr>\n", escaped(lesson.text.title),
+                            pointsText(book.pointsOf(result, index)), pointsText(lesson.rules.points),
+                            verdictCell(assessment.verdict), cases,
+                            result.counted[index] ? detailsOf(book.grades[*result.counted[index]])
+                                                  : assessment.message);
+    }
+    for (const std::size_t index : result.grades) {
+        if (const Grade &grade = book.grades[index]; !grade.lesson) {
+            html += fmt::format("<tr><th>{}</th>{}<td>{}</td></tr>\n", escaped(grade.name),
+                                verdictCell(grade.assessment.verdict), detailsOf(grade));
+        }
+    }
+    return pageOf("Feedback: " + book.title(), book.title(), html + "</table>\n");
+}
+
+/// Moodle takes a zip of such files, and hands each to its student.
+std::string feedbackStemOf(const Gradebook &book, const Student &student)
+{
+    const bool isForMoodle = (book.roster ? book.roster->system : book.system) == LearningSystem::Moodle;
+    const std::string tail = isForMoodle ? fmt::format("_{}_assignsubmission_file_feedback", student.id) : "";
+    return QString::fromStdString(student.name)
+               .left(50)
+               .replace(QRegularExpression(R"([/\\:*?"<>|_]|^\.)"), " ")
+               .trimmed()
+               .toStdString()
+           + tail;
+}
+
 } // namespace
 
 std::string htmlReportOf(const Gradebook &book)
 {
-    std::string html(head);
-    html += fmt::format("<title>Grades: {0}</title>\n</head>\n<body>\n<h1>{0}</h1>\n<p>{1}</p>\n",
-                        escaped(book.lessonTitle), escaped(book.summary()));
-    html += tallyOf(book);
+    std::string html = fmt::format("<p>{}</p>\n{}{}", escaped(book.summary()), tallyOf(book),
+                                   book.isOfClass() ? classTableOf(book) : "");
     html += "<table class=\"grades\">\n<tr><th>Submission</th><th>Verdict</th><th>Why</th></tr>\n";
     for (const Grade &grade : book.grades) {
-        html += fmt::format("<tr><td>{}</td>{}<td>{}{}{}</td></tr>\n", escaped(grade.name),
-                            verdictCell(grade.assessment.verdict), escaped(grade.assessment.text()),
-                            folded("Source", sourceListingOf(grade)),
-                            folded("What it printed", escaped(grade.assessment.output)));
+        html += fmt::format("<tr><td>{}</td>{}<td>{}</td></tr>\n", escaped(grade.name),
+                            verdictCell(grade.assessment.verdict), detailsOf(grade));
     }
     html += "</table>\n";
     html += folded("Skipped files", escaped(fmt::format("{}", fmt::join(book.skipped, "\n"))));
-    return html + "</body>\n</html>\n";
+    return pageOf("Grades: " + book.title(), book.title(), html);
+}
+
+std::map<std::string, std::string> feedbackPagesOf(const Gradebook &book)
+{
+    std::map<std::string, std::string> pages;
+    std::map<std::string, int> namesakes;
+    for (const StudentResult &result : book.students) {
+        ++namesakes[nameKeyOf(feedbackStemOf(book, result.student))];
+    }
+    for (const StudentResult &result : book.students) {
+        std::string name = feedbackStemOf(book, result.student);
+        // A page must not go to a namesake.
+        name += namesakes[nameKeyOf(name)] > 1 || name.empty()
+                    ? fmt::format(" ({})", nameKeyOf(result.student.id))
+                    : "";
+        while (pages.contains(name + ".html")) {
+            name += '+';
+        }
+        if (!result.isMissing()) {
+            pages[name + ".html"] = feedbackFor(book, result);
+        }
+    }
+    return pages;
 }
 
 } // namespace warpglass::tools

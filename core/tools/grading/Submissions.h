@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/base/Error.h"
+#include "core/base/Progress.h"
+#include "core/platform/ScratchFolder.h"
+#include "core/tools/grading/Students.h"
 
 #include <filesystem>
 #include <vector>
@@ -16,6 +18,7 @@ struct Submission
     std::filesystem::path folder;
 
     std::string refusal; ///< Why it cannot be graded, if its name tells that.
+    Student student;     ///< By the name of the file or the folder that it came in.
 };
 
 /// Everything that a class handed in.
@@ -23,6 +26,8 @@ struct SubmissionSet
 {
     std::vector<Submission> submissions;
     std::vector<Submission> otherFiles; ///< Headers, notes and the like. Only names and paths are set.
+    LearningSystem system = LearningSystem::None;
+    std::shared_ptr<platform::ScratchFolder> scratch; ///< Holds what had to be unpacked or sorted.
 };
 
 /// Whether a file is named as CUDA source is: NAME.cu, or NAME.cu.txt as some editors and servers save it.
@@ -31,10 +36,11 @@ bool isCudaSource(const std::filesystem::path &path);
 /// Whether there is such a file in a folder, at any depth.
 bool holdsCudaSource(const std::filesystem::path &folder);
 
-/// A file stands for itself, and a folder for each source and archive in it at any depth, in the order of
-/// their names. Hidden folders and links to folders are not entered.
+/// A source stands for itself, and a folder or an archive for each source in it at any depth, in the order of
+/// their names. Hidden folders and links to folders are not entered. Of a student's attempts on Blackboard,
+/// the last counts.
 ///
-/// Fails if a path does not exist, or if the only path is a folder with no source. It reads no file.
-Result<SubmissionSet> findSubmissions(const std::vector<std::string> &paths);
+/// Fails if a path does not exist, or if the only path holds no source.
+Result<SubmissionSet> findSubmissions(const std::vector<std::string> &paths, const Progress &progress = {});
 
 } // namespace warpglass::tools

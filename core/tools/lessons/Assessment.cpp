@@ -25,8 +25,12 @@ constexpr auto wordings = std::to_array<VerdictWords>({
     {"over-budget", "Right, but not there yet"},
     {"unchecked", "Could not be checked"},
     {"over-limit", "Over a limit"},
+    {"wrong-output", "Wrong output"},
+    {"unfinished", "Host code unfinished"},
+    {"wrong-method", "Not done as asked"},
+    {"missing", "Missing"},
 });
-static_assert(wordings.size() == static_cast<std::size_t>(Verdict::OverLimit) + 1);
+static_assert(wordings.size() == static_cast<std::size_t>(Verdict::Missing) + 1);
 
 } // namespace
 

@@ -2,6 +2,7 @@
 
 #include "core/experiment/Experiment.h"
 #include "core/model/Counters.h"
+#include "core/model/Finding.h"
 
 namespace warpglass::tools {
 
@@ -17,6 +18,10 @@ enum class Verdict {
     OverBudget,
     Unchecked, ///< The checks could not be made to their end.
     OverLimit, ///< Of time or memory.
+    WrongOutput,
+    Unfinished,  ///< A program's host code leaves something undone.
+    WrongMethod, ///< The answer comes from a library, or from the host.
+    Missing,     ///< Nothing was handed in.
 };
 
 /// The word that scripts see, such as "wrong-value".
@@ -37,6 +42,11 @@ struct Assessment
     std::string buffer;
     std::optional<Cell> cell; ///< In `buffer`.
     std::string output;       ///< What the kernel printed in that case.
+    std::optional<FindingKind> findingKind;
+
+    /// One for each case that is right, and for each such case the share of the budgets that it meets.
+    double score = 0;
+    std::size_t rightCases = 0;
 
     bool passed() const { return verdict == Verdict::Passed; }
 

@@ -23,12 +23,12 @@ double figureOf(const Budget &budget, const experiment::RunRecord &run)
                           : lowestOccupancy(run).share();
 }
 
-std::string boundText(const BudgetBounds &allowance, bool isOver)
+std::string boundText(const Budget &budget, const BudgetBounds &allowance, bool isOver)
 {
     const double bound = std::max(isOver ? allowance.most : allowance.least, 0.0);
     const std::string number =
-        allowance.budget.counter ? groupedText(static_cast<std::uint64_t>(isOver ? bound : std::ceil(bound)))
-                                 : fmt::format("{:.3g}%", 100 * bound);
+        budget.counter ? groupedText(static_cast<std::uint64_t>(isOver ? bound : std::ceil(bound)))
+                       : fmt::format("{:.3g}%", 100 * bound);
     return isOver && bound == 0 ? "none" : fmt::format("at {} {}", isOver ? "most" : "least", number);
 }
 
@@ -58,7 +58,7 @@ Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experi
     const NameLookup lookup = [&](const std::string &name) {
         return name == "solution" ? FormulaResults(figureOf(budget, solved)) : scope.forExperiment()(name);
     };
-    BudgetBounds allowance{budget};
+    BudgetBounds allowance;
     const auto least =
         budget.atLeast.empty() ? WideNumber(allowance.least) : evaluateNumber(budget.atLeast, lookup);
     const auto most =
@@ -71,18 +71,18 @@ Result<BudgetBounds> allowanceFor(const Budget &budget, const experiment::Experi
     return allowance;
 }
 
-Assessment assessSpending(const BudgetBounds &allowance, const experiment::RunRecord &run)
+Assessment assessSpending(const Budget &budget, const BudgetBounds &allowance,
+                          const experiment::RunRecord &run)
 {
-    const Budget &budget = allowance.budget;
     const double figure = figureOf(budget, run);
     if (figure >= allowance.least && figure <= allowance.most) {
         return {};
     }
     const bool isOver = figure > allowance.most;
     return {.verdict = Verdict::OverBudget,
-            .message =
-                fmt::format("{}, and the goal is {}.{}{}", figureText(budget, run),
-                            boundText(allowance, isOver), budget.advice.empty() ? "" : " ", budget.advice),
+            .message = fmt::format("{}, and the goal is {}.{}{}", figureText(budget, run),
+                                   boundText(budget, allowance, isOver), budget.advice.empty() ? "" : " ",
+                                   budget.advice),
             .line = isOver && budget.counter ? costliestLine(*run.outcome->profile, *budget.counter)
                                              : std::nullopt,
             .counter = budget.counter};

@@ -2,6 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/experiment/files/TomlReader.h"
+#include "core/platform/Shell.h"
 
 #include <fmt/format.h>
 
@@ -25,8 +26,14 @@ public:
     {
         checkVersion(root, checkFileVersion);
         CheckRules rules;
-        const auto addCase = [&](Node node) {
-            rules.cases.push_back(replacementsOf(node, m_starter.scalars, "scalars"));
+        if (const toml::node *program = root.get("program"); program != nullptr && program->value_or(false)) {
+            rules = {
+                .kernelTime = std::chrono::seconds(10), .printed = PrintedOrder::Fixed, .isProgram = true};
+        }
+        const auto addCase = [&](bool isWithheld) {
+            return eachTable(maxTables, [&, isWithheld](Node node) {
+                rules.cases.push_back(caseOf(node, rules.isProgram, isWithheld));
+            });
         };
         readKeys(
             root,
@@ -39,13 +46,68 @@ public:
                 {"kernel_seconds", [&](Node node) { rules.kernelTime = secondsOf(node); }},
                 {"buffers",
                  [&](Node node) { rules.buffers = replacementsOf(node, m_starter.buffers, "buffers"); }},
-                {"case", eachTable(maxTables, addCase)},
+                {"case", addCase(false)},
+                {"withheld_case", addCase(true)},
+                {"printed", [&](Node node) { rules.printed = orderOf(node); }},
+                {"varying_lines", [&](Node node) { rules.varyingLines = stringsOf(node); }},
+                {"libraries", [&](Node node) { rules.allowsLibraries = flagOf(node); }},
+                {"points", [&](Node node) { rules.points = toleranceOf(node); }},
+                {"program", [&](Node node) { rules.isProgram = flagOf(node); }},
+                {"arguments", [&](Node node) { rules.arguments = argumentsOf(node); }},
+                {"calls", [&](Node node) { rules.requiredCalls = stringsOf(node); }},
+                {"streams", [&](Node node) { rules.requiredStreams = countOf(node); }},
                 {"budget", eachTable(maxTables, [&](Node node) { rules.budgets.push_back(budgetOf(node)); })},
             });
+        checkKeysSuit(root, rules.isProgram);
+        // So a pack's cases keep their numbers, and with them their seeds.
+        std::ranges::stable_partition(rules.cases, std::logical_not(), &CheckCase::isWithheld);
         return unlessMistaken(std::move(rules));
     }
 
 private:
+    void checkKeysSuit(const toml::table &root, bool isProgram)
+    {
+        const std::vector<std::string_view> ofKernels{"student_launch", "scratch", "buffers", "budget",
+                                                      "libraries"};
+        const std::vector<std::string_view> ofPrograms{"arguments", "calls", "streams"};
+        for (const std::string_view name : isProgram ? ofKernels : ofPrograms) {
+            if (const toml::node *node = root.get(name)) {
+                complain(node->source(),
+                         fmt::format("'{}' is only for {}.", name,
+                                     isProgram ? "a kernel alone" : "a whole program, with program = true"));
+            }
+        }
+    }
+
+    PrintedOrder orderOf(Node node)
+    {
+        const std::string word = stringOf(node);
+        if (word != "in-order" && word != "any-order") {
+            expected(node, R"("in-order" or "any-order")");
+        }
+        return word == "in-order" ? PrintedOrder::Fixed : PrintedOrder::Any;
+    }
+
+    std::string argumentsOf(Node node)
+    {
+        std::string text = stringOf(node);
+        if (const auto words = platform::splitArguments(text); !words) {
+            complain(node.source(), words.error().cause);
+        }
+        return text;
+    }
+
+    CheckCase caseOf(Node table, bool isProgram, bool isWithheld)
+    {
+        CheckCase inputs{.isWithheld = isWithheld};
+        if (isProgram) {
+            readKeys(table, {{"arguments", [&](Node node) { inputs.arguments = argumentsOf(node); }}});
+        } else {
+            inputs.scalars = replacementsOf(table, m_starter.scalars, "scalars");
+        }
+        return inputs;
+    }
+
     std::chrono::seconds secondsOf(Node node)
     {
         const int seconds = countOf(node);

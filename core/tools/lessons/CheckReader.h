@@ -5,7 +5,7 @@
 namespace warpglass::tools {
 
 /// The newest version of check.toml. Every earlier one still opens.
-constexpr int checkFileVersion = 1;
+constexpr int checkFileVersion = 2;
 
 /// The cases may only replace scalars and buffers that the starter has.
 Result<CheckRules> parseCheckRules(const SourceFile &file, const experiment::Experiment &starter);

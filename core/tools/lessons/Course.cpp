@@ -1,6 +1,9 @@
 #include "core/tools/lessons/Course.h"
 
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/data/files/SourceFiles.h"
+#include "core/experiment/files/TomlReader.h"
 #include "core/platform/Host.h"
 
 #include <QDir>
@@ -26,14 +29,76 @@ std::vector<std::string> lessonFoldersIn(const QDir &course)
     return folders;
 }
 
+class CourseReader : private experiment::TomlReader
+{
+public:
+    CourseReader(const std::string &path, const std::vector<Lesson> &lessons)
+        : experiment::TomlReader(path)
+        , m_lessons(lessons)
+    {}
+
+    Result<std::vector<CoursePart>> read(const toml::table &root)
+    {
+        constexpr std::size_t mostParts = 100;
+        checkVersion(root, 1);
+        std::vector<CoursePart> parts;
+        readKeys(root, {{"version", [](Node) {}},
+                        {"part", eachTable(mostParts, [&](Node node) { parts.push_back(partOf(node)); })}});
+        return unlessMistaken(std::move(parts));
+    }
+
+private:
+    CoursePart partOf(Node table)
+    {
+        CoursePart part;
+        readKeys(table, {{"title", [&](Node node) { part.title = stringOf(node); }},
+                         {"hours", [&](Node node) { part.hours = toleranceOf(node); }},
+                         {"first", [&](Node node) { part.firstLesson = stringOf(node); }}});
+        if (std::ranges::count(m_lessons, part.firstLesson, &Lesson::id) == 0) {
+            complain(table.source(), "A part needs 'first', the id of one of the lessons.");
+        }
+        return part;
+    }
+
+    const std::vector<Lesson> &m_lessons;
+};
+
+Result<std::vector<CoursePart>> partsOf(const QDir &course, const std::vector<Lesson> &lessons)
+{
+    const std::string path = course.filePath("course.toml").toStdString();
+    if (!course.exists("course.toml")) {
+        return {};
+    }
+    return readSource(path)
+        .and_then(
+            [&path](const StoredSource &stored) { return experiment::parseToml(stored.source.text, path); })
+        .and_then([&](const toml::table &root) { return CourseReader(path, lessons).read(root); });
+}
+
 } // namespace
+
+std::string CoursePart::text() const
+{
+    return hours > 0 ? fmt::format("{} ({:g} {})", title, hours, hours == 1 ? "hour" : "hours") : title;
+}
+
+std::string Course::id() const
+{
+    return lessons.size() == 1 ? lessons.front().id : fileNameOf(folder);
+}
+
+const CoursePart *Course::partStartingAt(const Lesson &lesson) const
+{
+    const auto part = std::ranges::find(parts, lesson.id, &CoursePart::firstLesson);
+    return part != parts.end() ? &*part : nullptr;
+}
 
 std::string builtInCourseFolder()
 {
     return platform::programFolder().parent_path() / "share/warpglass/lessons";
 }
 
-Result<std::vector<Lesson>> loadCourse(const std::string &folder)
+Result<Course> loadCourse(const std::string &folder)
 {
     const QDir course(QString::fromStdString(folder));
     if (!course.exists()) {
@@ -55,23 +120,34 @@ Result<std::vector<Lesson>> loadCourse(const std::string &folder)
         return fail(ErrorCode::BadFile, fmt::format("There are no lessons in {}.", folder),
                     "A lesson is a folder with a file named lesson.md.");
     }
-    return lessons;
+    auto parts = partsOf(course, lessons);
+    WARPGLASS_TRY(parts);
+    return Course{QDir::cleanPath(course.absolutePath()).toStdString(), std::move(lessons),
+                  std::move(*parts)};
 }
 
-Result<Lesson> findLesson(const std::string &idOrFolder)
+Result<Course> findCourse(const std::string &idsOrFolder)
 {
     // A folder of submissions may well be named after its lesson.
-    if (isLessonFolder(idOrFolder) || idOrFolder.find('/') != std::string::npos) {
-        return loadLesson(idOrFolder);
+    if (isLessonFolder(idsOrFolder) || contains(idsOrFolder, "/")
+        || !lessonFoldersIn(QDir(idsOrFolder.c_str())).empty()) {
+        return loadCourse(idsOrFolder);
     }
-    const auto course = loadCourse(builtInCourseFolder());
-    WARPGLASS_TRY(course);
-    const auto lesson = std::ranges::find(*course, idOrFolder, &Lesson::id);
-    if (lesson == course->end()) {
-        return fail(ErrorCode::BadArgument, fmt::format("There is no lesson {}.", quotedText(idOrFolder)),
-                    "Give an id that `warpglass lessons` lists, or a lesson's folder.");
+    auto course = loadCourse(builtInCourseFolder());
+    if (!course || idsOrFolder == "built-in") {
+        return course;
     }
-    return *lesson;
+    const QStringList ids = QString::fromStdString(idsOrFolder).split(',');
+    for (const QString &id : ids) {
+        if (std::ranges::count(course->lessons, id.toStdString(), &Lesson::id) == 0) {
+            return fail(ErrorCode::BadArgument,
+                        fmt::format("There is no lesson {}.", quotedText(id.toStdString())),
+                        "Give an id that `warpglass lessons` lists, or a lesson's folder.");
+        }
+    }
+    std::erase_if(course->lessons, [&ids](const Lesson &lesson) { return !ids.contains(lesson.id.c_str()); });
+    course->parts.clear();
+    return course;
 }
 
 } // namespace warpglass::tools

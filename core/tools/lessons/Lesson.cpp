@@ -2,6 +2,8 @@
 
 #include "core/base/Text.h"
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/platform/FileReader.h"
+#include "core/platform/FileWriter.h"
 #include "core/tools/lessons/CheckReader.h"
 
 #include <QDir>
@@ -39,7 +41,37 @@ Result<experiment::Experiment> readSolution(const std::string &sourcePath, exper
     return starter;
 }
 
+/// A pack has recorded answers in place of a solution.
+Result<> addSolutionOrAnswers(Lesson &lesson)
+{
+    const std::string recorded = lesson.folder + "/answers.json";
+    if (const std::string source = lesson.folder + "/solution.cu";
+        QFileInfo::exists(source.c_str()) || !QFileInfo::exists(recorded.c_str())) {
+        return readSolution(source, lesson.starter).map([&lesson](experiment::Experiment solution) {
+            lesson.solution = std::move(solution);
+        });
+    }
+    auto answers = platform::readFile(recorded, maxAnswersBytes).and_then([&](const std::string &text) {
+        return parseAnswers(text, recorded);
+    });
+    WARPGLASS_TRY(answers);
+    const auto hasEachBudget = [&lesson](const CaseAnswers &each) {
+        return each.bounds.size() == lesson.rules.budgets.size();
+    };
+    if (answers->cases.size() != lesson.caseCount() || !std::ranges::all_of(answers->cases, hasEachBudget)) {
+        return fail(ErrorCode::BadFile, recorded + " does not go with check.toml.", "Open the pack again.");
+    }
+    lesson.recordedAnswers = std::make_shared<const Answers>(std::move(*answers));
+    return {};
+}
+
 } // namespace
+
+std::size_t CheckRules::handedOutCases() const
+{
+    const std::size_t shown = std::ranges::count(cases, false, &CheckCase::isWithheld);
+    return shown == cases.size() && shown > 1 ? shown - 1 : shown;
+}
 
 experiment::Experiment Lesson::caseAt(std::size_t index) const
 {
@@ -49,7 +81,7 @@ experiment::Experiment Lesson::caseAt(std::size_t index) const
         return experiment;
     }
     experiment.scalars["seed"] = std::to_string(index);
-    for (const auto &[name, value] : rules.cases.at(index - 1)) {
+    for (const auto &[name, value] : rules.cases.at(index - 1).scalars) {
         experiment.scalars[name] = value;
     }
     for (const auto &[name, fill] : rules.buffers) {
@@ -66,11 +98,21 @@ experiment::InputFiles Lesson::files() const
         inputs.add(experiment::InputFiles::Role::Lesson, folder + name);
     }
     inputs.addFilesOf(starter);
-    inputs.addFilesOf(solution);
+    inputs.addFilesOf(solution.value_or(starter));
     for (std::size_t index = 1; index < caseCount(); ++index) {
         inputs.addFilesOf(caseAt(index));
     }
     return inputs;
+}
+
+std::vector<std::filesystem::path> Lesson::headerFolders() const
+{
+    std::vector<std::filesystem::path> folders;
+    std::ranges::copy_if(starter.options.includePaths, std::back_inserter(folders),
+                         [this](const std::string &path) {
+                             return platform::liesWithin(path, folder) && !platform::isSameFile(path, folder);
+                         });
+    return folders;
 }
 
 std::string Lesson::caseText(std::size_t index) const
@@ -78,8 +120,15 @@ std::string Lesson::caseText(std::size_t index) const
     if (index == 0) {
         return "the lesson's own inputs";
     }
+    if (rules.isProgram) {
+        return fmt::format("the arguments `{}`", argumentsAt(index));
+    }
+    experiment::ValueTexts scalars = rules.cases.at(index - 1).scalars;
+    if (scalars.size() > 1) {
+        scalars.erase("seed");
+    }
     std::vector<std::string> parts;
-    for (const auto &[name, value] : rules.cases.at(index - 1)) {
+    for (const auto &[name, value] : scalars) {
         parts.push_back(fmt::format("{} = {}", name, value));
     }
     return parts.empty() ? fmt::format("seed = {}", index) : listText(parts);
@@ -120,20 +169,24 @@ Result<Lesson> loadLesson(const std::string &folder)
     const auto pathOf = [&place](const char *name) { return place.filePath(name).toStdString(); };
     auto text = readText(pathOf("lesson.md"));
     WARPGLASS_TRY(text);
-    auto starter = experiment::loadExperiment(pathOf("starter.warp.toml"));
+    const bool isBare = !place.exists("starter.warp.toml") && place.exists("starter.cu");
+    auto starter = experiment::loadExperiment(pathOf(isBare ? "starter.cu" : "starter.warp.toml"));
     WARPGLASS_TRY(starter);
-    auto solution = readSolution(pathOf("solution.cu"), starter->experiment);
-    WARPGLASS_TRY(solution);
     auto rules = readSource(pathOf("check.toml"), maxTextBytes).and_then([&](const StoredSource &stored) {
         return parseCheckRules(stored.source, starter->experiment);
     });
     WARPGLASS_TRY(rules);
-    return Lesson{.id = place.dirName().remove(QRegularExpression("^[0-9]+[-_ ]+(?=.)")).toStdString(),
+    if (isBare && !rules->isProgram) {
+        return fail(ErrorCode::BadFile, fmt::format("There is no {}.", pathOf("starter.warp.toml")),
+                    "Only a whole program can do without.");
+    }
+    Lesson lesson{.id = place.dirName().remove(QRegularExpression("^[0-9]+[-_ ]+(?=.)")).toStdString(),
                   .folder = place.path().toStdString(),
                   .text = std::move(*text),
                   .starter = std::move(starter->experiment),
-                  .solution = std::move(*solution),
                   .rules = std::move(*rules)};
+    WARPGLASS_TRY(addSolutionOrAnswers(lesson));
+    return lesson;
 }
 
 } // namespace warpglass::tools

@@ -3,11 +3,13 @@
 #include "core/experiment/Experiment.h"
 #include "core/experiment/files/InputFiles.h"
 #include "core/model/Counters.h"
+#include "core/tools/lessons/Answers.h"
 #include "core/tools/lessons/LessonText.h"
 
 #include <chrono>
+#include <filesystem>
 
-/// Exercises and their checks. docs/workshop.md describes a lesson's folder.
+/// Exercises and their checks. docs/lessons.md describes a lesson's folder.
 namespace warpglass::tools {
 
 /// Bounds on a figure of a run. They are formulas of the case's scalars and of `solution`, which is the same
@@ -20,16 +22,39 @@ struct Budget
     std::string advice; ///< For a student who misses it.
 };
 
+/// The inputs of one more run.
+struct CheckCase
+{
+    experiment::ValueTexts scalars; ///< They replace the starter's.
+    std::string arguments;          ///< Of a program, as a shell would take them.
+    bool isWithheld = false;        ///< A pack leaves it out.
+};
+
+enum class PrintedOrder { Unchecked, Fixed, Any };
+
 /// What check.toml says.
 struct CheckRules
 {
-    std::vector<experiment::ValueTexts> cases; ///< Scalars that replace the starter's, for one run each.
-    experiment::ValueTexts buffers;            ///< Fills that replace the starter's in those runs.
-    std::vector<std::string> scratch;          ///< Buffers that may end up holding anything.
+    std::vector<CheckCase> cases;
+    experiment::ValueTexts buffers;   ///< Fills that replace the starter's in those runs.
+    std::vector<std::string> scratch; ///< Buffers that may end up holding anything.
     experiment::Tolerance tolerance;
     std::vector<Budget> budgets;
     bool takesStudentsLaunch = false;
     std::chrono::milliseconds kernelTime = std::chrono::seconds(3); ///< For each run.
+    PrintedOrder printed = PrintedOrder::Unchecked;
+    std::vector<std::string> varyingLines; ///< In a line with one of these words, any number will do.
+    bool allowsLibraries = true;
+    double points = 10;
+
+    bool isProgram = false;
+    std::string arguments;                  ///< Of the first run.
+    std::vector<std::string> requiredCalls; ///< Functions of CUDA's runtime.
+    int requiredStreams = 0;                ///< That launch kernels.
+
+    /// How many of the cases, from the first, a pack has: those that are not withheld. If none is, and there
+    /// are several, the last one is.
+    std::size_t handedOutCases() const;
 };
 
 struct Lesson
@@ -38,8 +63,11 @@ struct Lesson
     std::string folder; ///< Absolute.
     LessonText text;
     experiment::Experiment starter;
-    experiment::Experiment solution;
     CheckRules rules;
+
+    // Exactly one of these two is set.
+    std::optional<experiment::Experiment> solution;
+    std::shared_ptr<const Answers> recordedAnswers;
 
     /// The starter's own inputs are the first case, and those of the rules follow.
     std::size_t caseCount() const { return rules.cases.size() + 1; }
@@ -47,8 +75,16 @@ struct Lesson
     /// The starter with the inputs of one case, and with no expectations.
     experiment::Experiment caseAt(std::size_t index) const;
 
+    const std::string &argumentsAt(std::size_t index) const
+    {
+        return index == 0 ? rules.arguments : rules.cases.at(index - 1).arguments;
+    }
+
     /// Those that it is read from, and the data of its cases.
     experiment::InputFiles files() const;
+
+    /// The starter's include paths that lie within the lesson's folder, and are not that folder itself.
+    std::vector<std::filesystem::path> headerFolders() const;
 
     /// "width = 37, height = 21".
     std::string caseText(std::size_t index) const;
