@@ -7,7 +7,8 @@ add_subdirectory(backend)
 add_subdirectory(document)
 add_subdirectory(window)
 
-set(panels counters debugger devices editor hostcode launch lessons pictures problems program results setup tune)
+set(panels counters debugger devices editor grading hostcode launch lessons manual pictures
+    problems program results setup tune)
 foreach(panel IN LISTS panels)
     add_subdirectory(${panel})
     target_link_libraries(warpglass_ui_window PRIVATE warpglass_ui_${panel})

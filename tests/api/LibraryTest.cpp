@@ -191,7 +191,7 @@ private slots:
         const core::Kernel kernel = m_device->load(*m_program).kernel("scale");
         VERIFY_CONTAINS(
             failureOf(Code::BadLaunch, [&] { std::ignore = kernel.launch({.block = {2048}}, data, 1.0F); }),
-            "1024");
+            "1,024");
         QVERIFY(m_device->copyIn(std::vector<int>()).toVector().empty());
     }
 

@@ -99,9 +99,9 @@ private:
     std::mt19937_64 m_random{1};
     Theme m_theme;
     Backend m_backend;
-    Workspace m_workspace{m_backend};
     Settings m_settings;
-    MainWindow m_window{m_workspace, m_settings, m_theme, ":/examples/matmul/matmul.warp.toml"};
+    MainWindow m_window{m_backend, m_settings, m_theme, ":/examples/matmul/matmul.warp.toml"};
+    Workspace &m_workspace = m_window.workspace();
 };
 
 } // namespace

@@ -2,6 +2,7 @@ warpglass_add_test_program(compile-tests
     SUITES
         CompilerTest.cpp
         HeaderTest.cpp
+        HintTest.cpp
         HostCodeTest.cpp
         LaunchSiteTest.cpp
         PassPropertyTest.cpp

@@ -40,11 +40,24 @@ private slots:
         }
     }
 
+    void conditionsNameVariables()
+    {
+        DebugRig rig(tiledProduct, tiledProductLaunch(16));
+        rig.settings.breakpoints = {{{9}, "start == 8 && row == 2 && column == 11"}};
+        QCOMPARE(rig.make(moves::Continue()).picked.block, 1U);
+        QCOMPARE(rig.view().picked.thread, 19U);
+        QCOMPARE(rig.values("start", 1), "8");
+
+        DebugRig fresh(tiledProduct, tiledProductLaunch(16));
+        fresh.settings.breakpoints = {{{9}, "aTile[y][x] == 35"}};
+        QCOMPARE(fresh.make(moves::Continue()).picked.thread, 19U);
+    }
+
     void aBadConditionIsRefusedAndNothingMoves()
     {
         DebugRig rig(tiledProduct, tiledProductLaunch(8));
         const Moment start = rig.view().now;
-        for (const std::string condition : {"threadIdx.x = 3", "sum > 1", "threadIdx.x ==", "1, 2", "(lane",
+        for (const std::string condition : {"threadIdx.x = 3", "total > 1", "threadIdx.x ==", "1, 2", "(lane",
                                             "threadIdx.x & 1", "threadIdx", "lane ^ 1", "sin(lane)"}) {
             rig.settings.breakpoints = {{{9}, condition}};
             const Result<DebugView> refused = rig.tryTo(moves::Continue());

@@ -1,9 +1,12 @@
 warpglass_add_test_program(lessons-tests WIDGETS
     SUITES
+        ClassTest.cpp
         GradingTest.cpp
         LessonFilesTest.cpp
         LessonPanelTest.cpp
         LessonsTest.cpp
+        PackTest.cpp
+        TeachingWindowTest.cpp
     GPU_SUITES
         ExamplesTest.cpp
     SOURCES OwnLesson.cpp

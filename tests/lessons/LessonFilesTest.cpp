@@ -29,7 +29,7 @@ class LessonFilesTest : public QObject
     Result<Checker> checkerWith(const QMap<QString, QByteArray> &changes)
     {
         return loadLesson(write("twice", changes)).and_then([this](const Lesson &lesson) {
-            return Checker::create(lesson, m_runner);
+            return Checker::create(lesson, {m_runner});
         });
     }
 
@@ -61,7 +61,7 @@ private slots:
         VERIFY_OK(checker);
         QCOMPARE(checker->lesson().text.title, "Twice <b>as</b> much");
         QCOMPARE(checker->lesson().text.hints.size(), 2U);
-        QCOMPARE(checker->answersTo(1).at(0).count(), 45U);
+        QCOMPARE(checker->answers().cases.at(1).buffers.at(0).bytes.size(), 45 * sizeof(int));
     }
 
     void ordersACourseByNumber()
@@ -72,7 +72,7 @@ private slots:
         m_sandbox->write("course/pictures/readme.txt", "No lesson.");
         const auto course = loadCourse(m_sandbox->path("course").toStdString());
         VERIFY_OK(course);
-        QVERIFY(std::ranges::equal(*course, std::vector{"first", "middle", "last"}, {}, &Lesson::id));
+        QVERIFY(std::ranges::equal(course->lessons, std::vector{"first", "middle", "last"}, {}, &Lesson::id));
         write("course/11-last");
         VERIFY_CONTAINS(loadCourse(m_sandbox->path("course").toStdString()).error().message(),
                         "the same id, 'last'");
@@ -83,7 +83,9 @@ private slots:
         const auto checker = checkerWith(
             {{"check.toml", "buffers.data = 'random(n, seed=seed)'\ncase = [{}, {}, {seed = 1}]"}});
         VERIFY_OK(checker);
-        const auto bytesOf = [&](std::size_t index) { return checker->answersTo(index).at(0).bytes(); };
+        const auto bytesOf = [&](std::size_t index) {
+            return checker->answers().cases.at(index).buffers.at(0).bytes;
+        };
         QVERIFY(!std::ranges::equal(bytesOf(1), bytesOf(2)));
         QVERIFY(std::ranges::equal(bytesOf(1), bytesOf(3)));
     }
@@ -91,8 +93,8 @@ private slots:
     void comparesWithinTheTolerance()
     {
         const Experiment offByOne{.source = {"a.cu", twiceWith("data[i] = 2 * data[i] + 1;").toStdString()}};
-        QVERIFY(!checkerWith({})->assess(offByOne, m_runner)->passed());
-        QVERIFY(checkerWith({{"check.toml", "absolute = 1"}})->assess(offByOne, m_runner)->passed());
+        QVERIFY(!checkerWith({})->assess(offByOne, {m_runner})->passed());
+        QVERIFY(checkerWith({{"check.toml", "absolute = 1"}})->assess(offByOne, {m_runner})->passed());
     }
 
     void letsNoScalarOfAnAttemptResizeTheInputs()
@@ -101,9 +103,9 @@ private slots:
             {{"check.toml", "student_launch = true"},
              {"starter.warp.toml", "buffers.data = 'iota(n)'\nlaunch = {block = 32, args.n = 5}"}});
         VERIFY_OK(checker);
-        Experiment attempt = checker->lesson().solution;
+        Experiment attempt = checker->lesson().solution.value();
         attempt.scalars["n"] = "1";
-        QVERIFY(checker->assess(attempt, m_runner)->passed());
+        QVERIFY(checker->assess(attempt, {m_runner})->passed());
     }
 
     void saysWhatIsWrong_data()
@@ -115,7 +117,7 @@ private slots:
             QTest::newRow(complaint) << file << text << complaint;
         };
         add("lesson.md", "Double it.", "has no title");
-        add("check.toml", "version = 2\nnew_key = 1", "of version 2");
+        add("check.toml", "version = 3\nnew_key = 1", "of version 3");
         add("check.toml", "\ncases = 3", "line 2: The key 'cases' is unknown");
         add("check.toml", "[[case]]\nm = 3", "has no 'm' under [scalars]");
         add("check.toml", "buffers.date = 'zeros(n)'", "has no 'date' under [buffers]");

@@ -60,6 +60,16 @@ class LessonPanelTest : public QObject
     std::optional<Sandbox> m_sandbox;
 
 private slots:
+    void explainsAPredictionOnlyOnceItIsMade()
+    {
+        Student student;
+        student.open("Threads and indices");
+        QVERIFY(!student.text().contains("all four blocks do the same"));
+        emit student.find<QTextBrowser>("Lesson text").anchorClicked(QUrl("predict:0"));
+        VERIFY_SAYS(student.text(), "Not quite. Each block has the threads 0 to 31");
+        VERIFY_SAYS(student.text(), "✓ The first 32");
+    }
+
     void init() { m_sandbox.emplace(); }
 
     void autosaveReplacesNothingThatAnotherProgramWrote()
@@ -78,7 +88,7 @@ private slots:
     void takesAStudentThroughALesson()
     {
         Student student;
-        VERIFY_SAYS(student.labels(), "0 of 16 passed");
+        VERIFY_SAYS(student.labels(), "0 of 29 passed");
         student.open("Threads and indices");
         VERIFY_SAYS(student.check(), "out[32] is 0, but 1024 was expected");
 
@@ -154,7 +164,7 @@ private slots:
             QVERIFY(eventually([&] { return !student.workspace().document.isModified(); }));
         }
         Student student;
-        VERIFY_SAYS(student.labels(), "1 of 16 passed");
+        VERIFY_SAYS(student.labels(), "1 of 29 passed");
         student.open("Structs");
         VERIFY_SAYS(student.source(), "// Begun.");
         student.click("All Lessons");
@@ -170,7 +180,7 @@ private slots:
     void checksTheLaunchWhereThatIsTheExercise()
     {
         Student student;
-        student.open("The host program");
+        student.open("Sizing a launch");
         student.turnTo("Launch and pictures", "Launch");
         student.type("Shared", "1024");
         VERIFY_SAYS(student.check(), "a grid of (3, 2)");

@@ -23,4 +23,31 @@ QMap<QString, QByteArray> ownLessonFiles()
          "kernel_seconds = 1\n[buffers]\ndata = 'random(n, seed=seed, min=3)'\n[[case]]\nn = 45\n"}};
 }
 
+QByteArray squaresAfter(const QByteArray &statement)
+{
+    return R"(#include <cstdio>
+#include <cstdlib>
+#include <unistd.h>
+__global__ void square(int *data) { data[threadIdx.x] = threadIdx.x * threadIdx.x; }
+int main(int, char **argv) {
+    )" + statement
+           + R"(
+    int n = atoi(argv[1]), sum = 0, host[64], *data;
+    cudaMalloc(&data, sizeof host);
+    square<<<1, n>>>(data);
+    cudaMemcpy(host, data, n * sizeof(int), cudaMemcpyDeviceToHost);
+    cudaFree(data);
+    for (int i = 0; i < n; ++i) { sum += host[i]; }
+    printf("%d\n", sum);
+})";
+}
+
+QMap<QString, QByteArray> ownProgramLessonFiles()
+{
+    return {{"lesson.md", "# Squares\n\nAdd them up.\n"},
+            {"starter.cu", squaresAfter("return 0;")},
+            {"solution.cu", squaresAfter("")},
+            {"check.toml", "version = 2\nprogram = true\narguments = '4'\n[[case]]\narguments = '9'\n"}};
+}
+
 } // namespace warpglass::test

@@ -31,6 +31,13 @@ class TuneWindowTest : public QObject
     QString m_file;
 
 private slots:
+    /// The file would bring along the runs of the tests before.
+    void init()
+    {
+        QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/files")
+            .removeRecursively();
+    }
+
     void initTestCase()
     {
         if (lacksDeviceUnderTest()) {

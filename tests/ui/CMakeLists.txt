@@ -7,14 +7,17 @@ warpglass_add_test_program(ui-tests WIDGETS
         DebuggerTest.cpp
         DocumentTest.cpp
         EditorTest.cpp
+        EditorToolsTest.cpp
         FilesTest.cpp
         FullDiskTest.cpp
         IconTest.cpp
         LaunchesAndHeadersTest.cpp
+        ManualAndPresentationTest.cpp
         PastingTest.cpp
         PictureTest.cpp
         PlotTest.cpp
         SettingsFileTest.cpp
+        TabsTest.cpp
         TwoWindowsTest.cpp
         WholeProgramTest.cpp
     GPU_SUITES

@@ -136,7 +136,8 @@ private slots:
             const QString name = QString::fromStdString(std::string(builtIn.name()));
             const QString head =
                 QString(declaration).replace(name + '(', "call" + name + '(').remove(", ...");
-            source += QString("__device__ %1 { return %2(%3); }\n").arg(head, name, arguments.join(", "));
+            source += QString("%1 %2 { return %3(%4); }\n")
+                          .arg(name.startsWith("cuda") ? "" : "__device__", head, name, arguments.join(", "));
         }
         Rig rig(source);
         VERIFY_OK(rig.workspace().builder.compilation()->check());

@@ -134,7 +134,7 @@ private slots:
         const Sandbox sandbox;
         WindowRig rig(sandbox.write("a.cu", storedKernel));
         typeAtTheTop(rig, " ");
-        rig.trigger("New");
+        rig.trigger("Close Tab");
         rig.click("Cancel");
         QCOMPARE(rig.experiment().source.text, std::string(" ") + storedKernel);
 

@@ -14,9 +14,16 @@ class LaunchesAndHeadersTest : public QObject
 {
     Q_OBJECT
 
+    /// Even if its tab is not the one on show.
+    static SourceEditor &editorNamed(WindowRig &rig, const QString &name)
+    {
+        const QList<SourceEditor *> editors = rig.window().findChildren<SourceEditor *>();
+        return *editors.at(std::ranges::find(editors, name, &QWidget::accessibleName) - editors.begin());
+    }
+
     static QList<int> markedLines(WindowRig &rig, const QString &viewName, int marker)
     {
-        const auto &view = rig.find<CodeView>(viewName);
+        const auto &view = editorNamed(rig, viewName);
         QList<int> lines;
         for (int line = 0; line < view.lines(); ++line) {
             if ((view.markersAtLine(line) >> marker & 1U) != 0) {
@@ -80,7 +87,7 @@ private slots:
         QCOMPARE(countedLines(rig), "gather.cuh:5 gather.cuh:6 gather.cuh:7");
         rig.find<QTableView>("Counters").selectRow(2);
         const auto heatAt = [&rig](const QString &viewName, unsigned long line) {
-            return rig.find<CodeView>(viewName).SendScintilla(QsciScintilla::SCI_MARGINGETTEXT, line - 1, 0L)
+            return editorNamed(rig, viewName).SendScintilla(QsciScintilla::SCI_MARGINGETTEXT, line - 1, 0L)
                    > 0;
         };
         QVERIFY(heatAt("Header", 6) && !heatAt("Header", 3));
@@ -103,14 +110,13 @@ private slots:
         rig.settle();
         QCOMPARE(rig.workspace().selection.launch(), 1U);
         const auto &header = rig.find<CodeView>("Header");
-        QVERIFY(header.isReadOnly());
         int line = 0;
         int column = 0;
         header.getCursorPosition(&line, &column);
         VERIFY_SAYS(header.text(line), "y[0] = x[threadIdx.x];");
-        QCOMPARE(rig.find<SourceEditor>("Kernel source").caretPlace().line, 1);
+        QCOMPARE(editorNamed(rig, "Kernel source").caretPlace().line, 1);
 
-        rig.click("Close the header");
+        rig.trigger("Close Tab");
         QCOMPARE(rig.workspace().selection.location(), SourceLocation{1});
     }
 

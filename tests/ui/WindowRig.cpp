@@ -58,12 +58,11 @@ QByteArray Sandbox::read(const QString &name) const
 struct WindowRig::OwnWindow
 {
     explicit OwnWindow(const QString &path)
-        : window(workspace, settings, sharedTheme(), path)
+        : window(backend, settings, sharedTheme(), path)
     {}
 
     ui::Backend backend;
     ui::Settings settings;
-    ui::Workspace workspace{backend};
     ui::MainWindow window;
 };
 
@@ -87,18 +86,20 @@ void WindowRig::waitUntilReady()
     m_window.resize(1366, 740);
     m_window.show();
     require(QTest::qWaitForWindowActive(&m_window), "The window did not become active");
-    require(eventually([this] { return m_workspace.document.revision() > 0 || !notice().isEmpty(); }),
+    require(eventually([this] { return workspace().document.revision() > 0 || !notice().isEmpty(); }),
             "Nothing was opened");
     settle();
-    m_workspace.builder.chooseDevice(deviceUnderTest());
+    workspace().builder.chooseDevice(deviceUnderTest());
     settle();
 }
 
 QAction &WindowRig::action(const QString &text)
 {
-    const QList<QAction *> actions = m_window.findChildren<QAction *>();
-    const auto found = std::ranges::find(
-        actions, text, [](const QAction *one) { return one->menu() ? QString() : one->text().remove('&'); });
+    const QList<QAction *> actions =
+        m_window.page().findChildren<QAction *>() + m_window.findChildren<QAction *>();
+    const auto found = std::ranges::find(actions, text, [](const QAction *one) {
+        return one->menu() ? QString() : one->text().remove('&').section('\t', 0, 0);
+    });
     require(found != actions.end(), "There is no action " + text);
     return **found;
 }
@@ -107,13 +108,13 @@ void WindowRig::settle()
 {
     QCoreApplication::processEvents();
     require(eventually([this] {
-                return m_workspace.builder.isSettled() && !m_workspace.tasks.isBusy()
+                return workspace().builder.isSettled() && !workspace().tasks.isBusy()
                        && QThreadPool::globalInstance()->activeThreadCount() == 0;
             }),
             "The window did not settle");
     QCoreApplication::processEvents();
     QCoreApplication::processEvents();
-    if (!m_workspace.builder.isSettled() || m_workspace.tasks.isBusy()) {
+    if (!workspace().builder.isSettled() || workspace().tasks.isBusy()) {
         settle();
     }
 }
@@ -189,7 +190,7 @@ void WindowRig::type(const QString &field, const QString &text)
 
 void WindowRig::startWith(const QString &source)
 {
-    m_workspace.document.history().setClean();
+    workspace().document.history().setClean();
     QApplication::clipboard()->setText(source);
     trigger("New from Clipboard");
 }
@@ -202,7 +203,7 @@ void WindowRig::run()
 
 void WindowRig::finishRun()
 {
-    require(eventually([this] { return !m_workspace.runs.isRunning(); }), "The run did not end");
+    require(eventually([this] { return !workspace().runs.isRunning(); }), "The run did not end");
     settle();
 }
 
@@ -247,18 +248,18 @@ void WindowRig::typeCell(ui::GridPosition position, const QString &text)
 
 QString WindowRig::verdict()
 {
-    return m_window.findChild<ui::VerdictBar *>()->message();
+    return m_window.page().findChild<ui::VerdictBar *>()->message();
 }
 
 ui::Tone WindowRig::verdictTone()
 {
-    return m_window.findChild<ui::VerdictBar *>()->tone();
+    return m_window.page().findChild<ui::VerdictBar *>()->tone();
 }
 
 QString WindowRig::notice()
 {
-    return (m_window.findChild<ui::Banner *>("lostWork")->message() + ' '
-            + m_window.findChild<ui::Banner *>("notice")->message())
+    return (m_window.page().findChild<ui::Banner *>("lostWork")->message() + ' '
+            + m_window.page().findChild<ui::Banner *>("notice")->message())
         .trimmed();
 }
 

@@ -41,8 +41,8 @@ public:
     explicit WindowRig(ui::MainWindow &window);
     ~WindowRig();
 
-    ui::Workspace &workspace() { return m_workspace; }
-    const experiment::Experiment &experiment() const { return m_workspace.document.experiment(); }
+    ui::Workspace &workspace() const { return m_window.workspace(); }
+    const experiment::Experiment &experiment() const { return workspace().document.experiment(); }
     ui::MainWindow &window() { return m_window; }
 
     /// A control that is on show. Throws if there is none, which fails the test.
@@ -52,7 +52,7 @@ public:
         return *static_cast<Widget *>(findShown(Widget::staticMetaObject, name));
     }
 
-    /// By its text, without any mnemonic.
+    /// By its text, without any mnemonic. It is of the page on show, or of the window.
     QAction &action(const QString &text);
 
     void settle();
@@ -101,7 +101,6 @@ private:
 
     std::unique_ptr<OwnWindow> m_own;
     ui::MainWindow &m_window;
-    ui::Workspace &m_workspace = m_window.workspace();
 };
 
 } // namespace warpglass::test

@@ -41,8 +41,7 @@ DevicePicture::DevicePicture()
 
 void DevicePicture::setDevice(const DeviceInfo &device)
 {
-    m_isSimulated = device.id.isSimulator();
-    m_gpu = m_isSimulated ? profileOf(device.id.model).gpu : device;
+    m_gpu = device;
     pick({});
 }
 
@@ -58,10 +57,12 @@ QString DevicePicture::caption() const
         return diagram().parts.at(*m_picked).explanation;
     }
     const QString hint = tr("Point at a part, or use the arrow keys, to learn what it does.");
-    return (m_isSimulated ? tr("The simulator has this GPU's limits, and none of its speed. The rates are "
-                               "the real one's peaks in theory. ")
-                          : tr("Rates are peaks in theory. "))
-           + hint;
+    if (m_gpu && m_gpu->id.isSimulator()) {
+        return tr("The simulator has the limits of the %1, none of its speed, and this computer's memory. ")
+                   .arg(qtText(profileOf(m_gpu->id.model).label))
+               + hint;
+    }
+    return tr("Rates are peaks in theory. ") + hint;
 }
 
 QSize DevicePicture::minimumSizeHint() const

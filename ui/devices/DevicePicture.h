@@ -39,7 +39,6 @@ private:
     void paintMagnifier(QPainter &painter, const DeviceDiagram &shown) const;
 
     std::optional<DeviceInfo> m_gpu;
-    bool m_isSimulated = false;
     std::optional<qsizetype> m_picked;
 };
 

@@ -7,6 +7,7 @@
 namespace warpglass::ui {
 
 class Document;
+class FileMemory;
 struct Splice;
 
 /// The breakpoints and watchpoints of the open experiment. One in the source moves with its line.
@@ -30,11 +31,18 @@ public:
 
     void clear();
 
+    /// Takes the breakpoints from there when a file is opened, and keeps those of the saved text there.
+    void keepIn(FileMemory &memory);
+
+    /// Takes an edit that has been made to a header, or with an empty path to the source.
+    void follow(const Splice &splice, std::string_view text, const std::string &header);
+
 signals:
     void changed();
 
 private:
-    void follow(const Splice &splice);
+    void recall(const FileMemory &memory);
+    void store(FileMemory &memory) const;
 
     Document &m_document;
     std::vector<Breakpoint> m_breakpoints;

@@ -135,6 +135,7 @@ private:
     {
         Experiment part = experiment;
         std::string().swap(part.source.text);
+        part.unsavedHeaders.clear();
         part.edits = editsMissingFrom(other.edits, experiment.edits);
         return part;
     }
@@ -145,6 +146,7 @@ private:
         Experiment next = to;
         next.source = std::move(current.source);
         next.dataFolder = current.dataFolder;
+        next.unsavedHeaders = std::move(current.unsavedHeaders);
         for (const auto &[buffer, cells] : from.edits) {
             for (const auto &[cell, value] : cells) {
                 current.edits[buffer].erase(cell);
@@ -170,6 +172,7 @@ Document::Document()
 
 void Document::replace(Experiment experiment)
 {
+    experiment.unsavedHeaders = std::move(m_experiment.unsavedHeaders);
     m_experiment = std::move(experiment);
     if (m_experiment.launches.empty()) {
         m_experiment.launches.resize(1);
@@ -211,10 +214,20 @@ void Document::setSourcePath(const std::string &path)
     emit changed();
 }
 
+void Document::setUnsavedHeaders(std::vector<SourceFile> headers)
+{
+    if (headers != m_experiment.unsavedHeaders) {
+        m_experiment.unsavedHeaders = std::move(headers);
+        emit changed();
+        emit typed();
+    }
+}
+
 void Document::push(const QString &label, const Change &apply, bool isKeystroke)
 {
     Experiment after = m_experiment;
     apply(after);
+    after.unsavedHeaders = m_experiment.unsavedHeaders;
     if (after != m_experiment) {
         m_history.push(new ChangeCommand(*this, label, after, isKeystroke));
     }

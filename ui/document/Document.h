@@ -52,6 +52,9 @@ public:
     /// Tells where the source now lies, which is no edit.
     void setSourcePath(const std::string &path);
 
+    /// What the editor holds of headers in other tabs. That is no edit either, and it outlasts replace().
+    void setUnsavedHeaders(std::vector<SourceFile> headers);
+
 signals:
     /// Follows each of the signals below, and every other change.
     void changed();

@@ -1,10 +1,15 @@
 #include "ui/document/DocumentFiles.h"
 
+#include "core/data/values/Fill.h"
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/experiment/files/InputFiles.h"
+#include "core/platform/FileReader.h"
+#include "ui/document/Edits.h"
 #include "ui/document/OpenedLaunches.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
+#include <QStandardPaths>
 
 #include <fmt/format.h>
 
@@ -78,6 +83,45 @@ TextEncoding encodingOnDisk(const std::string &path)
     return readSource(path).value_or(StoredSource()).encoding;
 }
 
+/// Copies a file into a folder, under another name if its own is taken by other bytes.
+Result<std::string> copyInto(const std::filesystem::path &folder, const std::filesystem::path &file)
+{
+    const auto bytes = platform::readFile(file, maxBufferBytes);
+    WARPGLASS_TRY(bytes);
+    std::string copy = folder / file.filename();
+    for (int number = 2; exists(copy) && platform::readFile(copy, maxBufferBytes).value_or("") != *bytes;
+         ++number) {
+        copy = folder / fmt::format("{}-{}{}", file.stem().string(), number, file.extension().string());
+    }
+    WARPGLASS_TRY(exists(copy) ? Result<>() : platform::writeFile(copy, *bytes));
+    return copy;
+}
+
+/// Images that were imported before the document had a folder join it there, so that it opens anywhere.
+Result<Experiment> withImagesBeside(Experiment experiment)
+{
+    std::vector<ValueTexts *> lists{&experiment.buffers, &experiment.symbols};
+    for (Launch &launch : experiment.launches) {
+        lists.push_back(&launch.arguments);
+    }
+    const std::string images = importedImagesFolder().toStdString();
+    for (ValueTexts *list : lists) {
+        for (auto &[name, text] : *list) {
+            const Result<Value> value = parseValue(text);
+            if (!value || !text.starts_with('@')) {
+                continue;
+            }
+            if (const std::string file = pathOfFile(*value, experiment.dataFolder);
+                exists(file) && platform::liesWithin(file, images)) {
+                const auto copy = copyInto(std::filesystem::path(experiment.source.path).parent_path(), file);
+                WARPGLASS_TRY(copy);
+                text = fileValue(experiment, *copy, {});
+            }
+        }
+    }
+    return experiment;
+}
+
 /// Writes those of the files that differ from the disk's, unless that has changed in the meantime.
 Result<DocumentLocation> write(const std::vector<StoredSource> &files, DocumentLocation location)
 {
@@ -96,10 +140,24 @@ Result<DocumentLocation> write(const std::vector<StoredSource> &files, DocumentL
 
 } // namespace
 
+QString importedImagesFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/images";
+}
+
+bool isHeaderPath(const QString &path)
+{
+    return QStringList{"cuh", "h", "hh", "hpp", "hxx", "inc", "inl"}.contains(
+        QFileInfo(path).suffix().toLower());
+}
+
 bool isMoreThanASource(const Experiment &experiment)
 {
     return experiment
-           != Experiment{.source = experiment.source, .launches = {{}}, .dataFolder = experiment.dataFolder};
+           != Experiment{.source = experiment.source,
+                         .launches = {{}},
+                         .dataFolder = experiment.dataFolder,
+                         .unsavedHeaders = experiment.unsavedHeaders};
 }
 
 QStringList filesOf(const std::string &sourcePath, const DocumentLocation &location)
@@ -131,7 +189,7 @@ Result<LoadedDocument> loadDocument(const std::string &path)
         if (Result<StoredExperiment> beside = loadExperimentBeside(path)) {
             stored = std::move(beside);
             location.experimentPath = experimentPathFor(path);
-        } else {
+        } else if (!isHeaderPath(QString::fromStdString(path))) {
             loaded.complaint =
                 Error{ErrorCode::BadFile, beside.error().cause, "The source was opened without it."};
         }
@@ -160,7 +218,10 @@ Result<DocumentLocation> saveDocument(const Experiment &experiment, const Docume
     }
     std::vector<StoredSource> files{{experiment.source, encodingOnDisk(sourcePath)}};
     if (!saved.experimentPath.empty()) {
-        const Result<StoredSource> file = experimentFileFor(experiment, saved.experimentPath);
+        const Result<StoredSource> file =
+            withImagesBeside(experiment).and_then([&saved](const Experiment &whole) {
+                return experimentFileFor(whole, saved.experimentPath);
+            });
         WARPGLASS_TRY(file);
         files.push_back(*file);
     }
@@ -181,7 +242,9 @@ Result<DocumentLocation> saveDocumentAs(const Experiment &experiment, const Docu
         isMoreThanASource(moved) || exists(beside)) {
         WARPGLASS_TRY(checkMayReplaceBeside(sourcePath));
         StoredSource file = readSource(location.experimentPath, maxExperimentBytes).value_or(StoredSource());
-        file.source = {beside, experimentText(moved, beside, file.source.text)};
+        const Result<Experiment> whole = withImagesBeside(moved);
+        WARPGLASS_TRY(whole);
+        file.source = {beside, experimentText(*whole, beside, file.source.text)};
         files.push_back(std::move(file));
         saved.experimentPath = beside;
     }

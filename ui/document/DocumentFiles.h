@@ -28,6 +28,12 @@ struct LoadedDocument
     std::optional<Error> complaint; ///< Why the experiment beside a source was passed over.
 };
 
+/// Where the pixels of imported images wait until their document is saved.
+QString importedImagesFolder();
+
+/// By its extension.
+bool isHeaderPath(const QString &path);
+
 /// Whether it has anything for an experiment file.
 bool isMoreThanASource(const experiment::Experiment &experiment);
 

@@ -14,7 +14,9 @@ Problem problemOf(const Diagnostic &diagnostic, const std::string &sourcePath)
             .message = diagnostic.message,
             .location = {diagnostic.file.empty() ? 0 : diagnostic.line,
                          diagnostic.file == sourcePath ? "" : diagnostic.file},
-            .column = diagnostic.column};
+            .column = diagnostic.column,
+            .hint = diagnostic.hint,
+            .fix = diagnostic.fix};
 }
 
 /// Empty unless the finding is about an element that one of the run's buffers has.

@@ -26,6 +26,9 @@ struct Problem
 
     std::optional<FindingKind> kind; ///< Set if it is a finding or a note of the last run.
 
+    std::string hint; ///< What a compiler's message means.
+    std::optional<SourceFix> fix;
+
     bool operator==(const Problem &) const = default;
 
     /// Its line is 0 if it has none in the open source.

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/experiment/program/Capture.h"
+#include "core/experiment/program/ForeignCode.h"
 #include "core/platform/FileWriter.h"
 #include "core/platform/Shell.h"
 #include "ui/backend/Backend.h"
@@ -32,16 +33,26 @@ constexpr std::uint64_t keptLaunchBytes = 256 << 20;
 /// A program may print faster than a window can show it. Then only the end is shown.
 constexpr std::size_t mostUnshownBytes = 64 << 10;
 
-Result<std::vector<std::string>> splitWords(const QString &text)
+/// What a sandbox shows to nvcc. An include path of a foreign experiment counts only if it stays in a pack.
+std::vector<std::filesystem::path> foreignHeaderFoldersOf(const SourceFile &source,
+                                                          const CompileOptions &options)
 {
-    return text.trimmed().isEmpty() ? std::vector<std::string>() : platform::splitCommand(text.toStdString());
+    const std::filesystem::path own = std::filesystem::absolute(source.path).parent_path();
+    std::vector folders{own};
+    for (const std::string &path : options.includePaths) {
+        if (platform::liesWithin(own / path, experiment::packsFolder())) {
+            folders.push_back((own / path).lexically_normal());
+        }
+    }
+    return folders;
 }
 
 } // namespace
 
-ProgramController::ProgramController(const Document &document, Backend &backend)
+ProgramController::ProgramController(const Document &document, Backend &backend, Trust &trust)
     : m_document(document)
     , m_backend(backend)
+    , m_trust(trust)
 {
     m_outputTimer.setInterval(30);
     connect(&m_outputTimer, &QTimer::timeout, this, &ProgramController::passOutputOn);
@@ -59,7 +70,8 @@ void ProgramController::setWords(Words words)
 
 ProgramController::Inputs ProgramController::inputs() const
 {
-    return {m_document.experiment().source, m_document.experiment().options, m_words};
+    return {m_document.experiment().source, m_document.experiment().options, m_words,
+            m_document.experiment().unsavedHeaders};
 }
 
 bool ProgramController::isRecordCurrent() const
@@ -69,9 +81,9 @@ bool ProgramController::isRecordCurrent() const
 
 Result<experiment::ProgramRequest> ProgramController::requestFor(const Inputs &wanted)
 {
-    const auto arguments = splitWords(wanted.words.arguments);
+    const auto arguments = platform::splitArguments(wanted.words.arguments.toStdString());
     WARPGLASS_TRY(arguments);
-    const auto flags = splitWords(wanted.words.nvccFlags);
+    const auto flags = platform::splitArguments(wanted.words.nvccFlags.toStdString());
     WARPGLASS_TRY(flags);
     if (!m_folder) {
         auto folder = platform::ScratchFolder::create();
@@ -104,6 +116,15 @@ Result<experiment::ProgramRequest> ProgramController::requestFor(const Inputs &w
 
 void ProgramController::run(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch)
 {
+    m_saveHeaders([=, this] {
+        m_trust.request(m_document.experiment().source.path,
+                        std::bind_front(&ProgramController::start, this, device, checks, wantedLaunch));
+    });
+}
+
+void ProgramController::start(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch,
+                              const std::optional<platform::Isolation> &isolation)
+{
     if (isRunning()) {
         return;
     }
@@ -114,6 +135,8 @@ void ProgramController::run(DeviceId device, bool checks, std::optional<std::uin
         request->machine = m_backend.machine().value_or(MachineInfo());
         request->device = device;
         request->checks = checks;
+        request->isolation = isolation;
+        request->headerFolders = foreignHeaderFoldersOf(wanted.source, wanted.options);
         request->captures = {std::vector(wantedLaunch ? 1 : 0, wantedLaunch.value_or(0)),
                              device.isSimulator() ? keptLaunchBytes : 0};
     }

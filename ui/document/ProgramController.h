@@ -3,6 +3,7 @@
 #include "core/experiment/program/ProgramRun.h"
 #include "ui/backend/Task.h"
 #include "ui/document/Document.h"
+#include "ui/document/Trust.h"
 
 #include <QTimer>
 
@@ -26,7 +27,14 @@ public:
         bool operator==(const Words &) const = default;
     };
 
-    ProgramController(const Document &document, Backend &backend);
+    ProgramController(const Document &document, Backend &backend, Trust &trust);
+
+    /// nvcc reads headers from the disk. So each run begins with `save`, which calls back once they are
+    /// there.
+    void setHeaderSaver(std::function<void(const std::function<void()> &)> save)
+    {
+        m_saveHeaders = std::move(save);
+    }
 
     const Words &words() const { return m_words; }
     void setWords(Words words);
@@ -64,17 +72,22 @@ private:
         SourceFile source;
         CompileOptions options;
         Words words;
+        std::vector<SourceFile> headers;
 
         bool operator==(const Inputs &) const = default;
     };
 
     Inputs inputs() const;
     Result<experiment::ProgramRequest> requestFor(const Inputs &wanted);
+    void start(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch,
+               const std::optional<platform::Isolation> &isolation);
     void passOutputOn();
     void reset();
 
     const Document &m_document;
     Backend &m_backend;
+    Trust &m_trust;
+    std::function<void(const std::function<void()> &)> m_saveHeaders = [](const auto &then) { then(); };
     Words m_words;
     std::shared_ptr<platform::ScratchFolder> m_folder; ///< Has a copy of the editor's text, for nvcc.
     std::string m_builtPath;

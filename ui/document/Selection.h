@@ -3,6 +3,8 @@
 #include "core/experiment/Experiment.h"
 #include "core/experiment/RunRecord.h"
 
+#include "core/model/Compilation.h"
+
 #include <QObject>
 
 namespace warpglass::ui {
@@ -62,6 +64,9 @@ public:
     /// Takes the user there to edit it.
     void pickPlace(SourcePlace place) { emit placePicked(place); }
 
+    /// Asks the editor to mend a mistake in a header, or with an empty path in the source.
+    void requestFix(const std::string &header, const SourceFix &fix) { emit fixRequested(header, fix); }
+
     /// These ask the user for a file to fill a buffer from, and how to read the table that its value names.
     void requestImport(const std::string &buffer) { emit importRequested(buffer); }
     void requestPreview(const std::string &buffer, const std::string &value)
@@ -91,6 +96,7 @@ signals:
     void counterPicked();
     void profilePicked(); ///< What profileIn() gives may have changed.
     void placePicked(warpglass::ui::SourcePlace place);
+    void fixRequested(const std::string &header, const warpglass::SourceFix &fix);
     void importRequested(const std::string &buffer);
     void previewRequested(const std::string &buffer, const std::string &value);
 

@@ -41,12 +41,13 @@ Experiment withEdits(const LoadedDocument &loaded, const Experiment &edited, con
     const QStringList files = filesOf(edited.source.path, location);
     Experiment merged = isUnchanged(files.back()) ? edited : loaded.experiment;
     merged.source = isUnchanged(files.front()) ? edited.source : loaded.experiment.source;
+    merged.unsavedHeaders.clear();
     return merged;
 }
 
 } // namespace
 
-Storage::Storage(Document &document, const ExperimentBuilder &builder)
+Storage::Storage(Document &document, const ExperimentBuilder *builder)
     : m_document(document)
     , m_builder(builder)
 {
@@ -142,7 +143,7 @@ void Storage::write(const std::string &newPath, const std::function<void()> &the
         return;
     }
     Experiment experiment = m_document.experiment();
-    if (isMoreThanASource(experiment) && m_builder.reliesOnDefaults()) {
+    if (isMoreThanASource(experiment) && m_builder != nullptr && m_builder->reliesOnDefaults()) {
         experiment.usesDefaults = true; // So that the command line fills the gaps alike.
     }
     const std::string sourcePath = newPath.empty() ? experiment.source.path : newPath;

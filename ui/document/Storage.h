@@ -20,7 +20,8 @@ class Storage : public QObject
     Q_OBJECT
 
 public:
-    Storage(Document &document, const ExperimentBuilder &builder);
+    /// A header has no builder.
+    Storage(Document &document, const ExperimentBuilder *builder);
 
     const DocumentLocation &location() const { return m_location; }
 
@@ -68,7 +69,7 @@ private:
     void reportChanges(const Digests &onDisk);
 
     Document &m_document;
-    const ExperimentBuilder &m_builder;
+    const ExperimentBuilder *m_builder;
     DocumentLocation m_location;
     Digests m_onDisk; ///< As they were last seen.
     bool m_isSaveWaiting = false;

@@ -12,6 +12,7 @@ Workspace::Workspace(Backend &sharedBackend)
     , m_cellExplanation(std::make_unique<CellExplanation>(document, runs, selection))
     , m_debugging(std::make_unique<DebugSession>(document, runner, runs, selection))
 {
+    m_debugging->breakpoints().keepIn(memory);
     QObject::connect(&backend.link(), &RemoteLink::aboutToReroute, &runs, [this] {
         if (!runs.isSimulating()) {
             runs.stop();

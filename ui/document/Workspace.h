@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/backend/TaskList.h"
+#include "ui/document/FileMemory.h"
 #include "ui/document/RunController.h"
 #include "ui/document/Selection.h"
 
@@ -23,7 +24,9 @@ struct Workspace
     experiment::Runner runner; ///< Has this document's simulator and filled buffers.
     Document document;
     ExperimentBuilder builder{document, backend, runner};
-    ProgramController program{document, backend};
+    FileMemory memory;
+    Trust trust;
+    ProgramController program{document, backend, trust};
     RunController runs{document, builder, runner, program};
     Selection selection;
     TaskList tasks;

@@ -5,11 +5,12 @@
 
 namespace warpglass::ui {
 
-/// A word that CUDA adds to C++.
+/// A word that CUDA or its runtime adds to C++.
 struct BuiltIn
 {
     std::string_view declaration; ///< "int __popc(unsigned x)", or just the word if it is no function.
-    std::string_view summary;
+    std::string_view summary;     ///< A sentence on what it is.
+    std::string_view advice;      ///< And one on what to know of it.
 
     std::string_view name() const;
     bool isFunction() const { return declaration.ends_with(')'); }

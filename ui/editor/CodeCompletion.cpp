@@ -31,6 +31,20 @@ std::pair<std::size_t, std::size_t> parameterRange(std::string_view declaration,
     return {start, declaration.find_first_of(",)", start)};
 }
 
+std::set<std::string> builtInWords()
+{
+    std::set<std::string> words;
+    for (const BuiltIn &builtIn : builtIns()) {
+        const std::string_view name = builtIn.name();
+        if (name.ends_with("Idx") || name.ends_with("Dim")) {
+            words.insert({fmt::format("{}.x", name), fmt::format("{}.y", name), fmt::format("{}.z", name)});
+        } else {
+            words.emplace(name);
+        }
+    }
+    return words;
+}
+
 } // namespace
 
 CodeCompletion::CodeCompletion(CodeView &editor)
@@ -50,6 +64,31 @@ void CodeCompletion::complete()
     if (!offer(wordBefore(m_editor.caret()), true)) {
         showCallTip();
     }
+    emit namesRequested();
+}
+
+void CodeCompletion::takeNames(long position, const QStringList &names)
+{
+    const std::string start = wordBefore(position);
+    // A name that is whole needs no list, which would take the Return key for itself.
+    if (position != m_editor.caret() || !m_editor.hasFocus() || names.isEmpty()
+        || names.contains(QString::fromStdString(start))) {
+        return;
+    }
+    std::set<std::string> words = isAtMember() ? std::set<std::string>() : builtInWords();
+    for (const QString &name : names) {
+        if (findBuiltIn(name.toStdString()) == nullptr && !name.contains(' ')) {
+            words.insert(name.toStdString());
+        }
+    }
+    showList(std::move(words), start);
+}
+
+bool CodeCompletion::isAtMember() const
+{
+    const long start = m_editor.SendScintilla(Sci::SCI_WORDSTARTPOSITION, m_editor.caret(), 1L);
+    const std::string before = m_editor.bytes(start - 2, start);
+    return (before.ends_with('.') || before == "->") && isInCode(start - 1);
 }
 
 void CodeCompletion::followTyping()
@@ -64,19 +103,14 @@ void CodeCompletion::followTyping()
         m_editor.cancelList();
         showCallTip();
     }
+    if (isWanted || isAtMember()) {
+        emit namesRequested();
+    }
 }
 
 bool CodeCompletion::offer(const std::string &start, bool withOwnWords)
 {
-    std::set<std::string> words;
-    for (const BuiltIn &builtIn : builtIns()) {
-        const std::string_view name = builtIn.name();
-        if (name.ends_with("Idx") || name.ends_with("Dim")) {
-            words.insert({fmt::format("{}.x", name), fmt::format("{}.y", name), fmt::format("{}.z", name)});
-        } else {
-            words.emplace(name);
-        }
-    }
+    std::set<std::string> words = builtInWords();
     if (withOwnWords) {
         const long caret = m_editor.caret();
         const QString nearby = QString::fromStdString(m_editor.bytes(caret - wordReach, caret + wordReach));
@@ -85,6 +119,11 @@ bool CodeCompletion::offer(const std::string &start, bool withOwnWords)
             words.insert(match.captured().toStdString());
         }
     }
+    return showList(std::move(words), start);
+}
+
+bool CodeCompletion::showList(std::set<std::string> words, const std::string &start)
+{
     std::erase_if(words, [&](const std::string &word) { return word == start || !word.starts_with(start); });
     if (!words.empty()) {
         const std::string list = fmt::format("{}", fmt::join(words, " "));

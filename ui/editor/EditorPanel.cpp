@@ -1,62 +1,161 @@
 #include "ui/editor/EditorPanel.h"
 
+#include "core/platform/FileWriter.h"
 #include "ui/document/Workspace.h"
-#include "ui/editor/CodeCompletion.h"
-#include "ui/editor/DebugMarks.h"
+#include "ui/editor/FileView.h"
 #include "ui/editor/FindBar.h"
-#include "ui/editor/HeaderPane.h"
-#include "ui/editor/HeatMargin.h"
 #include "ui/editor/ListingPane.h"
 #include "ui/editor/OptionsDialog.h"
 #include "ui/editor/SourceEditor.h"
 #include "ui/widgets/Controls.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QBoxLayout>
 #include <QInputDialog>
+#include <QKeyEvent>
+#include <QScopedValueRollback>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace warpglass::ui {
 
 EditorPanel::EditorPanel(Workspace &workspace)
     : m_workspace(workspace)
-    , m_editor(new SourceEditor(workspace))
-    , m_findBar(new FindBar(*m_editor))
-    , m_listing(new ListingPane(workspace.builder, *m_editor))
+    , m_views(new QStackedWidget)
+    , m_showListing(addAction(tr("&PTX and SASS"), Qt::CTRL | Qt::Key_M))
     , m_note(new ElidedLabel)
     , m_place(mutedLabel())
     , m_options(new QToolButton)
+    , m_viewActions{m_showListing}
 {
-    auto *header = new HeaderPane(workspace);
-    auto *files = new QSplitter(Qt::Vertical);
-    files->setChildrenCollapsible(false);
-    files->addWidget(m_editor);
-    files->addWidget(header);
-    files->setSizes({5000, 5000});
-    header->hide();
+    addClipboardActions();
+    addEditActions();
+    showDocument(workspace.document);
+    m_listing = new ListingPane(workspace.builder, view().editor());
     auto *splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(files);
+    splitter->addWidget(m_views);
     splitter->addWidget(m_listing);
     splitter->setSizes({6000, 4000});
     m_listing->hide();
-    connect(m_editor, &SourceEditor::restyled, new HeatMargin(workspace, *m_editor), &HeatMargin::restyle);
-    connect(m_editor, &SourceEditor::restyled, new DebugMarks(workspace, *m_editor), &DebugMarks::restyle);
-    addEditActions();
+    m_showListing->setCheckable(true);
+    m_showListing->setToolTip(tr("Show the compiled code beside the source"));
 
     QBoxLayout *layout = flushColumn(this);
     layout->setSpacing(0);
     layout->addWidget(splitter, 1);
-    layout->addWidget(m_findBar);
-    layout->addLayout(makeStatusLine(addListingAction()));
-    setFocusProxy(m_editor);
+    layout->addLayout(makeStatusLine());
 
-    connect(header, &HeaderPane::closed, this,
-            [this] { m_workspace.selection.pickLine({m_editor->caretPlace().line}); });
-    connect(m_editor, &QsciScintilla::cursorPositionChanged, this, &EditorPanel::showStatus);
+    connect(m_showListing, &QAction::toggled, m_listing, &QWidget::setVisible);
+    connect(m_listing, &ListingPane::closeRequested, m_showListing, &QAction::toggle);
     connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &EditorPanel::showStatus);
     connect(&workspace.runs, &RunController::subjectChanged, this, &EditorPanel::showStatus);
+    connect(&workspace.selection, &Selection::linePicked, this, &EditorPanel::followLine);
+    connect(&workspace.selection, &Selection::placePicked, this, [this](SourcePlace place) {
+        turnTo({});
+        view().editor().goTo(place);
+    });
+    connect(&workspace.selection, &Selection::fixRequested, this,
+            [this](const std::string &header, const SourceFix &fix) {
+                if (m_workspace.builder.isSettled() && turnTo(header)) {
+                    view().editor().apply(fix);
+                }
+            });
+}
+
+void EditorPanel::showDocument(Document &document)
+{
+    if (!m_viewOf.contains(&document)) {
+        m_viewOf[&document] =
+            addView(document, &document == &m_workspace.document ? "" : document.experiment().source.path);
+    }
+    m_views->setCurrentWidget(m_viewOf[&document]);
+    m_histories.addStack(&document.history()); // It leaves the group of another source.
+    m_histories.setActiveStack(&document.history());
+    setFocusProxy(&view());
+    if (!m_isFollowing) {
+        view().editor().pickCaretLine();
+    }
     showStatus();
+}
+
+void EditorPanel::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Escape && m_showListing->isChecked()) {
+        m_showListing->toggle();
+    } else {
+        event->ignore();
+    }
+}
+
+FileView &EditorPanel::view() const
+{
+    return *static_cast<FileView *>(m_views->currentWidget());
+}
+
+FileView *EditorPanel::addView(Document &document, const std::string &header)
+{
+    auto *added = new FileView(m_workspace, m_server, document, header);
+    m_views->addWidget(added);
+    for (const QAction *action : m_editActions) {
+        added->editor().releaseKeys(action->shortcut());
+    }
+    connect(&added->editor(), &QsciScintilla::cursorPositionChanged, this, &EditorPanel::showStatus);
+    connect(&document, &QObject::destroyed, added, [this, key = &document] { delete m_viewOf.take(key); });
+    return added;
+}
+
+/// False if that header cannot be opened.
+bool EditorPanel::turnTo(const std::string &header)
+{
+    const auto isShown = [&] {
+        const SourceEditor &editor = view().editor();
+        return header.empty() ? &editor.document() == &m_workspace.document
+                              : platform::isSameFile(editor.file().path, header);
+    };
+    if (!isShown()) {
+        const QScopedValueRollback following(m_isFollowing, true);
+        emit fileRequested(qtText(header));
+    }
+    return isShown();
+}
+
+void EditorPanel::followLine()
+{
+    const SourceLocation location = m_workspace.selection.location();
+    if (location && isVisible() && turnTo(location.header)
+        && view().editor().caretPlace().line != location.line) {
+        view().editor().showLine(location.line);
+    }
+}
+
+/// These are for whatever has the focus, be it the editor, a field or a grid. Each has its own use for the
+/// keys.
+void EditorPanel::addClipboardActions()
+{
+    m_editActions = {m_histories.createUndoAction(this, tr("&Undo")),
+                     m_histories.createRedoAction(this, tr("&Redo"))};
+    m_editActions[0]->setShortcuts(QKeySequence::Undo);
+    m_editActions[1]->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    addSeparator();
+    for (const auto &[text, key] : {std::pair(tr("Cu&t"), Qt::Key_X),
+                                    {tr("&Copy"), Qt::Key_C},
+                                    {tr("&Paste"), Qt::Key_V},
+                                    {tr("Select &All"), Qt::Key_A}}) {
+        m_editActions.append(
+            new QAction(text + '\t' + QKeySequence(Qt::CTRL | key).toString(QKeySequence::NativeText), this));
+        connect(
+            m_editActions.back(), &QAction::triggered, this,
+            [this, pressed = key] {
+                if (QWidget *target = window()->focusWidget()) {
+                    QKeyEvent press(QEvent::KeyPress, pressed, Qt::ControlModifier);
+                    QApplication::sendEvent(target, &press);
+                }
+            },
+            Qt::QueuedConnection);
+    }
+    addSeparator();
 }
 
 void EditorPanel::addEditActions()
@@ -64,40 +163,32 @@ void EditorPanel::addEditActions()
     const auto add = [this](const QString &text, const QKeySequence &keys,
                             const std::function<void()> &work) {
         m_editActions.append(addAction(text, keys, this, work));
-        m_editor->releaseKeys(keys);
     };
-    const auto separate = [this] {
-        m_editActions.append(new QAction(this));
-        m_editActions.back()->setSeparator(true);
-    };
-    auto *assistant = new CodeCompletion(*m_editor);
-    add(tr("&Find…"), Qt::CTRL | Qt::Key_F, [this] { m_findBar->open(FindBar::Mode::Find); });
-    add(tr("Find &Next"), Qt::Key_F3, [this] { m_findBar->findNext(); });
-    add(tr("Find &Previous"), Qt::SHIFT | Qt::Key_F3, [this] { m_findBar->findPrevious(); });
-    add(tr("R&eplace…"), Qt::CTRL | Qt::Key_H, [this] { m_findBar->open(FindBar::Mode::Replace); });
+    add(tr("&Find…"), Qt::CTRL | Qt::Key_F, [this] { view().findBar().open(FindBar::Mode::Find); });
+    add(tr("Find &Next"), Qt::Key_F3, [this] { view().findBar().findNext(); });
+    add(tr("Find Pre&vious"), Qt::SHIFT | Qt::Key_F3, [this] { view().findBar().findPrevious(); });
+    add(tr("R&eplace…"), Qt::CTRL | Qt::Key_H, [this] { view().findBar().open(FindBar::Mode::Replace); });
     add(tr("&Go to Line…"), Qt::CTRL | Qt::Key_G, [this] { askForLine(); });
-    separate();
-    add(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, [assistant] { assistant->complete(); });
-    add(tr("Toggle &Comment"), Qt::CTRL | Qt::Key_Slash, [this] { m_editor->toggleComments(); });
-    separate();
+    add(tr("Go to &Definition"), Qt::Key_F2, [this] { view().goToDefinition(); });
+    m_editActions.back()->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In a grid F2 edits a cell.
+    addSeparator();
+    add(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, [this] { view().complete(); });
+    add(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, [this] { view().editor().toggleComments(); });
+    add(tr("Format the F&ile"), Qt::CTRL | Qt::SHIFT | Qt::Key_I, [this] { view().format(); });
+    addSeparator();
     add(tr("Compile &Options…"), Qt::CTRL | Qt::Key_Comma, [this] { askForOptions(); });
 }
 
-QAction *EditorPanel::addListingAction()
+void EditorPanel::addSeparator()
 {
-    QAction *action = addAction(tr("&PTX and SASS"), Qt::CTRL | Qt::Key_M);
-    action->setCheckable(true);
-    action->setToolTip(tr("Show the compiled code beside the source"));
-    connect(action, &QAction::toggled, m_listing, &QWidget::setVisible);
-    connect(m_listing, &ListingPane::closeRequested, action, &QAction::toggle);
-    m_viewActions.append(action);
-    return action;
+    m_editActions.append(new QAction(this));
+    m_editActions.back()->setSeparator(true);
 }
 
-QLayout *EditorPanel::makeStatusLine(QAction *listing)
+QLayout *EditorPanel::makeStatusLine()
 {
     auto *listingButton = new QToolButton;
-    listingButton->setDefaultAction(listing);
+    listingButton->setDefaultAction(m_showListing);
     m_options->setAccessibleName(tr("Compile options"));
     connect(m_options, &QToolButton::clicked, this, &EditorPanel::askForOptions);
     auto *line = new QHBoxLayout;
@@ -118,7 +209,7 @@ void EditorPanel::showStatus()
     const bool hasHostCode = compilation && !compilation->hostCode.empty() && !m_workspace.runs.runsProgram();
     m_note->setText(hasHostCode ? tr("Dimmed code is for the host, and is not run.") : QString());
 
-    const SourcePlace place = m_editor->caretPlace();
+    const SourcePlace place = view().editor().caretPlace();
     m_place->setText(tr("Line %1, column %2").arg(place.line).arg(place.column));
 
     const QString flags = optionsText(m_workspace.document.experiment().options);
@@ -133,11 +224,11 @@ void EditorPanel::askForLine()
     auto *dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Go to Line"));
-    dialog->setLabelText(tr("Line, from 1 to %L1").arg(m_editor->lines()));
-    dialog->setIntRange(1, m_editor->lines());
-    dialog->setIntValue(m_editor->caretPlace().line);
+    dialog->setLabelText(tr("Line, from 1 to %L1").arg(view().editor().lines()));
+    dialog->setIntRange(1, view().editor().lines());
+    dialog->setIntValue(view().editor().caretPlace().line);
     connect(dialog, &QInputDialog::intValueSelected, this,
-            [this](int line) { m_workspace.selection.pickPlace({line}); });
+            [this](int line) { view().editor().goTo({line}); });
     dialog->open();
 }
 

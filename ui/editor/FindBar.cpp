@@ -55,7 +55,6 @@ FindBar::FindBar(SourceEditor &editor)
     connect(previous, &QToolButton::clicked, this, &FindBar::findPrevious);
     connect(next, &QToolButton::clicked, this, &FindBar::findNext);
     connect(close, &QToolButton::clicked, this, &FindBar::dismiss);
-    connect(&editor, &SourceEditor::escaped, this, &FindBar::dismiss);
     connect(&editor, &QsciScintilla::selectionChanged, this, &FindBar::showCount);
 
     // Scintilla cannot search in the middle of an edit.

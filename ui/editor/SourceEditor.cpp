@@ -22,10 +22,12 @@ constexpr std::array markedSeverities{Severity::Note, Severity::Warning, Severit
 
 } // namespace
 
-SourceEditor::SourceEditor(Workspace &workspace)
+SourceEditor::SourceEditor(Workspace &workspace, Document &document, std::string header)
     : m_workspace(workspace)
+    , m_document(document)
+    , m_header(std::move(header))
 {
-    setAccessibleName(tr("Kernel source"));
+    setAccessibleName(m_header.empty() ? tr("Kernel source") : tr("Header"));
     setAutoIndent(true);
     setIndentationsUseTabs(false);
     setBackspaceUnindents(true);
@@ -41,19 +43,33 @@ SourceEditor::SourceEditor(Workspace &workspace)
     }
 
     connect(this, &QsciScintillaBase::SCN_MODIFIED, this, &SourceEditor::sendEdit);
-    connect(&workspace.document, &Document::replaced, this, &SourceEditor::load);
-    connect(&workspace.document, &Document::sourceSpliced, this, &SourceEditor::takeSplice);
+    connect(&document, &Document::replaced, this, &SourceEditor::load);
+    connect(&document, &Document::sourceSpliced, this, &SourceEditor::takeSplice);
     connect(&workspace.builder, &ExperimentBuilder::compiled, this, &SourceEditor::markProblems);
     connect(&workspace.builder, &ExperimentBuilder::bound, this, &SourceEditor::markProblems);
     connect(&workspace.runs, &RunController::recorded, this, &SourceEditor::markProblems);
     connect(&workspace.runs, &RunController::subjectChanged, this, &SourceEditor::markProblems);
     connect(&workspace.program, &ProgramController::recorded, this, &SourceEditor::markProblems);
     connect(&workspace.runs, &RunController::stateChanged, this, &SourceEditor::dimHostCode);
-    connect(&workspace.selection, &Selection::placePicked, this, &SourceEditor::goTo);
     connect(&workspace.selection, &Selection::linePicked, this, &SourceEditor::followLine);
     connect(this, &QsciScintilla::cursorPositionChanged, this, &SourceEditor::pickCaretLine);
     SourceEditor::restyle();
     load();
+    markProblems();
+}
+
+const SourceFile &SourceEditor::file() const
+{
+    return m_document.experiment().source;
+}
+
+void SourceEditor::apply(const SourceFix &fix)
+{
+    const auto begin = static_cast<std::size_t>(positionOf({fix.line, fix.column}));
+    if (std::string_view(file().text).substr(begin).starts_with(fix.removed)) {
+        replaceRange({begin, begin + fix.removed.size()}, fix.inserted);
+        setFocus();
+    }
 }
 
 int SourceEditor::markOf(Severity severity)
@@ -87,10 +103,10 @@ void SourceEditor::showLine(int line)
 
 void SourceEditor::replaceRange(TextRange range, std::string text)
 {
-    const std::string &source = m_workspace.document.experiment().source.text;
+    const std::string &source = file().text;
     Splice splice{range.begin, source.substr(range.begin, range.end - range.begin), std::move(text)};
     if (splice.removed != splice.inserted) {
-        m_workspace.document.spliceSource(std::move(splice));
+        m_document.spliceSource(std::move(splice));
     }
 }
 
@@ -117,7 +133,7 @@ void SourceEditor::markMatches(std::span<const TextRange> matches)
 
 void SourceEditor::releaseKeys(const QKeySequence &keys)
 {
-    if (QsciCommand *command = standardCommands()->boundTo(keys[0].toCombined())) {
+    if (QsciCommand *command = keys.isEmpty() ? nullptr : standardCommands()->boundTo(keys[0].toCombined())) {
         command->setKey(0);
     }
 }
@@ -125,9 +141,19 @@ void SourceEditor::releaseKeys(const QKeySequence &keys)
 void SourceEditor::keyPressEvent(QKeyEvent *event)
 {
     if (event->key() == Qt::Key_Escape && !isListActive() && !isCallTipActive()) {
-        emit escaped();
+        event->ignore(); // It closes something around the editor.
+        return;
     }
     CodeView::keyPressEvent(event);
+}
+
+void SourceEditor::mouseReleaseEvent(QMouseEvent *event)
+{
+    CodeView::mouseReleaseEvent(event);
+    if (event->button() == Qt::LeftButton && event->modifiers() == Qt::ControlModifier
+        && !hasSelectedText()) {
+        emit definitionRequested();
+    }
 }
 
 void SourceEditor::restyle()
@@ -182,30 +208,40 @@ bool SourceEditor::viewportEvent(QEvent *event)
     }
     const auto *help = static_cast<QHelpEvent *>(event);
     const long position = SendScintilla(SCI_POSITIONFROMPOINT, help->x(), help->y());
-    const long line = SendScintilla(SCI_LINEFROMPOSITION, position) + 1;
-    QStringList messages;
-    for (const Problem &problem : m_problems) {
-        if (problem.place().line == line || problem.otherLocation.lineInSource() == line) {
-            messages.append(qtText(problem.message));
-        }
-    }
+    const auto line = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position) + 1);
+    QStringList messages = messagesOn(line);
     const long inWord = SendScintilla(SCI_POSITIONFROMPOINTCLOSE, help->x(), help->y());
     const long wordStart = SendScintilla(SCI_WORDSTARTPOSITION, position, 1L);
     const std::string word = bytes(wordStart, SendScintilla(SCI_WORDENDPOSITION, position, 1L));
     if (const BuiltIn *builtIn = findBuiltIn(word); builtIn != nullptr && inWord >= 0 && messages.isEmpty()) {
-        messages = {qtText(builtIn->declaration), qtText(builtIn->summary)};
+        messages = {qtText(builtIn->declaration), qtText(builtIn->summary) + ' ' + qtText(builtIn->advice)};
     }
     const bool isMember = bytes(wordStart - 1, position).starts_with('.');
     if (const QString value = DebugMarks::valueText(m_workspace, word);
         inWord >= 0 && !isMember && !value.isEmpty()) {
         messages = {value};
     }
-    const Breakpoint *breakpoint = m_workspace.debugging().breakpoints().at({static_cast<int>(line)});
+    const Breakpoint *breakpoint = m_workspace.debugging().breakpoints().at({line, m_header});
     if (breakpoint != nullptr && !breakpoint->condition.empty() && inWord < 0) {
         messages.append(tr("It stops here if %1").arg(qtText(breakpoint->condition)));
     }
     QToolTip::showText(help->globalPos(), plainToolTip(messages.join('\n')), viewport());
+    if (messages.isEmpty() && inWord >= 0 && !word.empty()) {
+        emit nameHovered(wordStart, help->globalPos());
+    }
     return true;
+}
+
+QStringList SourceEditor::messagesOn(int line) const
+{
+    QStringList messages;
+    for (const Problem &problem : m_problems) {
+        if (problem.location.lineIn(m_header) == line || problem.otherLocation.lineIn(m_header) == line) {
+            messages << qtText(problem.message) << qtText(problem.hint);
+        }
+    }
+    messages.removeAll({});
+    return messages;
 }
 
 bool SourceEditor::canInsertFromMimeData(const QMimeData *mime) const
@@ -226,20 +262,22 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent *event)
 {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(m_workspace.document.history().createUndoAction(menu));
-    menu->addAction(m_workspace.document.history().createRedoAction(menu));
+    menu->addAction(m_document.history().createUndoAction(menu));
+    menu->addAction(m_document.history().createRedoAction(menu));
     menu->addSeparator();
     menu->addAction(tr("Cu&t"), this, &QsciScintilla::cut)->setEnabled(hasSelectedText());
     menu->addAction(tr("&Copy"), this, &QsciScintilla::copy)->setEnabled(hasSelectedText());
     menu->addAction(tr("&Paste"), this, &QsciScintilla::paste);
     menu->addAction(tr("Select &All"), this, [this] { selectAll(); });
+    menu->addSeparator();
+    menu->addAction(tr("Go to &Definition"), this, &SourceEditor::definitionRequested);
     menu->popup(event->globalPos());
 }
 
 void SourceEditor::load()
 {
     const QScopedValueRollback guard(m_isSynchronising, true);
-    const std::string &source = m_workspace.document.experiment().source.text;
+    const std::string &source = file().text;
     setEolMode(source.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
     setCode(source);
 }
@@ -255,9 +293,9 @@ void SourceEditor::sendEdit(int position, int type, const char *text, int length
         splice.inserted.assign(text, length);
     } else {
         // Without a history of its own, Scintilla does not say what it has deleted.
-        splice.removed = m_workspace.document.experiment().source.text.substr(position, length);
+        splice.removed = file().text.substr(position, length);
     }
-    m_workspace.document.spliceSource(std::move(splice));
+    m_document.spliceSource(std::move(splice));
 }
 
 void SourceEditor::takeSplice(const Splice &splice)
@@ -282,7 +320,7 @@ void SourceEditor::markRanges(int mark, std::span<const TextRange> ranges)
 void SourceEditor::dimHostCode()
 {
     // Until the compiler has caught up, the marks that are there move with the text.
-    if (m_workspace.builder.isCompilationCurrent()) {
+    if (m_header.empty() && m_workspace.builder.isCompilationCurrent()) {
         const bool isLeftOut = !m_workspace.runs.runsProgram();
         markRanges(hostCodeMark,
                    isLeftOut ? m_workspace.builder.compilation()->hostCode : std::vector<TextRange>());
@@ -297,8 +335,8 @@ void SourceEditor::markProblems()
     }
     m_problems = problemsOf(m_workspace);
     for (const Problem &problem : m_problems) {
-        markPlace(problem.place(), problem.severity);
-        markPlace({problem.otherLocation.lineInSource()}, problem.severity);
+        markPlace({problem.location.lineIn(m_header), problem.column}, problem.severity);
+        markPlace({problem.otherLocation.lineIn(m_header)}, problem.severity);
     }
     markPair();
 }
@@ -314,7 +352,7 @@ void SourceEditor::markPair()
     if (!picked.otherLocation() || std::ranges::none_of(m_problems, isPicked)) {
         return;
     }
-    for (const int line : {picked.location().lineInSource(), picked.otherLocation().lineInSource()}) {
+    for (const int line : {picked.location().lineIn(m_header), picked.otherLocation().lineIn(m_header)}) {
         if (line > 0) {
             markerAdd(line - 1, pairMark);
         }
@@ -357,8 +395,8 @@ void SourceEditor::goTo(SourcePlace place)
 void SourceEditor::followLine()
 {
     const Selection &picked = m_workspace.selection;
-    const int line = picked.location().lineInSource();
-    const int otherLine = picked.otherLocation().lineInSource();
+    const int line = picked.location().lineIn(m_header);
+    const int otherLine = picked.otherLocation().lineIn(m_header);
     if (line > 0 && caretPlace().line != line) {
         showLine(line);
     }
@@ -370,7 +408,8 @@ void SourceEditor::followLine()
 
 void SourceEditor::pickCaretLine()
 {
-    if (const SourceLocation line{caretPlace().line}; line != m_workspace.selection.location()) {
+    if (const SourceLocation line{caretPlace().line, m_header};
+        isVisible() && line != m_workspace.selection.location()) {
         m_workspace.selection.pickLine(line);
     }
 }

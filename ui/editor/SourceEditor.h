@@ -6,10 +6,11 @@
 
 namespace warpglass::ui {
 
+class Document;
 struct Splice;
 struct Workspace;
 
-/// Edits the document's source, marks its problems with squiggles and in the margin, and dims its host code.
+/// Edits a source or a header, marks its problems with squiggles and in the margin, and dims its host code.
 ///
 /// Scintilla keeps no history here. Each of its edits goes to the document, which undoes it by a splice.
 class SourceEditor : public CodeView
@@ -17,7 +18,20 @@ class SourceEditor : public CodeView
     Q_OBJECT
 
 public:
-    explicit SourceEditor(Workspace &workspace);
+    /// `header` is the path that the workspace's locations give for the document. It is empty for the source.
+    SourceEditor(Workspace &workspace, Document &document, std::string header);
+
+    Document &document() const { return m_document; }
+    const SourceFile &file() const;
+
+    /// Moves the caret there, and takes the focus.
+    void goTo(SourcePlace place);
+
+    /// Unless it is hidden.
+    void pickCaretLine();
+
+    /// Does nothing if the text there has changed since.
+    void apply(const SourceFix &fix);
 
     /// Scintilla's number for both the margin marker and the squiggle of a severity.
     static int markOf(Severity severity);
@@ -48,14 +62,18 @@ public:
     void releaseKeys(const QKeySequence &keys);
 
 signals:
-    /// Escape was pressed with no list or tip to close.
-    void escaped();
+    /// The pointer rests on a name of which the editor itself has nothing to say.
+    void nameHovered(long position, QPoint onScreen);
+
+    /// By a click with Ctrl, or from the context menu.
+    void definitionRequested();
 
     /// The palette or the text size has changed, and Scintilla's styles with it.
     void restyled();
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
     void restyle() override;
     bool event(QEvent *event) override;
     bool viewportEvent(QEvent *event) override;
@@ -64,6 +82,7 @@ protected:
     void contextMenuEvent(QContextMenuEvent *event) override;
 
 private:
+    QStringList messagesOn(int line) const;
     void load();
     void sendEdit(int position, int type, const char *text, int length);
     void takeSplice(const Splice &splice);
@@ -73,12 +92,12 @@ private:
     void markPair();
     void markPlace(SourcePlace place, Severity severity);
     void squiggle(SourcePlace place, Severity severity);
-    void goTo(SourcePlace place);
     void followLine();
-    void pickCaretLine();
     long positionOf(SourcePlace place) const;
 
     Workspace &m_workspace;
+    Document &m_document;
+    std::string m_header;
     std::vector<Problem> m_problems;
     bool m_isSynchronising = false; ///< An edit is on its way between Scintilla and the document.
 };

@@ -2,9 +2,9 @@
 
 #include "ui/lessons/LessonSession.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/FileDialogs.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QListWidget>
 #include <QMenu>
 
@@ -71,7 +71,7 @@ void ContentsPage::refresh()
 {
     m_list->clear();
     m_lessons.clear();
-    for (const Course &course : m_lessonSession.courses()) {
+    for (const ListedCourse &course : m_lessonSession.courses()) {
         addCourse(course, m_lessonSession.courses().size() > 1);
     }
     const auto isPassed = [this](const Lesson *lesson) {
@@ -86,18 +86,21 @@ void ContentsPage::refresh()
     m_list->setCurrentRow(static_cast<int>(suggested - m_lessons.begin()));
 }
 
-void ContentsPage::addCourse(const Course &course, bool withHeading)
+void ContentsPage::addCourse(const ListedCourse &course, bool withHeading)
 {
     if (withHeading) {
         addNote(&course == m_lessonSession.courses().data() ? tr("Warpglass") : QDir(course.folder).dirName(),
                 boldFont());
     }
-    if (!course.lessons) {
-        addNote(qtText(course.lessons.error().message()), {});
+    if (!course.course) {
+        addNote(qtText(course.course.error().message()), {});
         return;
     }
     int number = 0;
-    for (const Lesson &lesson : *course.lessons) {
+    for (const Lesson &lesson : course.lessons()) {
+        if (const tools::CoursePart *part = course.course->partStartingAt(lesson)) {
+            addNote(qtText(part->text()), boldFont());
+        }
         const bool hasPassed = m_lessonSession.lessonProgress().hasPassed(lesson);
         auto *item =
             new QListWidgetItem(hasPassed ? icon(Tone::Success) : blankIcon(),
@@ -118,21 +121,16 @@ void ContentsPage::addNote(const QString &text, const QFont &font)
 void ContentsPage::fillMenu(QMenu *menu)
 {
     menu->clear();
-    menu->addAction(tr("&Add Lessons from a Folder…"), this, &ContentsPage::askForCourse);
+    const auto add = std::bind_front(&LessonSession::addCourse, &m_lessonSession);
+    menu->addAction(tr("&Add Lessons from a Folder…"), this,
+                    [this, add] { askForFolder(this, tr("Add Lessons from a Folder"), add); });
+    menu->addAction(tr("Add Lessons from a &Pack…"), this, [this, add] {
+        askWhatToOpen(this, tr("Add Lessons from a Pack"), {tr("Packs of lessons (*.warplessons)")}, add);
+    });
     for (const QString &folder : m_lessonSession.lessonProgress().courses()) {
         menu->addAction(tr("Take %1 off the List").arg(withoutMnemonic(QDir(folder).dirName())), this,
                         [this, folder] { m_lessonSession.removeCourse(folder); });
     }
-}
-
-void ContentsPage::askForCourse()
-{
-    auto *dialog = new QFileDialog(this, tr("Add Lessons from a Folder"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    dialog->setOption(QFileDialog::ShowDirsOnly);
-    connect(dialog, &QFileDialog::fileSelected, &m_lessonSession, &LessonSession::addCourse);
-    dialog->open();
 }
 
 } // namespace warpglass::ui

@@ -11,7 +11,7 @@ class QMenu;
 namespace warpglass::ui {
 
 class LessonSession;
-struct Course;
+struct ListedCourse;
 
 /// The lessons of all courses, with how far the student has come in each.
 class ContentsPage : public QWidget
@@ -26,10 +26,9 @@ protected:
 
 private:
     void refresh();
-    void addCourse(const Course &course, bool withHeading);
+    void addCourse(const ListedCourse &course, bool withHeading);
     void addNote(const QString &text, const QFont &font);
     void fillMenu(QMenu *menu);
-    void askForCourse();
 
     LessonSession &m_lessonSession;
     QLabel *m_tally;

@@ -1,13 +1,14 @@
 #include "ui/lessons/LessonPage.h"
 
 #include "core/experiment/files/ExperimentFile.h"
+#include "ui/lessons/LessonMarkdown.h"
 #include "ui/lessons/LessonSession.h"
-#include "ui/lessons/LessonView.h"
 #include "ui/lessons/SolutionDialog.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FileDialogs.h"
 #include "ui/widgets/FlatStyle.h"
+#include "ui/widgets/MarkdownView.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -37,7 +38,7 @@ Tone toneOf(Verdict verdict)
 LessonPage::LessonPage(LessonSession &lessonSession)
     : m_lessonSession(lessonSession)
     , m_state(mutedLabel())
-    , m_view(new LessonView)
+    , m_view(new MarkdownView(tr("Lesson text")))
     , m_verdict(new Banner(Banner::Size::Headline))
     , m_main(new QToolButton)
     , m_hint(new QPushButton)
@@ -52,7 +53,7 @@ LessonPage::LessonPage(LessonSession &lessonSession)
     layout->addWidget(m_verdict);
     layout->addLayout(createButtons());
 
-    connect(m_view, &LessonView::placeRequested, this, &LessonPage::placeRequested);
+    connect(m_view, &MarkdownView::linkFollowed, this, &LessonPage::follow);
     connect(&lessonSession, &LessonSession::lessonChanged, this, &LessonPage::showLesson);
     connect(&lessonSession, &LessonSession::assessmentChanged, this, &LessonPage::showAssessment);
 }
@@ -66,7 +67,7 @@ QLayout *LessonPage::createHeader()
 
     QToolButton *more = iconButton(Glyph::More, tr("More for this lesson"));
     auto *menu = new QMenu(more);
-    menu->addAction(tr("Show the &Solution"), this, &LessonPage::showSolution);
+    m_solution = menu->addAction(tr("Show the &Solution"), this, &LessonPage::showSolution);
     menu->addAction(tr("Restore the &Inputs"), &m_lessonSession, &LessonSession::restoreInputs);
     menu->addAction(tr("&Restart the Lesson"), &m_lessonSession, &LessonSession::startAgain);
     menu->addSeparator();
@@ -110,8 +111,19 @@ QLayout *LessonPage::createButtons()
     return row;
 }
 
+void LessonPage::follow(const QUrl &link)
+{
+    if (link.scheme() == "show") {
+        emit placeRequested(link.path());
+    } else if (link.scheme() == "predict") {
+        m_prediction = link.path().toUInt();
+        showText();
+    }
+}
+
 void LessonPage::showLesson()
 {
+    m_prediction.reset();
     m_showsAfterword =
         m_lessonSession.lesson() && m_lessonSession.lessonProgress().hasPassed(*m_lessonSession.lesson());
     showAssessment();
@@ -122,16 +134,11 @@ void LessonPage::showText()
     const Lesson &lesson = *m_lessonSession.lesson();
     const tools::LessonText &text = lesson.text;
     const std::size_t shown = m_lessonSession.lessonProgress().hintsShown(lesson);
-    QString markdown = "# " + qtText(text.title + '\n' + text.body);
-    for (std::size_t index = 0; index < shown; ++index) {
-        markdown += "\n## " + tr("Hint %1").arg(index + 1) + '\n' + qtText(text.hints[index]);
-    }
-    if (m_showsAfterword && !text.afterword.empty()) {
-        markdown += "\n## " + tr("Afterwards") + '\n' + qtText(text.afterword);
-    }
-    m_view->setLessonText(markdown, qtText(lesson.folder));
+    m_view->showMarkdown(markdownOf(text, {m_prediction, shown, m_showsAfterword}), qtText(lesson.folder));
     const bool hasMore = shown < text.hints.size();
-    m_hint->setText(hasMore ? tr("Hint") : tr("Solution"));
+    m_solution->setVisible(lesson.solution.has_value());
+    m_hint->setEnabled(hasMore || lesson.solution);
+    m_hint->setText(hasMore || !lesson.solution ? tr("Hint") : tr("Solution"));
     m_hint->setToolTip(hasMore ? tr("Show hint %1 of %2").arg(shown + 1).arg(text.hints.size()) : QString());
 }
 

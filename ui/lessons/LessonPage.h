@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QLabel;
 class QPushButton;
 class QToolButton;
@@ -10,7 +12,7 @@ namespace warpglass::ui {
 
 class Banner;
 class LessonSession;
-class LessonView;
+class MarkdownView;
 
 /// The open lesson: its text, the hints so far, and the verdict of its check.
 class LessonPage : public QWidget
@@ -27,6 +29,7 @@ signals:
 private:
     QLayout *createHeader();
     QLayout *createButtons();
+    void follow(const QUrl &link);
     void showLesson();
     void showText();
     void showAssessment();
@@ -38,11 +41,13 @@ private:
 
     LessonSession &m_lessonSession;
     QLabel *m_state;
-    LessonView *m_view;
+    MarkdownView *m_view;
     Banner *m_verdict;
     QToolButton *m_main; ///< Checks, or leads on once the check has passed.
     QPushButton *m_hint;
     QPushButton *m_showMe;
+    QAction *m_solution = nullptr;
+    std::optional<std::size_t> m_prediction;
     bool m_showsAfterword = false;
 };
 

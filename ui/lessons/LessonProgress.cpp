@@ -1,11 +1,10 @@
 #include "ui/lessons/LessonProgress.h"
 
 #include "core/experiment/files/ExperimentFile.h"
+#include "core/experiment/program/ForeignCode.h"
 #include "core/platform/FolderLock.h"
 #include "core/tools/lessons/Course.h"
 #include "ui/widgets/Controls.h"
-
-#include <QStandardPaths>
 
 #include <algorithm>
 
@@ -27,7 +26,7 @@ QString keyOf(const Lesson &lesson)
 } // namespace
 
 LessonProgress::LessonProgress()
-    : m_folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/work")
+    : m_folder(qtText(experiment::lessonWorkFolder().string()))
     , m_store(m_folder.filePath("progress.ini"), formatVersion)
 {}
 

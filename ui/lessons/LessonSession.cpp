@@ -1,8 +1,7 @@
 #include "ui/lessons/LessonSession.h"
 
-#include "core/data/files/DataFiles.h"
 #include "core/experiment/files/ExperimentFile.h"
-#include "core/tools/lessons/Course.h"
+#include "core/tools/lessons/Pack.h"
 #include "ui/document/DebugSession.h"
 #include "ui/document/Storage.h"
 #include "ui/document/Workspace.h"
@@ -28,39 +27,22 @@ struct CheckOutcome
 
 /// `checker` is null the first time.
 CheckOutcome checkAttempt(const Lesson &lesson, std::shared_ptr<const Checker> checker,
-                          const Experiment &attempt, Runner &runner, const std::stop_token &stop)
+                          const Experiment &attempt, const AttemptContext &context)
 {
     if (!checker) {
-        auto created = Checker::create(lesson, runner, stop);
+        auto created = Checker::create(lesson, context);
         if (!created) {
             return {nullptr, fail(created.error())};
         }
         checker = std::make_shared<const Checker>(std::move(*created));
     }
-    return {checker, checker->assess(attempt, runner, stop)};
+    return {checker, checker->assess(attempt, context)};
 }
 
-/// The solution's results become files in `folder`, which the expectations name.
-Result<Experiment> experimentShowing(const Assessment &failure, const Checker &checker,
-                                     const Experiment &attempt, const QDir &folder)
+Result<std::string> courseFolderOf(const std::string &path, const Progress &progress)
 {
-    const Lesson &lesson = checker.lesson();
-    Experiment experiment = checker.experimentFor(attempt, *failure.failedCase);
-    if (failure.failedCase == 0) {
-        experiment.expectations = lesson.starter.expectations;
-    }
-    for (const Buffer &answer : checker.answersTo(*failure.failedCase)) {
-        const bool isOfInterest =
-            answer.name == failure.buffer || lesson.starter.expectations.contains(answer.name);
-        if (isOfInterest && !experiment.expectations.contains(answer.name)) {
-            const std::string path =
-                folder.filePath(qtText("expected-" + answer.name + ".npy")).toStdString();
-            WARPGLASS_TRY(exportBuffer(answer, path));
-            experiment.expectations[answer.name] = {.values = '@' + path,
-                                                    .tolerance = lesson.rules.tolerance};
-        }
-    }
-    return experiment;
+    return isPackPath(path) ? installPack(path, progress)
+                            : loadCourse(path).map([&path](const Course &) { return path; });
 }
 
 } // namespace
@@ -82,34 +64,34 @@ LessonSession::LessonSession(Workspace &workspace, Storage &storage)
     connect(&workspace.runs, &RunController::recorded, this, &LessonSession::pickFailure,
             Qt::QueuedConnection);
     connect(&m_lessonProgress.file(), &SettingsFile::failed, &workspace.tasks, &TaskList::failed);
-    loadCourses(m_lessonProgress.courses());
+    loadCourses();
 }
 
-void LessonSession::addCourse(const QString &folder)
+void LessonSession::addCourse(const QString &path)
 {
-    m_loading.run([folder](const Progress &) { return loadCourse(folder.toStdString()); },
-                  [this, folder](const Result<std::vector<Lesson>> &lessons) {
-                      if (lessons) {
-                          m_lessonProgress.addCourse(folder);
+    m_loading.run(std::bind_front(courseFolderOf, path.toStdString()),
+                  [this](const Result<std::string> &folder) {
+                      if (folder) {
+                          m_lessonProgress.addCourse(qtText(*folder));
                       } else {
-                          emit m_workspace.tasks.failed(lessons.error());
+                          emit m_workspace.tasks.failed(folder.error());
                       }
-                      loadCourses(m_lessonProgress.courses());
+                      loadCourses(qtText(folder.value_or("")));
                   });
 }
 
 void LessonSession::removeCourse(const QString &folder)
 {
     m_lessonProgress.removeCourse(folder);
-    loadCourses(m_lessonProgress.courses());
+    loadCourses();
 }
 
 const Lesson *LessonSession::nextLesson() const
 {
-    for (const Course &course : m_courses) {
-        for (std::size_t index = 1; course.lessons && index < course.lessons->size(); ++index) {
-            if (&(*course.lessons)[index - 1] == m_lesson) {
-                return &(*course.lessons)[index];
+    for (const ListedCourse &course : m_courses) {
+        for (std::size_t index = 1; index < course.lessons().size(); ++index) {
+            if (&course.lessons()[index - 1] == m_lesson) {
+                return &course.lessons()[index];
             }
         }
     }
@@ -137,6 +119,16 @@ void LessonSession::open(const Lesson &lesson)
 
 void LessonSession::check()
 {
+    if (m_lesson && m_lesson->rules.isProgram) {
+        m_workspace.trust.request(m_workspace.document.experiment().source.path,
+                                  std::bind_front(&LessonSession::startCheck, this));
+    } else {
+        startCheck(std::nullopt);
+    }
+}
+
+void LessonSession::startCheck(const std::optional<platform::Isolation> &isolation)
+{
     if (!m_lesson) {
         return;
     }
@@ -146,9 +138,9 @@ void LessonSession::check()
     m_assessment.reset();
     m_assessed = m_workspace.document.experiment();
     m_checking.run(
-        [lesson = *m_lesson, checker = m_checker, attempt = m_assessed,
+        [lesson = *m_lesson, checker = m_checker, attempt = m_assessed, isolation,
          runner = m_runner](const Progress &progress) {
-            return checkAttempt(lesson, checker, attempt, *runner, progress.stop);
+            return checkAttempt(lesson, checker, attempt, {*runner, isolation, progress.stop});
         },
         [this](CheckOutcome outcome) {
             m_checker = std::move(outcome.checker);
@@ -188,8 +180,14 @@ void LessonSession::showFailure()
     if (!failure.failedCase) {
         return;
     }
-    const QDir folder = QFileInfo(m_lessonProgress.sourcePathOf(*m_lesson)).dir();
-    const auto experiment = experimentShowing(failure, *m_checker, m_workspace.document.experiment(), folder);
+    if (m_lesson->rules.isProgram) {
+        showProgramCase(*failure.failedCase);
+        m_workspace.runs.checkOnSimulator();
+        return;
+    }
+    const QString folder = QFileInfo(m_lessonProgress.sourcePathOf(*m_lesson)).path();
+    const auto experiment =
+        m_checker->experimentShowing(failure, m_workspace.document.experiment(), folder.toStdString());
     if (!experiment) {
         emit m_workspace.tasks.failed(experiment.error());
         return;
@@ -197,6 +195,12 @@ void LessonSession::showFailure()
     replaceSettings(tr("Show Me"), *experiment);
     m_isShowingFailure = true;
     m_workspace.runs.checkOnSimulator();
+}
+
+void LessonSession::showProgramCase(std::size_t index)
+{
+    m_workspace.runs.preferProgram(true);
+    m_workspace.program.setWords({.arguments = qtText(m_lesson->argumentsAt(index))});
 }
 
 void LessonSession::saveCopy(const QString &sourcePath)
@@ -228,6 +232,9 @@ void LessonSession::restoreInputs()
     Experiment settings = m_lesson->starter;
     m_lesson->takeLaunchOf(m_workspace.document.experiment(), settings);
     replaceSettings(tr("Restore the Inputs"), settings);
+    if (m_lesson->rules.isProgram) {
+        showProgramCase(0);
+    }
 }
 
 void LessonSession::startAgain()
@@ -237,33 +244,49 @@ void LessonSession::startAgain()
 
 void LessonSession::takeSolution()
 {
-    replaceAll(tr("Use the Solution"), m_lesson->solution);
+    replaceAll(tr("Use the Solution"), m_lesson->solution.value());
 }
 
-void LessonSession::loadCourses(const QStringList &added)
+void LessonSession::loadCourses(const QString &folderToOpen)
 {
     m_loading.run(
-        [folders = QStringList(qtText(builtInCourseFolder())) + added](const Progress &) {
-            std::vector<Course> courses;
+        [folders =
+             QStringList(qtText(builtInCourseFolder())) + m_lessonProgress.courses()](const Progress &) {
+            std::vector<ListedCourse> courses;
             for (const QString &folder : folders) {
                 courses.push_back({folder, loadCourse(folder.toStdString())});
             }
             return courses;
         },
-        [this](std::vector<Course> courses) {
+        [this, folderToOpen](std::vector<ListedCourse> courses) {
             // The old ones live until the open lesson has been found anew.
             std::swap(m_courses, courses);
             followDocument();
+            if (courses.empty()) {
+                prepareWorkspace(); // The document was opened before it could be known for a lesson.
+            }
             emit coursesChanged();
+            openFirstOf(folderToOpen);
         });
+}
+
+void LessonSession::openFirstOf(const QString &folder)
+{
+    const auto course = std::ranges::find(m_courses, folder, &ListedCourse::folder);
+    if (course == m_courses.end() || !course->course) {
+        return;
+    }
+    const auto isPassed = [this](const Lesson &lesson) { return m_lessonProgress.hasPassed(lesson); };
+    const auto unsolved = std::ranges::find_if_not(course->lessons(), isPassed);
+    open(unsolved != course->lessons().end() ? *unsolved : course->lessons().front());
 }
 
 void LessonSession::followDocument()
 {
     const QFileInfo source(qtText(m_workspace.document.experiment().source.path));
     const Lesson *found = nullptr;
-    for (const Course &course : m_courses) {
-        for (const Lesson &lesson : course.lessons ? std::span(*course.lessons) : std::span<const Lesson>()) {
+    for (const ListedCourse &course : m_courses) {
+        for (const Lesson &lesson : course.lessons()) {
             if (!found && m_storage.location().isOnDisk
                 && source.filePath() == m_lessonProgress.sourcePathOf(lesson)) {
                 found = &lesson;
@@ -289,6 +312,9 @@ void LessonSession::prepareWorkspace()
         m_workspace.builder.chooseDevice(DeviceId::simulator());
     }
     m_workspace.runs.setChecking(true);
+    if (m_lesson->rules.isProgram) {
+        showProgramCase(0);
+    }
     const std::string &text = m_workspace.document.experiment().source.text;
     if (const std::size_t kernel = text.find("__global__"); kernel != std::string::npos) {
         const auto linesAbove = std::ranges::count(std::string_view(text).substr(0, kernel), '\n');

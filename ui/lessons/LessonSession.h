@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tools/lessons/Checker.h"
+#include "core/tools/lessons/Course.h"
 #include "ui/backend/Task.h"
 #include "ui/lessons/LessonProgress.h"
 
@@ -12,10 +13,15 @@ class Storage;
 struct Workspace;
 
 /// The lessons of one folder, or why they cannot be had.
-struct Course
+struct ListedCourse
 {
     QString folder;
-    Result<std::vector<tools::Lesson>> lessons;
+    Result<tools::Course> course;
+
+    std::span<const tools::Lesson> lessons() const
+    {
+        return course ? course->lessons : std::span<const tools::Lesson>();
+    }
 };
 
 /// The courses, and the work on the open lesson.
@@ -30,8 +36,10 @@ public:
     LessonSession(Workspace &workspace, Storage &storage);
 
     /// The built-in one comes first. Empty until they have been read.
-    const std::vector<Course> &courses() const { return m_courses; }
-    void addCourse(const QString &folder);
+    const std::vector<ListedCourse> &courses() const { return m_courses; }
+
+    /// Takes a folder or a pack, and opens the first lesson there that is not passed yet.
+    void addCourse(const QString &path);
     void removeCourse(const QString &folder);
 
     LessonProgress &lessonProgress() { return m_lessonProgress; }
@@ -73,7 +81,10 @@ signals:
     void openRequested(const QString &path);
 
 private:
-    void loadCourses(const QStringList &added);
+    void loadCourses(const QString &folderToOpen = {});
+    void openFirstOf(const QString &folder);
+    void startCheck(const std::optional<platform::Isolation> &isolation);
+    void showProgramCase(std::size_t index);
     void followDocument();
     void prepareWorkspace();
     void showSuccess();
@@ -85,7 +96,7 @@ private:
     Workspace &m_workspace;
     Storage &m_storage;
     LessonProgress m_lessonProgress;
-    std::vector<Course> m_courses;
+    std::vector<ListedCourse> m_courses;
     const tools::Lesson *m_lesson = nullptr; ///< In `m_courses`.
 
     std::shared_ptr<experiment::Runner>

@@ -41,9 +41,14 @@ bool LessonsPanel::isLessonOpen() const
     return m_lessonSession->lesson() != nullptr;
 }
 
+void LessonsPanel::addCourse(const QString &path)
+{
+    m_lessonSession->addCourse(path);
+}
+
 QSize LessonsPanel::sizeHint() const
 {
-    return {fontMetrics().height() * 19, fontMetrics().height() * 30};
+    return {fontMetrics().height() * 22, fontMetrics().height() * 30};
 }
 
 void LessonsPanel::follow(const QString &place)

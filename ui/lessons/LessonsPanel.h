@@ -21,6 +21,9 @@ public:
 
     bool isLessonOpen() const;
 
+    /// Takes a folder or a pack, and opens a lesson of it.
+    void addCourse(const QString &path);
+
     QSize sizeHint() const override;
 
 signals:

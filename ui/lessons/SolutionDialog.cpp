@@ -41,7 +41,7 @@ SolutionDialog::SolutionDialog(const tools::Lesson &lesson, QWidget *parent)
     auto *code = new CodeView;
     code->setAccessibleName(tr("Solution"));
     code->setReadOnly(true);
-    code->setCode(lesson.solution.source.text);
+    code->setCode(lesson.solution->source.text);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QPushButton *take = buttons->addButton(tr("Use the Solution"), QDialogButtonBox::AcceptRole);
     take->setToolTip(tr("Replace your code with it. Undo brings yours back."));
@@ -51,7 +51,7 @@ SolutionDialog::SolutionDialog(const tools::Lesson &lesson, QWidget *parent)
 
     auto *layout = new QVBoxLayout(this);
     if (lesson.rules.takesStudentsLaunch) {
-        layout->addLayout(dimensionsOf(lesson.solution.launches));
+        layout->addLayout(dimensionsOf(lesson.solution->launches));
     }
     layout->addWidget(code, 1);
     layout->addWidget(buttons);

@@ -247,7 +247,7 @@ void LaunchPicture::paintOpenBlock(QPainter &painter, const Parts &parts) const
 
     const double labelWidth = parts.lanes.left() - parts.heading.left() - 5;
     QRectF label(parts.heading.left(), parts.lanes.top() - lineHeight() - 1, labelWidth, lineHeight());
-    paintLabel(painter, label, tr("lane"), muted, Qt::AlignRight);
+    paintLabel(painter, label.adjusted(0, 0, -3, 0), tr("lane"), muted, Qt::AlignRight);
     for (const std::uint32_t lane : {0, 8, 16, 24, 31}) {
         const QRectF above(parts.threadRect(lane).center().x() - 20, label.top(), 40, lineHeight());
         paintLabel(painter, above, QString::number(lane), muted);

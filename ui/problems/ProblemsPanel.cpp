@@ -71,6 +71,21 @@ void ProblemsPanel::contextMenuEvent(QContextMenuEvent *event)
     }
 }
 
+QString ProblemsPanel::manualPlace() const
+{
+    if (m_problems.empty()) {
+        return "checks.md";
+    }
+    const Problem &problem = m_problems[std::max(currentIndex().row(), 0)];
+    if (!problem.kind) {
+        return problem.cell ? "experiments.md" : "source.md#compile-errors";
+    }
+    if (problem.isOfProgram) {
+        return "programs.md#what-is-found";
+    }
+    return problem.severity == Severity::Error ? "checks.md#findings" : "checks.md#notes";
+}
+
 void ProblemsPanel::refresh()
 {
     std::vector<Problem> problems = problemsOf(m_workspace);
@@ -81,9 +96,16 @@ void ProblemsPanel::refresh()
     m_problems = std::move(problems);
     QList<Message> messages;
     for (const Problem &problem : m_problems) {
-        messages.append({toneOf(problem.severity), qtText(problem.text())});
+        messages.append({toneOf(problem.severity), qtText(problem.text()), qtText(problem.hint)});
     }
     setMessages(messages);
+    for (std::size_t row = 0; row < m_problems.size(); ++row) {
+        if (const Problem &problem = m_problems[row]; problem.fix) {
+            addButton(static_cast<int>(row), qtText(problem.fix->title), [this, problem] {
+                m_workspace.selection.requestFix(problem.location.header, *problem.fix);
+            });
+        }
+    }
     fitRoom();
 }
 

@@ -12,6 +12,7 @@ struct Workspace;
 class ProblemsPanel : public MessageList
 {
     Q_OBJECT
+    Q_PROPERTY(QString manualPlace READ manualPlace)
 
 public:
     enum class Room {
@@ -22,6 +23,9 @@ public:
     explicit ProblemsPanel(Workspace &workspace);
 
     void setRoom(Room room);
+
+    /// Where the manual explains the current problem.
+    QString manualPlace() const;
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;

@@ -3,6 +3,7 @@
 #include "core/data/files/DataFiles.h"
 #include "core/data/values/Fill.h"
 #include "core/formula/ElementTypes.h"
+#include "ui/document/DocumentFiles.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
 #include "ui/results/TableDialog.h"
@@ -13,7 +14,6 @@
 #include <QImageReader>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QStandardPaths>
 
 #include <fmt/format.h>
 
@@ -59,6 +59,22 @@ Result<> writeBuffer(const Buffer &buffer, const QString &path, const Progress &
     const Result<QImage> image = imageFromBuffer(buffer, longestImageSide);
     WARPGLASS_TRY(image);
     return savePng(*image, path);
+}
+
+/// Scalars that are left to their defaults follow the buffer's shape by themselves.
+void takeImageSize(QSize size, experiment::Experiment &experiment)
+{
+    std::vector lists{&experiment.scalars};
+    for (experiment::Launch &launch : experiment.launches) {
+        lists.push_back(&launch.arguments);
+    }
+    for (experiment::ValueTexts *list : lists) {
+        for (const auto &[name, length] : {std::pair("width", size.width()), {"height", size.height()}}) {
+            if (list->contains(name)) {
+                list->at(name) = std::to_string(length);
+            }
+        }
+    }
 }
 
 /// What the first pointer parameter of that name points to.
@@ -227,7 +243,7 @@ void BufferFiles::storeImage(const std::string &buffer, const QString &path, con
 {
     QString folder = qtText(m_workspace.document.experiment().dataFolder);
     if (!folder.startsWith('/')) {
-        folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/images";
+        folder = importedImagesFolder();
     }
     const auto stored = std::make_shared<QString>();
     const auto shape = std::make_shared<QString>();
@@ -244,7 +260,13 @@ void BufferFiles::storeImage(const std::string &buffer, const QString &path, con
                                 .arg(image.width())
                                 .arg(image.height())
                                 .arg(folder),
-                            [this, buffer, stored, shape] { fillFrom(buffer, *stored, *shape); });
+                            [this, buffer, stored, shape, size = image.size()] {
+                                Document &document = m_workspace.document;
+                                document.history().beginMacro(tr("Import into %1").arg(qtText(buffer)));
+                                fillFrom(buffer, *stored, *shape);
+                                document.change({}, std::bind_front(takeImageSize, size));
+                                document.history().endMacro();
+                            });
 }
 
 /// The shape is written down so that sizes which are left to their defaults follow the file.

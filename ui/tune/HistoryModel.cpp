@@ -3,6 +3,9 @@
 #include "core/hardware/DeviceProperties.h"
 #include "ui/widgets/Controls.h"
 
+#include <QJsonDocument>
+#include <QJsonObject>
+
 namespace warpglass::ui {
 namespace {
 
@@ -12,6 +15,49 @@ using tools::Metric;
 /// The metrics come between these and the last two, which are the launch and the device.
 enum LeadingColumn { Number, Change, LeadingColumnCount };
 constexpr int trailingColumnCount = 2;
+
+constexpr std::array<std::pair<const char *, std::optional<double> Figures::*>, 6> figureKeys{
+    {{"single", &Figures::singleMilliseconds},
+     {"cold", &Figures::coldMilliseconds},
+     {"warm", &Figures::warmMilliseconds},
+     {"spread", &Figures::spread},
+     {"occupancy", &Figures::occupancy},
+     {"registers", &Figures::registers}}};
+
+QJsonObject toJson(const Figures &figures)
+{
+    QJsonObject json;
+    for (const auto &[key, member] : figureKeys) {
+        if (figures.*member) {
+            json[key] = *(figures.*member);
+        }
+    }
+    if (figures.counts) {
+        QJsonObject counts;
+        for (const CounterInfo &info : counterInfos()) {
+            counts[qtText(info.key)] = static_cast<qint64>((*figures.counts)[info.counter]);
+        }
+        json["counts"] = counts;
+    }
+    return json;
+}
+
+Figures figuresFrom(const QJsonObject &json)
+{
+    Figures figures;
+    for (const auto &[key, member] : figureKeys) {
+        if (json[key].isDouble()) {
+            figures.*member = json[key].toDouble();
+        }
+    }
+    if (const QJsonObject counts = json["counts"].toObject(); !counts.isEmpty()) {
+        figures.counts.emplace();
+        for (const CounterInfo &info : counterInfos()) {
+            (*figures.counts)[info.counter] = counts[qtText(info.key)].toInteger();
+        }
+    }
+    return figures;
+}
 
 QString launchText(const experiment::RunRecord &run)
 {
@@ -37,8 +83,8 @@ void HistoryModel::add(const experiment::RunRecord &run, const experiment::Exper
                 .figures = Figures::of(run)};
     beginResetModel();
     // The window makes a run again to add its counters, which is no new run to the user.
-    const bool completesLast = entry.change.isEmpty() && !m_entries.empty() && entry.figures.counts
-                               && !m_entries.front().figures.counts;
+    const bool completesLast = entry.change.isEmpty() && m_lastDevice && !m_entries.empty()
+                               && entry.figures.counts && !m_entries.front().figures.counts;
     if (completesLast) {
         m_entries.front().figures = entry.figures;
     } else {
@@ -50,11 +96,47 @@ void HistoryModel::add(const experiment::RunRecord &run, const experiment::Exper
     }
     m_lastExperiment = experiment;
     m_lastDevice = run.device->id;
+    chooseMetrics();
+    endResetModel();
+}
+
+QStringList HistoryModel::toTexts() const
+{
+    QStringList texts;
+    for (const Entry &entry : m_entries) {
+        const QJsonObject run{{"number", entry.number},          {"launch", entry.launch},
+                              {"device", entry.device},          {"change", entry.change},
+                              {"problem", entry.problem},        {"baseline", m_baseline == entry.number},
+                              {"figures", toJson(entry.figures)}};
+        texts.append(QJsonDocument(run).toJson(QJsonDocument::Compact));
+    }
+    return texts;
+}
+
+void HistoryModel::restore(const QStringList &texts)
+{
+    clear();
+    beginResetModel();
+    m_runCount = 0;
+    m_lastDevice.reset();
+    for (const QString &text : texts.mid(0, mostRuns)) {
+        const QJsonObject run = QJsonDocument::fromJson(text.toUtf8()).object();
+        m_entries.push_back({run["number"].toInt(), run["launch"].toString(), run["device"].toString(),
+                             run["change"].toString(), run["problem"].toString(),
+                             figuresFrom(run["figures"].toObject())});
+        m_runCount = std::max(m_runCount, m_entries.back().number);
+        m_baseline = run["baseline"].toBool() ? m_entries.back().number : m_baseline;
+    }
+    chooseMetrics();
+    endResetModel();
+}
+
+void HistoryModel::chooseMetrics()
+{
     std::vector<Figures> all;
     std::ranges::transform(m_entries, std::back_inserter(all), &Entry::figures);
     m_metrics = metricsIn(all);
     std::erase_if(m_metrics, [](const Metric *metric) { return !metric->isMain; });
-    endResetModel();
 }
 
 void HistoryModel::clear()
@@ -125,16 +207,19 @@ QVariant HistoryModel::headerData(int section, Qt::Orientation orientation, int 
 
 QString HistoryModel::changeSinceLast(const experiment::Experiment &experiment, DeviceId device) const
 {
-    if (m_entries.empty()) {
+    if (m_entries.empty() || !m_lastDevice) {
         return {};
     }
     const experiment::Experiment &last = m_lastExperiment;
     experiment::Experiment rest = experiment;
     rest.source = last.source;
     rest.options = last.options;
+    rest.unsavedHeaders = last.unsavedHeaders;
     QStringList changes;
     for (const auto &[differs, word] :
-         {std::pair(experiment.source.text != last.source.text, tr("source")),
+         {std::pair(experiment.source.text != last.source.text
+                        || experiment.unsavedHeaders != last.unsavedHeaders,
+                    tr("source")),
           std::pair(experiment.options != last.options, tr("options")), std::pair(rest != last, tr("launch")),
           std::pair(device != m_lastDevice, tr("device"))}) {
         if (differs) {

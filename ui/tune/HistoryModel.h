@@ -8,7 +8,7 @@
 
 namespace warpglass::ui {
 
-/// The runs of this window, newest first. Once one is the baseline, each figure also says how it compares.
+/// The runs of one document, newest first. Once one is the baseline, each figure also says how it compares.
 class HistoryModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -20,6 +20,10 @@ public:
     /// Ignores a run in which no kernel began, or that was stopped.
     void add(const experiment::RunRecord &run, const experiment::Experiment &experiment);
     void clear();
+
+    /// A JSON object for each run, to be kept from one start to the next.
+    QStringList toTexts() const;
+    void restore(const QStringList &texts);
 
     /// Makes that row the baseline, or ends that if it is.
     void toggleBaseline(int row);
@@ -42,6 +46,7 @@ private:
     };
 
     QString changeSinceLast(const experiment::Experiment &experiment, DeviceId device) const;
+    void chooseMetrics();
     QString textAt(const Entry &entry, int column) const;
     const tools::Metric *metricAt(int column) const;
 
@@ -49,7 +54,7 @@ private:
     std::vector<const tools::Metric *> m_metrics;
     std::optional<int> m_baseline; ///< An entry's number.
     experiment::Experiment m_lastExperiment;
-    DeviceId m_lastDevice;
+    std::optional<DeviceId> m_lastDevice; ///< Empty if the last run was restored.
     int m_runCount = 0;
 };
 

@@ -11,7 +11,8 @@
 namespace warpglass::ui {
 
 HistoryPage::HistoryPage(Workspace &workspace)
-    : m_table(figureTable(tr("History")))
+    : m_memory(workspace.memory)
+    , m_table(figureTable(tr("History")))
     , m_pin(new QPushButton)
     , m_clear(new QPushButton(tr("Clear")))
 {
@@ -41,6 +42,11 @@ HistoryPage::HistoryPage(Workspace &workspace)
             &HistoryPage::updateButtons);
     connect(m_clear, &QPushButton::clicked, this, [this] {
         m_model.clear();
+        store();
+    });
+    connect(&m_memory, &FileMemory::saved, this, &HistoryPage::store);
+    connect(&m_memory, &FileMemory::recalled, this, [this] {
+        m_model.restore(m_memory.value("history"));
         updateButtons();
     });
     updateButtons();
@@ -50,13 +56,19 @@ void HistoryPage::add(const experiment::RunRecord &run, const experiment::Experi
 {
     m_model.add(run, experiment);
     m_table->setCurrentIndex(m_model.index(0, 0));
-    updateButtons();
+    store();
 }
 
 void HistoryPage::toggleBaseline()
 {
     m_model.toggleBaseline(m_table->currentIndex().row());
     m_table->doItemsLayout();
+    store();
+}
+
+void HistoryPage::store()
+{
+    m_memory.setValue("history", m_model.toTexts());
     updateButtons();
 }
 

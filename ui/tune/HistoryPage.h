@@ -9,6 +9,7 @@ class QTreeView;
 
 namespace warpglass::ui {
 
+class FileMemory;
 struct Workspace;
 
 /// Lists every run and every timing, and lets one be pinned as the baseline.
@@ -23,8 +24,10 @@ public:
 
 private:
     void toggleBaseline();
+    void store();
     void updateButtons();
 
+    FileMemory &m_memory;
     HistoryModel m_model;
     QTreeView *m_table;
     QPushButton *m_pin;

@@ -29,6 +29,14 @@ void askWhatToOpen(QWidget *parent, const QString &title, const QStringList &fil
     dialog->open();
 }
 
+void askForFolder(QWidget *parent, const QString &title, const PathHandler &chosen)
+{
+    QFileDialog *dialog = newDialog(parent, title, {}, chosen);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    dialog->open();
+}
+
 void askWhereToSave(QWidget *parent, const QString &title, const QString &suggestion,
                     const QStringList &filters, const PathHandler &chosen)
 {

@@ -15,6 +15,8 @@ using PathHandler = std::function<void(const QString &path)>;
 void askWhatToOpen(QWidget *parent, const QString &title, const QStringList &filters,
                    const PathHandler &chosen);
 
+void askForFolder(QWidget *parent, const QString &title, const PathHandler &chosen);
+
 /// A name without an extension gets the first of the chosen filter.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &suggestion,
                     const QStringList &filters, const PathHandler &chosen);

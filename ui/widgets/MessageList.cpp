@@ -4,6 +4,7 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QPushButton>
 #include <QStaticText>
 #include <QStyledItemDelegate>
 #include <QtMath>
@@ -26,8 +27,18 @@ public:
     {
         // Room for the scroll bar is always left, so that its coming does not wrap the text anew.
         const int width = m_list.maximumViewportSize().width();
-        const QRect area = textArea(option.fontMetrics, {0, 0, width, 0});
-        return {area.right(), qCeil(textOf(option, index, area.width()).size().height()) + 2 * padding};
+        const QRect area = textArea(option.fontMetrics, {0, 0, width, 0}, index);
+        const int textHeight = qCeil(textOf(option, index, area.width()).size().height());
+        return {area.right() + buttonSize(index).width(),
+                std::max(textHeight, buttonSize(index).height()) + 2 * padding};
+    }
+
+    void updateEditorGeometry(QWidget *button, const QStyleOptionViewItem &option,
+                              const QModelIndex &index) const override
+    {
+        const QRect row(0, option.rect.top(), m_list.maximumViewportSize().width(), 0);
+        button->setGeometry(
+            {textArea(option.fontMetrics, row, index).topRight() + QPoint(padding, 0), buttonSize(index)});
     }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
@@ -45,7 +56,7 @@ public:
         QRect row = option.rect;
         row.setWidth(m_list.maximumViewportSize().width());
         painter->setPen(palette.text().color());
-        const QRect area = textArea(option.fontMetrics, row);
+        const QRect area = textArea(option.fontMetrics, row, index);
         painter->setFont(option.font);
         painter->drawStaticText(area.topLeft(), textOf(option, index, area.width()));
         painter->restore();
@@ -54,17 +65,26 @@ public:
 private:
     static QStaticText textOf(const QStyleOptionViewItem &option, const QModelIndex &index, int width)
     {
-        QStaticText text(richMessage(index.data().toString()));
+        const QString explanation = index.data(Qt::AccessibleDescriptionRole).toString();
+        QStaticText text(richMessage(index.data().toString())
+                         + (explanation.isEmpty() ? "" : "<br>" + richMessage(explanation)));
         text.setTextFormat(Qt::RichText);
         text.setTextWidth(width);
         text.prepare({}, option.font);
         return text;
     }
 
-    QRect textArea(const QFontMetrics &metrics, const QRect &row) const
+    QRect textArea(const QFontMetrics &metrics, const QRect &row, const QModelIndex &index) const
     {
         const int scrollBar = m_list.style()->pixelMetric(QStyle::PM_ScrollBarExtent);
-        return row.adjusted(metrics.height() + 4 * padding, padding, -scrollBar - padding, 0);
+        return row.adjusted(metrics.height() + 4 * padding, padding,
+                            -scrollBar - padding - buttonSize(index).width(), 0);
+    }
+
+    QSize buttonSize(const QModelIndex &index) const
+    {
+        const QWidget *button = m_list.indexWidget(index);
+        return button != nullptr ? button->sizeHint() : QSize(0, 0);
     }
 
     const QListView &m_list;
@@ -92,8 +112,17 @@ void MessageList::setMessages(const QList<Message> &messages)
     for (const Message &message : messages) {
         auto *item = new QStandardItem(icon(message.tone), message.text.simplified());
         item->setEditable(false);
+        item->setAccessibleDescription(message.explanation);
         m_model.appendRow(item);
     }
+}
+
+void MessageList::addButton(int row, const QString &label, const std::function<void()> &action)
+{
+    auto *button = new QPushButton(withoutMnemonic(label));
+    connect(button, &QPushButton::clicked, this, action);
+    setIndexWidget(m_model.index(row, 0), button);
+    doItemsLayout();
 }
 
 void MessageList::setEmptyText(const QString &text)

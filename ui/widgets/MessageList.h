@@ -11,6 +11,7 @@ struct Message
 {
     Tone tone = Tone::Neutral;
     QString text;
+    QString explanation; ///< On a line of its own.
 };
 
 /// Messages in full, each with the shape of its tone and on as many lines as it needs.
@@ -22,6 +23,9 @@ public:
     MessageList();
 
     void setMessages(const QList<Message> &messages);
+
+    /// Puts a button at the right of one message, for as long as that stands.
+    void addButton(int row, const QString &label, const std::function<void()> &action);
 
     /// What stands there while there are no messages.
     void setEmptyText(const QString &text);

@@ -2,7 +2,7 @@
 
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/model/SourceLocation.h"
-#include "ui/document/Workspace.h"
+#include "ui/document/Document.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/DataGrid.h"
@@ -10,7 +10,6 @@
 #include "ui/window/Settings.h"
 
 #include <QFileInfo>
-#include <QMenu>
 #include <QMessageBox>
 
 namespace warpglass::ui {
@@ -27,14 +26,15 @@ constexpr const char *starterSource = R"(__global__ void kernel(float *data, int
 
 } // namespace
 
-FileCommands::FileCommands(Workspace &workspace, Settings &settings, QWidget *window)
-    : m_document(workspace.document)
+FileCommands::FileCommands(Document &document, const ExperimentBuilder *builder, Settings &settings,
+                           QWidget *window)
+    : m_document(document)
     , m_settings(settings)
     , m_window(window)
     , m_notice(new Banner)
     , m_lostWork(new Banner)
     , m_backgroundFailure(new Banner)
-    , m_storage(m_document, workspace.builder)
+    , m_storage(m_document, builder)
     , m_recovery(m_document, m_storage)
 {
     m_notice->setObjectName("notice");
@@ -52,21 +52,15 @@ FileCommands::FileCommands(Workspace &workspace, Settings &settings, QWidget *wi
     connect(&m_settings.file(), &SettingsFile::failed, this, [this](const Error &error) {
         showBackgroundFailure(tr("The window's settings were not stored."), error);
     });
-    connect(&m_document.history(), &QUndoStack::cleanChanged, this, &FileCommands::updateTitle);
-    m_recovery.lookForLostWork();
-    updateTitle();
+    connect(&m_document.history(), &QUndoStack::cleanChanged, this, &FileCommands::titleChanged);
+    if (builder != nullptr) {
+        m_recovery.lookForLostWork();
+    }
 }
 
 void FileCommands::open(const QString &path)
 {
     maybeSave([this, path] { m_storage.open(path); });
-}
-
-void FileCommands::askToOpen()
-{
-    askWhatToOpen(m_window, tr("Open"),
-                  {tr("CUDA sources and experiments (*.cu *.cuh *.warp.toml)"), tr("All files (*)")},
-                  [this](const QString &path) { open(path); });
 }
 
 void FileCommands::startNew(const QString &source)
@@ -133,19 +127,6 @@ void FileCommands::maybeSave(const std::function<void()> &proceed)
     question->open();
 }
 
-void FileCommands::manageRecentMenu(QMenu *menu)
-{
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-        menu->clear();
-        for (const QString &path : m_settings.recentFiles()) {
-            menu->addAction(withoutMnemonic(path), this, [this, path] { open(path); });
-        }
-        if (menu->isEmpty()) {
-            menu->addAction(tr("No files yet"))->setEnabled(false);
-        }
-    });
-}
-
 void FileCommands::showError(const Error &error)
 {
     m_isOfferingReload = false;
@@ -166,13 +147,7 @@ void FileCommands::takeFile()
     if (m_storage.location().isOnDisk) {
         m_settings.addRecentFile(m_storage.path());
     }
-    updateTitle();
-}
-
-void FileCommands::updateTitle()
-{
-    m_window->setWindowTitle(name().replace("[*]", "[*][*]") + "[*] – Warpglass");
-    m_window->setWindowModified(m_document.isModified());
+    emit titleChanged();
 }
 
 void FileCommands::offerLostWork(const RecoveredWork &work)

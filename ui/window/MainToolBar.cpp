@@ -49,7 +49,9 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
     FlatStyle::makePrimary(widgetForAction(m_run));
     addCheckControls();
     addTaskIndicator();
-    addWidget(mutedLabel(tr("Layout")));
+    m_captions.append(addWidget(mutedLabel(tr("Layout"))));
+    m_optionalTexts = {examplesButton, static_cast<QToolButton *>(widgetForAction(showDevices)),
+                       static_cast<QToolButton *>(widgetForAction(m_stop))};
     for (QAction *layout : layouts) {
         addAction(layout);
         static_cast<QToolButton *>(widgetForAction(layout))->setToolButtonStyle(Qt::ToolButtonTextOnly);
@@ -76,11 +78,23 @@ MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDev
     updateActions();
 }
 
+void MainToolBar::resizeEvent(QResizeEvent *event)
+{
+    QToolBar::resizeEvent(event);
+    const bool isShort = width() < 66 * fontMetrics().height();
+    for (QAction *caption : m_captions) {
+        caption->setVisible(!isShort);
+    }
+    for (QToolButton *button : m_optionalTexts) {
+        button->setToolButtonStyle(isShort ? Qt::ToolButtonIconOnly : toolButtonStyle());
+    }
+}
+
 void MainToolBar::addDeviceChooser(QAction *showDevices)
 {
     QLabel *label = plainLabel(tr("Device"));
     label->setContentsMargins(4, 0, 2, 0);
-    addWidget(label);
+    m_captions.append(addWidget(label));
     m_devices->setAccessibleName(tr("Device"));
     m_devices->setPlaceholderText(tr("Looking for devices…"));
     m_devices->setSizeAdjustPolicy(QComboBox::AdjustToContents);

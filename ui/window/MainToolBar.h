@@ -4,6 +4,7 @@
 #include <QToolBar>
 
 class QComboBox;
+class QToolButton;
 class QLabel;
 
 namespace warpglass::ui {
@@ -27,6 +28,9 @@ public:
 
     QComboBox &deviceList() const { return *m_devices; }
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     void addDeviceChooser(QAction *showDevices);
     void addCheckControls();
@@ -35,6 +39,8 @@ private:
     void updateActions();
 
     Workspace &m_workspace;
+    QList<QAction *> m_captions;          ///< These go where the bar is too short for its text.
+    QList<QToolButton *> m_optionalTexts; ///< And these keep only their icons.
     QComboBox *m_devices;
     QAction *m_run;
     QAction *m_stop;

@@ -28,6 +28,16 @@
 #include <QTabBar>
 
 namespace warpglass::ui {
+namespace {
+
+/// Where F1 leads from within the panel.
+QWidget *withManualPlace(QWidget *panel, const char *place)
+{
+    panel->setProperty("manualPlace", place);
+    return panel;
+}
+
+} // namespace
 
 Panels::Panels(Workspace &workspace, Storage &storage, QMainWindow &window, const QList<Banner *> &notices)
     : m_workspace(workspace)
@@ -43,13 +53,15 @@ Panels::Panels(Workspace &workspace, Storage &storage, QMainWindow &window, cons
     , m_debugActions(new DebugActions(workspace, &window))
     , m_bottom(new QStackedWidget)
     , m_centre(new QVBoxLayout)
+    , m_besideEditor(flushRow(new QWidget))
     , m_side(new QSplitter(Qt::Vertical))
     , m_sideTabs(new QTabBar)
     , m_sidePages(new QStackedWidget)
     , m_bottomPages(new QStackedWidget)
 {
-    window.setCentralWidget(new QWidget);
-    window.centralWidget()->setLayout(m_centre);
+    window.setCentralWidget(m_besideEditor->parentWidget());
+    m_besideEditor->setSpacing(1);
+    m_besideEditor->addLayout(m_centre, 1);
     m_centre->setContentsMargins({});
     m_centre->setSpacing(0);
     for (Banner *notice : notices) {
@@ -61,6 +73,15 @@ Panels::Panels(Workspace &workspace, Storage &storage, QMainWindow &window, cons
     m_bottomDock = addFixedDock(createBottom(), Qt::BottomDockWidgetArea);
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     m_lessonDock = addFixedDock(m_lessons, Qt::LeftDockWidgetArea);
+    m_lessonDock->setWindowTitle(tr("Lesson"));
+    m_sideDock->setWindowTitle(tr("Run and look"));
+    window.setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
+    withManualPlace(m_editor, "source.md#the-editor");
+    withManualPlace(m_launch, "window.md#launch-and-arguments");
+    withManualPlace(m_results, "window.md#results");
+    withManualPlace(m_program, "programs.md#in-the-window");
+    withManualPlace(m_sidePages, "window.md#pictures");
+    withManualPlace(m_lessons, "workshop.md#the-lessons");
     connect(m_lessons, &LessonsPanel::lessonChanged, this, &Panels::placeLessons);
     connect(&workspace.runs, &RunController::subjectChanged, this, &Panels::followSubject);
     connect(m_program, &ProgramPanel::launchSaved, this, &Panels::windowRequested);
@@ -74,6 +95,9 @@ void Panels::arrange(Layout layout)
     placeProblems();
     placeLessons();
     chooseSidePages();
+    if (layout == Layout::Learn) {
+        m_lessonDock->raise();
+    }
     // The debugger has no use for a trace, and a new run would take the user away from the picked cell.
     if (layout != Layout::Debug || !m_workspace.debugging().isActive()) {
         m_workspace.runs.setWatching(layout == Layout::Tune, layout != Layout::Basic);
@@ -95,8 +119,48 @@ void Panels::followSubject()
     }
 }
 
+void Panels::host(QWidget *aboveEditor, QWidget *besideEditor)
+{
+    m_centre->insertWidget(0, aboveEditor);
+    m_besideEditor->insertWidget(0, besideEditor);
+    aboveEditor->show();
+}
+
+void Panels::fit()
+{
+    if (const bool shares = isNarrow() && !m_lessonDock->isHidden();
+        std::exchange(m_sharesColumn, shares) != shares) {
+        if (shares) {
+            m_window.tabifyDockWidget(m_sideDock, m_lessonDock);
+            QTimer::singleShot(0, m_layout == Layout::Learn ? m_lessonDock : m_sideDock, &QWidget::raise);
+        } else {
+            m_window.addDockWidget(Qt::LeftDockWidgetArea, m_lessonDock);
+        }
+    }
+    fitSide();
+    fitBottom();
+}
+
+void Panels::followWidth()
+{
+    if (m_sharesColumn != (isNarrow() && !m_lessonDock->isHidden())) {
+        QTimer::singleShot(0, this, &Panels::fit);
+    }
+}
+
+bool Panels::isNarrow() const
+{
+    constexpr int linesAcrossThreeColumns = 66;
+    return m_window.isVisible()
+           && m_window.width() < linesAcrossThreeColumns * m_window.fontMetrics().height();
+}
+
 void Panels::fitSide()
 {
+    if (m_sharesColumn) {
+        m_window.resizeDocks({m_sideDock}, {m_window.width() * 38 / 100}, Qt::Horizontal);
+        return;
+    }
     const int narrow = m_launch->sizeHint().width();
     const int wide = std::max(narrow, m_window.width() * 38 / 100);
     const bool isCrowded = m_layout == Layout::Basic || !m_lessonDock->isHidden();
@@ -148,7 +212,7 @@ QWidget *Panels::createSide()
     addPage(new AccessPage(m_workspace), tr("Access"),
             tr("One warp's lanes, drawn to their sectors or banks"));
     addPage(new BufferPage(m_workspace), tr("Buffer"), tr("A buffer, coloured by who touched it"));
-    addPage(new ThreadsPane(m_workspace), tr("Debugger"),
+    addPage(withManualPlace(new ThreadsPane(m_workspace), "debugger.md#looking"), tr("Debugger"),
             tr("Warps, lanes, calls and memory at this moment"));
     m_sideTabs->setAccessibleName(tr("Launch and pictures"));
     m_sideTabs->setExpanding(false);
@@ -173,7 +237,7 @@ QWidget *Panels::withSubjectTabs(QWidget *kernelSide)
                                  tr("Run a kernel alone, on buffers that you fill"));
     connect(m_subjectTabs, &QTabBar::currentChanged, this,
             [this](int index) { m_workspace.runs.preferProgram(index == 0); });
-    m_subjectPages->addWidget(new ProgramSide(m_workspace));
+    m_subjectPages->addWidget(withManualPlace(new ProgramSide(m_workspace), "programs.md#in-the-window"));
     m_subjectPages->addWidget(kernelSide);
     auto *side = new QWidget;
     QBoxLayout *layout = flushColumn(side);
@@ -186,7 +250,9 @@ QWidget *Panels::withSubjectTabs(QWidget *kernelSide)
 QWidget *Panels::createBottom()
 {
     m_bottomPages->addWidget(m_results);
-    m_bottomPages->addWidget(new TunePanel(m_workspace, new CountersPanel(m_workspace)));
+    m_bottomPages->addWidget(withManualPlace(
+        new TunePanel(m_workspace, withManualPlace(new CountersPanel(m_workspace), "checks.md#counters")),
+        "measuring.md"));
     m_bottomPages->addWidget(m_program);
     auto *bottom = new QWidget;
     QBoxLayout *layout = flushColumn(bottom);
@@ -195,7 +261,7 @@ QWidget *Panels::createBottom()
     layout->addWidget(m_bottomPages, 1);
     m_bottom->setContentsMargins(8, 4, 6, 4);
     m_bottom->addWidget(bottom);
-    m_bottom->addWidget(new DebugPanel(m_workspace, *m_debugActions));
+    m_bottom->addWidget(withManualPlace(new DebugPanel(m_workspace, *m_debugActions), "debugger.md"));
     return m_bottom;
 }
 
@@ -212,14 +278,14 @@ QDockWidget *Panels::addFixedDock(QWidget *panel, Qt::DockWidgetArea area)
 void Panels::turnTo(SidePage page)
 {
     m_sideTabs->setCurrentIndex(static_cast<int>(page));
+    m_sideDock->raise();
 }
 
 void Panels::placeLessons()
 {
     m_lessonDock->setVisible(m_layout == Layout::Learn
                              || (m_layout != Layout::Basic && m_lessons->isLessonOpen()));
-    fitSide();
-    fitBottom();
+    fit();
 }
 
 void Panels::chooseSidePages()

@@ -43,9 +43,14 @@ public:
     Layout layout() const { return m_layout; }
     void arrange(Layout layout);
 
-    /// These give a part its share of the window, which has to be on show by then.
-    void fitSide();
-    void fitBottom();
+    /// Gives a place to what the window shows on whichever page is on top.
+    void host(QWidget *aboveEditor, QWidget *besideEditor);
+
+    /// Gives each part its share of the window, which has to be on show by then.
+    void fit();
+
+    /// Where the text is too large for three columns, the lesson and the side share one.
+    void followWidth();
 
     void turnTo(SidePage page);
     void focusLaunch();
@@ -64,6 +69,9 @@ private:
     QWidget *withSubjectTabs(QWidget *kernelSide);
     QWidget *createBottom();
     QDockWidget *addFixedDock(QWidget *panel, Qt::DockWidgetArea area);
+    bool isNarrow() const;
+    void fitSide();
+    void fitBottom();
     void followSubject();
     void placeLessons();
     void chooseSidePages();
@@ -83,6 +91,7 @@ private:
     DebugActions *m_debugActions;
     QStackedWidget *m_bottom;
     QBoxLayout *m_centre;
+    QBoxLayout *m_besideEditor;
     QSplitter *m_side;
     QTabBar *m_sideTabs;
     QStackedWidget *m_sidePages;
@@ -90,6 +99,7 @@ private:
     QDockWidget *m_lessonDock = nullptr;
     QDockWidget *m_sideDock = nullptr;
     QDockWidget *m_bottomDock = nullptr;
+    bool m_sharesColumn = false;
 };
 
 } // namespace warpglass::ui

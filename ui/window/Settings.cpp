@@ -79,6 +79,19 @@ void Settings::setGeometry(const QByteArray &geometry)
     m_store.setValue("geometry", geometry);
 }
 
+Settings::OpenFiles Settings::openFiles() const
+{
+    return {m_store.value("tabs").toStringList(), m_store.value("currentTab").toString(),
+            m_store.value("folder").toString()};
+}
+
+void Settings::setOpenFiles(const OpenFiles &files)
+{
+    m_store.setValue("tabs", files.paths);
+    m_store.setValue("currentTab", files.current);
+    m_store.setValue("folder", files.folder);
+}
+
 QStringList Settings::recentFiles() const
 {
     return m_store.value("recent").toStringList();

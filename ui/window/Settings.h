@@ -35,6 +35,16 @@ public:
     QStringList recentFiles() const;
     void addRecentFile(const QString &path);
 
+    /// The tabs of the window that was closed last, the one that was on show, and its folder.
+    struct OpenFiles
+    {
+        QStringList paths;
+        QString current;
+        QString folder;
+    };
+    OpenFiles openFiles() const;
+    void setOpenFiles(const OpenFiles &files);
+
 private:
     SettingsFile m_store;
 };

@@ -1,50 +1,36 @@
-#include "ui/window/MainWindow.h"
+#include "ui/window/SourcePage.h"
 
 #include "ui/debugger/DebugActions.h"
 #include "ui/devices/DevicesPanel.h"
 #include "ui/document/DebugSession.h"
 #include "ui/editor/EditorPanel.h"
 #include "ui/hostcode/HostCodePanel.h"
+#include "ui/lessons/AuthorCommands.h"
 #include "ui/lessons/LessonsPanel.h"
 #include "ui/results/ResultsPanel.h"
 #include "ui/setup/SetUp.h"
 #include "ui/widgets/Controls.h"
-#include "ui/window/Examples.h"
 #include "ui/window/MainToolBar.h"
 
 #include <QActionGroup>
-#include <QApplication>
-#include <QClipboard>
-#include <QCloseEvent>
 #include <QDockWidget>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QMimeData>
-#include <QScreen>
+#include <QPushButton>
 
 namespace warpglass::ui {
-namespace {
 
-QString localFileOf(const QMimeData &mime)
-{
-    return mime.urls().value(0).toLocalFile();
-}
-
-} // namespace
-
-MainWindow::MainWindow(Workspace &workspace, Settings &settings, const Theme &theme, const QString &path)
+SourcePage::SourcePage(Workspace &workspace, Settings &settings, const SharedCommands &shared)
     : m_workspace(workspace)
-    , m_theme(theme)
     , m_settings(settings)
-    , m_files(workspace, m_settings, this)
+    , m_files(workspace.document, &workspace.builder, m_settings, this)
     , m_panels(workspace, m_files.storage(), *this, m_files.notices())
     , m_hostCode(new HostCodePanel(workspace))
 {
-    theme.setAppearance(m_settings.appearance());
-    theme.setZoom(m_settings.zoom());
-    setWindowIcon(applicationIcon());
-    setAcceptDrops(true);
+    setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);
+    menuBar()->setNativeMenuBar(false); // A desktop's menu bar is one for each window, not for each page.
     workspace.runs.setChecking(m_settings.isChecking());
     createLayoutActions();
 
@@ -53,88 +39,98 @@ MainWindow::MainWindow(Workspace &workspace, Settings &settings, const Theme &th
     devices->setIconText(tr("Details"));
     devices->setToolTip(tr("Show the properties of all devices (F9)"));
     QAction *hostCode = addToolPanel(m_hostCode, tr("&Host Code"), Qt::Key_F8);
-    QMenu *examples = createExamplesMenu();
     auto *toolBar =
-        new MainToolBar(m_workspace, examples, devices, m_panels.debugActions().start(), m_layouts);
+        new MainToolBar(m_workspace, shared.examples, devices, m_panels.debugActions().start(), m_layouts);
     addToolBar(toolBar);
     const auto *setUp = new SetUp(m_workspace, *this, toolBar->deviceList());
 
-    addFileMenu(examples);
-    addEditMenu();
-    addViewMenu({devices, hostCode});
+    menuBar()->addMenu(shared.file);
+    menuBar()->addMenu(tr("&Edit"))->addActions(m_panels.editor()->editActions());
+    addViewMenu({devices, hostCode}, shared.view);
     menuBar()->addMenu(tr("&Data"))->addActions(m_panels.results()->dataActions());
     addRunMenu(*toolBar, setUp->remotesAction());
     menuBar()->addMenu(tr("De&bug"))->addActions(m_panels.debugActions().all());
-    addHelpMenu(setUp->doctorAction());
+    addTeachMenu(shared.teach);
+    addHelpMenu(setUp->doctorAction(), shared.help);
+    connectFiles();
     connectLessons(hostCode);
     connectDebugger(*toolBar);
-
-    connect(&m_panels, &Panels::windowRequested, this, &MainWindow::newWindowRequested);
-    connect(&m_workspace.tasks, &TaskList::failed, &m_files, &FileCommands::showError);
-    if (!restoreGeometry(m_settings.geometry())) {
-        resize(QSize(1366, 768).boundedTo(screen()->availableSize() - QSize(0, 24)));
-    }
     m_panels.arrange(m_settings.layout());
-    m_panels.editor()->setFocus();
-    m_files.open(path.isEmpty() ? builtInExamples().value(0).path : path);
 }
 
-void MainWindow::showEvent(QShowEvent *event)
+void SourcePage::addCourse(const QString &path)
+{
+    m_panels.lessons()->addCourse(path);
+}
+
+void SourcePage::askToExport()
+{
+    m_hostCode->askToExport(this);
+}
+
+void SourcePage::showEvent(QShowEvent * /*event*/)
+{
+    if (!std::exchange(m_hasBeenShown, true)) {
+        m_panels.fit();
+    }
+}
+
+void SourcePage::hideEvent(QHideEvent *event)
 {
     if (!event->spontaneous()) {
-        m_panels.fitSide();
-        m_panels.fitBottom();
+        closeToolPanels(); // Or they would float over another source.
     }
 }
 
-void MainWindow::closeEvent(QCloseEvent *event)
+void SourcePage::resizeEvent(QResizeEvent * /*event*/)
 {
-    if (m_workspace.document.isModified() && !m_mayClose) {
-        event->ignore();
-        m_files.maybeSave([this] {
-            m_mayClose = true;
-            close();
-        });
-        return;
-    }
-    m_settings.setGeometry(saveGeometry());
-    emit closed();
+    m_panels.followWidth();
 }
 
-void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+void SourcePage::changeEvent(QEvent *event)
 {
-    if (!localFileOf(*event->mimeData()).isEmpty()) {
-        event->setDropAction(Qt::CopyAction);
-        event->accept();
+    QMainWindow::changeEvent(event);
+    if (event->type() == QEvent::FontChange) {
+        QTimer::singleShot(0, &m_panels, &Panels::fit); // The panels have yet to hear of the new size.
     }
 }
 
-void MainWindow::dropEvent(QDropEvent *event)
+void SourcePage::keyPressEvent(QKeyEvent *event)
 {
-    const QString path = localFileOf(*event->mimeData());
-    if (!m_panels.results()->offerFile(path)) {
-        m_files.open(path);
-    }
-    event->setDropAction(Qt::CopyAction);
-    event->accept();
+    event->setAccepted(event->key() == Qt::Key_Escape && closeToolPanels());
 }
 
-QAction *MainWindow::addToolPanel(QWidget *panel, const QString &title, const QKeySequence &keys)
+/// False if none was floating.
+bool SourcePage::closeToolPanels()
+{
+    bool hasClosed = false;
+    for (QDockWidget *dock : m_toolPanels) {
+        if (dock->isFloating() && !dock->isHidden()) {
+            hasClosed = dock->close();
+        }
+    }
+    return hasClosed;
+}
+
+QAction *SourcePage::addToolPanel(QWidget *panel, const QString &title, const QKeySequence &keys)
 {
     auto *dock = new QDockWidget(QString(title).remove('&'));
     dock->setWidget(panel);
     addDockWidget(Qt::LeftDockWidgetArea, dock);
     dock->hide();
     dock->setFloating(true);
+    m_toolPanels.append(dock);
+    dock->addAction(tr("Close"), Qt::Key_Escape, dock, &QWidget::close)
+        ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     QAction *toggle = dock->toggleViewAction();
     toggle->setText(title);
     toggle->setShortcut(keys);
     connect(toggle, &QAction::triggered, this, [this, dock, panel](bool isShown) {
         if (isShown && dock->isFloating()) {
             QRect place({}, panel->sizeHint().boundedTo(size() * 0.85));
-            place.moveCenter(geometry().center());
+            place.moveCenter(window()->geometry().center());
             if (m_panels.lessons()->isVisible()) {
-                place.moveRight(geometry().right());
+                place.moveRight(window()->geometry().right());
             }
             dock->setGeometry(place);
             dock->activateWindow();
@@ -144,40 +140,7 @@ QAction *MainWindow::addToolPanel(QWidget *panel, const QString &title, const QK
     return toggle;
 }
 
-void MainWindow::addFileMenu(QMenu *examples)
-{
-    QMenu *menu = menuBar()->addMenu(tr("&File"));
-    menu->addAction(tr("&New"), QKeySequence::New, this, [this] { m_files.startNew({}); });
-    menu->addAction(tr("New from &Clipboard"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
-                    [this] { m_files.startNew(QApplication::clipboard()->text()); });
-    menu->addAction(tr("New &Window"), Qt::CTRL | Qt::ALT | Qt::Key_N, this,
-                    [this] { emit newWindowRequested({}); });
-    menu->addAction(icon(Glyph::Open), tr("&Open…"), QKeySequence::Open, this,
-                    [this] { m_files.askToOpen(); });
-    m_files.manageRecentMenu(menu->addMenu(tr("Open &Recent")));
-    menu->addMenu(examples);
-    menu->addSeparator();
-    menu->addAction(icon(Glyph::Save), tr("&Save"), QKeySequence::Save, this, [this] { m_files.save(); });
-    menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] { m_files.askToSave(); });
-    menu->addAction(icon(Glyph::Export), tr("Export &Program…"), this,
-                    [this] { m_hostCode->askToExport(this); });
-    menu->addSeparator();
-    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &MainWindow::quitRequested);
-}
-
-void MainWindow::addEditMenu()
-{
-    QMenu *menu = menuBar()->addMenu(tr("&Edit"));
-    QAction *undo = m_workspace.document.history().createUndoAction(menu, tr("&Undo"));
-    undo->setShortcuts(QKeySequence::Undo);
-    QAction *redo = m_workspace.document.history().createRedoAction(menu, tr("&Redo"));
-    redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
-    menu->addActions({undo, redo});
-    menu->addSeparator();
-    menu->addActions(m_panels.editor()->editActions());
-}
-
-void MainWindow::addViewMenu(const QList<QAction *> &toolPanels)
+void SourcePage::addViewMenu(const QList<QAction *> &toolPanels, const QList<QAction *> &shared)
 {
     QMenu *menu = menuBar()->addMenu(tr("&View"));
     menu->addActions(m_layouts);
@@ -187,36 +150,10 @@ void MainWindow::addViewMenu(const QList<QAction *> &toolPanels)
     menu->addSeparator();
     addGoToActions(menu);
     menu->addSeparator();
-    menu->addAction(tr("L&arger Text"), this, [this] { setZoom(m_settings.zoom() + 1); })
-        ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
-    menu->addAction(tr("S&maller Text"), Qt::CTRL | Qt::Key_Minus, this,
-                    [this] { setZoom(m_settings.zoom() - 1); });
-    menu->addAction(tr("&Normal Text"), Qt::CTRL | Qt::Key_0, this, [this] { setZoom(0); });
-    addAppearanceMenu(menu);
+    menu->addActions(shared);
 }
 
-void MainWindow::addAppearanceMenu(QMenu *view)
-{
-    QMenu *menu = view->addMenu(tr("App&earance"));
-    auto *group = new QActionGroup(menu);
-    const auto offer = [&](const QString &title, Appearance appearance) {
-        QAction *action = menu->addAction(title, this, [this, appearance] {
-            m_settings.setAppearance(appearance);
-            m_theme.setAppearance(appearance);
-        });
-        group->addAction(action)->setCheckable(true);
-        const auto updateTick = [this, action, appearance] {
-            action->setChecked(appearance == m_settings.appearance());
-        };
-        updateTick();
-        connect(menu, &QMenu::aboutToShow, action, updateTick); // Another window may have changed it.
-    };
-    offer(tr("As the &System"), Appearance::System);
-    offer(tr("&Light"), Appearance::Light);
-    offer(tr("&Dark"), Appearance::Dark);
-}
-
-void MainWindow::addGoToActions(QMenu *view)
+void SourcePage::addGoToActions(QMenu *view)
 {
     view->addAction(tr("Go to &Source"), Qt::CTRL | Qt::Key_1, this,
                     [this] { m_panels.editor()->setFocus(); });
@@ -231,7 +168,7 @@ void MainWindow::addGoToActions(QMenu *view)
     });
 }
 
-void MainWindow::addRunMenu(const MainToolBar &toolBar, QAction *remotes)
+void SourcePage::addRunMenu(const MainToolBar &toolBar, QAction *remotes)
 {
     QMenu *menu = menuBar()->addMenu(tr("&Run"));
     menu->addActions(toolBar.runActions());
@@ -246,7 +183,19 @@ void MainWindow::addRunMenu(const MainToolBar &toolBar, QAction *remotes)
             });
 }
 
-void MainWindow::addHelpMenu(QAction *doctor)
+void SourcePage::addTeachMenu(const QList<QAction *> &shared)
+{
+    auto *author = new AuthorCommands(m_workspace, this);
+    connect(author, &AuthorCommands::tryRequested, this, &SourcePage::addCourse);
+    QMenu *menu = menuBar()->addMenu(tr("&Teach"));
+    menu->addAction(tr("&Make a Lesson from This…"), author, &AuthorCommands::askToMakeLesson);
+    menu->addAction(tr("&Edit a Lesson…"), author, &AuthorCommands::askToEditLesson);
+    menu->addAction(tr("Make a &Pack to Hand Out…"), author, &AuthorCommands::askToPack);
+    menu->addSeparator();
+    menu->addActions(shared);
+}
+
+void SourcePage::addHelpMenu(QAction *doctor, const QList<QAction *> &shared)
 {
     QMenu *menu = menuBar()->addMenu(tr("&Help"));
     menu->addAction(icon(Glyph::Book), tr("&Lessons"), this, [this] {
@@ -254,21 +203,50 @@ void MainWindow::addHelpMenu(QAction *doctor)
         m_panels.lessons()->setFocus();
     });
     menu->addAction(doctor);
-    menu->addAction(tr("&About Warpglass"), this, [this] {
-        QMessageBox::about(
-            this, tr("About Warpglass"),
-            tr("Warpglass %1\n\nWrite a CUDA kernel, fill its buffers and run it, on a GPU or on "
-               "the simulator.\n\nThe window is free software under the GNU GPL, version 3.")
-                .arg(QApplication::applicationVersion()));
-    });
+    menu->addSeparator();
+    menu->addActions(shared);
 }
 
-void MainWindow::connectLessons(QAction *hostCode)
+void SourcePage::connectFiles()
 {
-    connect(m_panels.lessons(), &LessonsPanel::openRequested, &m_files, &FileCommands::open);
+    const auto followPath = [this] {
+        Storage &storage = m_files.storage();
+        m_workspace.memory.setPath(
+            storage.location().isOnDisk ? qtText(m_workspace.document.experiment().source.path) : QString());
+    };
+    for (const auto &[cause, effect] :
+         {std::pair(&Storage::opened, &FileMemory::recalled), {&Storage::saved, &FileMemory::saved}}) {
+        connect(&m_files.storage(), cause, this, followPath);
+        connect(&m_files.storage(), cause, &m_workspace.memory, effect);
+    }
+    connect(&m_panels, &Panels::windowRequested, this, &SourcePage::newWindowRequested);
+    connect(&m_workspace.tasks, &TaskList::failed, &m_files, &FileCommands::showError);
+    connect(&m_workspace.trust, &Trust::questionRaised, this, &SourcePage::askForTrust);
+}
+
+void SourcePage::askForTrust(const QString &origin, const QString &obstacle,
+                             const std::function<void()> &agree)
+{
+    auto *question = new QMessageBox(this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setWindowTitle(tr("Run Code from Elsewhere"));
+    question->setTextFormat(Qt::PlainText);
+    question->setText(tr("Do you trust %1? Its programs would run with your own rights, and could read or "
+                         "change your files.\n\n%2")
+                          .arg(origin, obstacle));
+    question->setIconPixmap(icon(Tone::Warning).pixmap(40));
+    question->setDefaultButton(question->addButton(QMessageBox::Cancel));
+    connect(question->addButton(tr("Trust It"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+            agree, Qt::QueuedConnection);
+    question->open();
+}
+
+void SourcePage::connectLessons(QAction *hostCode)
+{
     // A lesson's text begins from Learn, wherever the last one has led.
     connect(m_panels.lessons(), &LessonsPanel::openRequested, m_layouts[static_cast<int>(Layout::Learn)],
             &QAction::trigger);
+    connect(m_panels.lessons(), &LessonsPanel::openRequested, this, &SourcePage::lessonRequested);
     connect(m_panels.lessons(), &LessonsPanel::linkFollowed, this, [this, hostCode](LessonLink link) {
         if (link == LessonLink::HostCode) {
             if (!hostCode->isChecked()) {
@@ -284,7 +262,7 @@ void MainWindow::connectLessons(QAction *hostCode)
 }
 
 /// Debugging switches to the Debug layout, and restores the earlier one when it ends.
-void MainWindow::connectDebugger(MainToolBar &toolBar)
+void SourcePage::connectDebugger(MainToolBar &toolBar)
 {
     const DebugSession &debugging = m_workspace.debugging();
     connect(&debugging, &DebugSession::activeChanged, this, [this, &debugging] {
@@ -306,18 +284,7 @@ void MainWindow::connectDebugger(MainToolBar &toolBar)
     });
 }
 
-QMenu *MainWindow::createExamplesMenu()
-{
-    auto *menu = new QMenu(tr("&Examples"), this);
-    menu->setIcon(icon(Glyph::Book));
-    for (const Example &example : builtInExamples()) {
-        menu->addAction(withoutMnemonic(example.title), this,
-                        [this, example] { m_files.open(example.path); });
-    }
-    return menu;
-}
-
-void MainWindow::createLayoutActions()
+void SourcePage::createLayoutActions()
 {
     auto *group = new QActionGroup(this);
     const auto offer = [&](Layout layout, const QString &title, const QString &purpose) {
@@ -336,13 +303,6 @@ void MainWindow::createLayoutActions()
     offer(Layout::Debug, tr("Debu&g"), tr("What the checks found, and the debugger"));
     offer(Layout::Tune, tr("&Tune"), tr("Counters, advice and pictures of memory accesses"));
     m_layouts = group->actions();
-}
-
-void MainWindow::setZoom(int steps)
-{
-    m_settings.setZoom(std::clamp(steps, Theme::smallestZoom, Theme::largestZoom));
-    m_theme.setZoom(m_settings.zoom());
-    QTimer::singleShot(0, &m_panels, &Panels::fitSide); // The panels have yet to hear of the new size.
 }
 
 } // namespace warpglass::ui

@@ -12,57 +12,68 @@ namespace warpglass::ui {
 class HostCodePanel;
 class MainToolBar;
 
-/// Holds the panels, and has their commands in menus.
-class MainWindow : public QMainWindow
+/// The commands that are the same on every page of a window, which owns them.
+struct SharedCommands
+{
+    QMenu *file = nullptr;
+    QMenu *examples = nullptr;
+    QList<QAction *> view;
+    QList<QAction *> teach;
+    QList<QAction *> help;
+};
+
+/// All that a window shows while one source is its subject: the panels, and their commands in menus.
+class SourcePage : public QMainWindow
 {
     Q_OBJECT
 
 public:
-    /// Opens on a source or an experiment, or without a path on the first example.
-    MainWindow(Workspace &workspace, Settings &settings, const Theme &theme, const QString &path = {});
+    SourcePage(Workspace &workspace, Settings &settings, const SharedCommands &shared);
 
     Workspace &workspace() const { return m_workspace; }
+    FileCommands &files() { return m_files; }
+    Panels &panels() { return m_panels; }
+
+    /// Takes a folder of lessons or a pack, and opens a lesson of it.
+    void addCourse(const QString &path);
+    void askToExport();
 
 signals:
-    /// Without a path it is for the first example.
+    void lessonRequested(const QString &path);
     void newWindowRequested(const QString &path);
-    void quitRequested();
-
-    /// Its work is saved or given up.
-    void closed();
 
 protected:
     void showEvent(QShowEvent *event) override;
-    void closeEvent(QCloseEvent *event) override;
-    void dragEnterEvent(QDragEnterEvent *event) override;
-    void dropEvent(QDropEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
+    void changeEvent(QEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
 
 private:
     /// A panel that starts hidden and floats until the user docks it. Returns the action that shows it.
     QAction *addToolPanel(QWidget *panel, const QString &title, const QKeySequence &keys);
+    bool closeToolPanels();
 
-    void addFileMenu(QMenu *examples);
-    void addEditMenu();
-    void addViewMenu(const QList<QAction *> &toolPanels);
-    void addAppearanceMenu(QMenu *view);
+    void addViewMenu(const QList<QAction *> &toolPanels, const QList<QAction *> &shared);
     void addGoToActions(QMenu *view);
     void addRunMenu(const MainToolBar &toolBar, QAction *remotes);
-    void addHelpMenu(QAction *doctor);
+    void addTeachMenu(const QList<QAction *> &shared);
+    void addHelpMenu(QAction *doctor, const QList<QAction *> &shared);
+    void connectFiles();
     void connectLessons(QAction *hostCode);
     void connectDebugger(MainToolBar &toolBar);
-    QMenu *createExamplesMenu();
     void createLayoutActions();
-    void setZoom(int steps);
+    void askForTrust(const QString &origin, const QString &obstacle, const std::function<void()> &agree);
 
     Workspace &m_workspace;
-    const Theme &m_theme;
     Settings &m_settings;
     FileCommands m_files;
     Panels m_panels;
     HostCodePanel *m_hostCode;
+    QList<QDockWidget *> m_toolPanels;
     QList<QAction *> m_layouts; ///< In the order of Layout.
     Layout m_layoutBeforeDebugging = Layout::Debug;
-    bool m_mayClose = false;
+    bool m_hasBeenShown = false;
 };
 
 } // namespace warpglass::ui

@@ -2,11 +2,6 @@
 
 namespace warpglass::ui {
 
-WindowList::DocumentWindow::DocumentWindow(WindowList &list, const QString &path)
-    : workspace(list.m_backend)
-    , window(workspace, list.m_settings, list.m_theme, path)
-{}
-
 WindowList::WindowList(Backend &backend, const Theme &theme)
     : m_backend(backend)
     , m_theme(theme)
@@ -21,16 +16,17 @@ MainWindow &WindowList::open(const QString &path)
 
 MainWindow &WindowList::create(const QString &path)
 {
-    MainWindow &window = m_windows.emplace_back(*this, path).window;
+    const Settings::OpenFiles earlier = m_windows.empty() ? m_settings.openFiles() : Settings::OpenFiles();
+    MainWindow &window = m_windows.emplace_back(m_backend, m_settings, m_theme, path, earlier);
     connect(&window, &MainWindow::newWindowRequested, this,
             [this, &window](const QString &other) { openBeside(window, other); });
     connect(&window, &MainWindow::quitRequested, this, [this] {
-        for (DocumentWindow &each : m_windows) {
-            each.window.close();
+        for (MainWindow &each : m_windows) {
+            each.close();
         }
     });
     const auto destroy = [this, closed = &window] {
-        m_windows.remove_if([closed](const DocumentWindow &each) { return &each.window == closed; });
+        m_windows.remove_if([closed](const MainWindow &each) { return &each == closed; });
     };
     connect(&window, &MainWindow::closed, this, destroy, Qt::QueuedConnection);
     return window;

@@ -263,9 +263,9 @@ private:
 
     ui::Theme m_theme;
     ui::Backend m_backend;
-    ui::Workspace m_workspace{m_backend};
     ui::Settings m_settings;
-    ui::MainWindow m_window{m_workspace, m_settings, m_theme, {}};
+    ui::MainWindow m_window{m_backend, m_settings, m_theme, {}};
+    ui::Workspace &m_workspace = m_window.workspace();
     QTimer m_pulse;
     Stopwatch m_sincePulse;
     double m_longestGap = 0;
