@@ -99,6 +99,16 @@ private slots:
                         "over-limit");
     }
 
+    void blamesNoStudentForWhatTheOtherUserCannotRead()
+    {
+        if (const Result<> other = checkIsolation({platform::Isolation::Kind::OtherUser, "nobody"}); !other) {
+            QSKIP(other.error().cause.c_str());
+        }
+        m_terminal->setVariable("XDG_CACHE_HOME", m_terminal->pathOf("cache")); // Only its owner may enter.
+        VERIFY_CONTAINS(verdictOn("squares", squaresAfter(""), {"--no-sandbox", "--user", "nobody"}),
+                        "solution fails as the user nobody");
+    }
+
     void gradesNoProgramWithoutASandboxUnasked()
     {
         write("bin", {{"bwrap", "#!/bin/sh\necho 'No permission to make a namespace' >&2\nexit 1\n"}});

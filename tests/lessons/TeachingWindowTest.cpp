@@ -85,7 +85,7 @@ private slots:
                            squaresAfter("fopen(\"" + m_sandbox->path("written").toUtf8() + "\", \"w\");")}});
         WindowRig rig(pack("squares"));
         QVERIFY(opensLesson(rig, "squares.cu"));
-        QCOMPARE(rig.workspace().program.words().arguments, "4");
+        QCOMPARE(rig.find<QLineEdit>("Program arguments").text(), "4");
         rig.run();
         QVERIFY2(rig.verdictTone() == Tone::Success, qPrintable(rig.verdict()));
         rig.click("Check Answer");

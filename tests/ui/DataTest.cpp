@@ -163,6 +163,23 @@ private slots:
         QCOMPARE(rig.column("Result", "data"), "0 2");
     }
 
+    void takesAnImportedImageAlongWhenItIsSaved()
+    {
+        QImage photo(3, 2, QImage::Format_Grayscale8);
+        photo.fill(9);
+        photo.save(m_sandbox.path("grey.png"));
+        WindowRig rig;
+        rig.startWith("__global__ void k(unsigned char *in, int width, int height) {}");
+        rig.type("width", "50");
+        rig.drop(m_sandbox.path("grey.png"));
+        QCOMPARE(rig.find<QLineEdit>("width").text(), "3");
+        QDir().mkpath(m_sandbox.path("moved"));
+        rig.trigger("Save As…");
+        rig.answerFileDialog(m_sandbox.path("moved/k.cu"));
+        VERIFY_CONTAINS(m_sandbox.read("moved/k.warp.toml").toStdString(), "@grey.npy");
+        QVERIFY(QFile::exists(m_sandbox.path("moved/grey.npy")));
+    }
+
     void turnsAnImageIntoAnImage()
     {
         QImage photo(3, 2, QImage::Format_RGB32);

@@ -82,6 +82,17 @@ private slots:
         QVERIFY(rig.workspace().runs.isRecordCurrent() && !rig.workspace().document.isModified());
     }
 
+    void aHeaderThatWasOpenedFirstJoinsItsSource()
+    {
+        const QString path = writeSource("a");
+        WindowRig rig(m_sandbox->path("value.cuh"));
+        rig.drop(path);
+        rig.workspace().selection.pickLine({3, m_sandbox->path("value.cuh").toStdString()});
+        QCOMPARE(tabsOf(rig), "a.cu [value.cuh]");
+        QCOMPARE(rig.find<SourceEditor>("Header").caretPlace().line, 3);
+        VERIFY_CONTAINS(rig.experiment().source.path, "a.cu");
+    }
+
     void savesHeadersBeforeNvccReadsThem()
     {
         m_sandbox->write("status.h", "#define STATUS 3\n");

@@ -43,7 +43,7 @@ QString rate(std::optional<double> perSecond, const char *unit, const QString &p
 QString joined(QStringList parts)
 {
     parts.removeAll(QString());
-    return parts.isEmpty() ? tr("not available") : parts.join("  ·  ");
+    return parts.join("  ·  ");
 }
 
 QString size(std::optional<std::uint64_t> bytes)

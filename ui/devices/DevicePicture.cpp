@@ -67,7 +67,7 @@ QString DevicePicture::caption() const
 
 QSize DevicePicture::minimumSizeHint() const
 {
-    return {fontMetrics().averageCharWidth() * 70, fontMetrics().height() * 22};
+    return {fontMetrics().averageCharWidth() * 70, fontMetrics().height() * 21};
 }
 
 void DevicePicture::paintEvent(QPaintEvent * /*event*/)

@@ -1,10 +1,8 @@
 #include "ui/editor/SourceEditor.h"
 
-#include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
-#include "ui/editor/BuiltIns.h"
 #include "ui/editor/Comments.h"
-#include "ui/editor/DebugMarks.h"
+#include "ui/editor/HoverText.h"
 #include "ui/widgets/Controls.h"
 
 #include <QApplication>
@@ -209,39 +207,17 @@ bool SourceEditor::viewportEvent(QEvent *event)
     const auto *help = static_cast<QHelpEvent *>(event);
     const long position = SendScintilla(SCI_POSITIONFROMPOINT, help->x(), help->y());
     const auto line = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position) + 1);
-    QStringList messages = messagesOn(line);
-    const long inWord = SendScintilla(SCI_POSITIONFROMPOINTCLOSE, help->x(), help->y());
+    const bool isOnText = SendScintilla(SCI_POSITIONFROMPOINTCLOSE, help->x(), help->y()) >= 0;
     const long wordStart = SendScintilla(SCI_WORDSTARTPOSITION, position, 1L);
-    const std::string word = bytes(wordStart, SendScintilla(SCI_WORDENDPOSITION, position, 1L));
-    if (const BuiltIn *builtIn = findBuiltIn(word); builtIn != nullptr && inWord >= 0 && messages.isEmpty()) {
-        messages = {qtText(builtIn->declaration), qtText(builtIn->summary) + ' ' + qtText(builtIn->advice)};
-    }
-    const bool isMember = bytes(wordStart - 1, position).starts_with('.');
-    if (const QString value = DebugMarks::valueText(m_workspace, word);
-        inWord >= 0 && !isMember && !value.isEmpty()) {
-        messages = {value};
-    }
-    const Breakpoint *breakpoint = m_workspace.debugging().breakpoints().at({line, m_header});
-    if (breakpoint != nullptr && !breakpoint->condition.empty() && inWord < 0) {
-        messages.append(tr("It stops here if %1").arg(qtText(breakpoint->condition)));
-    }
-    QToolTip::showText(help->globalPos(), plainToolTip(messages.join('\n')), viewport());
-    if (messages.isEmpty() && inWord >= 0 && !word.empty()) {
+    const HoveredCode code{{line, m_header},
+                           isOnText ? bytes(wordStart, SendScintilla(SCI_WORDENDPOSITION, position, 1L)) : "",
+                           bytes(wordStart - 1, position).starts_with('.')};
+    const QString text = hoverTextOf(code, m_workspace);
+    QToolTip::showText(help->globalPos(), plainToolTip(text), viewport());
+    if (text.isEmpty() && !code.word.empty()) {
         emit nameHovered(wordStart, help->globalPos());
     }
     return true;
-}
-
-QStringList SourceEditor::messagesOn(int line) const
-{
-    QStringList messages;
-    for (const Problem &problem : m_problems) {
-        if (problem.location.lineIn(m_header) == line || problem.otherLocation.lineIn(m_header) == line) {
-            messages << qtText(problem.message) << qtText(problem.hint);
-        }
-    }
-    messages.removeAll({});
-    return messages;
 }
 
 bool SourceEditor::canInsertFromMimeData(const QMimeData *mime) const

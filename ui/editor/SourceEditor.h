@@ -82,7 +82,6 @@ protected:
     void contextMenuEvent(QContextMenuEvent *event) override;
 
 private:
-    QStringList messagesOn(int line) const;
     void load();
     void sendEdit(int position, int type, const char *text, int length);
     void takeSplice(const Splice &splice);

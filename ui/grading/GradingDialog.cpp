@@ -107,6 +107,7 @@ QWidget *GradingDialog::createResults()
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setTabKeyNavigation(false);
     m_table->verticalHeader()->hide();
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->horizontalHeader()->setStretchLastSection(true);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
@@ -157,7 +158,6 @@ void GradingDialog::takeBook(Result<Gradebook> book)
     m_status->showMessage(book ? Tone::Info : Tone::Error,
                           qtText(book ? book->summary() : book.error().message()));
     m_model.setBook(book ? std::make_shared<const Gradebook>(std::move(*book)) : nullptr);
-    m_table->resizeColumnsToContents();
 }
 
 void GradingDialog::showGradeAt(const QModelIndex &index)

@@ -316,8 +316,9 @@ void LessonSession::prepareWorkspace()
         showProgramCase(0);
     }
     const std::string &text = m_workspace.document.experiment().source.text;
-    if (const std::size_t kernel = text.find("__global__"); kernel != std::string::npos) {
-        const auto linesAbove = std::ranges::count(std::string_view(text).substr(0, kernel), '\n');
+    if (const std::size_t start = text.find(m_lesson->rules.isProgram ? "int main" : "__global__");
+        start != std::string::npos) {
+        const auto linesAbove = std::ranges::count(std::string_view(text).substr(0, start), '\n');
         m_workspace.selection.pickPlace({static_cast<int>(linesAbove) + 1, 1});
     }
 }

@@ -35,8 +35,12 @@ ProgramSide::ProgramSide(Workspace &workspace)
         connect(field, &QLineEdit::textEdited, this,
                 [&program, arguments, flags] { program.setWords({arguments->text(), flags->text()}); });
     }
-    connect(&workspace.document, &Document::replaced, arguments, &QLineEdit::clear);
-    connect(&workspace.document, &Document::replaced, flags, &QLineEdit::clear);
+    connect(&program, &ProgramController::wordsChanged, this, [&program, arguments, flags] {
+        if (program.words() != ProgramController::Words{arguments->text(), flags->text()}) {
+            arguments->setText(program.words().arguments);
+            flags->setText(program.words().nvccFlags);
+        }
+    });
     connect(&workspace.selection, &Selection::callPicked, memory, [&workspace, memory] {
         memory->showMoment(workspace.program.record(), workspace.selection.call());
     });

@@ -66,8 +66,7 @@ private:
     static QStaticText textOf(const QStyleOptionViewItem &option, const QModelIndex &index, int width)
     {
         const QString explanation = index.data(Qt::AccessibleDescriptionRole).toString();
-        QStaticText text(richMessage(index.data().toString())
-                         + (explanation.isEmpty() ? "" : "<br>" + richMessage(explanation)));
+        QStaticText text(richMessage((index.data().toString() + '\n' + explanation).trimmed()));
         text.setTextFormat(Qt::RichText);
         text.setTextWidth(width);
         text.prepare({}, option.font);

@@ -4,9 +4,9 @@
 #include "core/tools/lessons/Pack.h"
 #include "ui/editor/EditorPanel.h"
 #include "ui/lessons/LessonsPanel.h"
-#include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/window/FolderTree.h"
+#include "ui/window/HeaderFile.h"
 
 #include <QTabBar>
 
@@ -15,19 +15,7 @@ namespace warpglass::ui {
 /// It has a page, a header, or so far only a path.
 struct FileTabs::Tab
 {
-    struct Header
-    {
-        Header(Settings &settings, QWidget *window)
-            : files(document, nullptr, settings, window)
-        {}
-
-        Document document;
-        FileCommands files;
-        QWidget notices;
-        bool wasEdited = false; ///< From then on its text stands in for the file.
-    };
-
-    FileCommands *files() const { return page ? &page->files() : (header ? &header->files : nullptr); }
+    FileCommands *files() const { return page ? &page->files() : (header ? &header->files() : nullptr); }
     bool isModified() const { return files() != nullptr && files()->document().isModified(); }
     bool isLoaded() const { return files() != nullptr && files()->document().revision() > 0; }
 
@@ -41,7 +29,7 @@ struct FileTabs::Tab
     }
 
     QString awaitedPath;
-    std::unique_ptr<Header> header;
+    std::unique_ptr<HeaderFile> header;
     std::unique_ptr<Workspace> workspace;
     std::unique_ptr<SourcePage> page;
 };
@@ -241,28 +229,17 @@ void FileTabs::createPage(Tab &tab)
     shareHeaders();
 }
 
-/// It waits for the disk, since whoever asked for a line of it goes there next.
 bool FileTabs::loadHeader(Tab &tab)
 {
-    Result<LoadedDocument> loaded =
-        loadDocument(QFileInfo(tab.awaitedPath).canonicalFilePath().toStdString());
-    if (!loaded) {
-        m_page->files().showError(loaded.error());
+    auto header = HeaderFile::load(tab.awaitedPath, m_settings, this);
+    if (!header) {
+        m_page->files().showError(header.error());
         return false;
     }
-    tab.header = std::make_unique<Tab::Header>(m_settings, this);
-    Tab::Header &header = *tab.header;
-    header.files.storage().adopt(std::move(loaded->experiment), loaded->location, false);
-    QBoxLayout *notices = flushColumn(&header.notices);
-    for (Banner *notice : header.files.notices()) {
-        notices->addWidget(notice);
-    }
-    m_strip->layout()->addWidget(&header.notices);
-    connect(&header.files, &FileCommands::titleChanged, this, &FileTabs::updateTitles);
-    connect(&header.document, &Document::changed, this, [this, &header] {
-        header.wasEdited = true;
-        shareHeaders();
-    });
+    tab.header = std::move(*header);
+    m_strip->layout()->addWidget(&tab.header->notices());
+    connect(tab.files(), &FileCommands::titleChanged, this, &FileTabs::updateTitles);
+    connect(&tab.files()->document(), &Document::changed, this, &FileTabs::shareHeaders);
     return true;
 }
 
@@ -295,15 +272,22 @@ void FileTabs::loadSource(const QString &path, const std::function<void()> &then
     page.files().open(path);
 }
 
+/// If it was opened as a source, it now joins the source that has asked for it, unless that would lose edits.
 void FileTabs::openHeader(const QString &path)
 {
-    if (indexOf(path) < 0 && QFileInfo(path).isFile()) {
-        if (!loadHeader(addTab(path))) {
-            remove(m_bar->count() - 1);
-        }
+    if (const int index = indexOf(path);
+        index >= 0 && !m_tabs[index]->header && !m_tabs[index]->isModified() && index != indexOf(*m_page)) {
+        remove(index);
+    }
+    if (indexOf(path) < 0 && QFileInfo(path).isFile() && !loadHeader(addTab(path))) {
+        remove(m_bar->count() - 1);
     }
     if (const int index = indexOf(path); index >= 0) {
+        const SourcePage *asking = m_page;
         turnTo(index);
+        if (m_page != asking) {
+            m_page->workspace().selection.pickPlace({asking->workspace().selection.location().line});
+        }
     }
 }
 
@@ -420,7 +404,8 @@ void FileTabs::shareHeaders()
         std::vector<SourceFile> headers;
         for (const std::unique_ptr<Tab> &tab : m_tabs) {
             if (tab != reader
-                && (tab->header ? tab->header->wasEdited : tab->isModified() && isHeaderPath(tab->path()))) {
+                && (tab->header ? tab->header->wasEdited()
+                                : tab->isModified() && isHeaderPath(tab->path()))) {
                 headers.push_back({QFileInfo(tab->path()).canonicalFilePath().toStdString(),
                                    tab->files()->document().experiment().source.text});
             }

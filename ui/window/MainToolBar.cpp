@@ -14,6 +14,7 @@
 #include <QComboBox>
 #include <QMenu>
 #include <QProgressBar>
+#include <QToolTip>
 
 namespace warpglass::ui {
 
@@ -156,7 +157,12 @@ void MainToolBar::addTaskIndicator()
     m_statusTimeout.setSingleShot(true);
     connect(&m_statusTimeout, &QTimer::timeout, m_status, &QLabel::clear);
     const TaskList &tasks = m_workspace.tasks;
-    connect(&tasks, &TaskList::succeeded, this, &MainToolBar::announce);
+    connect(&tasks, &TaskList::succeeded, this, [this](const QString &text) {
+        announce(text);
+        if (isVisible() && fontMetrics().horizontalAdvance(text) > m_status->contentsRect().width()) {
+            QToolTip::showText(m_status->mapToGlobal(m_status->rect().center()), plainToolTip(text));
+        }
+    });
     connect(&tasks, &TaskList::progressed, this, [this, progress](const QString &what, int done) {
         announce(what);
         progress->setValue(done);

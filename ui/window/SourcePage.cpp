@@ -127,7 +127,7 @@ QAction *SourcePage::addToolPanel(QWidget *panel, const QString &title, const QK
     toggle->setShortcut(keys);
     connect(toggle, &QAction::triggered, this, [this, dock, panel](bool isShown) {
         if (isShown && dock->isFloating()) {
-            QRect place({}, panel->sizeHint().boundedTo(size() * 0.85));
+            QRect place({}, panel->sizeHint().boundedTo(size() * 0.85).expandedTo(dock->minimumSizeHint()));
             place.moveCenter(window()->geometry().center());
             if (m_panels.lessons()->isVisible()) {
                 place.moveRight(window()->geometry().right());

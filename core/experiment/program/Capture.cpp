@@ -10,6 +10,8 @@
 
 #include <cstring>
 
+#include <ranges>
+
 namespace warpglass::experiment {
 namespace {
 

@@ -68,14 +68,17 @@ std::string Gradebook::remarkOn(const StudentResult &result) const
 
 std::vector<CommonMistake> Gradebook::commonMistakes() const
 {
-    std::map<std::pair<std::size_t, std::string>, CommonMistake> byKind;
+    std::map<std::tuple<std::size_t, std::optional<std::size_t>, std::string>, CommonMistake> byKind;
     for (const StudentResult &result : students) {
         for (const std::optional<std::size_t> &counted : result.counted) {
             if (counted && !grades[*counted].assessment.passed()) {
                 const Grade &grade = grades[*counted];
                 const std::string text = (checkers.size() > 1 ? lesson(*grade.lesson).text.title + ": " : "")
                                          + grade.assessment.message;
-                byKind.try_emplace({*grade.lesson, kindOfMistake(grade.assessment)}, CommonMistake{text})
+                byKind
+                    .try_emplace(
+                        {*grade.lesson, grade.assessment.failedCase, kindOfMistake(grade.assessment)},
+                        CommonMistake{text})
                     .first->second.grades.push_back(*counted);
             }
         }

@@ -95,6 +95,10 @@ public:
         WARPGLASS_TRY(checker);
         const auto starter = checker->assess(lesson.starter, context);
         WARPGLASS_TRY(starter);
+        if (lesson.rules.isProgram && lesson.solution
+            && m_limits.isolation.kind == platform::Isolation::Kind::OtherUser) {
+            WARPGLASS_TRY(checkOtherUserCanPass(*checker, stop));
+        }
         return GradingKey{std::move(*checker), starter->score};
     }
 
@@ -146,6 +150,26 @@ private:
             WARPGLASS_TRY(checkSolutionPasses(checker, stop));
         }
         return assessment;
+    }
+
+    /// That user may lack the right to read the compiler. It is found out before any submission runs, since
+    /// one could read this copy of the solution.
+    Result<> checkOtherUserCanPass(const Checker &checker, const std::stop_token &stop)
+    {
+        const auto folder = platform::ScratchFolder::create();
+        WARPGLASS_TRY(folder);
+        shareWithIsolatedUser(folder->path(), m_limits.isolation);
+        experiment::Experiment copy = *checker.lesson().solution;
+        copy.source.path = folder->path() / "solution.cu";
+        const auto control = assess(copy, checker, m_limits.isolation, stop);
+        WARPGLASS_TRY(control);
+        if (control->passed()) {
+            return {};
+        }
+        return fail(ErrorCode::Unsupported,
+                    fmt::format("The lesson's own solution fails as the user {}. {}", m_limits.isolation.user,
+                                control->text()),
+                    "Let that user read Warpglass, nvcc, XDG_CACHE_HOME and the lesson's headers.");
     }
 
     /// A worker may also be lost or late because of this computer. Then the solution fares no better.

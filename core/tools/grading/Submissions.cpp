@@ -142,7 +142,7 @@ private:
             found.scratch = std::make_shared<platform::ScratchFolder>(std::move(*scratch));
         }
         std::error_code reportedByItsUser;
-        const fs::path folder =
+        fs::path folder =
             fs::canonical(found.scratch->path(), reportedByItsUser) / std::to_string(++m_folderCount);
         fs::create_directory(folder, reportedByItsUser);
         return folder;

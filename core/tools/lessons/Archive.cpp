@@ -12,6 +12,8 @@
 #include <clocale>
 #include <fstream>
 
+#include <algorithm>
+
 namespace warpglass::tools {
 namespace {
 
@@ -140,9 +142,9 @@ Result<> unpackArchive(const fs::path &archive, const fs::path &folder, ArchiveA
     }
     std::error_code reportedBelow;
     fs::create_directories(folder, reportedBelow);
-    const Result<> unpacked = archive_read_open_filename(reader.get(), archive.c_str(), 1 << 16) == ARCHIVE_OK
-                                  ? unpackEntries(reader.get(), folder, allowance, progress)
-                                  : fail(ErrorCode::BadFile, lastErrorOf(reader.get()));
+    Result<> unpacked = archive_read_open_filename(reader.get(), archive.c_str(), 1 << 16) == ARCHIVE_OK
+                            ? unpackEntries(reader.get(), folder, allowance, progress)
+                            : fail(ErrorCode::BadFile, lastErrorOf(reader.get()));
     if (!unpacked && unpacked.error().code != ErrorCode::Stopped) {
         return fail(ErrorCode::BadFile, fmt::format("{} cannot be unpacked. {}.", archive.filename().string(),
                                                     unpacked.error().cause));

@@ -122,7 +122,14 @@ public:
         if (!m_first->program->executable.empty()) {
             return Assessment();
         }
-        const Error &error = *m_first->error;
+        Error error = *m_first->error;
+        if (error.code == ErrorCode::CompileError && m_first->program->diagnostics.empty()
+            && !contains(error.cause, "main()")) {
+            // The log is shown nowhere else, and only it has the linker's words.
+            constexpr std::size_t mostBytes = 400;
+            error.cause =
+                "The program could not be built. " + m_first->program->buildLog.substr(0, mostBytes);
+        }
         return error.code == ErrorCode::CompileError
                    ? assessCompileError(m_first->program->diagnostics, builtPath(), error)
                    : assessConduct(*m_first);
