@@ -128,6 +128,13 @@ private slots:
         VERIFY_CONTAINS(classOf(run), "Student C 0 missing");
     }
 
+    void readsARosterUnderATitle()
+    {
+        writeZip({{"sa.cu", wholeAnswer}});
+        write("roster.csv", "Autumn term\r\n;\r\nName;Login\r\nStudent A;sa\r\nStudent B;sb\r\n");
+        QCOMPARE(classOf(grade({"--roster", "roster.csv"})), "Student A 10; Student B 0 missing");
+    }
+
     void showsNobodyAnothersWork()
     {
         writeZip({{"Student A_11_assignsubmission_file/k.cu", "// first <b>\n" + wholeAnswer},

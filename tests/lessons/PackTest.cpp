@@ -101,7 +101,8 @@ private slots:
 
     void blamesNoStudentForWhatTheOtherUserCannotRead()
     {
-        if (const Result<> other = checkIsolation({platform::Isolation::Kind::OtherUser, "nobody"}); !other) {
+        if (const Result<> other = platform::checkIsolation({platform::Isolation::Kind::OtherUser, "nobody"});
+            !other) {
             QSKIP(other.error().cause.c_str());
         }
         m_terminal->setVariable("XDG_CACHE_HOME", m_terminal->pathOf("cache")); // Only its owner may enter.

@@ -7,6 +7,8 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace warpglass::tools {
 namespace {
 
@@ -15,9 +17,13 @@ using Row = Roster::Row;
 /// By the first line, since a table of names has no numbers to go by.
 Separator separatorOf(std::string_view text)
 {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    const auto countOf = [line](Separator separator) {
-        return std::ranges::count(line, static_cast<char>(separator));
+    // Of the line that has most, since a title above the heading has none.
+    const auto countOf = [head = text.substr(0, 2000)](Separator separator) {
+        std::ptrdiff_t most = 0;
+        for (const auto line : std::views::split(head, '\n')) {
+            most = std::max(most, std::ranges::count(line, static_cast<char>(separator)));
+        }
+        return most;
     };
     return std::ranges::max({Separator::Comma, Separator::Semicolon, Separator::Tab}, {}, countOf);
 }
@@ -44,6 +50,18 @@ bool isHeading(const std::string &cell)
     static const QRegularExpression words("^((first|last|full|sur|user|given|family|student|github|sis)*("
                                           "name|id|identifier|login|email|emailaddress)|student)$");
     return words.match(QString::fromStdString(nameKeyOf(cell))).hasMatch();
+}
+
+void dropTitles(std::vector<Row> &rows)
+{
+    constexpr std::ptrdiff_t mostTitles = 10;
+    const auto end = rows.begin() + std::min(mostTitles, std::ssize(rows));
+    const auto heading =
+        std::find_if(rows.begin(), end, [](const Row &row) { return std::ranges::any_of(row, isHeading); });
+    const auto isTitle = [](const Row &row) { return std::ranges::count(row, "") + 1 >= std::ssize(row); };
+    if (heading != end && std::all_of(rows.begin(), heading, isTitle)) {
+        rows.erase(rows.begin(), heading);
+    }
 }
 
 std::string participantNumberIn(const std::string &cell)
@@ -152,6 +170,7 @@ Result<Roster> loadRoster(const std::string &path)
     auto rows =
         rowsOf(stored->source.text).map_error([&path](const Error &error) { return located(path, error); });
     WARPGLASS_TRY(rows);
+    dropTitles(*rows);
     Roster roster;
     const bool isMoodles = isMoodleWorksheet(*rows);
     if (isMoodles || (!rows->empty() && std::ranges::any_of(rows->front(), isHeading))) {
