@@ -9,7 +9,12 @@ set(helpers libexec/warpglass)
 set(shared share/warpglass)
 set(desktop ${PROJECT_SOURCE_DIR}/packaging/desktop)
 
+# The programs in the build folder find these where installed ones do.
 configure_file(packaging/fetch-cuda ${helpers}/fetch-cuda COPYONLY)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${shared})
+foreach(folder lessons gradescope)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/${folder} ${PROJECT_BINARY_DIR}/${shared}/${folder} SYMBOLIC)
+endforeach()
 
 install(TARGETS warpglass warpglass-gui warpglass-worker COMPONENT programs)
 install(TARGETS warpglass-nvcc warpglass-runtime DESTINATION ${helpers} COMPONENT programs)

@@ -3,7 +3,3 @@ warpglass_add_library(lessons COLD
     PRECOMPILE QtCore
     USES warpglass_experiment
     PRIVATE_USES tomlplusplus::tomlplusplus PkgConfig::libarchive)
-
-# The programs in the build folder find the lessons where installed ones do.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warpglass)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_BINARY_DIR}/share/warpglass/lessons SYMBOLIC)
