@@ -22,6 +22,7 @@ warpglass_add_test_program(core-tests
         model/LaunchCheckTest.cpp
         model/ScalarTest.cpp
         model/SharedMemoryTest.cpp
+        model/SignalsTest.cpp
         model/WordingTest.cpp
         protocol/EncodingTest.cpp
         structure/IncludeTest.cpp

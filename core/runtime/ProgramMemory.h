@@ -13,7 +13,7 @@ namespace warpglass::runtime {
 /// All memory that a program has from CUDA, on all of its devices.
 ///
 /// A simulated pointer has its allocation's number in its high bits. The host's own addresses span the first
-/// 128 numbers, so device memory gets none of those, and the host faults on it. Pinned and managed memory
+/// 256 numbers, so device memory gets none of those, and the host faults on it. Pinned and managed memory
 /// need one address on both sides: it is mapped where the host has nothing, under the numbers 32 to 78. The
 /// last of those is an arena for all that are left.
 class ProgramMemory
@@ -64,7 +64,7 @@ public:
 private:
     static constexpr std::uint32_t firstMappedNumber = 32;
     static constexpr std::uint32_t arenaNumber = 78;
-    static constexpr std::uint32_t hostNumbers = 128;
+    static constexpr std::uint32_t hostNumbers = 256; ///< Addresses have 47 bits on x86-64, and 48 on Arm.
 
     bool mapUnderOwnNumber(TrackedMemory &memory);
     bool mapInArena(TrackedMemory &memory);

@@ -17,8 +17,11 @@ if(NOT "$ENV{WARPGLASS_CUDA}" STREQUAL "")
 else()
     file(GLOB versioned /usr/local/cuda-1[23].*)
     list(REVERSE versioned)
+    # pip puts the folder of a build's wheels among the prefixes.
+    list(TRANSFORM CMAKE_PREFIX_PATH APPEND /nvidia/cu13 OUTPUT_VARIABLE wheels)
     set(roots $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda ${versioned} /opt/cuda
-        $ENV{CONDA_PREFIX}/targets/x86_64-linux ${CMAKE_CURRENT_LIST_DIR}/../../.cuda /usr)
+        $ENV{CONDA_PREFIX}/targets/x86_64-linux $ENV{CONDA_PREFIX}/targets/sbsa-linux
+        ${CMAKE_CURRENT_LIST_DIR}/../../.cuda ${wheels} /usr)
 endif()
 find_path(WARPGLASS_CUDA_ROOT include/nvrtc.h PATHS ${roots}
     VALIDATOR warpglass_check_cuda_root NO_DEFAULT_PATH NO_CACHE)

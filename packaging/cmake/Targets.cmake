@@ -29,6 +29,10 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-psabi;-Wno-subobject-linkage>
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=655360>)
 # With no optimisation at all, GCC 12 crashes on the simulator's vector code.
 add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-Og>)
+# As on x86-64, so that fills and tables are the same to the last bit on every computer.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
 if(WARPGLASS_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -46,10 +46,9 @@ private:
 /// Lane by lane as for an observer, and with each instruction set that this processor has.
 std::map<std::string, sim::LoweringOptions> lowerings()
 {
-    using enum sim::InstructionSet;
     std::map<std::string, sim::LoweringOptions> all{
         {"lane by lane", {.literal = true, .instructionSet = std::nullopt}}};
-    for (const sim::InstructionSet set : {Portable, Avx2, Avx512}) {
+    for (const sim::InstructionSet set : sim::instructionSets) {
         if (sim::isAvailable(set)) {
             all[std::string(sim::nameOf(set))] = {.instructionSet = set};
         }

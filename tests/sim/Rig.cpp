@@ -145,9 +145,8 @@ int lineMarked(const SourceFile &source, const std::string &mark)
 
 std::vector<std::optional<sim::InstructionSet>> waysToRun()
 {
-    using enum sim::InstructionSet;
     std::vector<std::optional<sim::InstructionSet>> ways{std::nullopt};
-    std::ranges::copy_if(std::array{Portable, Avx2, Avx512}, std::back_inserter(ways), sim::isAvailable);
+    std::ranges::copy_if(sim::instructionSets, std::back_inserter(ways), sim::isAvailable);
     return ways;
 }
 

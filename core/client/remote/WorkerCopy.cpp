@@ -64,7 +64,7 @@ Error explainFailure(platform::ChildProcess &process, std::span<const std::strin
                         quotation(errors)),
             errors.ends_with(unfitMark)
                 ? "The worker that comes with a release, or that packaging/build-remote-worker makes, needs "
-                  "only x86-64 and glibc 2.28."
+                  "only glibc 2.28, and the kind of processor that this computer has."
                 : cureFor(errors)};
 }
 

@@ -1,10 +1,10 @@
 #include "core/platform/program/Signals.h"
 
+#include "core/platform/program/FaultContext.h"
+
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <cstdlib>
 
@@ -14,52 +14,7 @@ namespace {
 /// A signal handler has no argument to find it by.
 SignalListener *signalListener = nullptr;
 
-thread_local bool isStepping = false;
-
 constexpr unsigned secondsForLastWords = 5;
-
-#if defined(__x86_64__)
-
-std::array<std::uint64_t, 15> registersOf(const ucontext_t &context)
-{
-    constexpr std::array order{REG_RAX, REG_RDX, REG_RSI, REG_RDI, REG_RCX, REG_RBX, REG_R8, REG_R9,
-                               REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RBP};
-    std::array<std::uint64_t, order.size()> values{};
-    for (std::size_t place = 0; place < order.size(); ++place) {
-        values[place] = context.uc_mcontext.gregs[order[place]];
-    }
-    return values;
-}
-
-bool wasWriting(const ucontext_t &context)
-{
-    constexpr greg_t writeBit = 2;
-    return (context.uc_mcontext.gregs[REG_ERR] & writeBit) != 0;
-}
-
-void setStepping(ucontext_t &context, bool steps)
-{
-    constexpr greg_t trapFlag = 0x100;
-    greg_t &flags = context.uc_mcontext.gregs[REG_EFL];
-    flags = steps ? flags | trapFlag : flags & ~trapFlag;
-    isStepping = steps;
-}
-
-#else
-
-std::array<std::uint64_t, 0> registersOf(const ucontext_t & /*context*/)
-{
-    return {};
-}
-
-bool wasWriting(const ucontext_t & /*context*/)
-{
-    return false;
-}
-
-void setStepping(ucontext_t & /*context*/, bool /*steps*/) {}
-
-#endif
 
 [[noreturn]] void endBySignal(int number)
 {
@@ -100,7 +55,7 @@ void handleAccessFault(const siginfo_t &info, ucontext_t &context)
         crash(SIGSEGV, &fault);
     }
     if (action == FaultAction::Step) {
-        setStepping(context, true);
+        beginStep(context);
     }
 }
 
@@ -109,8 +64,7 @@ void handleSignal(int number, siginfo_t *info, void *context)
     const int savedError = errno;
     if (number == SIGSEGV) {
         handleAccessFault(*info, *static_cast<ucontext_t *>(context));
-    } else if (number == SIGTRAP && isStepping) {
-        setStepping(*static_cast<ucontext_t *>(context), false);
+    } else if (number == SIGTRAP && endStep(*static_cast<ucontext_t *>(context))) {
         signalListener->stepped();
     } else if (number != SIGINT) {
         crash(number, nullptr);

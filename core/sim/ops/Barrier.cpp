@@ -23,12 +23,16 @@ const Op *readVotes(Context &context, const Op &op)
     return &op + 1;
 }
 
-/// An exchange is a full fence on the host, and one that ThreadSanitizer can compile.
 const Op *fence(Context &context, const Op &op)
 {
     announce(context, op, {SyncEvent::Kind::Fence, context.active});
+#ifdef __SANITIZE_THREAD__
+    // ThreadSanitizer cannot compile a fence. An exchange is one on x86, but not on Arm.
     thread_local std::atomic<int> cell;
     cell.exchange(0);
+#else
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+#endif
     return &op + 1;
 }
 

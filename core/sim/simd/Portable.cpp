@@ -64,21 +64,7 @@ Words picked(const Words *row, Words lanes)
     return Words{words[lanes[0]], words[lanes[1]], words[lanes[2]], words[lanes[3]]};
 }
 
-Words loadWhere(LaneMask lanes, const std::byte *memory)
-{
-    Words words{};
-    for (const unsigned lane : LanesOf(lanes & vectorLanes)) {
-        words[lane] = reinterpret_cast<const std::uint32_t *>(memory)[lane];
-    }
-    return words;
-}
-
-void storeWhere(LaneMask lanes, std::byte *memory, Words words)
-{
-    for (const unsigned lane : LanesOf(lanes & vectorLanes)) {
-        reinterpret_cast<std::uint32_t *>(memory)[lane] = words[lane];
-    }
-}
+#include "core/sim/simd/UnmaskedMemory.h"
 
 #include "core/sim/simd/Table.h"
 

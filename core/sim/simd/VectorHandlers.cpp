@@ -6,7 +6,7 @@ namespace warpglass::sim {
 
 std::string_view nameOf(InstructionSet set)
 {
-    return std::array{"portable", "avx2", "avx512"}[static_cast<std::size_t>(set)];
+    return std::array{"portable", "neon", "avx2", "avx512"}[static_cast<std::size_t>(set)];
 }
 
 bool isAvailable(InstructionSet set)
@@ -18,7 +18,9 @@ bool isAvailable(InstructionSet set)
         return hasAvx2 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")
                && __builtin_cpu_supports("avx512vl");
     }
-    return set == InstructionSet::Portable || hasAvx2;
+    return set == InstructionSet::Portable || (set == InstructionSet::Avx2 && hasAvx2);
+#elif defined(__aarch64__)
+    return set == InstructionSet::Portable || set == InstructionSet::Neon;
 #else
     return set == InstructionSet::Portable;
 #endif
@@ -28,7 +30,7 @@ InstructionSet chosenInstructionSet()
 {
     const std::string limit = platform::environment("WARPGLASS_SIMD");
     InstructionSet chosen = InstructionSet::Portable;
-    for (const InstructionSet wider : {InstructionSet::Avx2, InstructionSet::Avx512}) {
+    for (const InstructionSet wider : instructionSets) {
         if (nameOf(chosen) != limit && isAvailable(wider)) {
             chosen = wider;
         }
@@ -41,6 +43,10 @@ const VectorHandlers &vectorHandlers([[maybe_unused]] InstructionSet set)
 #ifdef __x86_64__
     if (set != InstructionSet::Portable) {
         return set == InstructionSet::Avx2 ? avx2Handlers : avx512Handlers;
+    }
+#elif defined(__aarch64__)
+    if (set == InstructionSet::Neon) {
+        return neonHandlers;
     }
 #endif
     return portableHandlers;

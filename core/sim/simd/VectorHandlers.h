@@ -7,9 +7,13 @@
 
 namespace warpglass::sim {
 
-enum class InstructionSet : std::uint8_t { Portable, Avx2, Avx512 };
+enum class InstructionSet : std::uint8_t { Portable, Neon, Avx2, Avx512 };
 
-/// "portable", "avx2" or "avx512".
+/// From the narrowest to the widest.
+constexpr std::array instructionSets{InstructionSet::Portable, InstructionSet::Neon, InstructionSet::Avx2,
+                                     InstructionSet::Avx512};
+
+/// "portable", "neon", "avx2" or "avx512".
 std::string_view nameOf(InstructionSet set);
 bool isAvailable(InstructionSet set);
 
@@ -72,6 +76,7 @@ const VectorHandlers &vectorHandlers(InstructionSet set);
 
 // Each is defined in a file of its own, which is compiled for that instruction set.
 extern const VectorHandlers portableHandlers;
+extern const VectorHandlers neonHandlers;
 extern const VectorHandlers avx2Handlers;
 extern const VectorHandlers avx512Handlers;
 

@@ -120,7 +120,9 @@ CaseAnswers caseIn(const QJsonValue &json)
 std::string layoutOf(const Type &type)
 {
     if (type.kind == TypeKind::Scalar) {
-        return Type::of(type.scalar).name;
+        // Plain `char` is signed on x86-64 and unsigned on Arm, and a pack goes from one to the other.
+        const bool isByte = type.scalar == ScalarKind::Int8 || type.scalar == ScalarKind::UInt8;
+        return isByte ? "char" : Type::of(type.scalar).name;
     }
     if (type.kind == TypeKind::Pointer || type.kind == TypeKind::Array) {
         return layoutOf(type.element())

@@ -174,11 +174,10 @@ void printRatios(std::string_view name, const Figures &over, const Figures &unde
 
 void compareSpeed()
 {
-    using enum sim::InstructionSet;
     const std::vector<Workload> all = workloads(1);
     const Figures loops = loopTimes(all);
     printHeading("Time over a C++ loop's, one thread", all);
-    for (const sim::InstructionSet set : {Portable, Avx2, Avx512}) {
+    for (const sim::InstructionSet set : sim::instructionSets) {
         if (sim::isAvailable(set)) {
             const std::string name(nameOf(set));
             setenv("WARPGLASS_SIMD", name.c_str(), 1);
