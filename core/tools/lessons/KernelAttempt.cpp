@@ -46,15 +46,21 @@ Assessment assessSignature(const RequiredKernel &wanted, const Compilation &comp
 /// The PTX names each file that has given it code, so a header that is only included does not count.
 Assessment assessLibraries(const Compilation &compilation)
 {
-    static const QRegularExpression libraryFile(
-        R"re(\.file\s+\d+\s+"(?:[^"]*/)?(cub/|thrust/|cooperative_groups/details/(?:coalesced_)?(?:reduce|scan)|cuda/std/__numeric/))re");
-    const QString found = libraryFile.match(QString::fromStdString(compilation.image.ptx)).captured(1);
-    if (found.isEmpty()) {
-        return {};
+    // Each uses those after it, so the first that is found is the one that the student has called.
+    constexpr std::array libraries{
+        std::pair("thrust", "thrust/"), std::pair("cub", "cub/"),
+        std::pair("cooperative_groups", "cooperative_groups/details/(coalesced_)?(reduce|scan)"),
+        std::pair("libcu++", "cuda/std/__numeric/")};
+    const QString ptx = QString::fromStdString(compilation.image.ptx);
+    for (const auto &[name, files] : libraries) {
+        if (ptx.contains(QRegularExpression(QString(R"re(\.file\s+\d+\s+"([^"]*/)?)re") + files))) {
+            return {Verdict::WrongMethod,
+                    fmt::format("The code calls a library ({}). That is the right thing to do "
+                                "later on, but here the steps are yours to write.",
+                                name)};
+        }
     }
-    return {Verdict::WrongMethod, fmt::format("The code calls a library ({}). That is the right thing to do "
-                                              "later on, but here the steps are yours to write.",
-                                              found.section('/', 0, 0).toStdString())};
+    return {};
 }
 
 Result<Assessment> assessBuffer(const ExpectedBuffer &expected, experiment::Tolerance tolerance,
