@@ -7,6 +7,13 @@
 /// Everything that is particular to the operating system lives in this folder.
 namespace warpglass::platform {
 
+/// In kernels, which follow the host's ABI.
+#ifdef __aarch64__
+constexpr bool isPlainCharSigned = false;
+#else
+constexpr bool isPlainCharSigned = true;
+#endif
+
 /// This, availableHostMemory() and hostCores() keep within the limits of a container or a cluster's job.
 std::uint64_t totalHostMemory();
 

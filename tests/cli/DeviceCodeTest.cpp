@@ -122,6 +122,22 @@ class DeviceCodeTest : public QObject
     Terminal m_terminal;
 
 private slots:
+    void aPlainCharIsShownAsTheKernelTakesIt()
+    {
+        const Terminal terminal;
+        terminal.write(
+            "k.cu",
+            "#include <limits.h>\n"
+            "__global__ void k(char *text, int *seen) { seen[0] = text[0]; seen[1] = CHAR_MIN < 0; }");
+        const QJsonArray buffers =
+            terminal.run({"run", "k.cu", "--arg=text=\"é\"", "--arg=seen=zeros(2)", "--json"})
+                .json()["buffers"]
+                .toArray();
+        const int shown = buffers[0]["values"][0].toInt();
+        QCOMPARE(shown & 0xff, 0xc3);
+        QCOMPARE(buffers[1]["values"].toArray(), (QJsonArray{shown, shown < 0 ? 1 : 0}));
+    }
+
     void runs_data()
     {
         QTest::addColumn<QByteArray>("source");

@@ -147,7 +147,7 @@ ln -s '%1' '%2' "$5/nvidia/cuda_nvrtc/lib")")
         WindowRig rig(sandbox.write("k.cu", "__global__ void k(int *data) { data[0] = 1; }"));
         QVERIFY(comesToSay(rig, "needs NVIDIA's NVRTC"));
         rig.click("Get NVRTC…");
-        QVERIFY(comesToSay(rig, "Download NVRTC 12.9", "Offer"));
+        QVERIFY(comesToSay(rig, "Download NVRTC and", "Offer"));
         QVERIFY(!QFile::exists(sandbox.path("cuda")));
         rig.click("Download");
         QVERIFY(comesToSay(rig, "Kernels run on", "Diagnosis"));

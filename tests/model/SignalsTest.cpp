@@ -1,5 +1,5 @@
-#include "core/platform/program/FixedPages.h"
 #include "core/platform/program/Signals.h"
+#include "core/platform/program/FixedPages.h"
 #include "tests/support/Suite.h"
 
 using namespace warpglass::platform;

@@ -64,7 +64,7 @@ public:
     {
         m_link.declare(flags);
         flags.addSwitch("--fetch-nvrtc", m_fetchesNvrtc,
-                        "First download NVRTC 12.9 and the headers (200 MB), without asking");
+                        "First download NVRTC and the headers (200 MB), without asking");
         flags.addSwitch("--fetch-nvcc", m_fetchesNvcc,
                         "First download nvcc, for whole programs (600 MB), without asking");
     }

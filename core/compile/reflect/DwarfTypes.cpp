@@ -1,5 +1,7 @@
 #include "core/compile/reflect/DwarfEntry.h"
 
+#include "core/platform/Host.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -53,7 +55,8 @@ Type baseType(const DwarfEntry &entry)
         return opaque(entry.name(), size);
     case DW_ATE_signed:
     case DW_ATE_signed_char:
-        return integer(entry.name(), size, true);
+        // NVRTC says so of a plain `char` even where it is not.
+        return integer(entry.name(), size, platform::isPlainCharSigned || entry.name() != "char");
     default:
         return integer(entry.name(), size, false);
     }

@@ -38,7 +38,9 @@ inline std::uint64_t addDouble(AtomicUpdate<std::uint64_t> update)
         const double nan = std::isnan(first) ? first : second;
         return std::bit_cast<std::uint64_t>(update.isShared ? quieted(nan) : nan);
     }
-    return std::bit_cast<std::uint64_t>(first + second);
+    // The NaN of inf - inf is negative on a GPU and on x86, but not on Arm.
+    const double sum = first + second;
+    return std::bit_cast<std::uint64_t>(std::isnan(sum) ? -std::numeric_limits<double>::quiet_NaN() : sum);
 }
 
 template <class T>

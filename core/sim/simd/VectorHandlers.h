@@ -10,8 +10,8 @@ namespace warpglass::sim {
 enum class InstructionSet : std::uint8_t { Portable, Neon, Avx2, Avx512 };
 
 /// From the narrowest to the widest.
-constexpr std::array instructionSets{InstructionSet::Portable, InstructionSet::Neon, InstructionSet::Avx2,
-                                     InstructionSet::Avx512};
+inline constexpr std::array instructionSets{InstructionSet::Portable, InstructionSet::Neon,
+                                            InstructionSet::Avx2, InstructionSet::Avx512};
 
 /// "portable", "neon", "avx2" or "avx512".
 std::string_view nameOf(InstructionSet set);

@@ -12,7 +12,7 @@ namespace {
 using protocol::InitStatus;
 using protocol::NvrtcFacts;
 
-constexpr const char *fetchCure = "`warpglass doctor --fetch-nvrtc` fetches NVRTC 12.9 and its headers.";
+constexpr const char *fetchCure = "`warpglass doctor --fetch-nvrtc` fetches NVRTC and its headers.";
 
 DoctorCheck brokenDriver(std::string finding, std::string cure)
 {

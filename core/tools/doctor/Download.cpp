@@ -27,8 +27,7 @@ std::string fetchQuestion(Download download)
 {
     const bool isNvrtc = download == Download::Nvrtc;
     return fmt::format("Download {} ({} MB, from NVIDIA's packages and under NVIDIA's licence) into {}?",
-                       isNvrtc ? "NVRTC 12.9 and CUDA's headers"
-                               : "nvcc, cuBLAS and cuRAND for whole programs",
+                       isNvrtc ? "NVRTC and CUDA's headers" : "nvcc, cuBLAS and cuRAND for whole programs",
                        isNvrtc ? 200 : 600, folderOf(download).string());
 }
 
