@@ -16,6 +16,7 @@ warpglass_add_test_program(core-tests
         cli/OutputFilesTest.cpp
         cli/DeviceCodeTest.cpp
         cli/LimitsTest.cpp
+        cli/ReportPageTest.cpp
         client/RouteTest.cpp
         model/CgroupsTest.cpp
         model/ChildProcessTest.cpp
@@ -32,7 +33,7 @@ warpglass_add_test_program(core-tests
         cli/RunCommandTest.cpp
         client/ClientTest.cpp
     SOURCES structure/Sources.cpp
-    USES warpglass_sim warpglass_test_jobs warpglass_test_processes)
+    USES warpglass_platform_program warpglass_sim warpglass_test_jobs warpglass_test_processes)
 target_compile_definitions(core-tests PRIVATE WARPGLASS_QT_HEADERS="${QT6_INSTALL_PREFIX}/${QT6_INSTALL_HEADERS}")
 
 add_executable(recovery-bench bench/RecoveryBench.cpp)

@@ -1,6 +1,7 @@
 #include "core/cli/CommandLine.h"
 
 #include "core/cli/Flags.h"
+#include "core/cli/ReportFiles.h"
 #include "core/report/Printers.h"
 
 #include <cstdio>
@@ -67,18 +68,22 @@ int runCommandLine(const std::vector<std::string> &words)
 {
     const auto command = parseCommand(words);
     Report report;
-    const Result<> done = command ? (*command)->execute(report) : fail(command.error());
-    if (!done) {
+    if (const Result<> done = command ? (*command)->execute(report) : fail(command.error()); !done) {
         report.error = done.error();
+    }
+    if (const Result<> filed = writeReportFiles(report); !filed) {
+        report.sections.push_back({report.error ? filed.error().message() + '\n' : ""});
+        report.error = report.error.value_or(filed.error());
+        report.isQuiet = false;
     }
     // The flag counts even if the rest is wrong.
     const bool wantsJson = asksForJson(words);
-    const bool written = wantsJson ? write(stdout, jsonOf(report)) : printForPeople(report);
+    const bool written = wantsJson ? write(stdout, jsonOf(report)) : report.isQuiet || printForPeople(report);
     if (!written) {
         std::perror("warpglass: The output could not be written");
         return MachineAtFault;
     }
-    return done ? Fine : programsStatus(report).value_or(exitStatusOf(done.error().code));
+    return report.error ? programsStatus(report).value_or(exitStatusOf(report.error->code)) : Fine;
 }
 
 } // namespace warpglass::cli

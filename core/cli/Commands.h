@@ -19,6 +19,7 @@ std::unique_ptr<Command> makeCompareCommand();
 std::unique_ptr<Command> makeExportCommand();
 std::unique_ptr<Command> makeLessonsCommand();
 std::unique_ptr<Command> makeGradeCommand();
+std::unique_ptr<Command> makeWebCommand();
 std::unique_ptr<Command> makeRemoteCommand();
 std::unique_ptr<Command> makeDoctorCommand();
 
@@ -39,8 +40,10 @@ inline constexpr auto commands = std::to_array<CommandEntry>({
     {"sweep", "Try a kernel with several blocks, scalars or macros", makeSweepCommand},
     {"compare", "Run on a GPU and on the simulator, and show where they differ", makeCompareCommand},
     {"export", "Write a standalone CUDA program that does the same", makeExportCommand},
-    {"lessons", "List the lessons, review your own, or pack them to hand out", makeLessonsCommand},
+    {"lessons", "List the lessons, review your own, or hand them out as a pack or as notebooks",
+     makeLessonsCommand},
     {"grade", "Grade a class's submissions, and write reports", makeGradeCommand},
+    {"web", "Serve the window to a browser", makeWebCommand},
     {"remote", "Save ways to other computers' GPUs, and copy the worker there", makeRemoteCommand},
     {"doctor", "Check the driver and NVRTC, run a kernel, and say what to mend", makeDoctorCommand},
 });

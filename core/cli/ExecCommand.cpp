@@ -1,13 +1,13 @@
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
-#include "core/cli/Waiter.h"
+#include "core/cli/ReportFiles.h"
 #include "core/experiment/Runner.h"
 #include "core/experiment/program/Capture.h"
 #include "core/experiment/program/ProgramRun.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/platform/FileWriter.h"
-#include "core/report/TimelineJson.h"
+#include "core/report/TimelineText.h"
 
 #include <fmt/format.h>
 
@@ -88,12 +88,14 @@ public:
             {"--capture", "N[=FILE]", "Save launch N, with its real arguments and buffers, as an experiment"},
             m_captures);
         flags.addText({"--trace", "FILE.json", "Write the timeline, for Perfetto"}, m_trace);
+        m_reports.declare(flags);
         flags.addForeignWords(m_words);
         flags.setFooter(execUsage);
     }
 
     Result<> execute(Report &report) const override
     {
+        WARPGLASS_TRY(m_reports.applyTo(report));
         std::vector<WantedCapture> captures;
         for (const std::string &text : m_captures) {
             WARPGLASS_TRY(parseCapture(text).map(
@@ -105,6 +107,9 @@ public:
         const experiment::RunRecord &run =
             report.run.emplace(waiter.perform(std::bind_front(experiment::runProgram, *request)));
         report.summary = run.verdict();
+        if (m_reports.wantsPage()) {
+            addProgramDetails(report, waiter);
+        }
         const Result<> saved = run.outcome ? saveFiles(captures, run, report) : Result<>();
         if (run.error && !saved) {
             report.sections.push_back({saved.error().message() + '\n'});
@@ -158,6 +163,9 @@ private:
         WARPGLASS_TRY(checkWords(request.device));
         std::ranges::transform(captures, std::back_inserter(request.captures.launches),
                                &WantedCapture::number);
+        if (m_reports.wantsPage() && request.device.isSimulator()) {
+            request.captures.spareBytes = pageCaptureBytes;
+        }
         if (m_timeoutSeconds > 0) {
             request.timeout =
                 std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(m_timeoutSeconds));
@@ -203,6 +211,7 @@ private:
     double m_timeoutSeconds = 0;
     std::vector<std::string> m_captures;
     std::optional<std::string> m_trace;
+    ReportFlags m_reports;
 };
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "core/cli/Commands.h"
+#include "core/cli/ReportFiles.h"
 #include "core/cli/RunFlags.h"
 #include "core/cli/Saves.h"
 #include "core/cli/debug/Explaining.h"
@@ -20,15 +21,19 @@ public:
         flags.addText(
             {"--explain", "NAME[INDEX]", "Say who wrote an element and what it had read, on the simulator"},
             m_explained);
+        flags.addText({"--save-all", "FOLDER", "Write every buffer and variable there, as NAME.npy"},
+                      m_saveFolder);
+        m_reports.declare(flags);
     }
 
     Result<> execute(Report &report) const override
     {
+        WARPGLASS_TRY(m_reports.applyTo(report));
         const auto link = m_run.link.clientOptions();
         WARPGLASS_TRY(link);
         const auto options = runOptions();
         WARPGLASS_TRY(options);
-        const auto saves = parseSaves(m_saves);
+        auto saves = parseSaves(m_saves);
         WARPGLASS_TRY(saves);
 
         experiment::Runner runner(*link);
@@ -37,7 +42,16 @@ public:
         WARPGLASS_TRY(experiment);
         const experiment::RunRecord &run =
             addRun(report, waiter.resultOf(runner.run(*experiment, *options, waiter.token())));
+        report.printsCounters = m_analyses.profile;
+        report.sources = {experiment->source};
+        if (run.compilation) {
+            std::ranges::copy(run.compilation->deviceFiles | std::views::drop(1),
+                              std::back_inserter(report.sources));
+        }
 
+        for (const Buffer &result : m_saveFolder ? run.results : std::vector<Buffer>()) {
+            saves->push_back({result.name, std::filesystem::path(*m_saveFolder) / (result.name + ".npy")});
+        }
         const Result<> saved =
             saves->empty() ? Result<>()
                            : saveResults(*saves, run, inputFilesOf(m_run.experiment, *experiment), waiter);
@@ -62,6 +76,7 @@ private:
                         "Leave out one of them.");
         }
         options->analyses = m_analyses;
+        options->picturesWhereSimulated = m_reports.wantsPage();
         if (m_analyses.any() || m_explained) {
             options->device = options->device.value_or(DeviceId::simulator());
             if (!options->device->isSimulator()) {
@@ -74,6 +89,8 @@ private:
 
     RunFlags m_run;
     std::vector<std::string> m_saves; ///< Each is NAME=FILE.
+    std::optional<std::string> m_saveFolder;
+    ReportFlags m_reports;
     Analyses m_analyses;
     std::optional<std::string> m_explained;
 };

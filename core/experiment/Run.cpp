@@ -196,6 +196,10 @@ private:
         WARPGLASS_TRY(device);
         record.device = device->info;
         m_options.analyses.check |= m_options.checksWhereSimulated && device->info.id.isSimulator();
+        if (m_options.picturesWhereSimulated && device->info.id.isSimulator()) {
+            m_options.analyses.profile = true;
+            m_options.analyses.trace = true;
+        }
         CompileRequest request = compileRequestFor(experiment, device->target);
         request.withDebugImage = m_options.analyses.check;
         const Stopwatch compiling;

@@ -18,6 +18,7 @@ struct RunOptions
     Defaults defaults = Defaults::LaunchSite;
     Analyses analyses;                 ///< These need the simulator, which an empty `device` then stands for.
     bool checksWhereSimulated = false; ///< Adds the check if the device turns out to be the simulator.
+    bool picturesWhereSimulated = false; ///< The same for the profile and the trace.
     std::optional<TimingPlan>
         timing; ///< Once a GPU's run has come out right, times it. See JobOutcome::timing.
 };

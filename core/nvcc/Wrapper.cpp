@@ -134,7 +134,9 @@ private:
     Result<int> link(const std::vector<BuiltUnit> &units)
     {
         Words words = commonWords(m_command, m_settings);
-        words.insert(words.end(), {"-cudart=shared", "-L" + linkFolderOf(m_settings.toolkit).string(), "-o",
+        // nvcc looks in lib64, which NVIDIA's wheels lack.
+        words.insert(words.end(), {"-cudart=shared", "-L" + linkFolderOf(m_settings.toolkit).string(),
+                                   "-L" + m_settings.toolkit.mirror + "/lib", "-o",
                                    noteOutput(m_command.linksDeviceCodeOnly ? "a_dlink.o" : "a.out")});
         auto unit = units.begin();
         std::size_t flagsTaken = 0;

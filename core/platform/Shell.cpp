@@ -46,11 +46,13 @@ std::string shellScript(const std::string &commands)
     return "#!/bin/sh\n" + commands;
 }
 
-Error becomeProgram(const std::string &path, const std::string &argument)
+Error becomeProgram(std::vector<std::string> words)
 {
-    execl(path.c_str(), path.c_str(), argument.empty() ? nullptr : argument.c_str(), nullptr);
+    std::vector<char *> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string &word) { return word.data(); });
+    execvp(pointers.front(), pointers.data());
     const std::string reason = lastSystemError();
-    return {ErrorCode::Unsupported, "Could not start " + path + ": " + reason + '.'};
+    return {ErrorCode::Unsupported, "Could not start " + words.front() + ": " + reason + '.'};
 }
 
 bool hasDisplay()

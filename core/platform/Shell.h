@@ -19,7 +19,7 @@ std::string shellQuoted(const std::string &text);
 std::string shellScript(const std::string &commands);
 
 /// Turns this process into another program. Returns only if it cannot.
-Error becomeProgram(const std::string &path, const std::string &argument);
+Error becomeProgram(std::vector<std::string> words);
 
 /// Whether Qt would find somewhere to show a window.
 bool hasDisplay();

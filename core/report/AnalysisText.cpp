@@ -22,7 +22,17 @@ std::string totalsText(const Counts &total)
     return table.text("  ");
 }
 
-std::string linesText(const Profile &profile)
+/// From the current folder, if it lies below that.
+std::string nearPath(const std::string &path)
+{
+    std::error_code unknown;
+    const std::string folder = std::filesystem::current_path(unknown) / "";
+    return path.starts_with(folder) ? path.substr(folder.size()) : path;
+}
+
+} // namespace
+
+TextTable linesTable(const Profile &profile)
 {
     TextTable table(TextTable::Alignment::Right);
     table.addRow({"line", "instructions", "lanes", "divergent", "requests", "sectors", "wavefronts",
@@ -42,23 +52,13 @@ std::string linesText(const Profile &profile)
                       sum({SharedLoadWavefronts, SharedStoreWavefronts}), sum({SharedBankConflicts}),
                       sum({GlobalAtomics, SharedAtomics})});
     }
-    return table.text("  ");
+    return table;
 }
-
-/// From the current folder, if it lies below that.
-std::string nearPath(const std::string &path)
-{
-    std::error_code unknown;
-    const std::string folder = std::filesystem::current_path(unknown) / "";
-    return path.starts_with(folder) ? path.substr(folder.size()) : path;
-}
-
-} // namespace
 
 std::string profileText(const Profile &profile, const std::string &subject)
 {
     return fmt::format("{}, of PTX on the simulator:\n{}\n{}", subject, totalsText(profile.total()),
-                       linesText(profile));
+                       linesTable(profile).text("  "));
 }
 
 std::string findingText(const Finding &finding, const experiment::RunRecord &run, bool isNote)

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "core/experiment/RunRecord.h"
+#include "core/report/TextTable.h"
 
 namespace warpglass {
+
+/// The main counters of each line.
+TextTable linesTable(const Profile &profile);
 
 /// The totals that are not 0, and the main counters of each line. `subject` begins the heading.
 std::string profileText(const Profile &profile, const std::string &subject);

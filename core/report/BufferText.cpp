@@ -32,8 +32,8 @@ std::vector<std::optional<std::size_t>> shownPlaces(std::size_t count, std::size
 
 /// A table with labelled rows and columns. The functions are asked only for what is shown.
 template <class ColumnLabel, class CellText>
-std::string tableText(const std::string &corner, std::size_t rowCount, std::size_t columnCount,
-                      ColumnLabel columnLabel, CellText cellText)
+TextTable abridgedTable(const std::string &corner, std::size_t rowCount, std::size_t columnCount,
+                        ColumnLabel columnLabel, CellText cellText)
 {
     const auto rowOf = [columns = shownPlaces(columnCount, maxShownColumns)](std::string label, auto textAt) {
         std::vector<std::string> cells{std::move(label)};
@@ -48,22 +48,22 @@ std::string tableText(const std::string &corner, std::size_t rowCount, std::size
         const auto textAt = [&](std::size_t column) { return cellText(*row, column); };
         table.addRow(row ? rowOf(std::to_string(*row), textAt) : std::vector<std::string>{gap});
     }
-    return table.text("  ");
+    return table;
 }
 
-std::string matrixText(const Buffer &buffer, const Column &scalar)
+TextTable matrixTable(const Buffer &buffer, const Column &scalar)
 {
     const std::size_t width = buffer.shape.back();
-    return tableText(
+    return abridgedTable(
         "row", buffer.count() / width, width, [](std::size_t column) { return std::to_string(column); },
         [&](std::size_t row, std::size_t column) {
             return formatCell(buffer, row * width + column, scalar);
         });
 }
 
-std::string beforeAndAfterText(const Buffer &input, const Buffer &result, const Column &scalar)
+TextTable beforeAndAfterTable(const Buffer &input, const Buffer &result, const Column &scalar)
 {
-    return tableText(
+    return abridgedTable(
         "index", result.count(), 2,
         [](std::size_t column) { return std::string(column == 0 ? "input" : "result"); },
         [&](std::size_t row, std::size_t column) {
@@ -71,21 +71,23 @@ std::string beforeAndAfterText(const Buffer &input, const Buffer &result, const 
         });
 }
 
-std::string fieldsText(const Buffer &buffer, const std::vector<Column> &fields)
+TextTable fieldsTable(const Buffer &buffer, const std::vector<Column> &fields)
 {
-    return tableText(
+    return abridgedTable(
         "index", buffer.count(), fields.size(), [&](std::size_t column) { return fields[column].path; },
         [&](std::size_t row, std::size_t column) { return formatCell(buffer, row, fields[column]); });
 }
 
 /// One line, for a buffer that holds no news.
-std::string listText(const Buffer &buffer, const Column &scalar)
+TextTable listTable(const Buffer &buffer, const Column &scalar)
 {
     std::vector<std::string> values;
     for (const std::optional<std::size_t> index : shownPlaces(buffer.count(), maxShownColumns)) {
         values.push_back(index ? formatCell(buffer, *index, scalar) : gap);
     }
-    return fmt::format("  [{}]\n", fmt::join(values, ", "));
+    TextTable table;
+    table.addRow({fmt::format("[{}]", fmt::join(values, ", "))});
+    return table;
 }
 
 std::string statisticsText(const Buffer &buffer)
@@ -102,13 +104,6 @@ std::string statisticsText(const Buffer &buffer)
     return statistics.nanCount == 0 ? text : text + ", " + countText(statistics.nanCount, "NaN");
 }
 
-bool holdSameBytes(const Buffer &first, const Buffer &second)
-{
-    const std::size_t size = first.bytes().size();
-    return size == second.bytes().size()
-           && (size == 0 || std::memcmp(first.bytes().data(), second.bytes().data(), size) == 0);
-}
-
 } // namespace
 
 std::vector<std::size_t> shapeOf(const Buffer &buffer)
@@ -116,26 +111,35 @@ std::vector<std::size_t> shapeOf(const Buffer &buffer)
     return buffer.shape.empty() ? std::vector{buffer.count()} : buffer.shape;
 }
 
-std::string bufferText(const Buffer &input, const Buffer &result)
+bool holdSameBytes(const Buffer &first, const Buffer &second)
 {
-    const bool unchanged = holdSameBytes(input, result);
-    std::string heading =
-        fmt::format("{}: {}[{}]{}{}\n", result.name, result.element.name, fmt::join(shapeOf(result), "]["),
-                    unchanged ? ", unchanged" : "", result.count() > maxRows ? statisticsText(result) : "");
+    const std::size_t size = first.bytes().size();
+    return size == second.bytes().size()
+           && (size == 0 || std::memcmp(first.bytes().data(), second.bytes().data(), size) == 0);
+}
+
+std::string bufferHeading(const Buffer &input, const Buffer &result)
+{
+    return fmt::format("{}: {}[{}]{}{}", result.name, result.element.name, fmt::join(shapeOf(result), "]["),
+                       holdSameBytes(input, result) ? ", unchanged" : "",
+                       result.count() > maxRows ? statisticsText(result) : "");
+}
+
+TextTable bufferTable(const Buffer &input, const Buffer &result)
+{
     const std::vector<Column> columns = columnsOf(result.element);
     if (columns.empty() || result.count() == 0) {
-        return heading;
+        return TextTable();
     }
     if (result.element.kind != TypeKind::Scalar) {
-        return heading + fieldsText(result, columns);
+        return fieldsTable(result, columns);
     }
-    if (unchanged) {
-        return heading + listText(result, columns.front());
+    if (holdSameBytes(input, result)) {
+        return listTable(result, columns.front());
     }
     const bool isMatrix = result.shape.size() > 1;
-    return heading
-           + (isMatrix ? matrixText(result, columns.front())
-                       : beforeAndAfterText(input, result, columns.front()));
+    return isMatrix ? matrixTable(result, columns.front())
+                    : beforeAndAfterTable(input, result, columns.front());
 }
 
 } // namespace warpglass

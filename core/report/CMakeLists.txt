@@ -1,3 +1,3 @@
 warpglass_add_library(report COLD
     PRECOMPILE QtCore
-    USES warpglass_experiment nlohmann_json::nlohmann_json)
+    USES warpglass_experiment warpglass_pictures nlohmann_json::nlohmann_json)

@@ -16,7 +16,15 @@ struct ReportSection
     std::function<void(Json &)> addKeys; ///< Given the top-level object. May be empty.
 };
 
-/// All that a command has to say, as data. Both printers show whichever parts are set.
+/// A program's launch, run again alone for its counters, buffers and pictures.
+struct ReplayedLaunch
+{
+    std::uint32_t number = 0;
+    bool isBlamed = false; ///< It has the first finding.
+    experiment::RunRecord run;
+};
+
+/// All that a command has to say, as data. The printers show whichever parts are set.
 struct Report
 {
     std::optional<Error> error;
@@ -38,9 +46,15 @@ struct Report
     std::optional<Listing> listing;
 
     std::optional<experiment::RunRecord> run;
-    bool printsBuffers = true; ///< For people.
+    bool printsBuffers = true;  ///< In a terminal.
+    bool printsCounters = true; ///< The same, and the advice that comes with them.
+    bool isQuiet = false;       ///< Nothing is printed but a failure to write `files`.
     std::vector<std::string> exportedFiles;
     std::vector<ReportSection> sections;
+
+    std::vector<std::string> files;      ///< It is also written to these, as a page or as JSON.
+    std::vector<SourceFile> sources;     ///< For the page.
+    std::vector<ReplayedLaunch> replays; ///< The same.
 };
 
 } // namespace warpglass

@@ -156,21 +156,25 @@ void addCounterSections(const experiment::RunRecord &run, std::vector<std::strin
     }
 }
 
-void addRunSections(const experiment::RunRecord &run, bool withBuffers, std::vector<std::string> &sections)
+void addRunSections(const Report &report, std::vector<std::string> &sections)
 {
+    const experiment::RunRecord &run = *report.run;
     sections.push_back(tablesText(run.tables));
     if (run.outcome) {
         sections.push_back(outputText(*run.outcome));
     }
-    for (std::size_t index = 0; withBuffers && index < run.results.size(); ++index) {
-        sections.push_back(bufferText(run.inputs[index], run.results[index]));
+    for (std::size_t index = 0; report.printsBuffers && index < run.results.size(); ++index) {
+        sections.push_back(bufferHeading(run.inputs[index], run.results[index]) + '\n'
+                           + bufferTable(run.inputs[index], run.results[index]).text("  "));
     }
     if (run.outcome) {
         sections.push_back(runningText(run.outcome->running));
-        addCounterSections(run, sections);
+        if (report.printsCounters) {
+            addCounterSections(run, sections);
+        }
         std::string &notes = sections.emplace_back();
         for (const Finding &note : run.outcome->notes) {
-            notes += findingText(note, run, true);
+            notes += report.printsCounters || !isAdvice(note) ? findingText(note, run, true) : "";
         }
     }
     if (run.job) {
@@ -206,7 +210,7 @@ std::string textOf(const Report &report)
         sections.push_back(softwareText(*report.machine, *report.compilers));
     }
     if (report.run) {
-        addRunSections(*report.run, report.printsBuffers, sections);
+        addRunSections(report, sections);
     } else if (report.compilation && !report.error && report.exportedFiles.empty()
                && report.sections.empty()) {
         std::ranges::transform(report.kernels, std::back_inserter(sections), kernelText);

@@ -1,5 +1,9 @@
 #include "core/report/TextTable.h"
 
+#include "core/data/QtText.h"
+
+#include <fmt/format.h>
+
 #include <fmt/format.h>
 
 #include <QString>
@@ -27,6 +31,20 @@ std::string TextTable::text(std::string_view indent) const
         text += line + '\n';
     }
     return text;
+}
+
+std::string TextTable::html() const
+{
+    std::string rows;
+    for (const std::vector<std::string> &row : m_rows) {
+        const char *tag = rows.empty() && m_rows.size() > 1 ? "th" : "td";
+        rows += "<tr>";
+        for (const std::string &cell : row) {
+            rows += fmt::format("<{0}>{1}</{0}>", tag, escapedHtml(cell));
+        }
+        rows += "</tr>";
+    }
+    return rows.empty() ? rows : fmt::format("<table>{}</table>", rows);
 }
 
 } // namespace warpglass

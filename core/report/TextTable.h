@@ -20,6 +20,9 @@ public:
 
     std::string text(std::string_view indent = {}) const;
 
+    /// Of several rows, the first is the heading.
+    std::string html() const;
+
 private:
     Alignment m_alignment;
     std::vector<std::vector<std::string>> m_rows;

@@ -1,9 +1,9 @@
 #include "tests/ui/WindowRig.h"
 #include "ui/editor/HeatMargin.h"
 #include "ui/editor/SourceEditor.h"
-#include "ui/pictures/AccessPicture.h"
-#include "ui/pictures/BufferPicture.h"
-#include "ui/pictures/LaunchPicture.h"
+#include "ui/pictures/AccessPage.h"
+#include "ui/pictures/BufferPage.h"
+#include "ui/pictures/LaunchPage.h"
 #include "ui/widgets/Controls.h"
 
 #include <QtWidgets>
@@ -212,12 +212,12 @@ private slots:
         auto &launch = rig.find<LaunchPicture>("Picture of the launch");
         VERIFY_SAYS(launch.accessibleDescription(), "saxpy: 4 blocks of 256 threads");
         VERIFY_SAYS(launch.accessibleDescription(), "24 idle, 8 diverged, 0 faulted");
-        QCOMPARE(launch.openBlock(), 3U);
-        clickAt(rig, launch, launch.threadRect(231));
+        QCOMPARE(launch.drawing().openBlock(), 3U);
+        clickAt(rig, launch, launch.drawing().threadRect(231));
         rig.press(Qt::Key_Right);
         VERIFY_SAYS(launch.accessibleDescription(),
                     "Thread 232 of block 3 is lane 8 of warp 7. It touched neither");
-        clickAt(rig, launch, launch.blockRect(1));
+        clickAt(rig, launch, launch.drawing().blockRect(1));
         QCOMPARE(rig.workspace().selection.gridThread(), (ThreadCoordinates{{1}, {232}}));
 
         rig.press(Qt::CTRL | Qt::Key_5);
@@ -233,7 +233,7 @@ private slots:
         rig.turnTo("Launch and pictures", "Buffer");
         auto &buffer = rig.find<BufferPicture>("Picture of a buffer");
         VERIFY_SAYS(buffer.accessibleDescription(), "y, by the block that last wrote it");
-        clickAt(rig, buffer, buffer.elementRect(600));
+        clickAt(rig, buffer, buffer.drawing().elementRect(600));
         QCOMPARE(rig.workspace().selection.cell(), (BufferCell{"y", {600}}));
         QCOMPARE(rig.workspace().selection.gridThread(), (ThreadCoordinates{{2}, {88}}));
 
@@ -244,7 +244,7 @@ private slots:
         const QImage saved(m_sandbox->path("x.png"));
         QCOMPARE(saved.size(), 2 * buffer.size());
         const auto colorOf = [&](std::size_t element) {
-            return saved.pixel((2 * buffer.elementRect(element).center()).toPoint());
+            return saved.pixel((2 * buffer.drawing().elementRect(element).center()).toPoint());
         };
         QCOMPARE(colorOf(300), colorOf(511));
         QVERIFY(colorOf(511) != colorOf(512));
@@ -286,7 +286,7 @@ private slots:
         rig.run();
         auto &access = rig.find<AccessPicture>("Picture of a warp's access");
         VERIFY_SAYS(access.accessibleDescription(), "32 sectors, where 4 would do\nLine 10: write to output");
-        clickAt(rig, access, access.laneRect(2));
+        clickAt(rig, access, access.drawing().laneRect(2));
         VERIFY_SAYS(access.accessibleDescription(), "output[2][0], in sector 24.");
         QCOMPARE(rig.workspace().selection.cell(), (BufferCell{"output", {192}}));
         rig.find<SourceEditor>("Kernel source").showLine(9);

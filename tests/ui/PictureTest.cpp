@@ -1,13 +1,14 @@
 #include "tests/support/Suite.h"
 #include "ui/counters/CountersModel.h"
-#include "ui/pictures/AccessMap.h"
-#include "ui/pictures/BufferPicture.h"
-#include "ui/pictures/LaunchPicture.h"
+#include "ui/pictures/AccessPage.h"
+#include "ui/pictures/BufferPage.h"
+#include "ui/pictures/LaunchPage.h"
 #include "ui/widgets/Controls.h"
 
 #include <QAbstractItemModelTester>
 
 using namespace warpglass;
+using namespace warpglass::pictures;
 using namespace warpglass::ui;
 
 namespace {
@@ -130,23 +131,26 @@ private slots:
     {
         Trace trace = hugeLaunch();
         trace.faulting[2 * 77'777 + 1] = 1U << 5;
-        LaunchPicture picture;
+        LaunchPicture picture("Picture");
         picture.resize(500, 560);
-        picture.setLaunch(LaunchMap(std::make_shared<Trace>(trace)), "far");
-        QCOMPARE(picture.openBlock(), 77'777U);
-        QVERIFY(QRectF(picture.rect()).contains(picture.blockRect(77'777)));
+        picture.drawing().setLaunch(LaunchMap(std::make_shared<Trace>(trace)), "far");
+        picture.refresh();
+        QCOMPARE(picture.drawing().openBlock(), 77'777U);
+        QVERIFY(QRectF(picture.rect()).contains(picture.drawing().blockRect(77'777)));
 
         const QImage image = picture.image();
         const auto colorOf = [&](std::uint32_t thread) {
-            const QRectF tile = picture.threadRect(thread);
+            const QRectF tile = picture.drawing().threadRect(thread);
             return image.pixel(2 * QPointF(tile.center().x(), tile.top() + 3).toPoint());
         };
         QCOMPARE(colorOf(36), colorOf(38));
         QVERIFY(colorOf(37) != colorOf(36));
 
-        picture.showThread(ThreadId{77'777, 37});
+        picture.drawing().showThread(ThreadId{77'777, 37});
+        picture.refresh();
         VERIFY_CONTAINS(picture.accessibleDescription().toStdString(), "lane 5 of warp 1. A fault ended it.");
-        picture.showThread(ThreadId{1'999'999'999, 0});
+        picture.drawing().showThread(ThreadId{1'999'999'999, 0});
+        picture.refresh();
         VERIFY_CONTAINS(picture.accessibleDescription().toStdString(), "The trace does not reach it.");
         QVERIFY(picture.image() != image);
     }
@@ -169,15 +173,17 @@ private slots:
             touches.writes[element] = 1;
             touches.writers[element] = element + 1;
         }
-        BufferPicture picture;
+        BufferPicture picture("Picture");
         picture.resize(500, 560);
-        picture.setTouches({std::make_shared<Trace>(trace), 0, AccessDirection::Write}, {}, Colouring::Times);
-        picture.showPicked(1000, std::nullopt);
+        picture.drawing().setTouches({std::make_shared<Trace>(trace), 0, AccessDirection::Write}, {},
+                                     Colouring::Times);
+        picture.drawing().showPicked(1000, std::nullopt);
+        picture.refresh();
         VERIFY_CONTAINS(picture.accessibleDescription().toStdString(),
                         "data[1000] was written once, by thread 40 of block 15, in warp 1.");
         const QImage image = picture.image();
         const auto colorOf = [&](std::size_t element) {
-            return image.pixel((2 * picture.elementRect(element).center()).toPoint());
+            return image.pixel((2 * picture.drawing().elementRect(element).center()).toPoint());
         };
         QCOMPARE(colorOf(500'500), colorOf(900'900));
         QVERIFY(colorOf(500'500) != colorOf(1'500'500));

@@ -11,13 +11,13 @@ using namespace warpglass::ui;
 
 namespace {
 
-PlotData plotOf(PlotKind kind, const std::vector<double> &values, std::vector<std::size_t> shape = {},
-                std::size_t element = 0)
+Plot plotOf(PlotKind kind, const std::vector<double> &values, std::vector<std::size_t> shape = {},
+            std::size_t element = 0)
 {
     BufferBuilder builder = BufferBuilder::create(Type::of(ScalarKind::Double), values.size()).value();
     std::ranges::copy(std::as_bytes(std::span(values)), builder.bytes().begin());
     builder.setShape(std::move(shape));
-    return plotDataFor(
+    return plotFor(
         {kind, std::move(builder).finish(), std::nullopt, {.scalar = ScalarKind::Double}, element});
 }
 
@@ -32,14 +32,14 @@ private slots:
     {
         std::vector<double> values(1'000'000);
         values[654'321] = -5;
-        const PlotSeries line = plotOf(PlotKind::Line, values).series;
+        const pictures::PlotSeries line = plotOf(PlotKind::Line, values).series;
         QVERIFY(line.x.size() <= 2048);
         QCOMPARE(line.x[line.y.indexOf(-5)], 654'321);
     }
 
     void countsEveryFiniteValueOnce()
     {
-        const PlotSeries bins = plotOf(PlotKind::Histogram, {0, 0, 0.5, 1, qQNaN(), qInf()}).series;
+        const pictures::PlotSeries bins = plotOf(PlotKind::Histogram, {0, 0, 0.5, 1, qQNaN(), qInf()}).series;
         QCOMPARE(bins.y.front(), 2);
         QCOMPARE(bins.y.back(), 1);
         QCOMPARE(std::accumulate(bins.y.begin(), bins.y.end(), 0.0), 4);
@@ -47,7 +47,7 @@ private slots:
 
     void showsThePickedSlice()
     {
-        const PlotData plot = plotOf(PlotKind::HeatMap, {0, 1, 2, 3, 4, 5, 6, 7}, {2, 2, 2}, 6);
+        const Plot plot = plotOf(PlotKind::HeatMap, {0, 1, 2, 3, 4, 5, 6, 7}, {2, 2, 2}, 6);
         QCOMPARE(plot.field.values, (QList<double>{4, 5, 6, 7}));
     }
 

@@ -1,35 +1,15 @@
 #include "ui/pictures/AccessPage.h"
 
 #include "core/base/Wording.h"
-#include "ui/pictures/AccessPicture.h"
 #include "ui/widgets/Controls.h"
 
 #include <QComboBox>
 #include <QSpinBox>
 
 namespace warpglass::ui {
-namespace {
-
-double wasteOf(const TracedAccess &access)
-{
-    return static_cast<double>(access.cost) / std::max(access.leastCost, 1U);
-}
-
-QString siteText(const TracedAccess &access)
-{
-    QString text = AccessPage::tr("%1: atomic on %2");
-    if (access.kind == AccessKind::Read) {
-        text = AccessPage::tr("%1: read of %2");
-    } else if (access.kind == AccessKind::Write) {
-        text = AccessPage::tr("%1: write to %2");
-    }
-    return text.arg(qtText(capitalised(toText(access.location))), qtText(access.buffer));
-}
-
-} // namespace
 
 AccessPage::AccessPage(Workspace &workspace)
-    : AccessPage(workspace, new AccessPicture)
+    : AccessPage(workspace, new AccessPicture(tr("Picture of a warp's access")))
 {}
 
 AccessPage::AccessPage(Workspace &workspace, AccessPicture *picture)
@@ -44,7 +24,13 @@ AccessPage::AccessPage(Workspace &workspace, AccessPicture *picture)
     m_block = addNumberField(tr("Block"));
     m_warp = addNumberField(tr("Warp"));
 
-    connect(picture, &AccessPicture::lanePicked, this, &AccessPage::pickLane);
+    connect(picture, &Picture::pressed, this, [this](const QPointF &point) {
+        if (const std::optional<std::uint32_t> lane = m_access->drawing().laneAt(point)) {
+            pickLane(*lane);
+        }
+    });
+    connect(picture, &Picture::stepped, this,
+            [this](int right, int down) { pickLane(m_access->drawing().neighbour(right, down)); });
     connect(m_sites, &QComboBox::activated, this, [this] {
         if (chosenSite().location) {
             selection().pickLine(chosenSite().location);
@@ -74,7 +60,7 @@ PicturePage::Coverage AccessPage::takeTrace()
     QStringList texts;
     QHash<QString, int> repeats;
     for (const TracedAccess *access : m_worst) {
-        const QString text = siteText(*access);
+        const QString text = pictures::siteText(*access);
         const int repeat = ++repeats[text];
         texts += repeat == 1 ? text : tr("%1 (%2)").arg(text, QString::number(repeat));
     }
@@ -95,16 +81,14 @@ void AccessPage::followSelection()
         chooseWorstSite(line);
     }
     const std::optional<ThreadId> picked = pickedThread();
-    const TracedAccess *own = picked ? accessOf(*trace(), chosenSite(), *picked) : nullptr;
+    const TracedAccess *own = picked ? pictures::accessOf(*trace(), chosenSite(), *picked) : nullptr;
     const TracedAccess &shown = own ? *own : chosenSite();
-    const QString whose =
-        tr("%1, by warp %2 of block %3")
-            .arg(siteText(shown), QString::number(shown.warp), indexText(trace()->grid, shown.block));
-    const AccessMap map(shown);
-    m_access->showAccess(map, own ? std::optional(picked->lane()) : std::nullopt, whose,
-                         own ? laneText(map, picked->lane()) : whyAnotherWarp());
+    const pictures::AccessMap map(shown);
+    m_access->drawing().showAccess(map, trace()->grid, own ? std::optional(picked->lane()) : std::nullopt,
+                                   own ? laneText(map, picked->lane()) : whyAnotherWarp());
+    m_access->refresh();
     showNumber(*m_block, picked ? picked->block : shown.block, trace()->grid.volume());
-    showNumber(*m_warp, picked ? picked->warp() : shown.warp, warpsPerBlock(*trace()));
+    showNumber(*m_warp, picked ? picked->warp() : shown.warp, pictures::warpsPerBlock(*trace()));
 }
 
 const TracedAccess &AccessPage::chosenSite() const
@@ -115,11 +99,12 @@ const TracedAccess &AccessPage::chosenSite() const
 /// Of one line, or of all. A line without an access leaves the choice as it is.
 void AccessPage::chooseWorstSite(const std::optional<SourceLocation> &line)
 {
-    double greatestWaste = -1;
+    const TracedAccess *worst = nullptr;
     for (int index = 0; index < std::ssize(m_worst); ++index) {
         const TracedAccess &access = *m_worst[index];
-        if (line.value_or(access.location) == access.location && wasteOf(access) > greatestWaste) {
-            greatestWaste = wasteOf(access);
+        if (line.value_or(access.location) == access.location
+            && (!worst || pictures::isMoreWasteful(access, *worst))) {
+            worst = &access;
             m_sites->setCurrentIndex(index);
         }
     }
@@ -135,12 +120,12 @@ QString AccessPage::whyAnotherWarp() const
                : tr("The picked warp made no such access, so this is the worst.");
 }
 
-QString AccessPage::laneText(const AccessMap &map, std::uint32_t lane) const
+QString AccessPage::laneText(const pictures::AccessMap &map, std::uint32_t lane) const
 {
     const TracedAccess &access = map.access();
     const QString who = tr("Lane %1 is thread %2")
                             .arg(lane)
-                            .arg(indexText(trace()->block, access.warp * lanesPerWarp + lane));
+                            .arg(pictures::indexText(trace()->block, access.warp * lanesPerWarp + lane));
     const std::optional<std::size_t> row = map.rowOf(lane);
     if (!row) {
         return tr("%1, which took no part.").arg(who);
@@ -159,7 +144,7 @@ QString AccessPage::laneText(const AccessMap &map, std::uint32_t lane) const
 
 void AccessPage::pickLane(std::uint32_t lane)
 {
-    const AccessMap map = m_access->map();
+    const pictures::AccessMap map = m_access->drawing().map();
     const TracedAccess &access = map.access();
     pickThread({access.block, access.warp * lanesPerWarp + lane});
     if (access.isShared || !map.rowOf(lane) || shapeOf(access.buffer).empty()) {

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "core/pictures/AccessDrawing.h"
+#include "ui/pictures/Picture.h"
 #include "ui/pictures/PicturePage.h"
 
 class QComboBox;
 
 namespace warpglass::ui {
 
-class AccessMap;
-class AccessPicture;
+using AccessPicture = PictureOf<pictures::AccessDrawing>;
 
 /// What the picked thread's warp asked of memory at the picked line. Without such a thread, it shows the warp
 /// that wasted most.
@@ -28,7 +29,7 @@ private:
     const TracedAccess &chosenSite() const;
     void chooseWorstSite(const std::optional<SourceLocation> &line);
     QString whyAnotherWarp() const;
-    QString laneText(const AccessMap &map, std::uint32_t lane) const;
+    QString laneText(const pictures::AccessMap &map, std::uint32_t lane) const;
     void pickLane(std::uint32_t lane);
 
     AccessPicture *m_access;

@@ -1,7 +1,6 @@
 #include "ui/pictures/BufferPage.h"
 
 #include "core/base/Wording.h"
-#include "ui/pictures/BufferPicture.h"
 #include "ui/widgets/Controls.h"
 
 #include <QComboBox>
@@ -17,7 +16,7 @@ bool hasAny(const std::vector<std::uint32_t> &times)
 } // namespace
 
 BufferPage::BufferPage(Workspace &workspace)
-    : BufferPage(workspace, new BufferPicture)
+    : BufferPage(workspace, new BufferPicture(tr("Picture of a buffer")))
 {}
 
 BufferPage::BufferPage(Workspace &workspace, BufferPicture *picture)
@@ -40,7 +39,10 @@ BufferPage::BufferPage(Workspace &workspace, BufferPicture *picture)
         connect(choice, &QComboBox::activated, this, &BufferPage::showChoice);
     }
     connect(m_buffers, &QComboBox::activated, this, &BufferPage::turnToBuffer);
-    connect(picture, &BufferPicture::elementPicked, this, &BufferPage::pickElement);
+    connect(picture, &Picture::pressed, this,
+            [this](const QPointF &point) { pickElement(m_touches->drawing().elementAt(point)); });
+    connect(picture, &Picture::stepped, this,
+            [this](int right, int down) { pickElement(m_touches->drawing().neighbour(right, down)); });
 }
 
 /// Stays with the buffer that was on show, or else turns to the first that was written.
@@ -59,7 +61,7 @@ PicturePage::Coverage BufferPage::takeTrace()
     if (index < 0) {
         const auto written = std::ranges::find_if(buffers, hasAny, &BufferAccesses::writes);
         index = written == buffers.end() ? 0 : static_cast<int>(written - buffers.begin());
-        m_kinds->setCurrentIndex(static_cast<int>(AccessDirection::Write));
+        m_kinds->setCurrentIndex(static_cast<int>(pictures::AccessDirection::Write));
     }
     turnToBuffer(index);
     if (!trace()->elementsAreCut) {
@@ -88,33 +90,38 @@ void BufferPage::turnToBuffer(int index)
     const BufferAccesses &touches = trace()->buffers[index];
     if (const bool isWritten = hasAny(touches.writes); isWritten != hasAny(touches.reads)) {
         m_kinds->setCurrentIndex(
-            static_cast<int>(isWritten ? AccessDirection::Write : AccessDirection::Read));
+            static_cast<int>(isWritten ? pictures::AccessDirection::Write : pictures::AccessDirection::Read));
     }
     showChoice();
 }
 
 void BufferPage::showChoice()
 {
-    BufferAccessMap map(trace(), m_buffers->currentIndex(),
-                        static_cast<AccessDirection>(m_kinds->currentIndex()));
+    pictures::BufferAccessMap map(trace(), m_buffers->currentIndex(),
+                                  static_cast<pictures::AccessDirection>(m_kinds->currentIndex()));
     std::vector<std::size_t> shape = shapeOf(map.buffer());
-    m_touches->setTouches(std::move(map), std::move(shape),
-                          static_cast<Colouring>(m_colourings->currentIndex()));
+    m_touches->drawing().setTouches(std::move(map), std::move(shape),
+                                    static_cast<pictures::Colouring>(m_colourings->currentIndex()));
     showPicked();
 }
 
 void BufferPage::showPicked()
 {
     const std::optional<BufferCell> &cell = selection().cell();
-    const bool isHere = cell && cell->buffer == m_touches->map().buffer();
-    m_touches->showPicked(isHere ? std::optional(cell->cell.element) : std::nullopt, pickedThread());
+    const bool isHere = cell && cell->buffer == m_touches->drawing().map().buffer();
+    m_touches->drawing().showPicked(isHere ? std::optional(cell->cell.element) : std::nullopt,
+                                    pickedThread());
+    m_touches->refresh();
 }
 
-void BufferPage::pickElement(std::size_t element)
+void BufferPage::pickElement(std::optional<std::size_t> element)
 {
-    const BufferAccessMap map = m_touches->map();
-    selection().pickCell(BufferCell{map.buffer(), {element}});
-    if (const std::optional<ThreadId> last = map.lastThreadAt(element)) {
+    if (!element) {
+        return;
+    }
+    const pictures::BufferAccessMap map = m_touches->drawing().map();
+    selection().pickCell(BufferCell{map.buffer(), {*element}});
+    if (const std::optional<ThreadId> last = map.lastThreadAt(*element)) {
         pickThread(*last);
     }
 }

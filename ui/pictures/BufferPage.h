@@ -1,12 +1,14 @@
 #pragma once
 
+#include "core/pictures/BufferDrawing.h"
+#include "ui/pictures/Picture.h"
 #include "ui/pictures/PicturePage.h"
 
 class QComboBox;
 
 namespace warpglass::ui {
 
-class BufferPicture;
+using BufferPicture = PictureOf<pictures::BufferDrawing>;
 
 /// A buffer by who touched it. It turns to the buffer of the picked cell, and picks cells with their threads.
 class BufferPage : public PicturePage
@@ -26,7 +28,7 @@ private:
     void turnToBuffer(int index);
     void showChoice();
     void showPicked();
-    void pickElement(std::size_t element);
+    void pickElement(std::optional<std::size_t> element);
 
     BufferPicture *m_touches;
     QComboBox *m_buffers;

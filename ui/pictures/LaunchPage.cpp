@@ -2,7 +2,6 @@
 
 #include "core/base/Wording.h"
 #include "ui/document/Workspace.h"
-#include "ui/pictures/LaunchPicture.h"
 #include "ui/widgets/Controls.h"
 
 #include <QSpinBox>
@@ -10,7 +9,7 @@
 namespace warpglass::ui {
 
 LaunchPage::LaunchPage(Workspace &workspace)
-    : LaunchPage(workspace, new LaunchPicture)
+    : LaunchPage(workspace, new LaunchPicture(tr("Picture of the launch")))
 {}
 
 LaunchPage::LaunchPage(Workspace &workspace, LaunchPicture *picture)
@@ -19,7 +18,15 @@ LaunchPage::LaunchPage(Workspace &workspace, LaunchPicture *picture)
     , m_block(addNumberField(tr("Block")))
     , m_thread(addNumberField(tr("Thread")))
 {
-    connect(picture, &LaunchPicture::threadPicked, this, &LaunchPage::pickThread);
+    const auto pick = [this](std::optional<ThreadId> thread) {
+        if (thread) {
+            pickThread(*thread);
+        }
+    };
+    connect(picture, &Picture::pressed, this,
+            [=](const QPointF &point) { pick(picture->drawing().threadAt(point)); });
+    connect(picture, &Picture::stepped, this,
+            [=](int right, int down) { pick(picture->drawing().neighbour(right, down)); });
     for (const QSpinBox *field : {m_block, m_thread}) {
         connect(field, &QSpinBox::valueChanged, this, [this] {
             pickThread({static_cast<std::uint64_t>(m_block->value()),
@@ -30,7 +37,7 @@ LaunchPage::LaunchPage(Workspace &workspace, LaunchPicture *picture)
 
 PicturePage::Coverage LaunchPage::takeTrace()
 {
-    LaunchMap map(trace());
+    pictures::LaunchMap map(trace());
     Coverage coverage;
     if (map.blocks().empty()) {
         coverage.whyEmpty = tr("No thread started.");
@@ -40,15 +47,16 @@ PicturePage::Coverage LaunchPage::takeTrace()
                                 qtText(groupedText(map.blocks().size())),
                                 qtText(countText(trace()->grid.volume(), "block")));
     }
-    m_launch->setLaunch(std::move(map), kernelName());
+    m_launch->drawing().setLaunch(std::move(map), kernelName());
     return coverage;
 }
 
 void LaunchPage::followSelection()
 {
     const std::optional<ThreadId> picked = pickedThread();
-    m_launch->showThread(picked);
-    showNumber(*m_block, m_launch->openBlock(), trace()->grid.volume());
+    m_launch->drawing().showThread(picked);
+    m_launch->refresh();
+    showNumber(*m_block, m_launch->drawing().openBlock(), trace()->grid.volume());
     showNumber(*m_thread, picked ? picked->thread : 0, trace()->block.volume());
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/pictures/LaunchDrawing.h"
+#include "ui/pictures/Picture.h"
 #include "ui/pictures/PicturePage.h"
 
 namespace warpglass::ui {
 
-class LaunchPicture;
+using LaunchPicture = PictureOf<pictures::LaunchDrawing>;
 
 /// The launch's blocks, warps and lanes. It picks and follows the thread.
 class LaunchPage : public PicturePage

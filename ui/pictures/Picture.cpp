@@ -1,6 +1,6 @@
 #include "ui/pictures/Picture.h"
 
-#include "ui/widgets/Theme.h"
+#include "ui/widgets/PainterCanvas.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -19,8 +19,10 @@ double heightOf(const QString &text, const QFont &font, double width)
 
 } // namespace
 
-Picture::Picture()
+Picture::Picture(const QString &name, std::unique_ptr<pictures::Drawing> drawing)
+    : m_drawing(std::move(drawing))
 {
+    setAccessibleName(name);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
@@ -43,57 +45,17 @@ QSize Picture::minimumSizeHint() const
     return {240, 200};
 }
 
-void Picture::setWords(Words words)
+void Picture::refresh()
 {
-    m_words = std::move(words);
+    m_words = m_drawing->wording();
     setAccessibleDescription(QStringList{m_words.title, m_words.subtitle, m_words.caption}.join('\n'));
     update();
 }
 
-QRectF Picture::area() const
+pictures::Drawing &Picture::drawing()
 {
-    return frame().drawing;
-}
-
-QColor Picture::categoryColor(std::uint64_t number)
-{
-    // Okabe and Ito's palette, ordered so that neighbours differ in lightness too.
-    constexpr std::array<QRgb, categoryCount> colors{0x0072b2, 0xe69f00, 0x009e73, 0xf0e442,
-                                                     0xcc79a7, 0x56b4e9, 0xd55e00};
-    return blend(colors[number % colors.size()], Qt::white, 0.15F);
-}
-
-void Picture::paintRing(QPainter &painter, const QRectF &around) const
-{
-    if (around.isEmpty()) {
-        return;
-    }
-    const double growth = std::max(1.0, (15 - std::min(around.width(), around.height())) / 2);
-    const QRectF ring = around.adjusted(-growth, -growth, growth, growth);
-    painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(palette().base(), 5));
-    painter.drawRoundedRect(ring, 3, 3);
-    painter.setPen(QPen(palette().text(), 2.5));
-    painter.drawRoundedRect(ring, 3, 3);
-}
-
-void Picture::paintLabel(QPainter &painter, const QRectF &box, const QString &text, const QColor &color,
-                         Qt::Alignment alignment)
-{
-    constexpr double smallestPointSize = 6.5;
-    const QFont normal = painter.font();
-    const QFontMetricsF metrics(normal);
-    const double scale =
-        std::min({1.0, (box.width() - 2) / metrics.horizontalAdvance(text), box.height() / metrics.ascent()});
-    if (normal.pointSizeF() * scale < smallestPointSize) {
-        return;
-    }
-    QFont fitted = normal;
-    fitted.setPointSizeF(normal.pointSizeF() * scale);
-    painter.setFont(fitted);
-    painter.setPen(color);
-    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip, text);
-    painter.setFont(normal);
+    m_drawing->setSurface(surfaceOf(*this, frame().drawing));
+    return *m_drawing;
 }
 
 void Picture::paintEvent(QPaintEvent * /*event*/)
@@ -108,14 +70,14 @@ void Picture::paintEvent(QPaintEvent * /*event*/)
 void Picture::mousePressEvent(QMouseEvent *event)
 {
     if (event->button() == Qt::LeftButton) {
-        pickAt(event->position());
+        emit pressed(event->position());
     }
 }
 
 void Picture::mouseMoveEvent(QMouseEvent *event)
 {
     if (event->buttons().testFlag(Qt::LeftButton)) {
-        pickAt(event->position());
+        emit pressed(event->position());
     }
 }
 
@@ -123,9 +85,9 @@ void Picture::keyPressEvent(QKeyEvent *event)
 {
     const int key = event->key();
     if (key == Qt::Key_Left || key == Qt::Key_Right) {
-        step(key == Qt::Key_Right ? 1 : -1, 0);
+        emit stepped(key == Qt::Key_Right ? 1 : -1, 0);
     } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
-        step(0, key == Qt::Key_Down ? 1 : -1);
+        emit stepped(0, key == Qt::Key_Down ? 1 : -1);
     } else {
         QWidget::keyPressEvent(event);
     }
@@ -157,7 +119,7 @@ QList<QRectF> Picture::legendPlaces(double width) const
 {
     QList<QRectF> places;
     QPointF next;
-    for (const LegendEntry &entry : m_words.legend) {
+    for (const pictures::LegendEntry &entry : m_words.legend) {
         const QSizeF size(lineHeight() + gap + fontMetrics().horizontalAdvance(entry.text), lineHeight());
         if (next.x() > 0 && next.x() + size.width() > width) {
             next = {0, next.y() + lineHeight() + 2};
@@ -176,12 +138,13 @@ QFont Picture::titleFont() const
     return title;
 }
 
-void Picture::paintAll(QPainter &painter) const
+void Picture::paintAll(QPainter &painter)
 {
+    const pictures::Drawing &content = drawing();
+    PainterCanvas canvas(painter);
     const Frame places = frame();
     const QColor foreground = palette().text().color();
     painter.fillRect(rect(), palette().base());
-    painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(foreground);
     painter.setFont(titleFont());
     painter.drawText(places.title, textFlags, m_words.title);
@@ -191,12 +154,12 @@ void Picture::paintAll(QPainter &painter) const
     painter.drawText(places.subtitle, textFlags, m_words.subtitle);
     for (qsizetype index = 0; index < places.legend.size(); ++index) {
         const QRectF &place = places.legend[index];
-        m_words.legend[index].paintSample(painter, {place.topLeft(), QSizeF(lineHeight(), lineHeight())});
+        m_words.legend[index].drawSample(canvas, {place.topLeft(), QSizeF(lineHeight(), lineHeight())});
         painter.setPen(foreground);
         painter.drawText(place.adjusted(lineHeight() + gap / 2, 0, gap, 0), m_words.legend[index].text);
     }
     if (places.drawing.height() > 2 * lineHeight()) {
-        draw(painter);
+        content.draw(canvas);
     }
 }
 

@@ -1,67 +1,37 @@
 #pragma once
 
-#include <QWidget>
+#include "core/pictures/Drawing.h"
 
-#include <functional>
+#include <QWidget>
 
 namespace warpglass::ui {
 
-/// A drawing under a title, above a legend and a caption. All of them are in the image that is saved.
-///
-/// A subclass draws; this class has the frame, and turns clicks and arrow keys into calls.
+/// A drawing under its title, above its legend and its caption. All of them are in the image that is saved.
 class Picture : public QWidget
 {
     Q_OBJECT
 
 public:
-    Picture();
+    Picture(const QString &name, std::unique_ptr<pictures::Drawing> drawing);
+
+    /// Call it after each change to the drawing. Its words are also what a screen reader says.
+    void refresh();
+
+    /// Laid out for the widget as it is now.
+    pictures::Drawing &drawing();
 
     /// At twice the size that it has on the screen.
     QImage image();
 
     QSize minimumSizeHint() const override;
 
+signals:
+    void pressed(const QPointF &point);
+
+    /// By an arrow key: one of the two is 1 or -1.
+    void stepped(int right, int down);
+
 protected:
-    struct LegendEntry
-    {
-        QString text;
-        std::function<void(QPainter &, const QRectF &)> paintSample;
-    };
-
-    struct Words
-    {
-        QString title;
-        QString subtitle;
-        QList<LegendEntry> legend;
-        QString caption; ///< About what is picked.
-    };
-
-    /// Also what a screen reader says.
-    void setWords(Words words);
-
-    /// What the words leave for the drawing.
-    QRectF area() const;
-
-    double lineHeight() const { return fontMetrics().height(); }
-
-    static constexpr std::size_t categoryCount = 7;
-
-    /// One of a few colours that tell neighbours apart, for the colour-blind too.
-    static QColor categoryColor(std::uint64_t number);
-
-    /// The ring about what is picked, which shows on any background.
-    void paintRing(QPainter &painter, const QRectF &around) const;
-
-    /// Makes the text smaller if it must, and leaves it out if it could then not be read.
-    static void paintLabel(QPainter &painter, const QRectF &box, const QString &text, const QColor &color,
-                           Qt::Alignment alignment = Qt::AlignHCenter);
-
-    virtual void draw(QPainter &painter) const = 0;
-    virtual void pickAt(const QPointF &point) = 0;
-
-    /// An arrow key was pressed: one of the two is 1 or -1.
-    virtual void step(int right, int down) = 0;
-
     void paintEvent(QPaintEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
@@ -77,12 +47,26 @@ private:
         QRectF caption;
     };
 
+    double lineHeight() const { return fontMetrics().height(); }
     Frame frame() const;
     QList<QRectF> legendPlaces(double width) const;
     QFont titleFont() const;
-    void paintAll(QPainter &painter) const;
+    void paintAll(QPainter &painter);
 
-    Words m_words;
+    std::unique_ptr<pictures::Drawing> m_drawing;
+    pictures::Wording m_words;
+};
+
+/// A Picture that knows the type of its drawing.
+template <class Kind>
+class PictureOf : public Picture
+{
+public:
+    explicit PictureOf(const QString &name)
+        : Picture(name, std::make_unique<Kind>())
+    {}
+
+    Kind &drawing() { return static_cast<Kind &>(Picture::drawing()); }
 };
 
 } // namespace warpglass::ui

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/pictures/TraceIndices.h"
+#include "core/pictures/TraceIndices.h"
+#include "ui/document/Selection.h"
 
 #include <QWidget>
 

@@ -1,3 +1,3 @@
 warpglass_add_library(ui_program COLD
     PRECOMPILE QtWidgets
-    USES warpglass_ui_document warpglass_ui_widgets)
+    USES warpglass_report warpglass_ui_document warpglass_ui_widgets)

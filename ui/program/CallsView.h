@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/RunRecord.h"
+#include "core/pictures/TimelineDrawing.h"
 
 #include <QAbstractScrollArea>
 
@@ -8,8 +9,7 @@ namespace warpglass::ui {
 
 class Selection;
 
-/// A program's timeline: a row for the host and one for each stream, and a column for each call in the order
-/// in which they were made. Simulated times tell nothing of a GPU, so no width stands for one.
+/// A program's timeline, to scroll and to pick calls in.
 class CallsView : public QAbstractScrollArea
 {
     Q_OBJECT
@@ -38,22 +38,15 @@ protected:
 
 private:
     const Timeline &timeline() const;
-    int rowHeight() const;
-    std::optional<std::size_t> callAt(QPoint point) const;
-    std::size_t columnAt(int x) const;
+    QPoint scrolled() const;
+    std::optional<std::size_t> callAt(QPoint point);
     void layOut();
+    void followScrolling();
     void followSelection();
-    void paintCall(QPainter &painter, std::size_t call) const;
-    void paintRowNames(QPainter &painter) const;
 
     Selection &m_selection;
     std::shared_ptr<const experiment::RunRecord> m_record;
-    std::vector<int> m_edges{0}; ///< Where each column begins, and the last ends.
-    std::vector<bool> m_hasFinding;
-    int m_namesWidth = 0;
+    pictures::TimelineDrawing m_drawing;
 };
-
-/// Where it was called, what it moved and, on a GPU, how long it took.
-QString describeCall(const ProgramCall &call, const experiment::RunRecord &record);
 
 } // namespace warpglass::ui

@@ -1,7 +1,7 @@
 #include "ui/program/MemoryView.h"
 
 #include "core/base/Wording.h"
-#include "ui/program/CallStyle.h"
+#include "core/pictures/TimelineDrawing.h"
 #include "ui/widgets/Controls.h"
 
 #include <QEvent>
@@ -141,7 +141,7 @@ void MemoryView::paintBar(QPainter &painter, const Row &row, const QRect &bar) c
         const double length = std::max(scale * static_cast<double>(stretch.end - stretch.begin), 2.0);
         painter.fillRect(
             QRectF(bar.left() + scale * static_cast<double>(stretch.begin), bar.top(), length, bar.height()),
-            colorOf(stretch.writer, palette()));
+            qtColor(pictures::colorOf(stretch.writer, paletteOf(palette()))));
     }
     const bool isInUse = row.state.isRead || row.state.isWritten;
     painter.setPen(QPen(isInUse ? palette().color(QPalette::WindowText) : colors.border, isInUse ? 2 : 1));
@@ -155,8 +155,8 @@ void MemoryView::paintLegend(QPainter &painter, int top) const
     const int line = fontMetrics().height();
     const std::array<std::pair<QBrush, QString>, 3> entries{
         {{QBrush(colors.muted, Qt::BDiagPattern), tr("unset")},
-         {colorOf(CallKind::Copy, palette()), tr("copied or set")},
-         {colorOf(CallKind::Launch, palette()), tr("computed")}}};
+         {qtColor(pictures::colorOf(CallKind::Copy, paletteOf(palette()))), tr("copied or set")},
+         {qtColor(pictures::colorOf(CallKind::Launch, paletteOf(palette()))), tr("computed")}}};
     int left = 1;
     for (const auto &[brush, text] : entries) {
         painter.setPen(colors.border);

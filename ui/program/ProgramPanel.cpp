@@ -1,6 +1,7 @@
 #include "ui/program/ProgramPanel.h"
 
 #include "core/base/Wording.h"
+#include "core/report/TimelineText.h"
 #include "ui/document/Workspace.h"
 #include "ui/program/CallsView.h"
 #include "ui/program/TerminalPane.h"
@@ -94,7 +95,7 @@ void ProgramPanel::showPickedCall()
     const experiment::RunRecord *record = m_workspace.program.record().get();
     const bool isLaunch = call != nullptr && call->launch;
     const bool isKept = !isLaunch || record->program->capture(call->launch->number) != nullptr;
-    QString text = call != nullptr ? describeCall(*call, *record) : QString();
+    QString text = call != nullptr ? qtText(describeCall(*call, *record)) : QString();
     if (record != nullptr && record->program->timeline.callCount > record->program->timeline.calls.size()) {
         text += tr(". Only the first %1 calls are shown.")
                     .arg(qtText(groupedText(record->program->timeline.calls.size())));

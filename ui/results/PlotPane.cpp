@@ -86,8 +86,8 @@ void PlotPane::showBuffer(const std::string &name)
         return;
     }
     m_kinds->setCurrentIndex(static_cast<int>(request->kind));
-    m_plotting.run([request](const Progress &progress) { return plotDataFor(*request, progress.stop); },
-                   [this](PlotData plot) { m_view->setPlot(std::move(plot)); });
+    m_plotting.run([request](const Progress &progress) { return plotFor(*request, progress.stop); },
+                   [this](Plot plot) { m_view->setPlot(std::move(plot)); });
 }
 
 QSize PlotPane::sizeHint() const

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/backend/Task.h"
-#include "ui/widgets/PlotData.h"
+#include "ui/widgets/Plot.h"
 
 #include <QWidget>
 

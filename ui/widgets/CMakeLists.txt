@@ -1,6 +1,6 @@
 warpglass_add_library(ui_widgets
     PRECOMPILE QtWidgets
-    USES warpglass_model Qt6::Widgets ${WARPGLASS_QSCINTILLA}
+    USES warpglass_pictures Qt6::Widgets ${WARPGLASS_QSCINTILLA}
     PRIVATE_USES QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

@@ -26,21 +26,6 @@ QString shapeText(const Buffer &buffer)
     return extents.join(", ");
 }
 
-QString briefText(std::uint64_t number)
-{
-    if (number < 10'000) {
-        return QString::number(number);
-    }
-    const QString prefixes = "kMGTPE";
-    double scaled = static_cast<double>(number) / 1000;
-    qsizetype prefix = 0;
-    while (scaled >= 999.5) {
-        scaled /= 1000;
-        ++prefix;
-    }
-    return QString::number(scaled, 'g', 3) + prefixes[prefix];
-}
-
 QString plainToolTip(const QString &text)
 {
     return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/QtText.h"
 #include "core/model/Buffer.h"
 #include "ui/widgets/Icons.h"
 
@@ -12,19 +13,11 @@
 
 namespace warpglass::ui {
 
-inline QString qtText(std::string_view utf8)
-{
-    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
-}
-
 /// "1,024 elements" or "48 × 64 elements".
 QString extentText(const Buffer &buffer);
 
 /// The same as a fill takes it: "1024" or "48, 64".
 QString shapeText(const Buffer &buffer);
-
-/// At most five characters: "999", "12.3k", "4.1M".
-QString briefText(std::uint64_t number);
 
 /// A tooltip that shows any text as it is, and wraps.
 QString plainToolTip(const QString &text);

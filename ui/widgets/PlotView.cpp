@@ -44,7 +44,7 @@ void styleAxis(QCPAxis *axis, const QPalette &palette, const QFont &font)
 }
 
 /// Qt is very slow to draw a long zigzag with a pen that is wider than a pixel.
-bool isCalm(const PlotSeries &line)
+bool isCalm(const pictures::PlotSeries &line)
 {
     constexpr int mostTurns = 128;
     int turns = 0;
@@ -83,7 +83,7 @@ PlotView::PlotView()
     rebuild();
 }
 
-void PlotView::setPlot(PlotData plot)
+void PlotView::setPlot(Plot plot)
 {
     m_plot = std::move(plot);
     rebuild();
@@ -216,7 +216,7 @@ void PlotView::addHistogram()
 
 void PlotView::addHeatMap()
 {
-    const PlotField &field = m_plot.field;
+    const pictures::PlotField &field = m_plot.field;
     auto *map = new QCPColorMap(m_canvas->xAxis, m_canvas->yAxis);
     // A single row or column is drawn twice, since a map has no extent with fewer than two.
     const int columns = std::max(field.columns, 2);
@@ -253,7 +253,7 @@ void PlotView::addHeatMap()
 /// Dots on a heat map's cells, or ticks along the foot of a line.
 void PlotView::addHighlights()
 {
-    const PlotField &field = m_plot.field;
+    const pictures::PlotField &field = m_plot.field;
     const bool isMap = m_plot.kind == PlotKind::HeatMap && field.width > 0;
     if (m_highlighted.empty() || (!isMap && m_plot.kind != PlotKind::Line)) {
         return;
@@ -277,7 +277,7 @@ void PlotView::addHighlights()
 void PlotView::placeMark()
 {
     m_canvas->clearItems();
-    const PlotField &field = m_plot.field;
+    const pictures::PlotField &field = m_plot.field;
     const QPen pen(Colors::of(palette()).warning, 1.5);
     if (m_marked && m_plot.kind == PlotKind::Line) {
         auto *line = new QCPItemStraightLine(m_canvas);
@@ -306,7 +306,7 @@ void PlotView::pickAt(QPoint point)
         return static_cast<std::size_t>(std::max(coordinate + 0.5, 0.0));
     };
     const std::size_t x = nearest(m_canvas->xAxis->pixelToCoord(point.x()));
-    const PlotField &field = m_plot.field;
+    const pictures::PlotField &field = m_plot.field;
     if (m_plot.kind == PlotKind::Line) {
         emit elementPicked(x);
     } else {

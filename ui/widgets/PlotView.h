@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/PlotData.h"
+#include "ui/widgets/Plot.h"
 
 #include <QWidget>
 
@@ -20,8 +20,8 @@ class PlotView : public QWidget
 public:
     PlotView();
 
-    void setPlot(PlotData plot);
-    const PlotData &plot() const { return m_plot; }
+    void setPlot(Plot plot);
+    const Plot &plot() const { return m_plot; }
 
     void markElement(std::optional<std::size_t> element);
 
@@ -50,7 +50,7 @@ private:
     void placeMark();
     void pickAt(QPoint point);
 
-    PlotData m_plot;
+    Plot m_plot;
     std::optional<std::size_t> m_marked;
     std::set<std::uint64_t> m_highlighted;
     QCustomPlot *m_canvas;

@@ -6,34 +6,32 @@
 #include <QFontDatabase>
 #include <QToolTip>
 
-#include <cmath>
-
 namespace warpglass::ui {
 namespace {
 
 constexpr double smallestPointSize = 10.5;
 
-const Colors lightColors{.border = 0xd5d9e0,
-                         .accent = 0x1f62d6,
-                         .success = 0x0b7a6b,
-                         .warning = 0x9a6200,
-                         .error = 0xc4321c,
-                         .muted = 0x606a78,
+const Colors lightColors{.border = qtColor(pictures::lightPalette.border),
+                         .accent = qtColor(pictures::lightPalette.accent),
+                         .success = qtColor(pictures::lightPalette.success),
+                         .warning = qtColor(pictures::lightPalette.warning),
+                         .error = qtColor(pictures::lightPalette.error),
+                         .muted = qtColor(pictures::lightPalette.muted),
                          .keyword = 0x1f55bd,
-                         .builtin = 0x8a2fb8,
+                         .builtin = qtColor(pictures::lightPalette.builtin),
                          .number = 0xa8500a,
                          .string = 0x0b7a6b,
                          .comment = 0x66707d,
                          .directive = 0x8c5a12};
 
-const Colors darkColors{.border = 0x3a404b,
-                        .accent = 0x6ea8ff,
-                        .success = 0x4fd1bb,
-                        .warning = 0xf0bb54,
-                        .error = 0xff8a73,
-                        .muted = 0x9ba5b4,
+const Colors darkColors{.border = qtColor(pictures::darkPalette.border),
+                        .accent = qtColor(pictures::darkPalette.accent),
+                        .success = qtColor(pictures::darkPalette.success),
+                        .warning = qtColor(pictures::darkPalette.warning),
+                        .error = qtColor(pictures::darkPalette.error),
+                        .muted = qtColor(pictures::darkPalette.muted),
                         .keyword = 0x7fb2ff,
-                        .builtin = 0xd9a0ff,
+                        .builtin = qtColor(pictures::darkPalette.builtin),
                         .number = 0xf5b078,
                         .string = 0x6fd9c4,
                         .comment = 0x939dac,
@@ -44,12 +42,18 @@ bool isDark(const QPalette &palette)
     return palette.color(QPalette::Window).lightness() < palette.color(QPalette::WindowText).lightness();
 }
 
+pictures::Color sharedColor(const QColor &color)
+{
+    return {color.rgb() & RGB_MASK};
+}
+
 QPalette paletteFor(bool dark)
 {
     const Colors &colors = dark ? darkColors : lightColors;
-    const QColor window = dark ? 0x23272f : 0xf3f5f8;
-    const QColor base = dark ? 0x191c22 : 0xffffff;
-    const QColor text = dark ? 0xe6e9ef : 0x1b2230;
+    const pictures::Palette &shared = dark ? pictures::darkPalette : pictures::lightPalette;
+    const QColor window = qtColor(shared.window);
+    const QColor base = qtColor(shared.base);
+    const QColor text = qtColor(shared.text);
 
     QPalette palette(dark ? QColor(0x2f343e) : base, window);
     palette.setColor(QPalette::Base, base);
@@ -100,28 +104,24 @@ QColor Colors::tone(Tone tone) const
     return muted;
 }
 
+const pictures::Palette &paletteOf(const QPalette &palette)
+{
+    return isDark(palette) ? pictures::darkPalette : pictures::lightPalette;
+}
+
 QColor blend(const QColor &background, const QColor &foreground, float share)
 {
-    return QColor::fromRgbF(std::lerp(background.redF(), foreground.redF(), share),
-                            std::lerp(background.greenF(), foreground.greenF(), share),
-                            std::lerp(background.blueF(), foreground.blueF(), share));
+    return qtColor(pictures::mix(sharedColor(background), sharedColor(foreground), share));
 }
 
 QColor heatColor(const QPalette &palette, double share)
 {
-    using Stops = std::array<QRgb, 4>;
-    const Stops stops = isDark(palette) ? Stops{0x3b3026, 0x80491f, 0xdb8428, 0xffdf80}
-                                        : Stops{0xfff3d1, 0xffc966, 0xee7a2b, 0x9c2a14};
-    const double along = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
-    const std::size_t below = std::min(static_cast<std::size_t>(along), stops.size() - 2);
-    return blend(stops[below], stops[below + 1], static_cast<float>(along - static_cast<double>(below)));
+    return qtColor(paletteOf(palette).heat(share));
 }
 
 QColor textColorOn(const QColor &background)
 {
-    const double brightness =
-        0.299 * background.redF() + 0.587 * background.greenF() + 0.114 * background.blueF();
-    return brightness > 0.52 ? QColor(0x11151c) : QColor(Qt::white);
+    return qtColor(pictures::textColorOn(sharedColor(background)));
 }
 
 QFont codeFont()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Compilation.h"
+#include "core/pictures/Palette.h"
 
 #include <QColor>
 #include <QFont>
@@ -38,14 +39,19 @@ struct Colors
     QColor tone(Tone tone) const;
 };
 
+inline QColor qtColor(pictures::Color color)
+{
+    return {color.rgb};
+}
+
+/// The light or the dark one, whichever can be read on Qt's.
+const pictures::Palette &paletteOf(const QPalette &palette);
+
 /// `background` with a share of `foreground` mixed in.
 QColor blend(const QColor &background, const QColor &foreground, float share);
 
-/// The background for a value that is `share` of the greatest. It departs ever more from the palette's base,
-/// so that it reads in grey too.
+// As in core/pictures/Palette.h, for Qt's colours.
 QColor heatColor(const QPalette &palette, double share);
-
-/// Near black or white, whichever can be read on `background`.
 QColor textColorOn(const QColor &background);
 
 /// Names only a family, so a widget that is given it still follows the window's text size.

@@ -36,6 +36,7 @@ MainWindow::MainWindow(Backend &backend, Settings &settings, const Theme &theme,
     theme.setAppearance(m_settings.appearance());
     theme.setZoom(m_settings.zoom());
     setWindowIcon(applicationIcon());
+    setWindowRole("main"); // For the window manager behind `warpglass web`.
     setAcceptDrops(true);
     createFileMenu();
     createViewActions();

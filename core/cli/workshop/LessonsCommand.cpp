@@ -1,11 +1,12 @@
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/Waiter.h"
+#include "core/experiment/program/ProgramRun.h"
 #include "core/report/Json.h"
 #include "core/report/TextTable.h"
 #include "core/tools/grading/Reports.h"
 #include "core/tools/lessons/Authoring.h"
-#include "core/tools/lessons/Pack.h"
+#include "core/tools/lessons/Notebooks.h"
 
 #include <fmt/format.h>
 
@@ -23,7 +24,11 @@ Json lessonJson(const Lesson &lesson)
             {"folder", lesson.folder},
             {"student_launch", lesson.rules.takesStudentsLaunch},
             {"program", lesson.rules.isProgram},
-            {"points", lesson.rules.points}};
+            {"points", lesson.rules.points},
+            {"arguments", lesson.rules.arguments},
+            {"nvcc_flags", lesson.rules.isProgram
+                               ? experiment::nvccFlagsFor(lesson.starter.source, lesson.starter.options)
+                               : std::vector<std::string>()}};
 }
 
 Result<> listLessons(const Course &course, Report &report)
@@ -82,19 +87,30 @@ Result<> reviewLessons(const Course &course, Report &report)
     return weakCount == 0 ? Result<>() : fail(ErrorCode::UnmetExpectation, report.summary);
 }
 
+Result<> writeNotebooks(const Course &course, const std::string &folder, Report &report)
+{
+    const auto entries = performWithRunner(std::bind_front(notebookEntries, std::cref(course)));
+    WARPGLASS_TRY(entries);
+    WARPGLASS_TRY(writeFolder(folder, *entries));
+    report.sections.push_back({"", [folder](Json &json) { json["file"] = folder; }});
+    report.summary = fmt::format("Wrote {} into {}.", countText(course.lessons.size(), "notebook"), folder);
+    return {};
+}
+
 class LessonsCommand : public Command
 {
 public:
     void declare(FlagSet &flags) override
     {
-        flags.addText({"ACTION", "", "review, pack or autograder. Without one, the lessons are listed."},
-                      m_action);
+        flags.addText(
+            {"ACTION", "", "review, pack, notebooks or autograder. Without one, the lessons are listed."},
+            m_action);
         flags.addText(
             {"FOLDER", "", "A folder of your own lessons, or ids with commas between (the built-in ones)"},
             m_folder);
-        flags.addText({"-o,--output", "FILE",
-                       "Where the pack or the autograder goes (NAME.warplessons, NAME-autograder.zip)"},
-                      m_output);
+        flags.addText(
+            {"-o,--output", "FILE", "Where they go (NAME.warplessons, NAME-notebooks, NAME-autograder.zip)"},
+            m_output);
         flags.addSwitch("--with-solutions", m_includesSolutions,
                         "Put the solutions and all cases into the pack");
         flags.addText(
@@ -105,17 +121,20 @@ public:
     Result<> execute(Report &report) const override
     {
         const std::string action = m_action.value_or("");
-        if (action != "review" && action != "pack" && action != "autograder") {
+        if (action != "review" && action != "pack" && action != "notebooks" && action != "autograder") {
             if (m_folder) {
                 return fail(ErrorCode::BadArgument, fmt::format("There is no action {}.", quotedText(action)),
-                            "Give review, pack or autograder.");
+                            "Give review, pack, notebooks or autograder.");
             }
-            return loadCourse(m_action.value_or(builtInCourseFolder())).and_then([&](const Course &course) {
+            return findCourse(m_action.value_or("built-in")).and_then([&](const Course &course) {
                 return listLessons(course, report);
             });
         }
         const auto course = findCourse(m_folder.value_or("built-in"));
         WARPGLASS_TRY(course);
+        if (action == "notebooks") {
+            return writeNotebooks(*course, m_output.value_or(course->id() + "-notebooks"), report);
+        }
         return action == "review" ? reviewLessons(*course, report)
                                   : pack(*course, action == "autograder", report);
     }

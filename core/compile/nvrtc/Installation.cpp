@@ -65,7 +65,8 @@ Paths condaRoots()
 /// CUDA 13's wheels share nvidia/cu13. Those of CUDA 12 each have a folder of their own.
 Paths pipRoots()
 {
-    Paths roots;
+    // Our own wheel is installed as warpglass/native, beside NVIDIA's.
+    Paths roots = entriesOf(platform::installationFolder().parent_path().parent_path() / "nvidia", "cu1");
     for (const fs::path &prefix :
          Paths{environment("VIRTUAL_ENV"), environment("CONDA_PREFIX"), prefixOf("python3"),
                environment("HOME") + "/.local", platform::localPrefix}) {
@@ -215,7 +216,7 @@ Result<std::vector<Installation>> findInstallations()
 
 std::string installHint()
 {
-    return "Install the CUDA toolkit 12 or 13, or run `warpglass doctor`, which offers to fetch NVRTC 12.9. "
+    return "Install the CUDA toolkit 12 or 13, or run `warpglass doctor`, which offers to fetch NVRTC. "
            "WARPGLASS_CUDA names a toolkit in an unusual place.";
 }
 

@@ -1,6 +1,7 @@
 #include "core/tools/grading/Reports.h"
 
-#include <QRegularExpression>
+#include "core/data/QtText.h"
+
 #include <QStringList>
 #include <fmt/format.h>
 
@@ -33,19 +34,6 @@ mark { background: #f5b40055; color: inherit; font-weight: bold; }
 </style>
 )";
 
-std::string escaped(const std::string &text)
-{
-    return QString::fromStdString(text).toHtmlEscaped().toStdString();
-}
-
-/// What stands between backticks is set as code.
-std::string messageHtml(const std::string &message)
-{
-    return QString::fromStdString(escaped(message))
-        .replace(QRegularExpression("`([^`]+)`"), R"(<code>\1</code>)")
-        .toStdString();
-}
-
 std::string verdictCell(Verdict verdict)
 {
     const bool passed = verdict == Verdict::Passed;
@@ -68,7 +56,8 @@ std::string sourceListingOf(const Grade &grade)
     }
     std::string html;
     for (int number = 1; number <= std::min<qsizetype>(lines.size(), maxLines); ++number) {
-        const std::string line = fmt::format("{:4}  {}", number, escaped(lines[number - 1].toStdString()));
+        const std::string line =
+            fmt::format("{:4}  {}", number, escapedHtml(lines[number - 1].toStdString()));
         html += number == grade.assessment.line ? fmt::format("<mark>{}</mark>\n", line) : line + '\n';
     }
     return lines.size() > maxLines ? html + "…\n" : html;
@@ -90,24 +79,24 @@ std::string tallyOf(const Gradebook &book)
 std::string pageOf(const std::string &title, const std::string &heading, const std::string &body)
 {
     return fmt::format("{}<title>{}</title>\n</head>\n<body>\n<h1>{}</h1>\n{}</body>\n</html>\n", head,
-                       escaped(title), escaped(heading), body);
+                       escapedHtml(title), escapedHtml(heading), body);
 }
 
 std::string detailsOf(const Grade &grade)
 {
     return messageHtml(grade.assessment.text()) + folded("Source", sourceListingOf(grade))
-           + folded("What it printed", escaped(grade.assessment.output));
+           + folded("What it printed", escapedHtml(grade.assessment.output));
 }
 
 std::string classTableOf(const Gradebook &book)
 {
     std::string html = "<h2>Students</h2>\n<table>\n<tr><th>Student</th><th>Points</th>";
     for (const Checker &checker : book.checkers) {
-        html += fmt::format("<th>{}</th>", escaped(checker.lesson().id));
+        html += fmt::format("<th>{}</th>", escapedHtml(checker.lesson().id));
     }
     html += "<th></th></tr>\n";
     for (const StudentResult &result : book.students) {
-        html += fmt::format("<tr><td>{}</td><td>{}</td>", escaped(result.student.name),
+        html += fmt::format("<tr><td>{}</td><td>{}</td>", escapedHtml(result.student.name),
                             pointsText(result.points));
         for (std::size_t lesson = 0; lesson < book.checkers.size(); ++lesson) {
             html += fmt::format(R"(<td class="{}">{}</td>)",
@@ -127,7 +116,7 @@ std::string classTableOf(const Gradebook &book)
 
 std::string feedbackFor(const Gradebook &book, const StudentResult &result)
 {
-    std::string html = fmt::format("<p>{}: <b>{} of {} points</b></p>\n", escaped(result.student.name),
+    std::string html = fmt::format("<p>{}: <b>{} of {} points</b></p>\n", escapedHtml(result.student.name),
                                    pointsText(result.points), pointsText(book.fullPoints()));
     html += "<table class=\"grades\">\n";
     for (std::size_t index = 0; index < book.checkers.size(); ++index) {
@@ -137,15 +126,15 @@ std::string feedbackFor(const Gradebook &book, const StudentResult &result)
             assessment.failedCase
                 ? fmt::format("Right on {} of {} inputs. ", assessment.rightCases, lesson.caseCount())
                 : "";
-        html += fmt::format("<tr><th>{}<br>{} of {}</th>{}<td>{}{}</td></tr>\n", escaped(lesson.text.title),
-                            pointsText(book.pointsOf(result, index)), pointsText(lesson.rules.points),
-                            verdictCell(assessment.verdict), cases,
+        html += fmt::format("<tr><th>{}<br>{} of {}</th>{}<td>{}{}</td></tr>\n",
+                            escapedHtml(lesson.text.title), pointsText(book.pointsOf(result, index)),
+                            pointsText(lesson.rules.points), verdictCell(assessment.verdict), cases,
                             result.counted[index] ? detailsOf(book.grades[*result.counted[index]])
                                                   : assessment.message);
     }
     for (const std::size_t index : result.grades) {
         if (const Grade &grade = book.grades[index]; !grade.lesson) {
-            html += fmt::format("<tr><th>{}</th>{}<td>{}</td></tr>\n", escaped(grade.name),
+            html += fmt::format("<tr><th>{}</th>{}<td>{}</td></tr>\n", escapedHtml(grade.name),
                                 verdictCell(grade.assessment.verdict), detailsOf(grade));
         }
     }
@@ -169,15 +158,15 @@ std::string feedbackStemOf(const Gradebook &book, const Student &student)
 
 std::string htmlReportOf(const Gradebook &book)
 {
-    std::string html = fmt::format("<p>{}</p>\n{}{}", escaped(book.summary()), tallyOf(book),
+    std::string html = fmt::format("<p>{}</p>\n{}{}", escapedHtml(book.summary()), tallyOf(book),
                                    book.isOfClass() ? classTableOf(book) : "");
     html += "<table class=\"grades\">\n<tr><th>Submission</th><th>Verdict</th><th>Why</th></tr>\n";
     for (const Grade &grade : book.grades) {
-        html += fmt::format("<tr><td>{}</td>{}<td>{}</td></tr>\n", escaped(grade.name),
+        html += fmt::format("<tr><td>{}</td>{}<td>{}</td></tr>\n", escapedHtml(grade.name),
                             verdictCell(grade.assessment.verdict), detailsOf(grade));
     }
     html += "</table>\n";
-    html += folded("Skipped files", escaped(fmt::format("{}", fmt::join(book.skipped, "\n"))));
+    html += folded("Skipped files", escapedHtml(fmt::format("{}", fmt::join(book.skipped, "\n"))));
     return pageOf("Grades: " + book.title(), book.title(), html);
 }
 

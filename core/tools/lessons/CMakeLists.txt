@@ -2,4 +2,4 @@ pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET GLOBAL libarchive)
 warpglass_add_library(lessons COLD
     PRECOMPILE QtCore
     USES warpglass_experiment
-    PRIVATE_USES tomlplusplus::tomlplusplus PkgConfig::libarchive)
+    PRIVATE_USES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::libarchive)

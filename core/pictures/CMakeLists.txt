@@ -1,0 +1,3 @@
+warpglass_add_library(pictures
+    PRECOMPILE QtCore
+    USES warpglass_data)
