@@ -9,5 +9,3 @@ add_dependencies(warpglass_client warpglass-worker)
 add_executable(warpglass-nvcc nvcc/main.cpp)
 target_link_libraries(warpglass-nvcc PRIVATE warpglass_nvcc)
 set_target_properties(warpglass-nvcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/warpglass)
-
-add_subdirectory(gui)

@@ -1,6 +1,6 @@
 # CPack reads this for each kind of package. `cpack -G TGZ -D WARPGLASS_OFFLINE=ON` adds NVRTC to the archive.
 
-set(components programs data)
+set(components programs data window manual)
 if(CPACK_GENERATOR STREQUAL DEB)
     list(APPEND components desktop)
 elseif(WARPGLASS_OFFLINE)

@@ -1,7 +1,9 @@
 # What is installed besides the library, and how CPack makes the .deb and the portable archive of it.
 #
-#   programs   the three programs, and the two helpers for whole CUDA programs
-#   data       what they look for beside themselves, and the manual
+#   programs   the command line, the worker, and the two helpers for whole CUDA programs
+#   data       what they look for beside themselves
+#   window     the window, and its server for browsers
+#   manual     the docs
 #   desktop    what only a system-wide installation has a use for
 
 # The programs find these two folders from their own, so they do not follow GNUInstallDirs.
@@ -15,17 +17,25 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${shared})
 foreach(folder lessons gradescope)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/${folder} ${PROJECT_BINARY_DIR}/${shared}/${folder} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/app/web ${PROJECT_BINARY_DIR}/${shared}/web SYMBOLIC)
 
-install(TARGETS warpglass warpglass-gui warpglass-worker COMPONENT programs)
+install(TARGETS warpglass warpglass-worker COMPONENT programs)
 install(TARGETS warpglass-nvcc warpglass-runtime DESTINATION ${helpers} COMPONENT programs)
+
+include(packaging/cmake/WheelProgram.cmake)
 
 install(PROGRAMS packaging/fetch-cuda DESTINATION ${helpers} COMPONENT data)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/${helpers}/warpglass-remote-worker DESTINATION ${helpers} COMPONENT data OPTIONAL)
 install(DIRECTORY resources/examples resources/lessons DESTINATION ${shared} COMPONENT data)
 install(DIRECTORY resources/gradescope DESTINATION ${shared} USE_SOURCE_PERMISSIONS COMPONENT data)
-install(DIRECTORY docs TYPE DOC COMPONENT data)
-install(FILES README.md TYPE DOC COMPONENT data)
-install(FILES ${desktop}/copyright TYPE DOC COMPONENT data)
+install(FILES resources/icons/warpglass.svg DESTINATION ${shared} COMPONENT data)
+install(DIRECTORY docs TYPE DOC COMPONENT manual)
+install(FILES README.md ${desktop}/copyright TYPE DOC COMPONENT manual)
+
+if(WARPGLASS_WINDOW)
+    install(TARGETS warpglass-gui COMPONENT window)
+    install(DIRECTORY app/web DESTINATION ${shared} COMPONENT window PATTERN __pycache__ EXCLUDE)
+endif()
 
 install(FILES ${desktop}/org.warpglass.Warpglass.desktop DESTINATION share/applications COMPONENT desktop)
 install(FILES ${desktop}/org.warpglass.Warpglass.metainfo.xml DESTINATION share/metainfo COMPONENT desktop)
@@ -58,7 +68,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, python3-pip, ca-certificates, openssh-client, bubblewrap")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clangd, clang-format")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clangd, clang-format, tigervnc-standalone-server, openbox, novnc, python3-tornado")
 set(CPACK_WARPGLASS_SOURCE ${PROJECT_SOURCE_DIR})
 set(CPACK_WARPGLASS_BUILD ${PROJECT_BINARY_DIR})
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/PackageChoices.cmake)

@@ -28,5 +28,7 @@ target_compile_definitions(field-tests PRIVATE
 
 if(NOT WARPGLASS_SANITIZE)
     add_test(NAME PackagesTest COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages-test ${PROJECT_BINARY_DIR})
-    set_tests_properties(PackagesTest PROPERTIES SKIP_RETURN_CODE 77)
+    add_test(NAME WheelsTest COMMAND ${PROJECT_SOURCE_DIR}/tests/python/run)
+    set_tests_properties(PackagesTest WheelsTest PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(WheelsTest PROPERTIES TIMEOUT 2400 COST 1000)
 endif()
