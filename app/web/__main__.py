@@ -62,7 +62,9 @@ def main() -> int:
         parser.add_argument(f"--{name}", type=kind, required=True)
     try:
         if missing := missing_packages():
-            raise SeatError(f"Something is not installed. On Debian and Ubuntu: sudo apt install {' '.join(missing)}")
+            raise SeatError(
+                f"Something is not installed. On Debian and Ubuntu: sudo apt install {' '.join(missing)}"
+            )
         asyncio.run(run(parser.parse_args()))
     except (SeatError, OSError) as error:
         print(f"warpglass: The window cannot be served. {error}", file=sys.stderr)

@@ -42,8 +42,28 @@ class Seat:
         authority = self._private / "Xauthority"
         authority.write_bytes(authority_record(secrets.token_bytes(16)))
         server = await self._spawn(
-            *("Xtigervnc", "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-nolisten", "local", "-noreset"),
-            *("-rfbport", "-1", "-rfbunixpath", self.vnc_socket, "-rfbunixmode", "0600", "-SecurityTypes", "None"),
+            *(
+                "Xtigervnc",
+                "-displayfd",
+                "1",
+                "-auth",
+                authority,
+                "-nolisten",
+                "tcp",
+                "-nolisten",
+                "local",
+                "-noreset",
+            ),
+            *(
+                "-rfbport",
+                "-1",
+                "-rfbunixpath",
+                self.vnc_socket,
+                "-rfbunixmode",
+                "0600",
+                "-SecurityTypes",
+                "None",
+            ),
             *("-AlwaysShared", "-SendPrimary=0", "-SetPrimary=0", "-MaxCutText", "16777216"),
             *("-geometry", "1366x768", "-depth", "24", "-dpi", "96"),
             output=asyncio.subprocess.PIPE,
@@ -82,8 +102,15 @@ class Seat:
         """The system ends the process if this one is killed."""
         with (self._private / "log").open("ab") as log:
             process = await asyncio.create_subprocess_exec(
-                "setpriv", "--pdeathsig=TERM", *words, stdin=asyncio.subprocess.DEVNULL, stdout=output or log, stderr=log,
-                cwd=self.folder, env=self._environment, start_new_session=True,
+                "setpriv",
+                "--pdeathsig=TERM",
+                *words,
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=output or log,
+                stderr=log,
+                cwd=self.folder,
+                env=self._environment,
+                start_new_session=True,
             )
         self._processes.append(process)
         return process

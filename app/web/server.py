@@ -5,12 +5,13 @@ import hmac
 import os
 import tempfile
 from collections.abc import Awaitable
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from seat import Seat
-from tornado import httputil, web, websocket
+from tornado import web, websocket
 
 PAGE = Path(__file__).resolve().parent / "page"
 MOST_UPLOAD_BYTES = 2 << 30
@@ -29,12 +30,14 @@ class Guarded(web.RequestHandler):
         self.set_header("Referrer-Policy", "same-origin")
         self.set_header("X-Content-Type-Options", "nosniff")
         self.set_header("Cache-Control", "no-cache")
-        self.set_header("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'")
+        self.set_header(
+            "Content-Security-Policy", "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'"
+        )
 
     def check_origin(self, origin: str) -> bool:
         # A page cannot set X-Forwarded-Host, so only a proxy has.
-        hosts = (self.request.headers.get(name, "").lower() for name in ("Host", "X-Forwarded-Host"))
-        return urlsplit(origin).netloc.lower() in filter(None, hosts)
+        hosts = [self.request.headers.get(name, "").lower() for name in ("Host", "X-Forwarded-Host")]
+        return urlsplit(origin).netloc.lower() in set(hosts) - {""}
 
     def prepare(self) -> Awaitable[None] | None:
         if not hmac.compare_digest(self.path_kwargs.pop("prefix").encode(), self.settings["prefix"].encode()):
@@ -47,7 +50,11 @@ class Guarded(web.RequestHandler):
         error = kwargs.get("exc_info", (None, None))[1]
         reasons = {403: "Use the whole link that `warpglass web` has printed."}
         self.set_header("Content-Type", "text/plain; charset=utf-8")
-        self.finish(error.strerror if isinstance(error, OSError) else reasons.get(status_code, httputil.responses[status_code]))
+        self.finish(
+            error.strerror
+            if isinstance(error, OSError)
+            else reasons.get(status_code, HTTPStatus(status_code).phrase)
+        )
 
 
 class Static(Guarded, web.StaticFileHandler):
@@ -67,7 +74,7 @@ class Download(Static):
 
 class Window(Guarded):
     def post(self) -> None:
-        scale = float(self.get_query_argument("scale"))
+        scale = float(self.get_query_argument("scale", None) or 1)
         self.finish({"scale": self.seat.show_window(scale if 1 <= scale <= 4 else 1)})
 
 
@@ -80,7 +87,13 @@ class Listing(Guarded):
             names += [str(place / name) for name in sorted(files) if not name.startswith(".")]
             if len(names) > MOST_LISTED_FILES:
                 break
-        self.finish({"folder": str(self.seat.folder), "files": names[:MOST_LISTED_FILES], "cut": len(names) > MOST_LISTED_FILES})
+        self.finish(
+            {
+                "folder": str(self.seat.folder),
+                "files": names[:MOST_LISTED_FILES],
+                "cut": len(names) > MOST_LISTED_FILES,
+            }
+        )
 
 
 @web.stream_request_body

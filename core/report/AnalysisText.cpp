@@ -61,6 +61,19 @@ std::string profileText(const Profile &profile, const std::string &subject)
                        linesTable(profile).text("  "));
 }
 
+std::string launchesText(const Job &job, const Compilation &compilation)
+{
+    std::string text;
+    for (const JobLaunch &launch : job.launches) {
+        const auto &[grid, block, sharedBytes] = launch.shape;
+        text +=
+            fmt::format("Launch of {}: grid {}, block {}{}.\n",
+                        compilation.findKernel(launch.symbol).value()->name, toText(grid), toText(block),
+                        sharedBytes > 0 ? fmt::format(", {} shared", countText(sharedBytes, "byte")) : "");
+    }
+    return text;
+}
+
 std::string findingText(const Finding &finding, const experiment::RunRecord &run, bool isNote)
 {
     const std::string launch = run.launchText(finding);

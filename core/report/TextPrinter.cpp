@@ -112,19 +112,6 @@ std::string tablesText(const std::vector<TableReading> &tables)
     return text;
 }
 
-std::string launchesText(const Job &job, const Compilation &compilation)
-{
-    std::string text;
-    for (const JobLaunch &launch : job.launches) {
-        const auto &[grid, block, sharedBytes] = launch.shape;
-        text +=
-            fmt::format("Launch of {}: grid {}, block {}{}.\n",
-                        compilation.findKernel(launch.symbol).value()->name, toText(grid), toText(block),
-                        sharedBytes > 0 ? fmt::format(", {} shared", countText(sharedBytes, "byte")) : "");
-    }
-    return text;
-}
-
 std::string occupancyText(const std::vector<Occupancy> &occupancies)
 {
     std::vector<std::string> lines;

@@ -11,11 +11,26 @@ class OnlyDlpack:
         self.__dlpack_device__ = array.__dlpack_device__
 
 
-@pytest.mark.parametrize("form", [numpy.asarray, OnlyDlpack, numpy.ndarray.tolist, lambda x: x.astype(">f8"), lambda x: numpy.repeat(x, 2)[::2]])
+@pytest.mark.parametrize(
+    "form",
+    [
+        numpy.asarray,
+        OnlyDlpack,
+        numpy.ndarray.tolist,
+        lambda x: x.astype(">f8"),
+        lambda x: numpy.repeat(x, 2)[::2],
+    ],
+)
 def test_arrays_go_in_and_come_back(form):
     x = numpy.arange(1000, dtype=numpy.float32) / 4
     y = numpy.ones_like(x)
-    result = warpglass.run(SAXPY, {"n": numpy.int64(1000), "a": 2.0, "x": form(x), "y": y}, grid="ceil(n / 256)", block=256, profile=True)
+    result = warpglass.run(
+        SAXPY,
+        {"n": numpy.int64(1000), "a": 2.0, "x": form(x), "y": y},
+        grid="ceil(n / 256)",
+        block=256,
+        profile=True,
+    )
     result.assert_clean()
     assert result["y"].dtype == numpy.float32
     assert (result["y"] == 2 * x + 1).all()
@@ -29,7 +44,8 @@ def test_shapes_structs_symbols_and_fills():
         __constant__ float offset[1];
         __global__ void flip(Matrix in, float *out, float2 scale)
         {
-            out[threadIdx.x * blockDim.y + threadIdx.y] = in.cells[threadIdx.y * in.width + threadIdx.x] * scale.y + offset[0];
+            out[threadIdx.x * blockDim.y + threadIdx.y] =
+                in.cells[threadIdx.y * in.width + threadIdx.x] * scale.y + offset[0];
         }"""
     cells = numpy.asfortranarray(numpy.arange(6.0).reshape(2, 3))
     values = {"in": {"width": 3, "cells": cells}, "out": "empty(3, 2)", "scale": (1, 10)}
@@ -39,7 +55,11 @@ def test_shapes_structs_symbols_and_fills():
 
 def test_one_array_under_two_names_is_one_buffer():
     data = numpy.arange(64, dtype=numpy.int32)
-    result = warpglass.run("__global__ void k(int *in, int *out) { out[threadIdx.x] = in[63 - threadIdx.x]; }", {"in": data, "out": data}, block=64)
+    result = warpglass.run(
+        "__global__ void k(int *in, int *out) { out[threadIdx.x] = in[63 - threadIdx.x]; }",
+        {"in": data, "out": data},
+        block=64,
+    )
     assert result.findings[0].kind == "race"
 
 
@@ -55,7 +75,12 @@ def test_only_what_was_checked_is_clean():
 
 @pytest.mark.parametrize(
     ("source", "options", "status"),
-    [("__global__ void k() { oops; }", {}, "compile-error"), (SAXPY, {}, "bad-argument"), (SAXPY, {"flags": ["--nonsense"]}, "bad-argument"), ("absent.cu", {}, "bad-file")],
+    [
+        ("__global__ void k() { oops; }", {}, "compile-error"),
+        (SAXPY, {}, "bad-argument"),
+        (SAXPY, {"flags": ["--nonsense"]}, "bad-argument"),
+        ("absent.cu", {}, "bad-file"),
+    ],
 )
 def test_what_cannot_run_raises(source, options, status):
     with pytest.raises(warpglass.WarpglassError) as raised:
@@ -86,6 +111,12 @@ def test_lessons_are_checked():
 
 
 def test_a_lessons_launch_can_be_the_exercise():
-    launch = {"grid": ["ceil(width / 16)", "ceil(height / 16)"], "block": [16, 16], "shared": "16 * 16 * sizeof(float)"}
+    launch = {
+        "grid": ["ceil(width / 16)", "ceil(height / 16)"],
+        "block": [16, 16],
+        "shared": "16 * 16 * sizeof(float)",
+    }
     assert warpglass.check_lesson("host-program", solution_of("host-program"), **launch).passed
-    assert not warpglass.check_lesson("host-program", solution_of("host-program"), **launch | {"grid": 1}).passed
+    assert not warpglass.check_lesson(
+        "host-program", solution_of("host-program"), **launch | {"grid": 1}
+    ).passed

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from seats import paste_over_source, screen_size, solve_first_lesson, wait_for_window
+from seats import paste_over_source, screen_size, solve_first_lesson, wait_for_window, work_in
 from support import solution_of, started, wait_until
 
 JUPYTER = str(Path(sys.executable).with_name("jupyter-lab"))
@@ -25,10 +25,19 @@ def served(command):
 
 @contextmanager
 def jupyter_lab(home):
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--IdentityProvider.token=secret", "--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--IdentityProvider.token=secret",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
     with started(JUPYTER, *options, stderr=subprocess.DEVNULL) as lab:
         wait_until(lambda: list(home.rglob("jpserver-*-open.html")))
-        port = next(each.laddr.port for each in psutil.Process(lab.pid).net_connections() if each.status == "LISTEN")
+        port = next(
+            each.laddr.port for each in psutil.Process(lab.pid).net_connections() if each.status == "LISTEN"
+        )
         yield lab, f"http://127.0.0.1:{port}"
 
 
@@ -59,8 +68,7 @@ def test_a_lesson_is_solved_and_survives_a_reload(served, browser, home):
     page.reload()
     wait_for_window(page)
     paste_over_source(page, "// größer → 大", modifier="Meta")
-    work = next(home.rglob("hello*.cu"))
-    wait_until(lambda: work.read_text() == "// größer → 大", lambda: page.wait_for_timeout(200))
+    wait_until(lambda: work_in(home) == "// größer → 大", lambda: page.wait_for_timeout(200))
     for keys in ("Meta+z", "Meta+a", "Meta+c"):
         page.keyboard.press(keys)
     wait_until(lambda: page.evaluate("navigator.clipboard.readText()") == solution_of("hello"))
@@ -105,7 +113,14 @@ def test_only_the_link_lets_anyone_in(served, home):
     (home / "mine.cu").write_text("secret")
     assert status_of(f"{link}out/mine.cu") == 200
     for start in (f"{site}/", f"{site}/{'0' * 48}/"):
-        for method, path in (("GET", ""), ("GET", "out/mine.cu"), ("GET", "files"), ("GET", "vnc"), ("POST", "window?scale=1"), ("PUT", "in/new.cu")):
+        for method, path in (
+            ("GET", ""),
+            ("GET", "out/mine.cu"),
+            ("GET", "files"),
+            ("GET", "vnc"),
+            ("POST", "window?scale=1"),
+            ("PUT", "in/new.cu"),
+        ):
             assert status_of(start + path, method) in (403, 404, 405), path
     for method, path in (("GET", "vnc"), ("PUT", "in/new.cu")):
         assert status_of(link + path, method, Origin="http://elsewhere.example") == 403
@@ -114,7 +129,12 @@ def test_only_the_link_lets_anyone_in(served, home):
     assert not (home / "new.cu").exists()
 
     processes = [psutil.Process(server.pid), *psutil.Process(server.pid).children()]
-    assert [each.laddr.ip for process in processes for each in process.net_connections() if each.status == "LISTEN"] == ["127.0.0.1"]
+    assert [
+        each.laddr.ip
+        for process in processes
+        for each in process.net_connections()
+        if each.status == "LISTEN"
+    ] == ["127.0.0.1"]
     sockets = {each.laddr for process in processes for each in process.net_connections("unix") if each.laddr}
     assert [stat.S_IMODE(os.stat(path).st_mode) for path in sockets] == [0o600, 0o600]
 
@@ -123,7 +143,10 @@ def test_only_the_link_lets_anyone_in(served, home):
 def test_the_seat_ends_with_its_server(served, number):
     server, link = served
     assert status_of(f"{link}window?scale=1", "POST") == 200
-    wait_until(lambda: "warpglass-worker" in [each.name() for each in psutil.Process(server.pid).children(recursive=True)])
+    wait_until(
+        lambda: "warpglass-worker"
+        in [each.name() for each in psutil.Process(server.pid).children(recursive=True)]
+    )
     processes = psutil.Process(server.pid).children(recursive=True)
     server.send_signal(number)
     wait_until(lambda: have_ended(processes))
@@ -150,7 +173,12 @@ def test_a_lesson_is_solved_in_jupyterlab(command, browser, home):
         page.set_default_timeout(120_000)
         page.goto(f"{site}/lab/tree/course/03-guards.ipynb?token=secret")
         page.get_by_text("| Idle").wait_for()
-        assert page.locator(".jp-MarkdownCell img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+        assert (
+            page.locator(".jp-MarkdownCell img").evaluate(
+                "image => image.decode().then(() => image.naturalWidth)"
+            )
+            > 0
+        )
         load, answer = (page.locator(".jp-CodeCell .cm-content").nth(index) for index in (0, 1))
         for cell in (load, answer):
             cell.press("Control+Enter")

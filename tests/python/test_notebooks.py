@@ -23,7 +23,11 @@ class Notebook:
 
         def take(message):
             content = message["content"]
-            shown.append(content.get("text", "") + "".join(content.get("traceback", [])) + "".join(content.get("data", {}).values()))
+            shown.append(
+                content.get("text", "")
+                + "".join(content.get("traceback", []))
+                + "".join(content.get("data", {}).values())
+            )
             on_text(content.get("text", ""))
 
         reply = self.client.execute_interactive(cell, output_hook=take, timeout=300)
@@ -58,7 +62,9 @@ def test_a_kernel_uses_and_updates_the_notebooks_arrays(notebook):
 def test_nvcc4jupyters_groups_and_flags(notebook):
     notebook.passes("from warpglass import set_defaults; set_defaults(compiler_args='-DBASE=40')")
     notebook.passes('%%cuda_group_save -n "answer.h" -g "shared"\nint answer();')
-    notebook.passes('%%cuda_group_save --name "answer.cu" --group "shared"\nint answer() { return BASE + 2; }')
+    notebook.passes(
+        '%%cuda_group_save --name "answer.cu" --group "shared"\nint answer() { return BASE + 2; }'
+    )
     main = '#include <cstdio>\n#include "answer.h"\nint main() { printf("is %d", answer()); }'
     notebook.passes(f'%%cuda_group_save -n "main.cu" -g "mine"\n{main}')
     assert "is 42" in notebook.passes('%cuda_group_run -g "mine"')
@@ -85,7 +91,9 @@ def test_output_comes_at_once_and_an_interrupt_names_the_line(notebook):
             puts("begun");
             for (volatile int round = 0;; round = 1) {}
         }"""
-    shown = notebook.fails(endless, on_text=lambda text: "begun" in text and notebook.manager.interrupt_kernel())
+    shown = notebook.fails(
+        endless, on_text=lambda text: "begun" in text and notebook.manager.interrupt_kernel()
+    )
     assert "stopped" in shown and "Interrupted." in shown
     assert "6 2" in notebook.passes(f"%%cuda\n{PROGRAM}")
 

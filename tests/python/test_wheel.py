@@ -13,7 +13,10 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 
 def on_a_bare_computer(*words):
     """With no toolkit and no checkout, and with a PATH that knows nothing of the environment."""
-    hidden = {CHECKOUT, *(path.resolve() for folder in ("/usr/local", "/opt") for path in Path(folder).glob("cuda*"))}
+    hidden = {
+        CHECKOUT,
+        *(path.resolve() for folder in ("/usr/local", "/opt") for path in Path(folder).glob("cuda*")),
+    }
     masks = [word for folder in hidden if folder.is_dir() for word in ("--tmpfs", folder)]
     sandbox = ["bwrap", "--dev-bind", "/", "/", *masks, "--setenv", "PATH", "/usr/bin:/bin"]
     return json.loads(subprocess.run([*sandbox, *words], stdout=subprocess.PIPE, check=False).stdout)
@@ -34,7 +37,9 @@ def test_kernels_and_programs_need_no_toolkit(command, home):
 
 
 def test_the_window_is_a_wheel_apart():
-    files = {name: set(map(str, importlib.metadata.files(name))) for name in ("warpglass", "warpglass-window")}
+    files = {
+        name: set(map(str, importlib.metadata.files(name))) for name in ("warpglass", "warpglass-window")
+    }
     assert not files["warpglass"] & files["warpglass-window"]
     assert not [file for file in files["warpglass"] if "Qt6Gui" in file or "warpglass-gui" in file]
     for name in files:
@@ -48,4 +53,6 @@ def test_the_command_line_suits_ubuntu_22():
 
 def test_the_versions_agree(command):
     printed = subprocess.check_output([command, "--version"], text=True).split()[-1]
-    assert importlib.metadata.version("warpglass") == importlib.metadata.version("warpglass-window") == printed
+    assert (
+        importlib.metadata.version("warpglass") == importlib.metadata.version("warpglass-window") == printed
+    )

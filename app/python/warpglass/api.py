@@ -20,7 +20,16 @@ Extent = int | str | Sequence[int | str]
 """One to three numbers or formulas, x first."""
 
 # With any other, the code is not to blame, and there is nothing to look at.
-STATUSES_WITH_RESULT = {"ok", "sampled", "fault", "timeout", "stopped", "unmet-expectation", "program-failed", "unchecked"}
+STATUSES_WITH_RESULT = {
+    "ok",
+    "sampled",
+    "fault",
+    "timeout",
+    "stopped",
+    "unmet-expectation",
+    "program-failed",
+    "unchecked",
+}
 
 
 class Interrupted(KeyboardInterrupt):
@@ -41,9 +50,13 @@ class RunError(WarpglassError):
 
 def query(*words: str) -> Json:
     """Any command's JSON, whatever its status."""
-    done = subprocess.run([program(), *words, "--json"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    done = subprocess.run(
+        [program(), *words, "--json"], stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
     if not done.stdout:
-        raise WarpglassError(f"warpglass ended with {done.returncode}. {done.stderr.decode(errors='replace')}", "worker-lost")
+        raise WarpglassError(
+            f"warpglass ended with {done.returncode}. {done.stderr.decode(errors='replace')}", "worker-lost"
+        )
     return dict(json.loads(done.stdout))
 
 
@@ -81,7 +94,9 @@ def option_words(**options: object) -> list[str]:
     return [f"--{name}={value}" for name, value in options.items() if value is not None]
 
 
-def reported(command: str, words: Sequence[str], folder: Path, page: bool, echo: tuple[Writer, Writer] | None = None) -> Result:
+def reported(
+    command: str, words: Sequence[str], folder: Path, page: bool, echo: tuple[Writer, Writer] | None = None
+) -> Result:
     """Runs `run` or `exec`, with the report going to files, so that the output can be shown as it comes."""
     json_file, page_file = folder / "report.json", folder / "report.html"
     output, errors = (Transcript(write) for write in echo or (None, None))
@@ -130,14 +145,24 @@ def run(
         results = folder / "results"
         results.mkdir()
         values = ValueWriter(folder)
-        words = [str(source_path(source, folder, "kernel.cu")), f"--save-all={results}", "-I", os.getcwd(), *flags]
-        words += option_words(kernel=kernel, device=device, timeout=timeout, **launch_texts(grid, block, shared))
+        words = [
+            str(source_path(source, folder, "kernel.cu")),
+            f"--save-all={results}",
+            "-I",
+            os.getcwd(),
+            *flags,
+        ]
+        words += option_words(
+            kernel=kernel, device=device, timeout=timeout, **launch_texts(grid, block, shared)
+        )
         words += [f"--arg={values.assignment(name, value)}" for name, value in (args or {}).items()]
         words += [f"--symbol={name}={values.text(value)}" for name, value in (symbols or {}).items()]
         words += ["--no-check"] * (not check) + ["--profile"] * profile
         result = reported("run", words, folder, page)
         result.arrays.update(load_arrays(results))
-        result.arrays.update({name: result[first] for name, first in values.aliases.items() if first in result.arrays})
+        result.arrays.update(
+            {name: result[first] for name, first in values.aliases.items() if first in result.arrays}
+        )
         return result
 
 
@@ -158,8 +183,15 @@ def execute(
     """
     with scratch_folder() as folder:
         sources = [source] if isinstance(source, str | os.PathLike) else source
-        words = [str(source_path(each, folder, f"program{index or ''}.cu")) for index, each in enumerate(sources)]
-        words += [*option_words(device=device, timeout=timeout), *["--no-check"] * (not check), f"-I{os.getcwd()}", *flags]
+        words = [
+            str(source_path(each, folder, f"program{index or ''}.cu")) for index, each in enumerate(sources)
+        ]
+        words += [
+            *option_words(device=device, timeout=timeout),
+            *["--no-check"] * (not check),
+            f"-I{os.getcwd()}",
+            *flags,
+        ]
         return reported("exec", [*words, "--", *map(str, arguments)], folder, page, echo)
 
 

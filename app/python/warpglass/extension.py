@@ -21,7 +21,9 @@ class Defaults:
 defaults = Defaults()
 
 
-def set_defaults(profiler: Profiler | None = None, compiler_args: str | None = None, profiler_args: str | None = None) -> None:
+def set_defaults(
+    profiler: Profiler | None = None, compiler_args: str | None = None, profiler_args: str | None = None
+) -> None:
     """Sets what holds for the cells that do not say otherwise."""
     defaults.profiler = profiler or defaults.profiler
     defaults.compiler_args = defaults.compiler_args if compiler_args is None else compiler_args

@@ -9,7 +9,12 @@ from IPython.core.error import UsageError
 from warpglass.extension import Profiler, defaults
 
 # Their values are themselves flags, such as "-O2", which argparse would take for its own.
-FLAGS_OF_FLAGS = {"-c": "--compiler-args", "--compiler-args": "--compiler-args", "-a": "--profiler-args", "--profiler-args": "--profiler-args"}
+FLAGS_OF_FLAGS = {
+    "-c": "--compiler-args",
+    "--compiler-args": "--compiler-args",
+    "-a": "--profiler-args",
+    "--profiler-args": "--profiler-args",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -18,7 +23,9 @@ class Parser(argparse.ArgumentParser):
 
     def parse_line(self, line: str) -> argparse.Namespace:
         words = iter(shlex.split(line))
-        joined = [f"{FLAGS_OF_FLAGS[word]}={next(words, '')}" if word in FLAGS_OF_FLAGS else word for word in words]
+        joined = [
+            f"{FLAGS_OF_FLAGS[word]}={next(words, '')}" if word in FLAGS_OF_FLAGS else word for word in words
+        ]
         return self.parse_args(joined)
 
 
@@ -29,12 +36,16 @@ def group_parser(name: str) -> Parser:
 
 
 def with_program_flags(parser: Parser) -> Parser:
-    parser.add_argument("-c", "--compiler-args", default=defaults.compiler_args, help="more flags for the compiler")
+    parser.add_argument(
+        "-c", "--compiler-args", default=defaults.compiler_args, help="more flags for the compiler"
+    )
     parser.add_argument("--device", default="auto", help="auto is a GPU, else the simulator; sim checks")
     parser.add_argument("--args", default="", help="the program's arguments")
     parser.add_argument("--timeout", type=float, help="in seconds")
     parser.add_argument("--no-check", action="store_true", help="simulate faster")
-    parser.add_argument("--no-raise-error", action="store_true", help="go on to the next cell after a failure")
+    parser.add_argument(
+        "--no-raise-error", action="store_true", help="go on to the next cell after a failure"
+    )
     parser.add_argument("-t", "--timeit", action="store_true")
     parser.add_argument("-p", "--profile", action="store_true")
     parser.add_argument("-l", "--profiler", type=Profiler, default=defaults.profiler, metavar="ncu|nsys")
@@ -47,6 +58,12 @@ def cell_parser() -> Parser:
     parser.add_argument("--kernel", help="run this kernel alone")
     for name in ("grid", "block", "shared"):
         parser.add_argument(f"--{name}", help="numbers or formulas")
-    parser.add_argument("--arg", action="append", default=[], metavar="NAME=VALUE", help="a variable of the notebook, or a value as `warpglass run` takes it")
+    parser.add_argument(
+        "--arg",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a variable of the notebook, or a value as `warpglass run` takes it",
+    )
     parser.add_argument("--lesson", help="run and check the cell as an answer to this lesson")
     return parser

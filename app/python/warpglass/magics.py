@@ -111,7 +111,9 @@ class CudaMagics:
 
     def cuda_group_delete(self, line: str) -> None:
         """Forgets a group's files."""
-        shutil.rmtree(self._group(group_parser("%cuda_group_delete").parse_line(line).group), ignore_errors=True)
+        shutil.rmtree(
+            self._group(group_parser("%cuda_group_delete").parse_line(line).group), ignore_errors=True
+        )
 
     def _group(self, name: str) -> Path:
         if "/" in name or name in ("", ".", ".."):
@@ -148,10 +150,17 @@ class CudaMagics:
             tool = options.profiler.value
             if not device.startswith("sim") and shutil.which(tool) and shutil.which("nvcc"):
                 return self._profile(sources, options)
-            show_errors(f"{tool} needs a GPU and NVIDIA's toolkit, so it was not run. Warpglass's own report follows.\n")
+            show_errors(f"{tool} needs a GPU and NVIDIA's toolkit, so it was not run. The report follows.\n")
         execute = functools.partial(
-            api.execute, sources, shlex.split(options.args), device=device, check=not options.no_check, timeout=options.timeout,
-            page=True, flags=self._compiler_flags(options), echo=(show_output, show_errors),
+            api.execute,
+            sources,
+            shlex.split(options.args),
+            device=device,
+            check=not options.no_check,
+            timeout=options.timeout,
+            page=True,
+            flags=self._compiler_flags(options),
+            echo=(show_output, show_errors),
         )
         return failure_of(shown(execute))
 
@@ -159,8 +168,21 @@ class CudaMagics:
         """NVIDIA's profilers want the program to themselves."""
         executable = str(self._folder / "profiled")
         for words in (
-            ["nvcc", "-arch=native", "-I.", *self._compiler_flags(options), *map(str, sources), "-o", executable],
-            [options.profiler.value, *shlex.split(options.profiler_args), executable, *shlex.split(options.args)],
+            [
+                "nvcc",
+                "-arch=native",
+                "-I.",
+                *self._compiler_flags(options),
+                *map(str, sources),
+                "-o",
+                executable,
+            ],
+            [
+                options.profiler.value,
+                *shlex.split(options.profiler_args),
+                executable,
+                *shlex.split(options.args),
+            ],
         ):
             if status := Command(words, show_output, show_errors).wait():
                 return f"{words[0]} ended with status {status}."
@@ -171,9 +193,19 @@ class CudaMagics:
         namespace = self._shell.user_ns
         bindings = bind_parameters(path, options.kernel, flags, options.arg, namespace)
         run = functools.partial(
-            api.run, path, bindings.values, kernel=options.kernel, grid=options.grid, block=options.block, shared=options.shared,
-            symbols=bindings.symbols, device="sim" if options.profile else self._device(options), check=not options.no_check,
-            timeout=options.timeout, page=True, flags=flags,
+            api.run,
+            path,
+            bindings.values,
+            kernel=options.kernel,
+            grid=options.grid,
+            block=options.block,
+            shared=options.shared,
+            symbols=bindings.symbols,
+            device="sim" if options.profile else self._device(options),
+            check=not options.no_check,
+            timeout=options.timeout,
+            page=True,
+            flags=flags,
         )
         result = shown(run)
         if result.succeeded and (changed := store_results(result, bindings, namespace)):
@@ -190,7 +222,15 @@ class CudaMagics:
             path.write_text(source, encoding="utf-8")
             if lesson["program"]:
                 arguments = shlex.split(options.args or lesson["arguments"])
-                shown(lambda: api.execute(path, arguments, page=True, flags=lesson["nvcc_flags"], echo=(show_output, show_errors)))
+                shown(
+                    lambda: api.execute(
+                        path,
+                        arguments,
+                        page=True,
+                        flags=lesson["nvcc_flags"],
+                        echo=(show_output, show_errors),
+                    )
+                )
             else:
                 shown(lambda: api.run(path.with_suffix(".warp.toml"), page=True, **launch))
         grade = api.check_lesson(options.lesson, source, **launch)

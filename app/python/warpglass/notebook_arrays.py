@@ -20,12 +20,17 @@ class Bindings:
     """For each parameter or symbol that has one, the notebook's variable."""
 
 
-def bind_parameters(path: Path, kernel: str | None, flags: list[str], assignments: list[str], namespace: dict[str, Any]) -> Bindings:
+def bind_parameters(
+    path: Path, kernel: str | None, flags: list[str], assignments: list[str], namespace: dict[str, Any]
+) -> Bindings:
     """A parameter takes the variable of its own name, unless `--arg` gives it another or a value.
 
-    A `__constant__` or `__device__` variable takes only what `--arg` gives. What is wrong or lacking here is left for the run to report.
+    A `__constant__` or `__device__` variable takes only what `--arg` gives. What is wrong or lacking
+    here is left for the run to report.
     """
-    compiled = query("compile", str(path), "-I", os.getcwd(), *flags, *([f"--kernel={kernel}"] if kernel else []))
+    compiled = query(
+        "compile", str(path), "-I", os.getcwd(), *flags, *([f"--kernel={kernel}"] if kernel else [])
+    )
     parameters = [each["name"] for found in compiled.get("kernels", [])[:1] for each in found["parameters"]]
     symbols = {each["name"] for each in compiled.get("variables", [])}
     texts = {name: name for name in parameters if name in namespace}
@@ -48,9 +53,17 @@ def store_results(result: Result, bindings: Bindings, namespace: dict[str, Any])
         after = result[name]
         given = as_array(namespace[variable])
         before = numpy.asarray(namespace[variable]) if given is None else given
-        if before.dtype.kind in "biuf" and after.dtype.kind in "biuf" and before.astype(after.dtype).tobytes() == after.tobytes():
+        if (
+            before.dtype.kind in "biuf"
+            and after.dtype.kind in "biuf"
+            and before.astype(after.dtype).tobytes() == after.tobytes()
+        ):
             continue
-        if given is not None and given.flags.writeable and (given.dtype, given.shape) == (after.dtype, after.shape):
+        if (
+            given is not None
+            and given.flags.writeable
+            and (given.dtype, given.shape) == (after.dtype, after.shape)
+        ):
             given[...] = after
         else:
             namespace[variable] = after

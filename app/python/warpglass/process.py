@@ -13,7 +13,8 @@ from collections.abc import Callable, Sequence
 
 Writer = Callable[[str], object]
 
-# Ctrl-C in a terminal, and Jupyter's interrupt, reach the command by themselves. A second would cost its report.
+# Ctrl-C in a terminal, and Jupyter's interrupt, reach the command by themselves.
+# A second one would cost its report.
 SECONDS_BEFORE_FORWARDING = 3
 POLL_SECONDS = 0.1
 

@@ -41,7 +41,9 @@ class Finding:
     raw: Json = field(repr=False)
 
     def __str__(self) -> str:
-        return f"line {self.line}: {self.kind}: {self.message}" if self.line else f"{self.kind}: {self.message}"
+        return (
+            f"line {self.line}: {self.kind}: {self.message}" if self.line else f"{self.kind}: {self.message}"
+        )
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,11 @@ class ValueWriter:
 
     def assignment(self, name: str, value: object) -> str:
         array = as_array(value)
-        if array is not None and array.ndim > 0 and (first := self._names.setdefault(id(value), name)) != name:
+        if (
+            array is not None
+            and array.ndim > 0
+            and (first := self._names.setdefault(id(value), name)) != name
+        ):
             self.aliases[name] = first
             return f"{name}={first}"
         return f"{name}={self.text(value)}"

@@ -32,7 +32,11 @@ function copy(text) {
 }
 
 export function followClipboard(rfb) {
-    rfb.addEventListener("clipboard", ({ detail }) => copy(detail.text).then(() => (sharedText = detail.text), () => {}));
+    rfb.addEventListener("clipboard", ({ detail }) => {
+        // VNC's lines end in CR LF, of which noVNC 1.3 mends only the first.
+        const text = detail.text.replaceAll("\r\n", "\n");
+        copy(text).then(() => (sharedText = text), () => {});
+    });
 }
 
 export function setUpKeys(currentRfb) {
