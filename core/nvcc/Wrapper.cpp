@@ -136,8 +136,8 @@ private:
         Words words = commonWords(m_command, m_settings);
         // nvcc looks in lib64, which NVIDIA's wheels lack.
         words.insert(words.end(), {"-cudart=shared", "-L" + linkFolderOf(m_settings.toolkit).string(),
-                                   "-L" + m_settings.toolkit.mirror + "/lib", "-o",
-                                   noteOutput(m_command.linksDeviceCodeOnly ? "a_dlink.o" : "a.out")});
+                                   "-L" + (std::filesystem::path(m_settings.toolkit.mirror) / "lib").string(),
+                                   "-o", noteOutput(m_command.linksDeviceCodeOnly ? "a_dlink.o" : "a.out")});
         auto unit = units.begin();
         std::size_t flagsTaken = 0;
         for (const NvccInput &input : m_command.inputs) {

@@ -1,4 +1,5 @@
 #include "core/platform/program/Isolation.h"
+#include "core/tools/lessons/Answers.h"
 #include "core/tools/lessons/Archive.h"
 #include "tests/lessons/OwnLesson.h"
 #include "tests/support/Processes.h"
@@ -37,6 +38,12 @@ class PackTest : public QObject
     std::optional<Terminal> m_terminal;
 
 private slots:
+    void aPlainCharFitsOnAnyProcessor()
+    {
+        QCOMPARE(tools::layoutOf(Type::of(ScalarKind::Int8)), tools::layoutOf(Type::of(ScalarKind::UInt8)));
+        QVERIFY(tools::layoutOf(Type::of(ScalarKind::Int8)) != tools::layoutOf(Type::of(ScalarKind::Bool)));
+    }
+
     void init()
     {
         m_terminal.emplace();
