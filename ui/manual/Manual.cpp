@@ -13,7 +13,8 @@ Manual::Manual()
 {
     QStringList pages{"window.md",   "debugger.md", "checks.md",      "programs.md",     "source.md",
                       "values.md",   "data.md",     "experiments.md", "measuring.md",    "remote.md",
-                      "workshop.md", "lessons.md",  "grading.md",     "command-line.md", "python.md", "browser.md", "install.md"};
+                      "workshop.md", "lessons.md",  "grading.md",     "command-line.md", "python.md",
+                      "browser.md",  "install.md"};
     pages += QDir(":/docs").entryList({"*.md"});
     pages.removeDuplicates();
     std::ranges::for_each(pages, std::bind_front(&Manual::addPage, this));

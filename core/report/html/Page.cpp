@@ -128,7 +128,8 @@ std::string bodyOf(const Report &report)
     const bool hasRun = report.run && report.run->outcome;
     const bool hasMarks = report.error || !report.run || !report.run->program;
     if (report.run && report.run->job) {
-        html += fmt::format(R"(<p class="muted">{}</p>)", escapedHtml(launchesText(*report.run->job, *report.run->compilation)));
+        html += fmt::format(R"(<p class="muted">{}</p>)",
+                            escapedHtml(launchesText(*report.run->job, *report.run->compilation)));
     }
     if (hasRun) {
         html += findingsOf(report) + section("Output", preformatted(report.run->outcome->output));
