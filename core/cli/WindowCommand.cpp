@@ -14,7 +14,7 @@ Result<std::string> windowProgram()
         return fail(ErrorCode::Unsupported, "The window is not installed.",
                     "With pip, it is the extra `warpglass[window]`.");
     }
-    return program;
+    return program.string();
 }
 
 class WindowCommand : public Command

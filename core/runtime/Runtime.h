@@ -28,6 +28,7 @@ struct TracedProgram
 {
     std::map<const void *, std::string> kernels; ///< Their names, by their host functions.
     std::map<cudaStream_t, std::uint32_t> rows;
+    bool hasFaulted = false; ///< From then on every call fails, for that one cause.
 };
 
 /// What the API's functions work on. One thread at a time may use it: see Entry.h.

@@ -40,11 +40,25 @@ private slots:
         QFETCH(bool, faults);
         const QString name = QTest::currentDataTag();
         const ProgramRun run = Terminal().run(execWords(name + ".cu", m_device + flags));
-        VERIFY_STATUS(run, faults && m_isSimulated ? "fault" : "ok");
+        VERIFY_STATUS(run, faults ? "fault" : "ok");
         QCOMPARE(printedBy(run), contentsOfCase(name + ".txt").toStdString());
-        if (!m_isSimulated) {
+        if (!m_isSimulated && !faults) {
             VERIFY_CONTAINS(run.message(), "Nothing was checked");
         }
+    }
+
+    void aLaunchThatFailsUnnoticedIsReported()
+    {
+        const Terminal terminal;
+        terminal.write("big.cu", "__global__ void big() {}\n"
+                                 "int main(int count, char **) { big<<<1, 4000>>>();\n"
+                                 "if (count > 1) { cudaGetLastError(); } }");
+        const QStringList words = QStringList{"exec", "--json", "big.cu"} + m_device;
+        const ProgramRun unnoticed = terminal.run(words);
+        VERIFY_STATUS(unnoticed, "fault");
+        VERIFY_CONTAINS(unnoticed.message(), "Line 2: The launch of big fails");
+        const ProgramRun asked = terminal.run(words + QStringList{"--", "ask"});
+        VERIFY_STATUS(asked, "ok");
     }
 
     void theTimelineHasEachCallWithItsLine()

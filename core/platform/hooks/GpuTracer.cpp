@@ -1,5 +1,6 @@
 // Records the timeline of a program that runs on a real GPU. It is preloaded, passes each call on to NVIDIA's
-// libcudart, and times what goes into a stream between two events of its own.
+// libcudart, and times what goes into a stream between two events of its own. It also tells of the calls that
+// fail.
 //
 // This file is installed as source, and compiled against the user's own headers.
 
@@ -29,6 +30,8 @@ double warpglassTraceTime();
 std::int64_t warpglassTraceCall(const char *kind, const char *function, double begin,
                                 const cudaStream_t *stream, const void *kernel, const dim3 *shape);
 void warpglassTraceGpuTimes(std::int64_t call, double begin, double end);
+void warpglassTraceFailure(const char *function, cudaError_t code, const void *kernel);
+void warpglassTraceQuestion(cudaError_t code);
 
 void __cudaRegisterFunction(void **binary, const char *function, char *address, const char *symbol, int limit,
                             void *a, void *b, void *c, void *d, int *e);
@@ -130,6 +133,8 @@ cudaError_t traceOnHost(const char *kind, const char *function, const Call &call
     const cudaError_t code = call();
     if (code == cudaSuccess) {
         WARPGLASS_RECORDER(warpglassTraceCall)(kind, function, begin, nullptr, nullptr, nullptr);
+    } else {
+        WARPGLASS_RECORDER(warpglassTraceFailure)(function, code, nullptr);
     }
     return code;
 }
@@ -138,7 +143,7 @@ cudaError_t traceOnHost(const char *kind, const char *function, const Call &call
 bool isTimeable(cudaStream_t stream)
 {
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    return !tracer().isFull && cudaPeekAtLastError() == cudaSuccess
+    return !tracer().isFull && WARPGLASS_NVIDIA(cudaPeekAtLastError)() == cudaSuccess
            && cudaStreamIsCapturing(stream, &status) == cudaSuccess && status == cudaStreamCaptureStatusNone;
 }
 
@@ -153,6 +158,9 @@ cudaError_t traceInStream(const char *kind, const char *function, cudaStream_t s
     const double begin = WARPGLASS_RECORDER(warpglassTraceTime)();
     const cudaError_t code = call();
     lock.lock();
+    if (code != cudaSuccess) {
+        WARPGLASS_RECORDER(warpglassTraceFailure)(function, code, kernel);
+    }
     if (code == cudaSuccess && (timesIt || tracer().isFull)) {
         timed.end = timesIt ? recordedEvent(stream) : nullptr;
         timed.call = WARPGLASS_RECORDER(warpglassTraceCall)(kind, function, begin, &stream, kernel, shape);
@@ -167,6 +175,14 @@ cudaError_t traceLaunch(const void *kernel, dim3 grid, dim3 block, cudaStream_t 
 {
     const std::vector<dim3> shape{grid, block};
     return traceInStream("launch", "cudaLaunchKernel", stream, call, kernel, shape.data());
+}
+
+cudaError_t traceQuestion(cudaError_t code)
+{
+    if (code != cudaSuccess) {
+        WARPGLASS_RECORDER(warpglassTraceQuestion)(code);
+    }
+    return code;
 }
 
 } // namespace
@@ -309,6 +325,26 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
     return WARPGLASS_ON_HOST("wait", cudaEventSynchronize, event);
+}
+
+cudaError_t cudaGetLastError()
+{
+    return traceQuestion(WARPGLASS_NVIDIA(cudaGetLastError)());
+}
+
+cudaError_t cudaPeekAtLastError()
+{
+    return traceQuestion(WARPGLASS_NVIDIA(cudaPeekAtLastError)());
+}
+
+const char *cudaGetErrorName(cudaError_t code)
+{
+    return WARPGLASS_NVIDIA(cudaGetErrorName)(traceQuestion(code));
+}
+
+const char *cudaGetErrorString(cudaError_t code)
+{
+    return WARPGLASS_NVIDIA(cudaGetErrorString)(traceQuestion(code));
 }
 
 cudaError_t cudaDeviceReset()

@@ -35,6 +35,14 @@ std::uint32_t rowOfTraced(Runtime &runtime, cudaStream_t stream)
     return row->second;
 }
 
+constexpr const char *simulatorHint = "The simulator can say why: `--device sim`.";
+
+bool isKernelFault(cudaError_t code)
+{
+    return code == cudaErrorIllegalAddress || code == cudaErrorLaunchTimeout || code == cudaErrorAssert
+           || (code >= cudaErrorHardwareStackError && code <= cudaErrorLaunchFailure);
+}
+
 } // namespace
 
 WARPGLASS_EXPORTED void warpglassTraceKernel(const void *function, const char *symbol)
@@ -73,6 +81,36 @@ WARPGLASS_EXPORTED std::int64_t warpglassTraceCall(const char *kind, const char 
     }
     shown->stream = stream != nullptr ? std::optional(rowOfTraced(runtime, *stream)) : std::nullopt;
     return std::ssize(record.timeline.calls) - 1;
+}
+
+/// `kernel` is null unless the call was a launch.
+WARPGLASS_EXPORTED void warpglassTraceFailure(const char *function, cudaError_t code, const void *kernel)
+{
+    const ApiCall call(function);
+    Runtime &runtime = call.runtime();
+    if (code == cudaErrorCudartUnloading || runtime.traced.hasFaulted) {
+        return;
+    }
+    const HostCall &hostCall = runtime.call(kernel != nullptr ? &runtime.traced.kernels[kernel] : nullptr);
+    const std::string cause = fmt::format("CUDA says: {}.", errorText(runtime, code));
+    if (isKernelFault(code)) {
+        runtime.traced.hasFaulted = true;
+        runtime.recorder.addFinding(
+            {.location = hostCall.location,
+             .message = fmt::format("A kernel that was launched before this call has faulted. {} {}", cause,
+                                    simulatorHint),
+             .hostLocation = hostCall.location});
+    } else if (code == cudaErrorMemoryAllocation) {
+        call.report({code, cause, {}, Blame::Circumstances}, errorName(runtime, code));
+    } else {
+        call.report({code, cause, simulatorHint}, errorName(runtime, code));
+    }
+}
+
+/// The program has asked about an error.
+WARPGLASS_EXPORTED void warpglassTraceQuestion(cudaError_t code)
+{
+    ApiCall(__func__).runtime().recorder.excuseError(code);
 }
 
 WARPGLASS_EXPORTED void warpglassTraceGpuTimes(std::int64_t place, double begin, double end)
