@@ -47,7 +47,7 @@ void measure(std::string_view name, std::string source)
 {
     Backend backend;
     Workspace workspace(backend);
-    SourceEditor editor(workspace);
+    SourceEditor editor(workspace, workspace.document, {});
     workspace.document.replace({.source = {.text = std::move(source)}});
     if (!QTest::qWaitFor([&] { return workspace.builder.isCompilationCurrent(); }, 60'000)) {
         qFatal("Nothing was compiled.");

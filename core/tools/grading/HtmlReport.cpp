@@ -2,6 +2,7 @@
 
 #include "core/data/QtText.h"
 
+#include <QRegularExpression>
 #include <QStringList>
 #include <fmt/format.h>
 
