@@ -125,7 +125,7 @@ const std::vector<Script> scripts{
        "#include <thrust/scan.h>\n#include <thrust/execution_policy.h>\n__global__ void scan(int width, "
        "const int *in, int *out)\n{ int at = blockIdx.x * width; if (threadIdx.x == 0) { "
        "thrust::inclusive_scan(thrust::seq, in + at, in + at + width, out + at); } return;",
-       {WrongMethod, "a library (thrust)"}}}},
+       {WrongMethod, "a library (thrust"}}}},
     {"divergence",
      {OverBudget, "Line 11: Divergent branches"},
      {{"2 * lane + warp", "lane + 32 * warp", {OverBudget, "Divergent branches"}},

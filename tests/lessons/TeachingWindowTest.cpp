@@ -77,6 +77,9 @@ private slots:
 
     void runsAPacksProgramInTheSandbox()
     {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("A program needs the sanitizer's settings, which the sandbox keeps from it.");
+#endif
         if (const Result<> sandbox = checkIsolation(platform::Isolation()); !sandbox) {
             QSKIP(sandbox.error().cause.c_str());
         }

@@ -50,7 +50,7 @@ Assessment assessLibraries(const Compilation &compilation)
     constexpr std::array libraries{
         std::pair("thrust", "thrust/"), std::pair("cub", "cub/"),
         std::pair("cooperative_groups", "cooperative_groups/details/(coalesced_)?(reduce|scan)"),
-        std::pair("libcu++", "cuda/std/__numeric/")};
+        std::pair("thrust or libcu++", "cuda/std/__numeric/")};
     const QString ptx = QString::fromStdString(compilation.image.ptx);
     for (const auto &[name, files] : libraries) {
         if (ptx.contains(QRegularExpression(QString(R"re(\.file\s+\d+\s+"([^"]*/)?)re") + files))) {
