@@ -8,7 +8,7 @@ endforeach()
 if(WARPGLASS_PROGRAMS)
     find_package(nlohmann_json 3.10 REQUIRED GLOBAL)
     find_package(tomlplusplus REQUIRED)
-    foreach(folder analysis debug measure protocol program nvcc runtime worker client data pictures experiment report
+    foreach(folder analysis estimate debug measure protocol program nvcc runtime worker client data pictures experiment report
             tools/doctor tools/export tools/grading tools/lessons tools/tuning cli)
         add_subdirectory(${folder})
     endforeach()

@@ -21,7 +21,7 @@ MachineInfo surveyMachine()
     return machine;
 }
 
-std::shared_ptr<Device::State> openOn(const MachineInfo &machine, std::optional<DeviceId> wanted)
+std::shared_ptr<Device::State> openOn(const MachineInfo &machine, const std::optional<DeviceId> &wanted)
 {
     const warpglass::DeviceInfo info = valueOrThrow(warpglass::chooseDevice(machine, wanted));
     auto state = std::make_shared<Device::State>();

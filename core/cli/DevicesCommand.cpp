@@ -4,10 +4,16 @@
 #include "core/cli/Waiter.h"
 #include "core/cli/measure/DeviceSections.h"
 #include "core/experiment/Runner.h"
+#include "core/experiment/files/GpuProfileFile.h"
 #include "core/hardware/GpuProfiles.h"
+#include "core/platform/FileWriter.h"
+#include "core/tools/tuning/Calibrator.h"
 #include "core/tools/tuning/DeviceRequests.h"
 
 #include <fmt/format.h>
+
+#include <QFileInfo>
+#include <QRegularExpression>
 
 namespace warpglass::cli {
 namespace {
@@ -23,6 +29,11 @@ public:
         flags.addSwitch("--all", m_listsAll, "Print every attribute that the driver reports");
         flags.addSwitch("--live", m_readsStatus, "Read each GPU's load, clocks, power and processes");
         flags.addSwitch("--test", m_tests, "Measure each GPU's copies, launches and arithmetic");
+        flags.addSwitch("--calibrate", m_calibrates,
+                        "Measure the best GPU, and write a profile for estimates");
+        flags.addText(
+            {"-o,--output", "FILE.toml", "Where that profile goes (a new file, named after the GPU)"},
+            m_output);
         m_link.declare(flags);
     }
 
@@ -42,7 +53,11 @@ public:
         report.deviceDetail = m_listsAll ? DeviceDetail::EveryAttribute : DeviceDetail::Summary;
         report.summary =
             fmt::format("Found {} and the simulator.", countText(machine->devices.size() - 1, "GPU"));
-        return m_readsStatus || m_tests ? measure(runner.client(), report) : Result<>();
+        if (m_output && !m_calibrates) {
+            return fail(ErrorCode::BadArgument, "--output is for the profile that --calibrate writes.");
+        }
+        WARPGLASS_TRY(m_readsStatus || m_tests ? measure(runner.client(), report) : Result<>());
+        return m_calibrates ? calibrate(runner, report) : Result<>();
     }
 
 private:
@@ -50,8 +65,8 @@ private:
     {
         std::vector<DeviceInfo> shown;
         for (const std::string &name : m_devices) {
-            const auto device = deviceNamed(name).and_then(
-                [&](std::optional<DeviceId> id) { return chooseDevice(machine, id); });
+            const auto device = experiment::loadDevice(name).and_then(
+                [&](const std::optional<DeviceId> &id) { return chooseDevice(machine, id); });
             WARPGLASS_TRY(device);
             shown.push_back(*device);
         }
@@ -81,7 +96,48 @@ private:
         return {};
     }
 
+    /// A mistake here should not wait for the measuring. Only a file that was named is replaced.
+    Result<std::string> profilePathFor(const DeviceInfo &gpu) const
+    {
+        static const QRegularExpression gaps("[^a-z0-9]+");
+        const QString name = QString::fromStdString(gpu.name).toLower().replace(gaps, "-") + ".toml";
+        const QFileInfo file(m_output ? QString::fromStdString(*m_output) : name);
+        const std::string path = file.filePath().toStdString();
+        if (file.suffix() != "toml" || path.ends_with(".warp.toml")
+            || !QFileInfo(file.absolutePath()).isDir()) {
+            return fail(ErrorCode::BadFile, fmt::format("{} is no place for a profile.", quotedText(path)),
+                        "Give a file in an existing folder that ends in .toml, and not in .warp.toml.");
+        }
+        if (file.exists() && !m_output) {
+            return fail(ErrorCode::BadFile, fmt::format("{} exists already.", quotedText(path)),
+                        "Name it with --output to replace it.");
+        }
+        return path;
+    }
+
+    Result<> calibrate(experiment::Runner &runner, Report &report) const
+    {
+        const auto gpu = chooseDevice(*report.machine, std::nullopt);
+        if (!gpu || gpu->id.isSimulator()) {
+            return fail(ErrorCode::NoDevice, "--calibrate needs a GPU.",
+                        "Run it on a computer with one, or reach one with --via or --remote.");
+        }
+        const auto path = profilePathFor(*gpu);
+        WARPGLASS_TRY(path);
+        Waiter waiter;
+        const auto profile =
+            waiter.resultOf(runner.perform(waiter.token(), std::bind_front(tools::calibrate, *gpu)));
+        WARPGLASS_TRY(profile);
+        WARPGLASS_TRY(platform::writeFile(*path, experiment::gpuProfileText(*profile)));
+        report.exportedFiles = {*path};
+        report.summary = fmt::format(
+            "Wrote the profile of {}. Anyone can estimate for it with --device sim:{}", gpu->name, *path);
+        return {};
+    }
+
     std::vector<std::string> m_devices;
+    bool m_calibrates = false;
+    std::optional<std::string> m_output;
     bool m_listsAll = false;
     bool m_readsStatus = false;
     bool m_tests = false;

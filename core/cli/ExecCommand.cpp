@@ -3,9 +3,9 @@
 #include "core/cli/Commands.h"
 #include "core/cli/ReportFiles.h"
 #include "core/experiment/Runner.h"
+#include "core/experiment/files/GpuProfileFile.h"
 #include "core/experiment/program/Capture.h"
 #include "core/experiment/program/ProgramRun.h"
-#include "core/hardware/GpuProfiles.h"
 #include "core/platform/FileWriter.h"
 #include "core/report/TimelineText.h"
 
@@ -118,7 +118,7 @@ public:
     }
 
 private:
-    Result<> checkWords(DeviceId device) const
+    Result<> checkWords(const DeviceId &device) const
     {
         const std::vector<std::string> &words = m_words.unknown;
         if (words.empty() && m_words.afterDashes.value_or(words).empty()) {
@@ -148,7 +148,7 @@ private:
     Result<experiment::ProgramRequest> requestOf(const std::vector<WantedCapture> &captures,
                                                  Waiter &waiter) const
     {
-        const auto named = deviceNamed(m_device);
+        const auto named = experiment::loadDevice(m_device);
         WARPGLASS_TRY(named);
         experiment::ProgramRequest request{.nvccWords = m_words.unknown,
                                            .arguments =

@@ -162,7 +162,7 @@ experiment::InputFiles inputFilesOf(const ExperimentFlags &flags, const Experime
 }
 
 Result<DeviceInfo> compileWithFlags(const ExperimentFlags &flags, const Experiment &experiment,
-                                    std::optional<DeviceId> device, experiment::Runner &runner,
+                                    const std::optional<DeviceId> &device, experiment::Runner &runner,
                                     Waiter &waiter, Report &report)
 {
     const auto chosen = experiment::chooseTarget(waiter.resultOf(runner.machine()), device);

@@ -30,7 +30,7 @@ experiment::InputFiles inputFilesOf(const ExperimentFlags &flags, const experime
 /// Compiles into the report, and gives the device. It fails on a flag that names nothing in the source, which
 /// an experiment that uses defaults would drop without a word.
 Result<DeviceInfo> compileWithFlags(const ExperimentFlags &flags, const experiment::Experiment &experiment,
-                                    std::optional<DeviceId> device, experiment::Runner &runner,
+                                    const std::optional<DeviceId> &device, experiment::Runner &runner,
                                     Waiter &waiter, Report &report);
 
 } // namespace warpglass::cli

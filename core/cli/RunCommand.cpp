@@ -18,6 +18,9 @@ public:
                         "Run on the simulator, which looks for races, unset values and more");
         flags.addSwitch("--profile", m_analyses.profile,
                         "Count instructions and memory traffic, on the simulator");
+        flags.addSwitch("--estimate", m_analyses.estimate, "Estimate a GPU's time, on the simulator");
+        flags.addSwitch("--estimate-only", m_analyses.samplesBlocks,
+                        "The same from a sample of the blocks, with no results and no checks");
         flags.addText(
             {"--explain", "NAME[INDEX]", "Say who wrote an element and what it had read, on the simulator"},
             m_explained);
@@ -49,7 +52,7 @@ public:
                               std::back_inserter(report.sources));
         }
 
-        for (const Buffer &result : m_saveFolder ? run.results : std::vector<Buffer>()) {
+        for (const Buffer &result : m_saveFolder ? run.results : std::span<const Buffer>()) {
             saves->push_back({result.name, std::filesystem::path(*m_saveFolder) / (result.name + ".npy")});
         }
         const Result<> saved =
@@ -59,11 +62,10 @@ public:
             WARPGLASS_TRY(addExplanation(report, *m_explained, waiter));
         }
         WARPGLASS_TRY(saved);
-        if (!run.error) {
+        if (!run.error && !m_analyses.samplesBlocks) {
             report.summary += run.isChecked() ? " The checks found no defect." : " It was not checked.";
-            return {};
         }
-        return fail(withFlagsNamed(*run.error, run));
+        return run.error ? fail(withFlagsNamed(*run.error, run)) : Result<>();
     }
 
 private:
@@ -75,12 +77,22 @@ private:
             return fail(ErrorCode::BadArgument, "--check and --no-check contradict each other.",
                         "Leave out one of them.");
         }
+        const bool needsResults = m_analyses.check || m_analyses.profile || m_explained || m_saveFolder
+                                  || !m_saves.empty() || !m_run.expectations.empty();
+        if (m_analyses.samplesBlocks && needsResults) {
+            return fail(ErrorCode::BadArgument,
+                        "--estimate-only leaves most blocks out, so there is nothing to check, count, "
+                        "explain, save or expect.",
+                        "Give --estimate to run them all.");
+        }
         options->analyses = m_analyses;
+        options->analyses.estimate |= m_analyses.samplesBlocks;
         options->picturesWhereSimulated = m_reports.wantsPage();
-        if (m_analyses.any() || m_explained) {
+        if (options->analyses.any() || m_explained) {
             options->device = options->device.value_or(DeviceId::simulator());
             if (!options->device->isSimulator()) {
-                return fail(ErrorCode::BadArgument, "--check, --profile and --explain need the simulator.",
+                return fail(ErrorCode::BadArgument,
+                            "--check, --profile, --estimate and --explain need the simulator.",
                             "Leave out --device, or give --device sim.");
             }
         }

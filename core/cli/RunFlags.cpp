@@ -1,6 +1,6 @@
 #include "core/cli/RunFlags.h"
 
-#include "core/hardware/GpuProfiles.h"
+#include "core/experiment/files/GpuProfileFile.h"
 
 namespace warpglass::cli {
 namespace {
@@ -28,9 +28,10 @@ Result<> addExpectations(const RunFlags &flags, Experiment &experiment)
 void RunFlags::declare(FlagSet &flags)
 {
     experiment.declare(flags);
-    flags.addText({"--device", "auto|sim[:GPU]|ORDINAL",
-                   "auto is the best GPU, else the simulator. sim:t4 has a T4's limits"},
-                  device);
+    flags.addText(
+        {"--device", "auto|sim[:GPU]|ORDINAL",
+         "auto is the best GPU, else the simulator. sim:t4 stands for a T4, and sim:FILE.toml for any GPU"},
+        device);
     flags.addList({"--expect", "NAME=VALUE", "What a buffer should hold after the run"}, expectations);
     flags.addReal({"--tolerance", "ERROR", "The absolute and relative error that expectations allow"},
                   tolerance, 0, 1e30);
@@ -44,7 +45,7 @@ void RunFlags::declare(FlagSet &flags)
 
 Result<experiment::RunOptions> RunFlags::runOptions() const
 {
-    const auto chosen = deviceNamed(device);
+    const auto chosen = experiment::loadDevice(device);
     WARPGLASS_TRY(chosen);
     experiment::RunOptions options{
         .device = *chosen, .hostThreads = threads, .checksWhereSimulated = !skipsChecks};

@@ -3,7 +3,7 @@
 namespace warpglass::client {
 namespace {
 
-Result<JobOutcome> halt(Worker &worker, DeviceId device, Clock::time_point began)
+Result<JobOutcome> halt(Worker &worker, const DeviceId &device, Clock::time_point began)
 {
     const std::chrono::duration<double, std::milli> elapsed = Clock::now() - began;
     if (device.isSimulator() && worker.halt()) {
@@ -14,7 +14,7 @@ Result<JobOutcome> halt(Worker &worker, DeviceId device, Clock::time_point began
     return JobOutcome{.end = LaunchEnd::Halted, .milliseconds = elapsed.count()};
 }
 
-Result<JobResult> awaitOutcome(Worker &worker, DeviceId device,
+Result<JobResult> awaitOutcome(Worker &worker, const DeviceId &device,
                                std::optional<std::chrono::milliseconds> timeout, const std::stop_token &stop)
 {
     const Clock::time_point began = Clock::now();

@@ -54,7 +54,7 @@ Result<> RunService::addOwnSimulator(MachineInfo &machine, const std::stop_token
 }
 
 /// A scheduler may give each new link another kind of GPU, which the job was not compiled for.
-Result<> RunService::checkSameGpu(Worker &worker, DeviceId device, const std::stop_token &stop)
+Result<> RunService::checkSameGpu(Worker &worker, const DeviceId &device, const std::stop_token &stop)
 {
     if (!worker.isRemote() || worker.machine() || !m_machine || device.isSimulator()) {
         return {};
@@ -170,7 +170,7 @@ void RunService::closeLink(LinkState state)
     }
 }
 
-bool RunService::maySpare(DeviceId device) const
+bool RunService::maySpare(const DeviceId &device) const
 {
     const Result<DeviceInfo> info = chooseDevice(m_machine.value_or(MachineInfo()), device);
     return m_options.keepSpare && m_options.via.empty() && !device.isSimulator() && info && !info->exclusive;

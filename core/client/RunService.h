@@ -55,10 +55,10 @@ public:
 
 private:
     Result<MachineInfo> listDevices(Worker &worker, const std::stop_token &stop);
-    Result<> checkSameGpu(Worker &worker, DeviceId device, const std::stop_token &stop);
+    Result<> checkSameGpu(Worker &worker, const DeviceId &device, const std::stop_token &stop);
     Result<> addOwnSimulator(MachineInfo &machine, const std::stop_token &stop);
     bool simulatesHere(const Job &job) const;
-    bool maySpare(DeviceId device) const;
+    bool maySpare(const DeviceId &device) const;
     void closeLink(LinkState state);
 
     ClientOptions m_options;

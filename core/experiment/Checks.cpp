@@ -18,8 +18,8 @@ Result<> checkDebugBuild(Job job, const Compilation &compilation, JobOutcome &ou
     }
     WARPGLASS_TRY(progress.reach("Checking", 0, 1));
     job.image = *compilation.debugImage;
-    // The profile only tells which lines ran.
-    job.analyses = {.check = true, .profile = true, .followRacyReads = true};
+    // The profile only tells which of the compiler's warnings are about lines that ran.
+    job.analyses = {.check = true, .profile = !compilation.diagnostics.empty(), .followRacyReads = true};
     addDebugFindings(outcome, compilation, client.run(std::move(job), timeout, progress.stop).result());
     return progress.stop.stop_requested() ? fail(ErrorCode::Stopped, "Stopped before all checks were made.")
                                           : Result<>();

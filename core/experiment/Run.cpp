@@ -174,6 +174,10 @@ public:
             checked.and_then([&] { return checkEnd(*record.job, *result, m_options.timeout); });
         record.outcome = std::move(result->outcome);
         record.times.job = result->times;
+        if (m_options.analyses.samplesBlocks) {
+            record.outcome->output.clear();
+            return ended;
+        }
         record.results = std::move(result->buffers);
         // A kernel that has a race may well give the right numbers, and it is worth saying so.
         const Result<> met =
@@ -195,8 +199,10 @@ private:
         const auto device = chooseTarget(m_client, wanted, m_progress.stop);
         WARPGLASS_TRY(device);
         record.device = device->info;
-        m_options.analyses.check |= m_options.checksWhereSimulated && device->info.id.isSimulator();
-        if (m_options.picturesWhereSimulated && device->info.id.isSimulator()) {
+        m_options.analyses.check |= m_options.checksWhereSimulated && device->info.id.isSimulator()
+                                    && !m_options.analyses.samplesBlocks;
+        if (m_options.picturesWhereSimulated && device->info.id.isSimulator()
+            && !m_options.analyses.samplesBlocks) {
             m_options.analyses.profile = true;
             m_options.analyses.trace = true;
         }
@@ -248,7 +254,7 @@ private:
     /// Replaces the result with that of a run without the checks.
     Result<> runUnchecked(Job job, JobResult &result)
     {
-        job.analyses = {};
+        job.analyses = {.estimate = job.analyses.estimate};
         auto plain = execute(std::move(job));
         WARPGLASS_TRY(plain);
         if (plain->outcome.end != LaunchEnd::Halted) {

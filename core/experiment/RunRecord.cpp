@@ -3,6 +3,7 @@
 #include "core/base/Wording.h"
 #include "core/experiment/Checks.h"
 #include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 
 #include <fmt/format.h>
 
@@ -20,9 +21,11 @@ std::string programVerdict(const RunRecord &run)
     } else {
         line += run.isChecked() ? " The checks found no defect." : " Nothing was checked.";
     }
-    return run.program->readsEventTimes
-               ? line + " Its events timed the simulator, which tells nothing of a GPU."
-               : line;
+    return run.program->readsEventTimes ? line
+                                              + fmt::format(" Its events give estimates for the {}, and the "
+                                                            "host's clocks the time of simulating.",
+                                                            profileOf(run.device->id).label)
+                                        : line;
 }
 
 } // namespace
@@ -71,6 +74,9 @@ std::string RunRecord::verdict() const
     }
     if (program) {
         return programVerdict(*this);
+    }
+    if (job && job->analyses.samplesBlocks) {
+        return "Only a sample of the blocks ran, so there are no results and nothing was checked.";
     }
     const std::string time = durationText(outcome->milliseconds);
     std::string line =

@@ -41,6 +41,9 @@ struct RunRecord
     /// By its index in the job. Null if that launch did not begin.
     const LaunchRecord *launch(std::size_t index) const { return outcome ? outcome->launch(index) : nullptr; }
 
+    /// Null unless it was asked for, and all launches finished.
+    const Estimate *estimate() const { return outcome && outcome->estimate ? &*outcome->estimate : nullptr; }
+
     /// Whether the checks were made, and to their end.
     bool isChecked() const;
 

@@ -64,7 +64,7 @@ QFuture<RunRecord> Runner::run(Experiment experiment, RunOptions options, std::s
     return perform(std::move(stop), std::bind_front(runToEnd, std::move(experiment), options));
 }
 
-Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, std::optional<DeviceId> wanted)
+Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, const std::optional<DeviceId> &wanted)
 {
     WARPGLASS_TRY(machine);
     const auto device = chooseDevice(*machine, wanted);
@@ -72,7 +72,7 @@ Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, std::optio
     return TargetDevice{*device, CompileTarget::forDevice(*device, machine->driver)};
 }
 
-Result<TargetDevice> chooseTarget(client::Client &client, std::optional<DeviceId> wanted,
+Result<TargetDevice> chooseTarget(client::Client &client, const std::optional<DeviceId> &wanted,
                                   std::stop_token stop)
 {
     return chooseTarget(client.machine(client::Client::Freshness::Remembered, std::move(stop)).result(),

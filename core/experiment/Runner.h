@@ -89,10 +89,10 @@ struct TargetDevice
 };
 
 /// Chooses as chooseDevice() does, unless the machine is an error.
-Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, std::optional<DeviceId> wanted);
+Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, const std::optional<DeviceId> &wanted);
 
 /// The same on the machine that the client remembers. It waits.
-Result<TargetDevice> chooseTarget(client::Client &client, std::optional<DeviceId> wanted,
+Result<TargetDevice> chooseTarget(client::Client &client, const std::optional<DeviceId> &wanted,
                                   std::stop_token stop);
 
 /// What Runner::run() compiles, for one who wants the same compilation sooner.

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/hardware/Calibrations.h"
 
 #include <fmt/format.h>
 
@@ -13,27 +14,10 @@ namespace warpglass {
 namespace {
 
 constexpr std::uint32_t kibibyte = 1024;
-constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t megahertz = 1'000'000;
+constexpr const char *ratioAttribute = "SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO";
 
-/// What differs between the GPUs.
-struct ProfileFigures
-{
-    Version computeCapability;
-    std::uint32_t multiprocessors;
-    std::uint32_t residentThreads;
-    std::uint32_t residentBlocks;
-    std::uint32_t sharedKibibytes;
-    std::uint64_t clockMegahertz;
-    std::uint64_t memoryMegahertz;
-    std::uint32_t busBits;
-    std::uint64_t l2Mebibytes;
-    std::uint64_t memoryBytes;
-    std::uint32_t linkGeneration;
-    std::int32_t singleToDoubleRatio;
-};
-
-DeviceLimits limitsOf(const ProfileFigures &figures)
+DeviceLimits limitsOf(const GpuFigures &figures)
 {
     const std::uint32_t shared = figures.sharedKibibytes * kibibyte;
     const std::uint32_t reserved = figures.computeCapability.major >= 8 ? kibibyte : 0;
@@ -49,21 +33,6 @@ DeviceLimits limitsOf(const ProfileFigures &figures)
             .registersPerMultiprocessor = 65'536,
             .sharedBytesPerMultiprocessor = shared,
             .reservedSharedBytesPerBlock = reserved};
-}
-
-DeviceInfo gpuOf(std::string name, const ProfileFigures &figures)
-{
-    return {.name = std::move(name),
-            .computeCapability = figures.computeCapability,
-            .totalMemory = figures.memoryBytes,
-            .multiprocessors = figures.multiprocessors,
-            .clockHertz = figures.clockMegahertz * megahertz,
-            .memoryClockHertz = figures.memoryMegahertz * megahertz,
-            .memoryBusBits = figures.busBits,
-            .l2Bytes = figures.l2Mebibytes * mebibyte,
-            .limits = limitsOf(figures),
-            .hostLink = HostLink{figures.linkGeneration, 16},
-            .attributes = {{"SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO", figures.singleToDoubleRatio}}};
 }
 
 /// The attributes that say what the simulator enforces, under the driver's names.
@@ -98,37 +67,101 @@ std::vector<DeviceAttribute> attributesOf(const DeviceInfo &simulator)
     return attributes;
 }
 
-} // namespace
-
-std::span<const GpuProfile> gpuProfiles()
+std::vector<GpuProfile> builtInProfiles()
 {
-    using enum GpuModel;
     // clang-format off
-    static const std::array<GpuProfile, 4> profiles{{
-        {H200, "h200", "H200",
-         gpuOf("NVIDIA H200",             {{9, 0}, 132, 2048, 32, 228, 1980,  3201, 6016, 60, 150'109'880'320, 5,  2})},
-        {A100, "a100", "A100",
-         gpuOf("NVIDIA A100-SXM4-40GB",   {{8, 0}, 108, 2048, 32, 164, 1410,  1215, 5120, 40,  42'298'834'944, 4,  2})},
-        {Rtx4090, "rtx4090", "RTX 4090",
-         gpuOf("NVIDIA GeForce RTX 4090", {{8, 9}, 128, 1536, 24, 100, 2520, 10501,  384, 72,  25'250'627'584, 4, 64})},
-        {T4, "t4", "T4",
-         gpuOf("Tesla T4",                {{7, 5},  40, 1024, 16,  64, 1590,  5001,  256,  4,  15'843'721'216, 3, 32})},
-    }};
+    std::vector<GpuProfile> profiles{
+        {"h200", "H200",
+         gpuOf("NVIDIA H200",             {{9, 0}, 132, 2048, 32, 228, 1980,  3201, 6016, 61'440, 150'109'880'320, 5,  2})},
+        {"h100", "H100",
+         gpuOf("NVIDIA H100 80GB HBM3",   {{9, 0}, 132, 2048, 32, 228, 1980,  2619, 5120, 51'200,  85'017'493'504, 5,  2})},
+        {"a100", "A100",
+         gpuOf("NVIDIA A100-SXM4-40GB",   {{8, 0}, 108, 2048, 32, 164, 1410,  1215, 5120, 40'960,  42'298'834'944, 4,  2})},
+        {"rtx4090", "RTX 4090",
+         gpuOf("NVIDIA GeForce RTX 4090", {{8, 9}, 128, 1536, 24, 100, 2520, 10501,  384, 73'728,  25'250'627'584, 4, 64})},
+        {"t4", "T4",
+         gpuOf("Tesla T4",                {{7, 5},  40, 1024, 16,  64, 1590,  5001,  256,  4'096,  15'843'721'216, 3, 32})},
+    };
     // clang-format on
+    for (GpuProfile &profile : profiles) {
+        const std::optional<Calibration> measured = measuredCalibration(profile.key);
+        profile.calibration = measured ? *measured : scaledCalibration(profiles.front(), profile.gpu);
+    }
     return profiles;
 }
 
-const GpuProfile &profileOf(GpuModel model)
+DeviceId simulatorAs(const GpuProfile &builtIn)
 {
-    const auto profiles = gpuProfiles();
-    const auto found = std::ranges::find(profiles, model, &GpuProfile::model);
-    return found == profiles.end() ? profiles.front() : *found;
+    return DeviceId::simulator(static_cast<GpuModel>(&builtIn - gpuProfiles().data()));
 }
 
-DeviceInfo withProfile(DeviceInfo simulator, GpuModel model)
+} // namespace
+
+DeviceInfo gpuOf(std::string name, const GpuFigures &figures)
 {
-    const GpuProfile &profile = profileOf(model);
-    simulator.id = DeviceId::simulator(model);
+    return {.name = std::move(name),
+            .computeCapability = figures.computeCapability,
+            .totalMemory = figures.memoryBytes,
+            .multiprocessors = figures.multiprocessors,
+            .clockHertz = figures.clockMegahertz * megahertz,
+            .memoryClockHertz = figures.memoryMegahertz * megahertz,
+            .memoryBusBits = figures.busBits,
+            .l2Bytes = std::uint64_t{figures.l2Kibibytes} * kibibyte,
+            .limits = limitsOf(figures),
+            .hostLink = HostLink{figures.linkGeneration, 16},
+            .attributes = {{ratioAttribute, static_cast<std::int32_t>(figures.singleToDoubleRatio)}}};
+}
+
+GpuFigures figuresOf(const DeviceInfo &gpu)
+{
+    constexpr HostLink usualLink{4, 16};
+    constexpr std::int32_t usualRatio = 32;
+    const auto inUnits = [](std::optional<std::uint64_t> figure, std::uint64_t unit) {
+        return static_cast<std::uint32_t>(std::max<std::uint64_t>(figure.value_or(0) / unit, 1));
+    };
+    return {gpu.computeCapability,
+            gpu.multiprocessors,
+            gpu.limits.threadsPerMultiprocessor,
+            gpu.limits.blocksPerMultiprocessor,
+            gpu.limits.sharedBytesPerMultiprocessor / kibibyte,
+            inUnits(gpu.clockHertz, megahertz),
+            inUnits(gpu.memoryClockHertz, megahertz),
+            inUnits(gpu.memoryBusBits, 1),
+            inUnits(gpu.l2Bytes, kibibyte),
+            gpu.totalMemory,
+            gpu.hostLink.value_or(usualLink).generation,
+            static_cast<std::uint32_t>(gpu.attribute(ratioAttribute).value_or(usualRatio))};
+}
+
+std::span<const GpuProfile> gpuProfiles()
+{
+    static const std::vector<GpuProfile> profiles = builtInProfiles();
+    return profiles;
+}
+
+const GpuProfile &profileOf(const DeviceId &simulator)
+{
+    const auto profiles = gpuProfiles();
+    const auto index = static_cast<std::size_t>(simulator.model);
+    return simulator.profile ? *simulator.profile : profiles[index < profiles.size() ? index : 0];
+}
+
+DeviceId simulatorLike(const DeviceInfo &gpu)
+{
+    for (const GpuProfile &profile : gpuProfiles()) {
+        if (profile.gpu.name == gpu.name && profile.gpu.multiprocessors == gpu.multiprocessors) {
+            return simulatorAs(profile);
+        }
+    }
+    GpuProfile profile{gpu.name, gpu.name, gpuOf(gpu.name, figuresOf(gpu))};
+    profile.calibration = scaledCalibration(gpuProfiles().front(), profile.gpu);
+    return {.profile = std::make_shared<const GpuProfile>(std::move(profile))};
+}
+
+DeviceInfo withProfile(DeviceInfo simulator, const DeviceId &like)
+{
+    const GpuProfile &profile = profileOf(like);
+    simulator.id = like;
     simulator.name = "Warpglass simulator";
     if (simulator.id != DeviceId::simulator()) {
         simulator.name += fmt::format(" as {}", profile.label);
@@ -140,19 +173,19 @@ DeviceInfo withProfile(DeviceInfo simulator, GpuModel model)
     return simulator;
 }
 
-std::string toText(DeviceId id)
+std::string toText(const DeviceId &id)
 {
     if (id.ordinal) {
         return std::to_string(*id.ordinal);
     }
-    return id == DeviceId::simulator() ? "sim" : fmt::format("sim:{}", profileOf(id.model).key);
+    return id == DeviceId::simulator() ? "sim" : fmt::format("sim:{}", profileOf(id).key);
 }
 
-Result<DeviceInfo> chooseDevice(const MachineInfo &machine, std::optional<DeviceId> wanted)
+Result<DeviceInfo> chooseDevice(const MachineInfo &machine, const std::optional<DeviceId> &wanted)
 {
     if (wanted && wanted->isSimulator() && *wanted != DeviceId::simulator()) {
         return chooseDevice(machine, DeviceId::simulator()).map([&](DeviceInfo simulator) {
-            return withProfile(std::move(simulator), wanted->model);
+            return withProfile(std::move(simulator), *wanted);
         });
     }
     const auto rank = [](const DeviceInfo &device) {
@@ -181,7 +214,7 @@ std::vector<DeviceInfo> devicesWithProfiles(const MachineInfo &machine)
 {
     std::vector<DeviceInfo> devices = machine.devices;
     for (const GpuProfile &profile : gpuProfiles().subspan(1)) {
-        if (auto simulator = chooseDevice(machine, DeviceId::simulator(profile.model))) {
+        if (auto simulator = chooseDevice(machine, simulatorAs(profile))) {
             devices.push_back(std::move(*simulator));
         }
     }
@@ -200,7 +233,7 @@ Result<std::optional<DeviceId>> deviceNamed(std::string_view text)
         const auto sameLetter = [](unsigned char given, char key) { return std::tolower(given) == key; };
         for (const GpuProfile &profile : gpuProfiles()) {
             if (std::ranges::equal(text.substr(prefix.size()), profile.key, sameLetter)) {
-                return DeviceId::simulator(profile.model);
+                return simulatorAs(profile);
             }
         }
     }
@@ -208,8 +241,9 @@ Result<std::optional<DeviceId>> deviceNamed(std::string_view text)
     if (ordinal < 0) {
         return fail(
             ErrorCode::BadArgument, quotedText(text) + " names no device.",
-            fmt::format("Give auto, a GPU's number from `warpglass devices`, sim, or one of sim:{}.",
-                        fmt::join(gpuProfiles() | std::views::transform(&GpuProfile::key), ", sim:")));
+            fmt::format(
+                "Give auto, a GPU's number from `warpglass devices`, sim, sim:FILE.toml, or one of sim:{}.",
+                fmt::join(gpuProfiles() | std::views::transform(&GpuProfile::key), ", sim:")));
     }
     return DeviceId::gpu(ordinal);
 }

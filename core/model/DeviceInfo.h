@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/base/Error.h"
+#include "core/model/Calibration.h"
 #include "core/model/Dim3.h"
 
 #include <compare>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,13 +25,16 @@ struct Version
 std::string toText(Version version);
 
 /// The GPUs that the simulator can stand for. GpuProfiles.h describes them.
-enum class GpuModel : std::uint8_t { H200, A100, Rtx4090, T4 };
+enum class GpuModel : std::uint8_t { H200, H100, A100, Rtx4090, T4 };
+
+struct GpuProfile;
 
 /// Names a device on one machine: a GPU by the driver's ordinal, or the simulator.
 struct DeviceId
 {
-    std::optional<int> ordinal;      ///< Empty for the simulator.
-    GpuModel model = GpuModel::H200; ///< Whose limits the simulator takes.
+    std::optional<int> ordinal;                ///< Empty for the simulator.
+    GpuModel model = GpuModel::H200;           ///< Whose limits and speed the simulator takes.
+    std::shared_ptr<const GpuProfile> profile; ///< Any other GPU, in place of `model`.
 
     static DeviceId simulator(GpuModel like = GpuModel::H200) { return {std::nullopt, like}; }
     static DeviceId gpu(int gpuOrdinal) { return {gpuOrdinal}; }
@@ -103,6 +108,15 @@ struct DeviceInfo
     std::vector<DeviceAttribute> attributes;
 
     std::optional<std::int32_t> attribute(std::string_view attributeName) const;
+};
+
+/// A real GPU that the simulator can stand for. docs/measuring.md says how sure the figures are.
+struct GpuProfile
+{
+    std::string key;   ///< "rtx4090", as in `--device sim:rtx4090`, or the path of its file.
+    std::string label; ///< "RTX 4090".
+    DeviceInfo gpu;    ///< What its driver reports, clocks and memory included.
+    Calibration calibration;
 };
 
 /// What one machine offers for running kernels.

@@ -71,7 +71,12 @@ struct Analyses
     /// With `check`: gives JobOutcome::written, and notes the buffers that the launches wrote only in part.
     bool followWrites = true;
 
-    bool any() const { return check || profile || trace; }
+    bool estimate = false; ///< An Estimate for the GPU that the simulator stands for.
+
+    /// With `estimate` alone: runs only a sample of the blocks. The job's results are then meaningless.
+    bool samplesBlocks = false;
+
+    bool any() const { return check || profile || trace || estimate; }
     bool operator==(const Analyses &) const = default;
 };
 

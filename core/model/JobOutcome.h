@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Counters.h"
+#include "core/model/Estimate.h"
 #include "core/model/Launch.h"
 #include "core/model/Timing.h"
 #include "core/model/Trace.h"
@@ -19,6 +20,7 @@ struct LaunchRecord
     double milliseconds = 0;
     std::optional<Profile> profile;
     std::shared_ptr<const Trace> trace; ///< Of the last round.
+    std::optional<Estimate> estimate;
 };
 
 /// How a job came out, up to the first launch that did not finish.
@@ -39,7 +41,8 @@ struct JobOutcome
     std::optional<Profile> profile;    ///< The sum of the launches' profiles.
     std::vector<WrittenBytes> written; ///< From a check, for each of the job's buffers before any swap.
 
-    std::optional<Timing> timing; ///< What Job::timing asks for.
+    std::optional<Timing> timing;     ///< What Job::timing asks for.
+    std::optional<Estimate> estimate; ///< The sum of the launches' estimates, if all finished.
 
     /// Null if that launch did not begin.
     const LaunchRecord *launch(std::size_t index) const

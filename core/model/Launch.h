@@ -15,12 +15,15 @@ struct KernelCall
     std::string symbol; ///< The kernel's name in the PTX.
     LaunchShape shape;
     std::vector<std::vector<std::byte>> arguments; ///< Each parameter's bytes; pointers are device addresses.
-    bool cooperative = false;        ///< All blocks are resident at once, so that the grid can synchronise.
-    unsigned hostThreads = 0;        ///< For the simulator. 0 takes one for each core.
-    GpuModel model = GpuModel::H200; ///< The GPU that the simulator stands for.
-    LaunchId id;                     ///< What findings call it.
-    std::uint64_t firstBlock =
-        0; ///< For an observed run of a sample: the simulator leaves out those before it.
+    bool cooperative = false; ///< All blocks are resident at once, so that the grid can synchronise.
+    unsigned hostThreads = 0; ///< For the simulator. 0 takes one for each core.
+    DeviceId device;          ///< Says which GPU the simulator stands for.
+    LaunchId id;              ///< What findings call it.
+
+    // For an observed run of a sample: the simulator leaves out the blocks before the one, and from the other
+    // on.
+    std::uint64_t firstBlock = 0;
+    std::uint64_t endBlock = UINT64_MAX;
 };
 
 enum class LaunchEnd {

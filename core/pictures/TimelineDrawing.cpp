@@ -23,6 +23,12 @@ QString callLabel(const ProgramCall &call)
     return call.subject.empty() ? function : function + ' ' + qtText(call.subject);
 }
 
+/// A program may have written anything in its record.
+double durationOf(const ProgramCall &call)
+{
+    return std::isfinite(call.end - call.begin) ? std::max(call.end - call.begin, 0.0) : 0;
+}
+
 bool isBlamed(const ProgramCall &call, const std::vector<Finding> &findings)
 {
     return std::ranges::any_of(findings, [&call](const Finding &finding) {
@@ -67,20 +73,48 @@ void TimelineDrawing::setTimeline(const Timeline &timeline, const std::vector<Fi
         m_namesWidth = std::max(m_namesWidth, widthFor(qtText(name)));
     }
     QHash<QString, double> widths; // A loop makes the same calls again and again.
-    m_edges = {m_namesWidth};
+    std::vector<double> leastWidths;
     m_hasFinding.clear();
     for (const ProgramCall &call : timeline.calls) {
         const QString label = callLabel(call);
         double &width = widths[label];
         width = width != 0 ? width : widthFor(label);
         m_hasFinding.push_back(isBlamed(call, findings));
-        m_edges.push_back(m_edges.back() + width + (m_hasFinding.back() ? lineHeight() : 0));
+        leastWidths.push_back(width + (m_hasFinding.back() ? lineHeight() : 0));
+    }
+    layOut(leastWidths);
+}
+
+/// Time in which no stream works takes no room.
+void TimelineDrawing::layOut(const std::vector<double> &widths)
+{
+    const std::vector<ProgramCall> &calls = m_timeline->calls;
+    std::vector<std::tuple<double, std::size_t, bool>> edges; // A time, a call, and whether that ends then.
+    double working = 0;
+    for (std::size_t call = 0; call < calls.size(); ++call) {
+        const double duration = calls[call].kind == CallKind::Range ? 0 : durationOf(calls[call]);
+        const double begin = std::isfinite(calls[call].begin) ? calls[call].begin : 0;
+        edges.insert(edges.end(), {{begin, call, false}, {begin + duration, call, true}});
+        working += calls[call].stream ? duration : 0;
+    }
+    std::ranges::sort(edges);
+    const double widthOfWork = 40 * lineHeight();
+    m_spans.resize(calls.size());
+    m_width = m_namesWidth;
+    double last = 0;
+    int busyStreams = 0;
+    for (const auto &[time, call, ends] : edges) {
+        m_width += busyStreams > 0 && time > last ? (time - last) / working * widthOfWork : 0;
+        m_width = ends ? std::max(m_width, m_spans[call].left + widths[call]) : m_width;
+        (ends ? m_spans[call].right : m_spans[call].left) = m_width;
+        busyStreams += calls[call].stream ? 1 - 2 * static_cast<int>(ends) : 0;
+        last = time;
     }
 }
 
 QSizeF TimelineDrawing::size() const
 {
-    return {m_edges.back(), static_cast<double>(m_timeline->streams.size() + 1) * rowHeight()};
+    return {m_width, static_cast<double>(m_timeline->streams.size() + 1) * rowHeight()};
 }
 
 double TimelineDrawing::rowHeight() const
@@ -92,32 +126,40 @@ QRectF TimelineDrawing::rectOf(std::size_t call) const
 {
     const std::optional<std::uint32_t> stream = m_timeline->calls[call].stream;
     const double top = (stream ? *stream + 1 : 0) * rowHeight();
-    return QRectF(m_edges[call], top, m_edges[call + 1] - m_edges[call], rowHeight()).adjusted(2, 3, -2, -3);
-}
-
-std::size_t TimelineDrawing::columnAt(double x) const
-{
-    return std::ranges::upper_bound(m_edges, std::max(x, m_edges.front())) - m_edges.begin() - 1;
+    return QRectF(m_spans[call].left, top, m_spans[call].right - m_spans[call].left, rowHeight())
+        .adjusted(2, 3, -2, -3);
 }
 
 std::optional<std::size_t> TimelineDrawing::callAt(const QPointF &point) const
 {
-    const std::size_t column = columnAt(point.x());
-    const bool isOnCall = point.x() >= area().left() + m_namesWidth && column < m_hasFinding.size();
-    return isOnCall ? std::optional(column) : std::nullopt;
+    std::optional<std::size_t> nearest;
+    const auto distanceTo = [&](std::size_t call) { return std::abs(rectOf(call).center().y() - point.y()); };
+    for (std::size_t call = 0; call < m_spans.size() && point.x() >= area().left() + m_namesWidth; ++call) {
+        const bool isInLine = m_spans[call].left <= point.x() && point.x() < m_spans[call].right;
+        if (isInLine && (!nearest || distanceTo(call) < distanceTo(*nearest))) {
+            nearest = call;
+        }
+    }
+    return nearest;
 }
 
 Wording TimelineDrawing::wording() const
 {
-    return {tr("Timeline"),
-            tr("The calls in the order in which they were made. No width stands for a time.")};
+    return {tr("Timeline"), tr("Calls that overlap here overlap in time, which on the simulator is "
+                               "estimated. Short calls are drawn wider, and idle time is left out.")};
 }
 
 void TimelineDrawing::draw(Canvas &canvas) const
 {
-    const std::size_t end = std::min(columnAt(area().right()) + 1, m_hasFinding.size());
-    for (std::size_t call = columnAt(area().left()); call < end; ++call) {
-        drawCall(canvas, call);
+    if (m_picked && *m_picked < m_spans.size()) {
+        const QRectF rect = rectOf(*m_picked);
+        canvas.fillRect({rect.left() - 2, area().top(), rect.width() + 4, area().height()},
+                        mix(palette().base, colorOf(m_timeline->calls[*m_picked].kind, palette()), 0.08));
+    }
+    for (std::size_t call = 0; call < m_spans.size(); ++call) {
+        if (m_spans[call].right >= area().left() && m_spans[call].left <= area().right()) {
+            drawCall(canvas, call);
+        }
     }
     drawRowNames(canvas);
 }
@@ -134,10 +176,6 @@ void TimelineDrawing::drawCall(Canvas &canvas, std::size_t call) const
     const Color color = colorOf(m_timeline->calls[call].kind, palette());
     const bool isPicked = m_picked == call;
     QRectF rect = rectOf(call);
-    if (isPicked) {
-        canvas.fillRect({rect.left() - 2, area().top(), rect.width() + 4, area().height()},
-                        mix(palette().base, color, 0.08));
-    }
     canvas.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5),
                     {mix(palette().base, color, isPicked ? 0.35 : 0.18), color, isPicked ? 2.5 : 1}, 3);
     rect.adjust(callPadding, 0, 0, 0);

@@ -9,8 +9,8 @@ namespace warpglass::pictures {
 /// The timeline and the picture of memory give a kind of call the same colour.
 Color colorOf(CallKind kind, const Palette &palette);
 
-/// A program's timeline: a row for the host and one for each stream, and a column for each call in the order
-/// in which they were made. Simulated times tell nothing of a GPU, so no width stands for one.
+/// A program's timeline: a row for the host and one for each stream. Time runs to the right, so calls that
+/// overlap here overlap in time. The axis stretches wherever a call would be too short for its name.
 ///
 /// The surface's area is the part that is on show. The rows' names stay at its left.
 class TimelineDrawing : public Drawing
@@ -25,21 +25,28 @@ public:
     double rowHeight() const;
     QRectF rectOf(std::size_t call) const;
 
-    /// The call whose column has the point.
+    /// The call at the point, or else one above or below it.
     std::optional<std::size_t> callAt(const QPointF &point) const;
 
     Wording wording() const override;
     void draw(Canvas &canvas) const override;
 
 private:
-    std::size_t columnAt(double x) const;
+    struct Span
+    {
+        double left = 0;
+        double right = 0;
+    };
+
+    void layOut(const std::vector<double> &widths);
     QString elided(const QString &text, double width) const;
     void drawCall(Canvas &canvas, std::size_t call) const;
     void drawRowNames(Canvas &canvas) const;
 
     const Timeline *m_timeline = nullptr;
     std::optional<std::size_t> m_picked;
-    std::vector<double> m_edges{0}; ///< Where each column begins, and the last ends.
+    std::vector<Span> m_spans;
+    double m_width = 0;
     std::vector<bool> m_hasFinding;
     double m_namesWidth = 0;
 };

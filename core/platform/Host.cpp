@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <sstream>
 
@@ -84,6 +86,14 @@ void keepFreedMemory()
     mallopt(M_TOP_PAD, 16 << 20);
 }
 
+void adviseHugePages(void *start, std::size_t bytes)
+{
+    const auto page = static_cast<std::size_t>(getpagesize());
+    if (std::align(page, page, start, bytes) != nullptr) {
+        madvise(start, bytes - bytes % page, MADV_HUGEPAGE);
+    }
+}
+
 unsigned hostCores()
 {
     // Every simulated launch asks, and reading the files takes longer than a small one.
@@ -119,10 +129,15 @@ bool wasInterrupted()
     return interrupted;
 }
 
-std::filesystem::path programFolder()
+std::filesystem::path executablePath()
 {
     std::error_code ignored;
-    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
+std::filesystem::path programFolder()
+{
+    return executablePath().parent_path();
 }
 
 std::filesystem::path installationFolder()

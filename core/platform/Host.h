@@ -27,6 +27,10 @@ void limitOwnMemory(std::uint64_t bytes);
 /// again and again does not wait for the system to clear fresh pages.
 void keepFreedMemory();
 
+/// For private memory that is about to be filled from its start. It saves most of the page faults, where the
+/// system follows the advice.
+void adviseHugePages(void *start, std::size_t bytes);
+
 /// The cores that this process may run on.
 unsigned hostCores();
 
@@ -45,6 +49,8 @@ enum class InterruptAction {
 /// What Ctrl-C does to this process.
 void setInterruptAction(InterruptAction action);
 bool wasInterrupted();
+
+std::filesystem::path executablePath();
 
 /// The folder of the running program.
 std::filesystem::path programFolder();

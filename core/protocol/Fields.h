@@ -14,7 +14,7 @@ WARPGLASS_FIELDS(LaunchId, index, round)
 
 // Devices
 WARPGLASS_FIELDS(Version, major, minor)
-WARPGLASS_FIELDS(DeviceId, ordinal, model)
+WARPGLASS_FIELDS(DeviceId, ordinal, model, profile)
 WARPGLASS_FIELDS(DeviceLimits, threadsPerBlock, block, grid, registersPerBlock, sharedBytesPerBlock,
                  sharedBytesPerBlockOptIn, constantBytes, threadsPerMultiprocessor, blocksPerMultiprocessor,
                  registersPerMultiprocessor, sharedBytesPerMultiprocessor, reservedSharedBytesPerBlock)
@@ -25,6 +25,8 @@ WARPGLASS_FIELDS(HostLink, generation, lanes)
 WARPGLASS_FIELDS(DeviceInfo, id, name, computeCapability, totalMemory, freeMemory, multiprocessors, warpSize,
                  clockHertz, memoryClockHertz, memoryBusBits, l2Bytes, uuid, exclusive, limits, features,
                  hostLink, peers, attributes)
+WARPGLASS_FIELDS(Calibration, values, isMeasured)
+WARPGLASS_FIELDS(GpuProfile, key, label, gpu, calibration)
 WARPGLASS_FIELDS(MachineInfo, devices, driver, cudaProblem)
 
 // Types and signatures
@@ -73,7 +75,7 @@ WARPGLASS_FIELDS(LaunchShape, grid, block, sharedBytes)
 WARPGLASS_FIELDS(JobLaunch, symbol, shape, arguments, cooperative)
 WARPGLASS_FIELDS(BufferSwap, first, second)
 WARPGLASS_FIELDS(JobRepeat, firstLaunch, launchCount, rounds, swaps)
-WARPGLASS_FIELDS(Analyses, check, profile, trace, followRacyReads, followWrites)
+WARPGLASS_FIELDS(Analyses, check, profile, trace, followRacyReads, followWrites, estimate, samplesBlocks)
 WARPGLASS_FIELDS(Job, device, image, buffers, launches, hostThreads, repeats, analyses, timing)
 WARPGLASS_FIELDS(Finding, kind, location, thread, otherLocation, otherThread, launch, buffer, index, count,
                  message, hostLocation)
@@ -86,8 +88,12 @@ WARPGLASS_FIELDS(TracedAccess, location, site, kind, isShared, buffer, block, wa
 WARPGLASS_FIELDS(BufferAccesses, buffer, readers, writers, reads, writes)
 WARPGLASS_FIELDS(Trace, symbol, grid, block, started, idle, diverged, faulting, accesses, worstAccesses,
                  buffers, warpsAreCut, accessesAreCut, elementsAreCut, launch)
-WARPGLASS_FIELDS(LaunchRecord, rounds, end, milliseconds, profile, trace)
+WARPGLASS_FIELDS(BottleneckTimes, values)
+WARPGLASS_FIELDS(LineTime, location, milliseconds)
+WARPGLASS_FIELDS(Estimate, parts, low, high, withoutBankConflicts, fullyCoalesced, busiestPart, lines,
+                 caveats, blocks, simulatedBlocks)
+WARPGLASS_FIELDS(LaunchRecord, rounds, end, milliseconds, profile, trace, estimate)
 WARPGLASS_FIELDS(JobOutcome, end, milliseconds, output, outputCut, findings, running, launches, notes,
-                 profile, written, timing)
+                 profile, written, timing, estimate)
 
 } // namespace warpglass::protocol

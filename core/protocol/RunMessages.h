@@ -44,7 +44,7 @@ struct Results
 };
 
 /// A fault costs a GPU's process its context, and with that its memory, for good.
-inline bool buffersSurvive(DeviceId device, LaunchEnd end)
+inline bool buffersSurvive(const DeviceId &device, LaunchEnd end)
 {
     return device.isSimulator() || end == LaunchEnd::Finished;
 }

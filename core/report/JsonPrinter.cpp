@@ -1,6 +1,7 @@
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
 #include "core/report/BufferText.h"
+#include "core/report/EstimateText.h"
 #include "core/report/Json.h"
 #include "core/report/Printers.h"
 
@@ -117,6 +118,9 @@ Json launchJson(const experiment::RunRecord &run, std::size_t index)
               {"kernel_ms", record ? Json(record->milliseconds) : Json()}};
     if (record && record->profile) {
         json["counters"] = profileJson(*record->profile, run.compilation->image.sourceName);
+    }
+    if (record && record->estimate) {
+        json["estimate"] = estimateJson(*record->estimate, run.device->id, run.sourceName());
     }
     return json;
 }
@@ -248,6 +252,10 @@ std::string_view statusOf(const Report &report)
     if (report.error) {
         return statusWord(report.error->code);
     }
+    const bool ranSample = report.run && report.run->job && report.run->job->analyses.samplesBlocks;
+    if (ranSample) {
+        return "estimated";
+    }
     return report.run && report.run->isSampled() ? "sampled" : "ok";
 }
 
@@ -276,6 +284,9 @@ void addRun(Json &json, const experiment::RunRecord &run)
         json["notes"] = listOf(run.outcome->notes, ofFinding);
         if (run.outcome->profile) {
             json["counters"] = profileJson(*run.outcome->profile, source);
+        }
+        if (run.estimate() != nullptr) {
+            json["estimate"] = estimateJson(*run.estimate(), run.device->id, source);
         }
         json["running"] = listOf(run.outcome->running, [&source](const RunningThreads &group) {
             return runningJson(group, source);

@@ -2,6 +2,7 @@
 #include "core/hardware/DeviceProperties.h"
 #include "core/report/AnalysisText.h"
 #include "core/report/BufferText.h"
+#include "core/report/EstimateText.h"
 #include "core/report/OccupancyText.h"
 #include "core/report/Printers.h"
 #include "core/report/TextTable.h"
@@ -143,6 +144,17 @@ void addCounterSections(const experiment::RunRecord &run, std::vector<std::strin
     }
 }
 
+std::string launchEstimatesText(const experiment::RunRecord &run)
+{
+    TextTable table;
+    for (std::size_t index = 0; run.outcome->launches.size() > 1 && run.launch(index) != nullptr; ++index) {
+        const Estimate &estimate = *run.launch(index)->estimate;
+        table.addRow({fmt::format("Launch {}", index + 1), durationText(estimate.milliseconds()),
+                      std::string(estimate.limit().label)});
+    }
+    return table.text("  ");
+}
+
 void addRunSections(const Report &report, std::vector<std::string> &sections)
 {
     const experiment::RunRecord &run = *report.run;
@@ -167,6 +179,9 @@ void addRunSections(const Report &report, std::vector<std::string> &sections)
     if (run.job) {
         sections.push_back(launchesText(*run.job, *run.compilation)
                            + (run.outcome ? occupancyText(run.occupancies) : ""));
+    }
+    if (run.estimate() != nullptr) {
+        sections.push_back(estimateText(*run.estimate(), run.device->id) + launchEstimatesText(run));
     }
     sections.push_back(expectationsText(run.expectations));
 }

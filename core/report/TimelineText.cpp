@@ -2,6 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 #include "core/report/Json.h"
 
 #include <fmt/format.h>
@@ -45,7 +46,9 @@ Json callEvent(const ProgramCall &call, const experiment::RunRecord &run)
 std::string traceEventsOf(const experiment::RunRecord &run)
 {
     const Timeline &timeline = run.program->timeline;
-    const std::string caveat = run.device->id.isSimulator() ? " (these are not a GPU's times)" : "";
+    const std::string caveat = run.device->id.isSimulator() ? fmt::format(" (times are estimates for the {})",
+                                                                          profileOf(run.device->id).label)
+                                                            : "";
     Json events{nameEvent("process_name", 1, titleOf(*run.device) + caveat),
                 nameEvent("thread_name", 1, "Host")};
     for (std::size_t stream = 0; stream < timeline.streams.size(); ++stream) {
@@ -70,6 +73,8 @@ std::string describeCall(const ProgramCall &call, const experiment::RunRecord &r
     }
     if (!record.device->id.isSimulator()) {
         parts.push_back(durationText(call.end - call.begin));
+    } else if (call.end > call.begin) {
+        parts.push_back("estimated at " + durationText(call.end - call.begin));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
 }

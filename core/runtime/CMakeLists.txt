@@ -7,7 +7,7 @@ warpglass_precompile(warpglass-runtime Standard)
 set_target_properties(warpglass-runtime PROPERTIES
     DEFINE_SYMBOL ""
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/warpglass)
-target_link_libraries(warpglass-runtime PRIVATE warpglass_analysis warpglass_cuda_headers warpglass_program Eigen3::Eigen)
+target_link_libraries(warpglass-runtime PRIVATE warpglass_cuda_headers warpglass_estimate warpglass_program Eigen3::Eigen)
 
 # It lives in users' programs. Its calls must reach its own functions, whatever else has their names.
 target_link_options(warpglass-runtime PRIVATE LINKER:-Bsymbolic-functions,--exclude-libs,ALL,--no-undefined)

@@ -193,6 +193,7 @@ ApiCall::~ApiCall()
 {
     RuntimeHost &host = *startedHost;
     host.saveIfDue();
+    m_runtime.endCall();
     --host.activeCalls;
     host.mutex.unlock();
     isInRuntime = m_wasInRuntime;

@@ -1,6 +1,7 @@
 #include "core/runtime/Launcher.h"
 
 #include "core/base/Wording.h"
+#include "core/hardware/GpuProfiles.h"
 #include "core/hardware/LaunchCheck.h"
 #include "core/hardware/Occupancy.h"
 #include "core/model/DebugFindings.h"
@@ -85,6 +86,7 @@ Launcher::Launcher(Runtime &runtime)
     : m_runtime(runtime)
     , m_snapshots(runtime.settings, runtime.stem, runtime.memory, runtime.recorder)
     , m_debugPass(runtime.memory, runtime.memoryChecks.guard(), runtime.settings.samples)
+    , m_times(profileOf(runtime.settings.device), runtime.memory, runtime.memoryChecks.guard())
     , m_accesses(runtime.memory, runtime.memoryChecks, m_findings)
     , m_observers(std::to_array<sim::Observer *>({&m_findings, &m_accesses, &m_races, &m_formats}))
 {}
@@ -139,7 +141,7 @@ ApiResult<StreamOperation> Launcher::prepare(const LaunchRequest &request)
     KernelCall call{.symbol = kernel.symbol,
                     .shape = {request.grid, request.block, static_cast<std::uint32_t>(request.sharedBytes)},
                     .cooperative = request.isCooperative,
-                    .model = m_runtime.settings.device.model};
+                    .device = m_runtime.settings.device};
     call.arguments.reserve(kernel.parameterBytes.size());
     for (const std::size_t bytes : kernel.parameterBytes) {
         const auto *start = static_cast<const std::byte *>(request.arguments[call.arguments.size()]);
@@ -171,10 +173,26 @@ void Launcher::run(const RegisteredKernel &kernel, KernelCall call, OperationCon
         const auto lift = [this](TrackedMemory &memory) { m_runtime.memoryChecks.guard().lift(memory); };
         m_runtime.require(m_snapshots.take(id.index, kernel, binary, call, lift));
     }
+    const std::optional<WorkTime> time = m_times.timeOf(*binary.optimised, call, m_runtime.haltToken());
+    context.time = time.value_or(WorkTime());
     JobOutcome outcome = m_runtime.settings.checks ? runChecked(kernel, call, line, device)
                                                    : runPlain(kernel, call, line, device);
     line.lastMilliseconds = outcome.milliseconds;
+    if (!time && outcome.end == LaunchEnd::Finished) {
+        noteUnestimated(context);
+    }
     report(std::move(outcome), id, arguments, context);
+}
+
+void Launcher::noteUnestimated(const OperationContext &context)
+{
+    m_runtime.recorder.addNote(
+        {.kind = FindingKind::HostTimer,
+         .location = context.call.location,
+         .message = fmt::format(
+             "A block of {} takes too long to estimate, so events and the timeline give this launch no time.",
+             context.call.kernel),
+         .hostLocation = context.call.location});
 }
 
 /// Starting host threads takes longer than a small launch.

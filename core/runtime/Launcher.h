@@ -2,6 +2,7 @@
 
 #include "core/analysis/notes/FormatCheck.h"
 #include "core/analysis/races/RaceCheck.h"
+#include "core/runtime/LaunchTimes.h"
 #include "core/runtime/Snapshots.h"
 #include "core/runtime/StreamOperation.h"
 #include "core/runtime/checks/AccessObserver.h"
@@ -60,12 +61,14 @@ private:
     JobOutcome runWithDebugBuild(const RegisteredKernel &kernel, const sim::Kernel &decoded,
                                  const KernelCall &call, LaunchLine &line, int device);
     JobOutcome runPlain(const RegisteredKernel &kernel, KernelCall &call, const LaunchLine &line, int device);
+    void noteUnestimated(const OperationContext &context);
     void report(JobOutcome outcome, LaunchId id, const LaunchArguments &arguments,
                 const OperationContext &context);
 
     Runtime &m_runtime;
     Snapshots m_snapshots;
     DebugPass m_debugPass;
+    LaunchTimes m_times;
     std::map<const HostCall *, LaunchLine> m_lines;
 
     // These watch every launch's real build.

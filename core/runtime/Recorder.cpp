@@ -1,10 +1,13 @@
 #include "core/runtime/Recorder.h"
 
+#include "core/platform/Host.h"
+
 namespace warpglass::runtime {
 
-Recorder::Recorder(std::filesystem::path file)
+Recorder::Recorder(std::filesystem::path file, bool isSimulated)
     : m_file(std::move(file))
     , m_record{.executable = platform::executablePath(), .startTime = program::steadyTime()}
+    , m_clock(m_record.startTime, isSimulated)
 {}
 
 bool Recorder::addFinding(Finding finding)

@@ -3,6 +3,7 @@
 #include "core/program/RunFolder.h"
 #include "core/runtime/ApiResult.h"
 #include "core/runtime/HostCalls.h"
+#include "core/runtime/ProgramClock.h"
 
 #include <set>
 
@@ -12,7 +13,7 @@ namespace warpglass::runtime {
 class Recorder
 {
 public:
-    explicit Recorder(std::filesystem::path file);
+    Recorder(std::filesystem::path file, bool isSimulated);
 
     /// These drop what has been said already of the same lines and memory. They return whether it was new.
     bool addFinding(Finding finding);
@@ -32,8 +33,8 @@ public:
 
     bool hasRoomForCalls() const { return m_record.timeline.calls.size() < Timeline::mostCalls; }
 
-    /// In milliseconds since the runtime began.
-    double now() const { return program::steadyTime() - m_record.startTime; }
+    ProgramClock &clock() { return m_clock; }
+    double now() const { return m_clock.now(); }
 
     protocol::ProcessRecord &record() { return m_record; }
 
@@ -49,6 +50,7 @@ private:
 
     std::filesystem::path m_file;
     protocol::ProcessRecord m_record;
+    ProgramClock m_clock;
     std::set<std::tuple<FindingKind, SourceLocation, SourceLocation, SourceLocation, std::string>> m_known;
     std::map<cudaError_t, Finding> m_unaskedErrors; ///< The latest with each code.
     bool m_isUnsaved = true;

@@ -16,9 +16,10 @@ constexpr int refusalStatus = 3;
 Runtime::Runtime(protocol::RunSettings runSettings, std::filesystem::path fileStem)
     : settings(std::move(runSettings))
     , stem(std::move(fileStem))
-    , deviceInfo(withProfile(sim::simulatorInfo(), settings.device.model))
+    , deviceInfo(withProfile(sim::simulatorInfo(), settings.device))
+    , costs(profileOf(settings.device).calibration)
     , devices(settings.deviceCount)
-    , recorder(std::filesystem::path(stem).concat(program::recordExtension))
+    , recorder(std::filesystem::path(stem).concat(program::recordExtension), settings.device.isSimulator())
     , hostCalls(settings)
     , memoryChecks(streams, recorder, hostCalls, settings.checks)
     , habits(recorder, streams.hostClock())
@@ -32,7 +33,13 @@ void Runtime::beginCall(const char *function, int threadsDevice)
     m_function = function;
     m_call = nullptr;
     m_device = threadsDevice;
+    recorder.clock().pause();
     m_callBegin = recorder.now();
+}
+
+void Runtime::endCall()
+{
+    recorder.clock().resume();
 }
 
 const HostCall &Runtime::call(const std::string *kernelName)
@@ -87,6 +94,7 @@ ApiResult<> Runtime::submit(cudaStream_t handle, StreamOperation operation)
             return other.kind == StreamKind::Blocking;
         }));
     }
+    recorder.clock().waitUntil(recorder.now() + costs[Cost::HostCall] / nanosecondsPerMillisecond);
     perform(operation, **target);
     return {};
 }
@@ -96,12 +104,14 @@ void Runtime::perform(const StreamOperation &operation, CudaStream &stream)
     if (!operation.perform || devices[stream.device].pendingFault != cudaSuccess || halt.stop_requested()) {
         return;
     }
-    const double begin = recorder.now();
     streams.beginWork(stream);
+    const double ready = std::max(recorder.now(), stream.clock.endTime);
     OperationContext context{stream, *operation.call};
     operation.perform(context);
+    const double begin = schedule(context.time, ready, stream);
     ProgramCall *shown = recorder.addCall(operation.kind, *operation.call, begin);
     if (shown != nullptr) {
+        shown->end = stream.clock.endTime;
         shown->stream = rowOf(stream);
         shown->launch = context.launch;
         shown->subject += operation.subject;
@@ -111,9 +121,27 @@ void Runtime::perform(const StreamOperation &operation, CudaStream &stream)
     memoryChecks.commit(stream, *operation.call, shown);
 }
 
+double Runtime::schedule(const WorkTime &work, double ready, CudaStream &stream)
+{
+    double &engineFree = devices[stream.device].enginesFree[static_cast<std::size_t>(work.engine)];
+    const double begin = work.engine != Engine::None ? std::max(ready, engineFree) : ready;
+    engineFree = begin + work.busy;
+    stream.clock.endTime = std::max(stream.clock.endTime, begin + work.duration);
+    if (work.holdsHost) {
+        recorder.clock().waitUntil(stream.clock.endTime);
+    }
+    return begin;
+}
+
 ApiResult<> Runtime::waitFor(const VectorClock &clock, bool showsOutput)
 {
     streams.joinHost(clock);
+    recorder.clock().waitUntil(clock.endTime);
+    std::vector<ProgramCall> &calls = recorder.record().timeline.calls;
+    if (!calls.empty() && calls.back().kind == CallKind::Wait && !calls.back().stream
+        && calls.back().begin == m_callBegin) {
+        calls.back().end = recorder.now();
+    }
     memoryChecks.guard().releaseFinished();
     if (showsOutput) {
         showFinishedOutput();
@@ -162,6 +190,8 @@ void Runtime::showInStream(CallKind kind, CudaStream &stream, std::size_t argume
 {
     if (ProgramCall *shown = showCall(kind, argument)) {
         shown->stream = rowOf(stream);
+        shown->begin = std::max(shown->begin, stream.clock.endTime);
+        shown->end = shown->begin;
     }
 }
 

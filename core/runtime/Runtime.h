@@ -21,6 +21,7 @@ struct SimulatedDevice
     unsigned flags = 0;
     cudaMemPool_t defaultPool = nullptr;
     std::map<cudaLimit, std::size_t> limits;
+    std::array<double, static_cast<std::size_t>(Engine::Count)> enginesFree{}; ///< On the ProgramClock.
 };
 
 /// What is known of a program on a real GPU.
@@ -39,6 +40,7 @@ public:
 
     /// Before each call of the API. Its name must last.
     void beginCall(const char *function, int threadsDevice);
+    void endCall();
 
     /// Where the running call comes from. Finding out takes a walk up the stack, so it is put off until
     /// asked.
@@ -101,6 +103,7 @@ public:
     const protocol::RunSettings settings;
     const std::filesystem::path stem; ///< Of this process's files.
     const DeviceInfo deviceInfo;      ///< All devices are alike.
+    const Calibration &costs;
     std::vector<SimulatedDevice> devices;
     std::uint64_t createdStreams = 0;
     std::stop_source halt;
@@ -125,6 +128,8 @@ private:
         std::string text;
     };
 
+    /// Returns when work that is `ready` then would begin.
+    double schedule(const WorkTime &work, double ready, CudaStream &stream);
     void showFinishedOutput();
 
     const char *m_function = "";

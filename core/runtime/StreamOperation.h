@@ -3,6 +3,7 @@
 #include "core/model/program/Timeline.h"
 #include "core/runtime/HostCalls.h"
 #include "core/runtime/Streams.h"
+#include "core/runtime/WorkTime.h"
 
 #include <functional>
 
@@ -18,6 +19,7 @@ struct OperationContext
     std::optional<ProgramLaunch> launch;
     std::optional<MemorySpan> hostReads; ///< Of memory that is not tracked.
     std::optional<MemorySpan> hostWrites;
+    WorkTime time;
 };
 
 /// Work for a stream, or a node of a graph. All that can be refused has been checked when it is made.

@@ -161,11 +161,23 @@ public:
         if (!m_target.isOnDevice() && !m_source.isOnHost()) {
             m_runtime.habits.collected();
         }
+        context.time = time();
         showPageable(m_source, context.hostReads);
         showPageable(m_target, context.hostWrites);
     }
 
 private:
+    /// Managed memory is taken to be on the device.
+    WorkTime time() const
+    {
+        const std::uint64_t bytes = m_extent.width * m_extent.height * m_extent.depth;
+        if (!m_source.isOnHost() && !m_target.isOnHost()) {
+            return timeOfTunedKernel(m_runtime.costs, 2 * bytes);
+        }
+        return timeOfCopy(m_runtime.costs, m_target.isOnHost() ? Engine::CopyOut : Engine::CopyIn,
+                          m_source.memory && m_target.memory, bytes);
+    }
+
     void copyRow(std::uint64_t to, std::uint64_t from, const HostCall &call) const
     {
         const std::size_t bytes = m_extent.width;
@@ -330,6 +342,7 @@ ApiResult<StreamOperation> prepareFill(Runtime &runtime, const FillRequest &requ
             runtime.memoryChecks.add(*side.memory, offset, request.extent.width, {.isWrite = true});
             fillRow(side.at(offset), request.extent.width, request);
         }
+        context.time = timeOfTunedKernel(runtime.costs, rows * request.extent.width);
     };
     return StreamOperation{CallKind::Set, &runtime.call(), target->memory->block.name, perform};
 }

@@ -54,7 +54,10 @@ public:
         for (std::size_t index = 0; index < other.m_times.size(); ++index) {
             m_times[index] = std::max(m_times[index], other.m_times[index]);
         }
+        endTime = std::max(endTime, other.endTime);
     }
+
+    double endTime = 0; ///< When all the work that it covers would have ended, on the ProgramClock.
 
 private:
     std::vector<std::uint64_t> m_times;

@@ -118,6 +118,7 @@ struct Kernel
     bool isLiteral = false; ///< Each register has rows of its own, and so keeps its value.
     /// Of the loops that isPlainWaitLoop(). Known only if accesses are announced.
     std::set<LineId> plainWaitLines;
+    std::shared_ptr<const void> nativeCode; ///< Owns the machine code that some handlers point into.
 
     const ptx::Function &function() const { return program->functions[routines.back().function]; }
 };

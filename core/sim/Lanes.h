@@ -81,6 +81,15 @@ private:
     LaneMask m_rest;
 };
 
+/// With these, a loop over all lanes needs no branch, and so becomes vector instructions.
+inline constexpr Row laneBits = [] {
+    Row bits{};
+    for (unsigned lane = 0; lane < warpSize; ++lane) {
+        bits[lane] = laneBit(lane);
+    }
+    return bits;
+}();
+
 /// Those of `lanes` that have the same word as the first of them.
 inline LaneMask lanesLikeFirst(const Row &row, LaneMask lanes)
 {
@@ -89,20 +98,24 @@ inline LaneMask lanesLikeFirst(const Row &row, LaneMask lanes)
     for (const std::uint32_t word : row) {
         differences |= word ^ wanted;
     }
-    for (const unsigned lane : LanesOf(differences != 0 ? lanes : 0)) {
-        lanes &= row[lane] == wanted ? allLanes : ~laneBit(lane);
+    if (differences == 0) {
+        return lanes;
     }
-    return lanes;
+    LaneMask alike = 0;
+    for (unsigned lane = 0; lane < warpSize; ++lane) {
+        alike |= laneBits[lane] & -static_cast<LaneMask>(row[lane] == wanted);
+    }
+    return alike & lanes;
 }
 
 inline void fillLanes(Row &row, std::uint32_t word, LaneMask lanes)
 {
     if (lanes == allLanes) {
         row.fill(word);
-        return;
-    }
-    for (const unsigned lane : LanesOf(lanes)) {
-        row[lane] = word;
+    } else if (lanes != 0) {
+        for (unsigned lane = 0; lane < warpSize; ++lane) {
+            row[lane] ^= (row[lane] ^ word) & -static_cast<LaneMask>((laneBits[lane] & lanes) != 0);
+        }
     }
 }
 
@@ -112,8 +125,9 @@ inline void copyLanes(const Row &from, Row &to, LaneMask lanes)
         to = from;
         return;
     }
-    for (const unsigned lane : LanesOf(lanes)) {
-        to[lane] = from[lane];
+    const Row words = from;
+    for (unsigned lane = 0; lane < warpSize; ++lane) {
+        to[lane] ^= (to[lane] ^ words[lane]) & -static_cast<LaneMask>((laneBits[lane] & lanes) != 0);
     }
 }
 

@@ -2,7 +2,34 @@
 
 #include "core/sim/run/Flow.h"
 
+#include <algorithm>
+
 namespace warpglass::sim {
+namespace {
+
+Interest interestIn(const Context &context, const Op &op)
+{
+    const ObserverList &list = *context.observerList;
+    const auto needsIt = [&](Observer *observer) { return observer->needsInstruction(context, op); };
+    return list.gate != nullptr || std::ranges::any_of(list.ofInstructions, needsIt) ? Interest::Some
+                                                                                     : Interest::None;
+}
+
+bool anyLaneHas(const Row &row, std::uint32_t bits, LaneMask lanes)
+{
+    unsigned matches = 0;
+    for (const std::uint32_t word : row) {
+        matches += (word & bits) == bits ? 1 : 0;
+    }
+    for (const unsigned lane : LanesOf(matches != 0 ? lanes : 0)) {
+        if ((row[lane] & bits) == bits) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
 
 ObserverList::ObserverList(std::span<Observer *const> observers)
     : all(observers.begin(), observers.end())
@@ -18,6 +45,25 @@ ObserverList::ObserverList(std::span<Observer *const> observers)
     ofDivergence = thoseWho(&Subscriptions::divergence);
     ofInstructions = thoseWho(&Subscriptions::instructions);
     ofFloatResults = thoseWho(&Subscriptions::floatResults);
+    m_ofAccessKind.fill(ofMemory);
+    m_ofSyncKind.fill(ofSynchronisation);
+}
+
+void ObserverList::startLaunch(const LaunchState &launch)
+{
+    for (Observer *observer : all) {
+        observer->launchStarted(launch);
+    }
+    for (std::size_t kind = 0; kind < m_ofAccessKind.size(); ++kind) {
+        std::erase_if(m_ofAccessKind[kind], [kind](const Observer *one) {
+            return !one->needsAccesses(static_cast<AccessKind>(kind));
+        });
+    }
+    for (std::size_t kind = 0; kind < m_ofSyncKind.size(); ++kind) {
+        std::erase_if(m_ofSyncKind[kind], [kind](const Observer *one) {
+            return !one->needsSynchronisation(static_cast<SyncEvent::Kind>(kind));
+        });
+    }
 }
 
 Subscriptions ObserverList::subscriptions() const
@@ -48,6 +94,13 @@ const Op *announceRoutine(Context &context, const Op &op)
 
 const Op *announceInstruction(Context &context, const Op &op)
 {
+    Interest &interest = context.interests[context.pcOf(op)];
+    if (interest == Interest::Unknown) [[unlikely]] {
+        interest = interestIn(context, op);
+    }
+    if (interest == Interest::None && !context.warp->isWatched) {
+        return proceed(context, &op + 1);
+    }
     if (InstructionGate *gate = context.observerList->gate; gate != nullptr && !gate->lets(context, op)) {
         pause(context, YieldReason::Step);
         return &op;
@@ -60,8 +113,10 @@ const Op *announceInstruction(Context &context, const Op &op)
 
 const Op *announceFloats(Context &context, const Op &op)
 {
-    for (Observer *observer : context.observerList->ofFloatResults) {
-        observer->computedFloats(context, op);
+    if (anyLaneHas(context.row(op.operands[0]), op.mode, context.active)) {
+        for (Observer *observer : context.observerList->ofFloatResults) {
+            observer->computedFloats(context, op);
+        }
     }
     return proceed(context, &op + 1);
 }

@@ -31,6 +31,7 @@ struct SyncEvent
         Fence,
         Exit, ///< `lanes` finish.
     };
+    static constexpr std::size_t kindCount = static_cast<std::size_t>(Kind::Exit) + 1;
 
     Kind kind = Kind::Fence;
     LaneMask lanes = 0;
@@ -59,6 +60,11 @@ public:
                                      std::string_view /*conversion*/)
     {}
 
+    /// These two are asked after launchStarted(), and spare the observer calls that it would ignore. Those
+    /// may come anyway.
+    virtual bool needsAccesses(AccessKind /*kind*/) const { return true; }
+    virtual bool needsSynchronisation(SyncEvent::Kind /*kind*/) const { return true; }
+
     /// Lanes that may not make their access are left out, and are announced as faulting instead.
     virtual void accessing(const Context & /*context*/, const Op & /*op*/, const MemoryAccess & /*access*/) {}
 
@@ -76,10 +82,15 @@ public:
     /// Those who subscribe to instructions learn that the active lanes begin a kernel or a function.
     virtual void beginningRoutine(const Context & /*context*/, const Op & /*op*/) {}
 
+    /// Whether executing() is needed for an op also in warps that are not Warp::isWatched. It may come
+    /// anyway.
+    virtual bool needsInstruction(const Context & /*context*/, const Op & /*op*/) { return true; }
+
     /// The instruction's guard has not been looked at yet.
     virtual void executing(const Context & /*context*/, const Op & /*op*/) {}
 
-    /// Comes after an instruction that names the type f16, f32 or f64, and has written a register.
+    /// Comes after an instruction that names the type f16, f32 or f64, and has written a register. It may be
+    /// left out if no result is a NaN or infinite.
     virtual void computedFloats(const Context & /*context*/, const Op & /*op*/) {}
 };
 
@@ -103,10 +114,20 @@ struct ObserverList
     /// All that any of them wants.
     Subscriptions subscriptions() const;
 
+    /// Tells all that the launch starts, and learns which of its events they can do without.
+    void startLaunch(const LaunchState &launch);
+
     void tell(const Context &context, const Op &op, const MemoryAccess &access) const
     {
-        for (Observer *observer : ofMemory) {
+        for (Observer *observer : m_ofAccessKind[static_cast<std::size_t>(access.kind)]) {
             observer->accessing(context, op, access);
+        }
+    }
+
+    void tell(const Context &context, const Op &op, const SyncEvent &event) const
+    {
+        for (Observer *observer : m_ofSyncKind[static_cast<std::size_t>(event.kind)]) {
+            observer->synchronising(context, op, event);
         }
     }
 
@@ -118,12 +139,18 @@ struct ObserverList
     std::vector<Observer *> ofDivergence;
     std::vector<Observer *> ofInstructions;
     std::vector<Observer *> ofFloatResults;
+
+private:
+    std::array<std::vector<Observer *>, static_cast<std::size_t>(AccessKind::Atomic) + 1> m_ofAccessKind;
+    std::array<std::vector<Observer *>, SyncEvent::kindCount> m_ofSyncKind;
 };
 
 // The handlers of the ops that do nothing but announce.
 const Op *announceBlock(Context &context, const Op &op); ///< Op::table is the count of instructions.
 const Op *announceRoutine(Context &context, const Op &op);
 const Op *announceInstruction(Context &context, const Op &op);
+
+/// Announces only if an active lane of operands[0] has all the bits of Op::mode.
 const Op *announceFloats(Context &context, const Op &op);
 
 } // namespace warpglass::sim

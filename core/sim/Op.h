@@ -36,6 +36,9 @@ struct alignas(64) Op
 /// Why the running warp gives up its turn.
 enum class YieldReason : std::uint8_t { None, Step, Barrier, SliceSpent, LaunchEnded };
 
+/// Whether any observer wants to hear of an instruction in every warp. They are asked when it first runs.
+enum class Interest : std::uint8_t { None, Unknown, Some };
+
 /// What a handler works on. It is a view: all that lasts is in the Block and the LaunchState.
 struct Context
 {
@@ -52,6 +55,7 @@ struct Context
     LaunchState *launch = nullptr;
     const Kernel *kernel = nullptr;
     const ObserverList *observerList = nullptr;
+    Interest *interests = nullptr; ///< By pc, in literal code.
 
     // The tables that every access needs, close at hand.
     const HostExtent *allocations = nullptr;

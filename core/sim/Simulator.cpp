@@ -35,7 +35,7 @@ DeviceInfo simulatorInfo()
     return withProfile({.totalMemory = platform::totalHostMemory(),
                         .freeMemory = platform::availableHostMemory(),
                         .features = {.cuda12 = true, .cooperativeLaunch = true}},
-                       GpuModel::H200);
+                       DeviceId::simulator());
 }
 
 std::unique_ptr<Device> openSimulator()

@@ -17,9 +17,11 @@ endif()
 warpglass_add_library(worker
     PRECOMPILE Standard
     SOURCES
+        CompileCache.cpp
         Compiling.cpp
         Confinement.cpp
         Debugging.cpp
         Everything.cpp
+        JobEstimator.cpp
         Simulating.cpp
-    USES warpglass_compile warpglass_debug warpglass_worker_gpu)
+    USES warpglass_compile warpglass_debug warpglass_estimate warpglass_worker_gpu)

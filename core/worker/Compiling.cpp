@@ -1,8 +1,10 @@
 #include "core/worker/Compiling.h"
 
+#include "core/base/Stopwatch.h"
 #include "core/compile/Compiler.h"
 #include "core/compile/nvrtc/Nvrtc.h"
 #include "core/platform/Host.h"
+#include "core/worker/CompileCache.h"
 #include "core/worker/Confinement.h"
 
 namespace warpglass::worker {
@@ -40,6 +42,25 @@ Result<protocol::CompilerFacts> examineCompilers(protocol::ExamineCompilers /*qu
     return facts;
 }
 
+/// A quick compile is not worth a write to the disk, least of all for each pause in typing.
+Result<Compilation> compileCached(compile::Compiler &compiler, const CompileRequest &request)
+{
+    constexpr double leastMillisecondsToKeep = 250;
+    const CompileCache cache(platform::userCacheFolder() / "kernels");
+    const std::optional<std::string> key = CompileCache::keyOf(request);
+    if (std::optional<Compilation> known = key ? cache.find(*key) : std::nullopt) {
+        return std::move(*known);
+    }
+    const Stopwatch stopwatch;
+    Result<Compilation> result = compiler.compile(request);
+    // A header may have changed while the compiler read it.
+    if (key && result && result->succeeded && stopwatch.elapsed() >= leastMillisecondsToKeep
+        && CompileCache::keyOf(request) == key) {
+        cache.store(*key, *result);
+    }
+    return result;
+}
+
 } // namespace
 
 void serveCompiling(Server &server)
@@ -52,7 +73,8 @@ void serveCompiling(Server &server)
             // Each request has a thread of its own.
             WARPGLASS_TRY(server.limits().confinesIncludes ? confineCompiling(request) : Result<>());
             platform::keepFreedMemory();
-            return compiler->compile(request);
+            return server.limits().confinesIncludes ? compiler->compile(request)
+                                                    : compileCached(*compiler, request);
         });
 }
 

@@ -12,7 +12,7 @@
 namespace warpglass::worker {
 namespace {
 
-Result<std::unique_ptr<Device>> openAnyDevice(DeviceId id)
+Result<std::unique_ptr<Device>> openAnyDevice(const DeviceId &id)
 {
     return id.ordinal ? cuda::openGpu(*id.ordinal) : sim::openSimulator();
 }

@@ -157,7 +157,7 @@ KernelCall Execution::callFor(const JobLaunch &launch) const
                     .shape = launch.shape,
                     .cooperative = launch.cooperative,
                     .hostThreads = m_job.hostThreads,
-                    .model = m_job.device.model,
+                    .device = m_job.device,
                     .id = m_cursor->current()};
     for (const JobArgument &argument : launch.arguments) {
         fillPointers(call.arguments.emplace_back(argument.bytes), argument.pointers);

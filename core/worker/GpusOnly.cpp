@@ -9,7 +9,7 @@ namespace warpglass::worker {
 
 void serveGpusOnly()
 {
-    Server server([](DeviceId id) -> Result<std::unique_ptr<Device>> {
+    Server server([](const DeviceId &id) -> Result<std::unique_ptr<Device>> {
         if (id.isSimulator()) {
             return fail(ErrorCode::NoDevice, "This worker has no simulator.", "Use this computer's.");
         }

@@ -31,7 +31,7 @@ Result<std::shared_ptr<const SharedMemory>> readInput(platform::Stream &stream, 
 
 } // namespace
 
-Result<std::vector<HostBuffer>> BufferReceiver::receive(DeviceId device,
+Result<std::vector<HostBuffer>> BufferReceiver::receive(const DeviceId &device,
                                                         std::span<const protocol::Transfer> transfers,
                                                         platform::Stream &stream)
 {

@@ -18,8 +18,8 @@ class BufferReceiver
 {
 public:
     /// Reads all the bytes that follow the request, even if it fails.
-    Result<std::vector<HostBuffer>> receive(DeviceId device, std::span<const protocol::Transfer> transfers,
-                                            platform::Stream &stream);
+    Result<std::vector<HostBuffer>>
+    receive(const DeviceId &device, std::span<const protocol::Transfer> transfers, platform::Stream &stream);
 
 private:
     struct Mapping

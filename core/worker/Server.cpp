@@ -50,7 +50,7 @@ void Server::replyWithResults(protocol::Results results, std::span<const protoco
     }
 }
 
-Result<Device *> Server::device(DeviceId id)
+Result<Device *> Server::device(const DeviceId &id)
 {
     std::unique_ptr<Device> &known = m_devices[id.ordinal];
     if (!known) {

@@ -71,7 +71,7 @@ public:
                           std::span<const HostBuffer> buffers);
 
     /// Opened when it is first asked for, and kept.
-    Result<Device *> device(DeviceId id);
+    Result<Device *> device(const DeviceId &id);
 
     const protocol::SetLimits &limits() const { return m_limits; }
 

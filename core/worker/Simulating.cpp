@@ -1,6 +1,7 @@
 #include "core/worker/Simulating.h"
 
 #include "core/analysis/AnalysisRun.h"
+#include "core/worker/JobEstimator.h"
 
 namespace warpglass::worker {
 namespace {
@@ -27,6 +28,18 @@ bool repeatsCleanly(Execution &execution, analysis::AnalysisRun &analysisRun, co
     };
     const Result<JobOutcome> outcome = execution.launchAll(launch, 0, halt);
     return outcome && outcome->end == LaunchEnd::Finished;
+}
+
+Result<LaunchOutcome> launchEstimated(const Execution &execution, analysis::AnalysisRun &analysisRun,
+                                      JobEstimator &estimator, const KernelCall &call,
+                                      const std::stop_token &halt)
+{
+    if (execution.job().analyses.samplesBlocks) {
+        return estimator.launchSample(moduleOf(execution), call, halt);
+    }
+    Result<LaunchOutcome> outcome = analysisRun.launch(call, halt, std::array{estimator.observer()});
+    estimator.addLaunch(call.id);
+    return outcome;
 }
 
 } // namespace
@@ -60,8 +73,15 @@ Result<JobOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBy
         analysisRun.emplace(moduleOf(execution), analyses, watchedBuffers(execution),
                             execution.job().launches.size());
     }
+    std::optional<JobEstimator> estimator;
+    if (execution.job().analyses.estimate) {
+        estimator.emplace(execution.job());
+    }
     const auto launch = [&](const KernelCall &call) {
         nameAsSwapped(execution);
+        if (estimator) {
+            return launchEstimated(execution, *analysisRun, *estimator, call, halt);
+        }
         return analysisRun ? analysisRun->launch(call, halt) : execution.module().launch(call, halt);
     };
     const sim::Heap heap =
@@ -75,6 +95,9 @@ Result<JobOutcome> launchSimulated(Execution &execution, std::size_t maxOutputBy
         analysisRun->excuseRacyReads();
     }
     analysisRun->conclude(*outcome);
+    if (estimator) {
+        estimator->conclude(*outcome);
+    }
     return outcome;
 }
 

@@ -28,3 +28,5 @@ add_dependencies(programs warpglass-for-wheel)
 install(TARGETS warpglass-for-wheel COMPONENT wheel EXCLUDE_FROM_ALL)
 install(FILES /usr/share/doc/libarchive-dev/copyright DESTINATION share/licenses-programs RENAME libarchive
     COMPONENT wheel EXCLUDE_FROM_ALL OPTIONAL)
+install(FILES /usr/share/doc/libxbyak-dev/copyright DESTINATION share/licenses-programs RENAME xbyak
+    COMPONENT wheel EXCLUDE_FROM_ALL OPTIONAL)

@@ -44,7 +44,7 @@ std::vector<int> valuesOf(const Buffer &buffer)
     return values;
 }
 
-Result<Job> jobFor(client::Client &client, DeviceId device, const Buffer &data, Ending ending)
+Result<Job> jobFor(client::Client &client, const DeviceId &device, const Buffer &data, Ending ending)
 {
     const Result<MachineInfo> machine = client.machine(client::Client::Freshness::Remembered).result();
     WARPGLASS_TRY(machine);

@@ -12,6 +12,6 @@ std::vector<int> valuesOf(const Buffer &buffer);
 
 /// A job that adds one to each element of `data`. A kernel that spins gives up after some ten seconds on a
 /// GPU.
-Result<Job> jobFor(client::Client &client, DeviceId device, const Buffer &data, Ending ending);
+Result<Job> jobFor(client::Client &client, const DeviceId &device, const Buffer &data, Ending ending);
 
 } // namespace warpglass::test

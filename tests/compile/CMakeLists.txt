@@ -1,5 +1,6 @@
 warpglass_add_test_program(compile-tests
     SUITES
+        CompileCacheTest.cpp
         CompilerTest.cpp
         HeaderTest.cpp
         HintTest.cpp
@@ -9,7 +10,7 @@ warpglass_add_test_program(compile-tests
         SignatureTest.cpp
     SOURCES
         Compiling.cpp
-    USES warpglass_compile)
+    USES warpglass_test_processes warpglass_worker)
 
 add_executable(course-survey EXCLUDE_FROM_ALL ../bench/CourseSurvey.cpp)
 target_link_libraries(course-survey PRIVATE warpglass_compile warpglass_sim)

@@ -50,7 +50,10 @@ std::map<std::string, sim::LoweringOptions> lowerings()
         {"lane by lane", {.literal = true, .instructionSet = std::nullopt}}};
     for (const sim::InstructionSet set : sim::instructionSets) {
         if (sim::isAvailable(set)) {
-            all[std::string(sim::nameOf(set))] = {.instructionSet = set};
+            all[std::string(sim::nameOf(set))] = {.instructionSet = set, .native = false};
+        }
+        if (sim::isAvailable(set) && set >= sim::InstructionSet::Avx2) {
+            all["compiled " + std::string(sim::nameOf(set))] = {.instructionSet = set, .native = true};
         }
     }
     return all;

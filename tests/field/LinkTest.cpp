@@ -13,7 +13,7 @@ using enum client::LinkState;
 
 namespace {
 
-Result<JobResult> runOn(Client &client, DeviceId device, const Buffer &data = bufferOf({1, 2}))
+Result<JobResult> runOn(Client &client, const DeviceId &device, const Buffer &data = bufferOf({1, 2}))
 {
     return jobFor(client, device, data, Ending::Return).and_then([&](const Job &job) {
         return client.run(job, {}, {}).result();

@@ -97,6 +97,22 @@ private slots:
         QVERIFY(checkerWith({{"check.toml", "absolute = 1"}})->assess(offByOne, {m_runner})->passed());
     }
 
+    void aBudgetCanBeATime()
+    {
+        const auto checker = checkerWith(
+            {{"check.toml", "version = 2\n[[budget]]\ncounter = 'estimate_ms'\nat_most = '1.3 * solution'"}});
+        VERIFY_OK(checker);
+        const auto assess = [&](const QByteArray &statement) {
+            return checker->assess({.source = {"a.cu", twiceWith(statement).toStdString()}}, {m_runner})
+                .value();
+        };
+        QVERIFY(assess("data[i] += data[i];").passed());
+        const Assessment slow = assess("int x = data[i]; for (int k = 0; k < 500 * n; ++k) "
+                                       "{ ((volatile int *)data)[i] += 1; } data[i] = 2 * x;");
+        QCOMPARE(slow.verdict, Verdict::OverBudget);
+        VERIFY_CONTAINS(slow.message, "The estimated time is");
+    }
+
     void letsNoScalarOfAnAttemptResizeTheInputs()
     {
         const auto checker = checkerWith(

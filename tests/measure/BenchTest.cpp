@@ -88,7 +88,9 @@ private slots:
         QCOMPARE(report["roofline"]["bytes_source"], "simulator");
         QVERIFY(report["timeline"]["compile_ms"].toDouble() > 0);
         QCOMPARE(report.contains("timing"), !deviceUnderTest().isSimulator());
-        QCOMPARE(report["roofline"]["bytes_per_second"].isNull(), deviceUnderTest().isSimulator());
+        QCOMPARE(report.contains("estimate"), deviceUnderTest().isSimulator());
+        QCOMPARE(report["roofline"]["estimated"], deviceUnderTest().isSimulator());
+        QVERIFY(report["roofline"]["bytes_per_second"].toDouble() > 0);
     }
 
     void rereadBytesCountOnce()

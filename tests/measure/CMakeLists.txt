@@ -1,10 +1,13 @@
 warpglass_add_test_program(measure-tests WIDGETS
     SUITES
         DeviceFiguresTest.cpp
+        EstimateTest.cpp
+        GpuProfileTest.cpp
         SamplingTest.cpp
         StandInGpuTest.cpp
     GPU_SUITES
         BenchTest.cpp
+        CalibrationTest.cpp
         OccupancyTest.cpp
         SweepTest.cpp
         TuneWindowTest.cpp

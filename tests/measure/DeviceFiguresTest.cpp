@@ -53,7 +53,7 @@ private slots:
         QFETCH(double, teraflops);
         QFETCH(double, gigabytes);
         QFETCH(double, linkGigabytes);
-        const Peaks peaks = peaksOf(profileOf(GpuModel(model)).gpu);
+        const Peaks peaks = peaksOf(profileOf(DeviceId::simulator(GpuModel(model))).gpu);
         QVERIFY(std::abs(*peaks.singleOperationsPerSecond / 1e12 / teraflops - 1) < 0.01);
         QVERIFY(std::abs(*peaks.memoryBytesPerSecond / 1e9 / gigabytes - 1) < 0.01);
         QVERIFY(std::abs(*peaks.linkBytesPerSecond / 1e9 / linkGigabytes - 1) < 0.01);
@@ -80,7 +80,7 @@ private slots:
 
     void onlyKnownValuesCanDiffer()
     {
-        const std::array devices{profileOf(GpuModel::T4).gpu, sim::simulatorInfo()};
+        const std::array devices{profileOf(DeviceId::simulator(GpuModel::T4)).gpu, sim::simulatorInfo()};
         const std::vector<DeviceRow> rows = deviceRows(devices, DeviceDetail::EveryAttribute);
         const auto row = [&](const char *label) {
             return *std::ranges::find(rows, label, &DeviceRow::label);

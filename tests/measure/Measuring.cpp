@@ -17,6 +17,12 @@ ProgramRun runOnDevice(const Terminal &terminal, const QStringList &words)
     return terminal.run(words + QStringList{"--device", toText(deviceUnderTest()).c_str(), "--json"});
 }
 
+QByteArray profileNamed(const QByteArray &name)
+{
+    QFile file(sourcePath("resources/calibration/h200.toml"));
+    return file.open(QFile::ReadOnly) ? file.readAll().replace("NVIDIA H200", name) : QByteArray();
+}
+
 QString columnOf(const QTreeView &table, const QString &title)
 {
     const QAbstractItemModel &model = *table.model();

@@ -13,6 +13,9 @@ bool lacksDeviceUnderTest();
 /// Runs `warpglass WORDS.. --device <the one under test> --json`.
 ProgramRun runOnDevice(const Terminal &terminal, const QStringList &words);
 
+/// The file of the H200's profile, with another name in it.
+QByteArray profileNamed(const QByteArray &name);
+
 /// A table's column from the top down, with | between the cells.
 QString columnOf(const QTreeView &table, const QString &title);
 

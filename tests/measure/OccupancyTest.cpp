@@ -72,7 +72,7 @@ private slots:
         QFETCH(unsigned, threads);
         QFETCH(unsigned, registers);
         QFETCH(unsigned, shared);
-        const DeviceInfo &gpu = profileOf(deviceNamed(device.toStdString()).value()->model).gpu;
+        const DeviceInfo gpu = profileOf(*deviceNamed(device.toStdString()).value()).gpu;
         const Occupancy occupancy =
             occupancyOf({.registers = registers}, {{1}, {threads}, shared}, gpu).value();
         QTEST(occupancy.blocks, "blocks");

@@ -86,22 +86,33 @@ private slots:
         QCOMPARE(columnOf(history, "Global load sectors"), "64 (−50%)|128");
     }
 
-    void timesOnAGpuAndSaysWhyNotOnTheSimulator()
+    void timesOnAGpuAndEstimatesOnTheSimulator()
     {
+        const bool isSimulated = deviceUnderTest().isSimulator();
         WindowRig rig(m_file);
         tune(rig, "Time");
         rig.run();
         VERIFY_SAYS(rig.find<QWidget>("Timeline").accessibleDescription(), "Copy out");
-        if (deviceUnderTest().isSimulator()) {
-            QVERIFY(!rig.find<QPushButton>("Time it").isEnabled());
-            VERIFY_SAYS(rig.labels(), "Only a GPU can be timed");
-            return;
-        }
+        QCOMPARE(rig.labels().contains("Estimated for the H200"), isSimulated);
         rig.click("Time it");
-        QVERIFY(eventually([&] { return rig.labels().contains("with a warm L2"); }));
+        QVERIFY(eventually([&] { return !rig.find<ui::Chart>("Roofline").chartData().series.empty(); }));
+        QCOMPARE(rig.labels().contains("with a warm L2"), !isSimulated);
+        QCOMPARE(rig.find<ui::Chart>("Roofline").chartData().series.back().name.contains("estimated"),
+                 isSimulated);
         QCOMPARE(rig.find<ui::Chart>("Roofline").chartData().series.back().points.at(0).x(), 0.125);
         rig.type("n", "512");
         VERIFY_SAYS(rig.labels(), "From before the last change");
+    }
+
+    void estimatesForAProfileThatWasHandedOut()
+    {
+        const QString profile = m_sandbox.write("lab.toml", profileNamed("Lab <b>card</b>"));
+        WindowRig rig(m_file);
+        tune(rig, "Time");
+        rig.choose("Device", "Load a GPU Profile…");
+        rig.answerFileDialog(profile);
+        rig.run();
+        VERIFY_SAYS(rig.labels(), "Estimated for the Lab <b>card</b>");
     }
 
     void sweepsPlotsAndExports()

@@ -47,6 +47,38 @@ private slots:
         }
     }
 
+    /// An H200 printed about 1.4, 0.168, 0.065, 0.167, 0.45 and 0.26 ms, in the order of the stretches.
+    void eventsTellTheTimesOfTheSimulatedGpu()
+    {
+        if (!m_isSimulated) {
+            QSKIP("A real GPU's times are for benchmarks.");
+        }
+        const Terminal terminal;
+        const ProgramRun run = terminal.run(execWords("timed.cu", {"--no-check", "--trace=t.json"}));
+        VERIFY_STATUS(run, "ok");
+        QMap<QString, double> times;
+        for (const QString &line : QString::fromStdString(printedBy(run)).split('\n')) {
+            times[line.section(' ', 0, 0)] = line.section(' ', 1).toDouble();
+        }
+        const QJsonArray events = QJsonDocument::fromJson(terminal.read("t.json"))["traceEvents"].toArray();
+        const auto longLaunch = std::find_if(events.begin(), events.end(), [](const QJsonValue &event) {
+            return event["args"]["launch"] == 2;
+        });
+        QVERIFY(longLaunch != events.end());
+        const double microseconds = longLaunch->toObject()["dur"].toDouble();
+        QVERIFY(microseconds > 140 && microseconds < 190);
+        // The host's own time counts too, and a busy host only lengthens a stretch.
+        for (const auto &[name, least] : {std::pair("pageable", 1.0),
+                                          {"pinned", 0.15},
+                                          {"short", 0.04},
+                                          {"long", 0.15},
+                                          {"serial", 0.4},
+                                          {"overlapped", 0.2},
+                                          {"host", 19.9}}) {
+            QVERIFY2(times[name] >= least, printedBy(run).c_str());
+        }
+    }
+
     void aLaunchThatFailsUnnoticedIsReported()
     {
         const Terminal terminal;

@@ -140,8 +140,8 @@ private slots:
             const bool byPointer = random() % 2 == 0;
             const std::vector<int> indices = randomIndices(random, bufferBytes / bytes);
             const Outcome wanted = expected(indices, bytes, action);
-            for (const auto way : waysToRun()) {
-                rig.lowering.instructionSet = way;
+            for (const sim::LoweringOptions &way : waysToRun()) {
+                rig.lowering = way;
                 QVERIFY2(actual(rig, kernel, indices, action, byPointer) == wanted,
                          fmt::format("trial {}: {}, action {}, at {}", trial, kernel, int{action},
                                      fmt::join(indices, " "))
@@ -178,8 +178,8 @@ private slots:
         });
         std::vector<int> data(8);
         rig.hostThreads = 1;
-        for (const auto way : waysToRun()) {
-            rig.lowering.instructionSet = way;
+        for (const sim::LoweringOptions &way : waysToRun()) {
+            rig.lowering = way;
             const auto outcome = rig.run("poke", {{400}, {32}}, {data, flips});
             VERIFY_OK(outcome);
             QCOMPARE(outcome->end, LaunchEnd::Faulted);

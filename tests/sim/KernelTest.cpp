@@ -69,8 +69,8 @@ class Bystander : public sim::Observer
 Result<> runInOtherWays(Rig &rig, const KernelCall &call)
 {
     rig.hostThreads = 1;
-    for (const auto way : waysToRun()) {
-        rig.lowering.instructionSet = way;
+    for (const sim::LoweringOptions &way : waysToRun()) {
+        rig.lowering = way;
         WARPGLASS_TRY(runOnRig(rig, call));
     }
     Bystander bystander;

@@ -143,10 +143,17 @@ int lineMarked(const SourceFile &source, const std::string &mark)
     return 1 + static_cast<int>(std::ranges::count(before, '\n'));
 }
 
-std::vector<std::optional<sim::InstructionSet>> waysToRun()
+std::vector<sim::LoweringOptions> waysToRun()
 {
-    std::vector<std::optional<sim::InstructionSet>> ways{std::nullopt};
-    std::ranges::copy_if(sim::instructionSets, std::back_inserter(ways), sim::isAvailable);
+    std::vector<sim::LoweringOptions> ways{{.instructionSet = std::nullopt, .native = false}};
+    for (const sim::InstructionSet set : sim::instructionSets) {
+        if (sim::isAvailable(set)) {
+            ways.push_back({.instructionSet = set, .native = false});
+        }
+        if (sim::isAvailable(set) && set >= sim::InstructionSet::Avx2) {
+            ways.push_back({.instructionSet = set, .native = true});
+        }
+    }
     return ways;
 }
 

@@ -69,8 +69,8 @@ SourceFile kernelFile(const std::string &name);
 /// The number of the line that ends in a comment of just these words.
 int lineMarked(const SourceFile &source, const std::string &mark);
 
-/// Lane by lane, and each instruction set that this processor has.
-std::vector<std::optional<sim::InstructionSet>> waysToRun();
+/// Lane by lane, and then each instruction set that this processor has, interpreted and compiled.
+std::vector<sim::LoweringOptions> waysToRun();
 
 /// A module of what follows the usual PTX header.
 ModuleImage ptxModule(const std::string &text);

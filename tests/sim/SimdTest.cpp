@@ -149,16 +149,17 @@ private slots:
         static const std::vector<std::uint64_t> inputs = operands();
         Rig rig(ptxModule(kernelAround(QTest::currentDataTag())));
         std::vector<std::uint64_t> wanted;
-        for (const auto way : waysToRun()) {
-            rig.lowering.instructionSet = way;
+        for (const sim::LoweringOptions &way : waysToRun()) {
+            rig.lowering = way;
             std::vector<std::uint64_t> data = inputs;
             VERIFY_FINISHES(rig.run("one", {{laneCount / 32}, {32}}, {data}));
-            if (!way) {
+            if (!way.instructionSet) {
                 wanted = data;
             } else if (data != wanted) {
                 const auto index = std::ranges::mismatch(data, wanted).in1 - data.begin();
-                QFAIL(fmt::format("{} gives {:x}, not {:x}, for {:x}", nameOf(*way), data[index],
-                                  wanted[index], fmt::join(std::span(inputs).subspan(index / 4 * 4, 3), " "))
+                QFAIL(fmt::format("{}{} gives {:x}, not {:x}, for {:x}", way.native ? "compiled " : "",
+                                  nameOf(*way.instructionSet), data[index], wanted[index],
+                                  fmt::join(std::span(inputs).subspan(index / 4 * 4, 3), " "))
                           .c_str());
             }
         }
@@ -167,9 +168,9 @@ private slots:
     void theEnvironmentCanNarrowTheChoice()
     {
         const QByteArray before = qgetenv("WARPGLASS_SIMD");
-        for (const auto way : waysToRun() | std::views::drop(1)) {
-            qputenv("WARPGLASS_SIMD", QByteArray::fromStdString(std::string(nameOf(*way))));
-            QCOMPARE(sim::chosenInstructionSet(), *way);
+        for (const sim::LoweringOptions &way : waysToRun() | std::views::drop(1)) {
+            qputenv("WARPGLASS_SIMD", QByteArray::fromStdString(std::string(nameOf(*way.instructionSet))));
+            QCOMPARE(sim::chosenInstructionSet(), *way.instructionSet);
         }
         qputenv("WARPGLASS_SIMD", before);
     }

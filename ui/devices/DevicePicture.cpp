@@ -59,7 +59,7 @@ QString DevicePicture::caption() const
     const QString hint = tr("Point at a part, or use the arrow keys, to learn what it does.");
     if (m_gpu && m_gpu->id.isSimulator()) {
         return tr("The simulator has the limits of the %1, none of its speed, and this computer's memory. ")
-                   .arg(qtText(profileOf(m_gpu->id.model).label))
+                   .arg(qtText(profileOf(m_gpu->id).label))
                + hint;
     }
     return tr("Rates are peaks in theory. ") + hint;

@@ -96,7 +96,7 @@ void DevicesPanel::listDevices()
     if (std::exchange(m_followed, shown) == shown) {
         shown = m_devices.at(m_chooser->currentIndex()).id;
     }
-    m_devices = devicesWithProfiles(*machine);
+    m_devices = m_workspace.builder.devices();
     m_chooser->clear();
     for (const DeviceInfo &device : m_devices) {
         m_chooser->addItem(qtText(titleOf(device)));

@@ -56,10 +56,20 @@ std::optional<DeviceId> ExperimentBuilder::deviceId() const
     return m_device ? std::optional(m_device->id) : std::nullopt;
 }
 
-void ExperimentBuilder::chooseDevice(std::optional<DeviceId> id)
+std::vector<DeviceInfo> ExperimentBuilder::devices() const
+{
+    std::vector<DeviceInfo> all = devicesWithProfiles(*m_backend.machine());
+    if (m_loadedDevice) {
+        all.push_back(*m_loadedDevice);
+    }
+    return all;
+}
+
+void ExperimentBuilder::chooseDevice(const std::optional<DeviceId> &id)
 {
     if (m_device && m_device->id != id) {
         m_device = warpglass::chooseDevice(*m_backend.machine(), id).value_or(*m_device);
+        m_loadedDevice = m_device->id.profile ? m_device : m_loadedDevice;
         emit devicesChanged();
         updateCompilation();
     }

@@ -24,7 +24,9 @@ public:
     std::optional<DeviceId> deviceId() const;
 
     /// Empty takes the best GPU, else the simulator.
-    void chooseDevice(std::optional<DeviceId> id);
+    /// All that can be chosen: the machine's, the simulated GPUs, and the last profile that was loaded.
+    std::vector<DeviceInfo> devices() const;
+    void chooseDevice(const std::optional<DeviceId> &id);
 
     /// Why nothing can be compiled here at all, such as a missing NVRTC.
     const std::optional<Error> &obstacle() const { return m_obstacle; }
@@ -91,6 +93,7 @@ private:
     experiment::Runner &m_runner;
 
     std::optional<DeviceInfo> m_device;
+    std::optional<DeviceInfo> m_loadedDevice;
     std::optional<Error> m_obstacle;
     std::optional<CompileRequest> m_request;
     bool m_isDisassembling = false;

@@ -114,7 +114,7 @@ Result<experiment::ProgramRequest> ProgramController::requestFor(const Inputs &w
     return request;
 }
 
-void ProgramController::run(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch)
+void ProgramController::run(const DeviceId &device, bool checks, std::optional<std::uint32_t> wantedLaunch)
 {
     m_saveHeaders([=, this] {
         m_trust.request(m_document.experiment().source.path,
@@ -122,7 +122,7 @@ void ProgramController::run(DeviceId device, bool checks, std::optional<std::uin
     });
 }
 
-void ProgramController::start(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch,
+void ProgramController::start(const DeviceId &device, bool checks, std::optional<std::uint32_t> wantedLaunch,
                               const std::optional<platform::Isolation> &isolation)
 {
     if (isRunning()) {

@@ -40,7 +40,7 @@ public:
     void setWords(Words words);
 
     /// `wantedLaunch` is kept whatever it takes.
-    void run(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch = {});
+    void run(const DeviceId &device, bool checks, std::optional<std::uint32_t> wantedLaunch = {});
     void stop() { m_running.stop(); }
     bool isRunning() const { return m_running.isBusy(); }
 
@@ -79,7 +79,7 @@ private:
 
     Inputs inputs() const;
     Result<experiment::ProgramRequest> requestFor(const Inputs &wanted);
-    void start(DeviceId device, bool checks, std::optional<std::uint32_t> wantedLaunch,
+    void start(const DeviceId &device, bool checks, std::optional<std::uint32_t> wantedLaunch,
                const std::optional<platform::Isolation> &isolation);
     void passOutputOn();
     void reset();

@@ -98,6 +98,7 @@ void RunController::setChecking(bool isOn)
 void RunController::setWatching(bool wantsProfile, bool wantsTrace)
 {
     m_analyses.profile = wantsProfile;
+    m_analyses.estimate = wantsProfile;
     m_analyses.trace = wantsTrace;
     emit analysesChanged();
     completeRecord();
@@ -163,7 +164,7 @@ void RunController::simulate(bool isChecked)
     start(simulatorId(), analyses);
 }
 
-void RunController::startSubject(std::optional<DeviceId> device, Analyses analyses)
+void RunController::startSubject(const std::optional<DeviceId> &device, Analyses analyses)
 {
     if (isRunning()) {
         return;
@@ -180,7 +181,7 @@ void RunController::startSubject(std::optional<DeviceId> device, Analyses analys
     }
 }
 
-void RunController::start(std::optional<DeviceId> device, Analyses analyses)
+void RunController::start(const std::optional<DeviceId> &device, Analyses analyses)
 {
     if (isRunning()) {
         return;

@@ -90,8 +90,8 @@ private:
     void followSubject();
     DeviceId simulatorId() const;
     void simulate(bool isChecked);
-    void startSubject(std::optional<DeviceId> device, Analyses analyses);
-    void start(std::optional<DeviceId> device, Analyses analyses);
+    void startSubject(const std::optional<DeviceId> &device, Analyses analyses);
+    void start(const std::optional<DeviceId> &device, Analyses analyses);
     void takeRecord(experiment::RunRecord record, RunRequest request);
     void completeRecord();
 

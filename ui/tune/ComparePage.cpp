@@ -66,7 +66,8 @@ void ComparePage::begin()
 
 void ComparePage::take(const DeviceComparison &comparison)
 {
-    m_verdict->showMessage(toneOf(comparison), qtText(comparison.verdict()));
+    m_verdict->showMessage(toneOf(comparison),
+                           qtText(comparison.verdict() + ' ' + comparison.timesText()).trimmed());
     m_table->setHeaderHidden(std::ranges::all_of(
         comparison.buffers, [](const auto &buffer) { return buffer.firstCells.empty(); }));
     if (!comparison.buffers.empty()) {

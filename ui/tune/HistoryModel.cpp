@@ -16,10 +16,11 @@ using tools::Metric;
 enum LeadingColumn { Number, Change, LeadingColumnCount };
 constexpr int trailingColumnCount = 2;
 
-constexpr std::array<std::pair<const char *, std::optional<double> Figures::*>, 6> figureKeys{
+constexpr std::array<std::pair<const char *, std::optional<double> Figures::*>, 7> figureKeys{
     {{"single", &Figures::singleMilliseconds},
      {"cold", &Figures::coldMilliseconds},
      {"warm", &Figures::warmMilliseconds},
+     {"estimate", &Figures::estimatedMilliseconds},
      {"spread", &Figures::spread},
      {"occupancy", &Figures::occupancy},
      {"registers", &Figures::registers}}};
@@ -205,7 +206,7 @@ QVariant HistoryModel::headerData(int section, Qt::Orientation orientation, int 
     return section == columnCount() - 1 ? tr("Device") : tr("Launch");
 }
 
-QString HistoryModel::changeSinceLast(const experiment::Experiment &experiment, DeviceId device) const
+QString HistoryModel::changeSinceLast(const experiment::Experiment &experiment, const DeviceId &device) const
 {
     if (m_entries.empty() || !m_lastDevice) {
         return {};

@@ -45,7 +45,7 @@ private:
         tools::Figures figures;
     };
 
-    QString changeSinceLast(const experiment::Experiment &experiment, DeviceId device) const;
+    QString changeSinceLast(const experiment::Experiment &experiment, const DeviceId &device) const;
     void chooseMetrics();
     QString textAt(const Entry &entry, int column) const;
     const tools::Metric *metricAt(int column) const;

@@ -2,6 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/hardware/Peaks.h"
+#include "ui/tune/EstimateBar.h"
 #include "ui/tune/Parts.h"
 #include "ui/tune/PhaseChart.h"
 #include "ui/tune/TaskButton.h"
@@ -65,14 +66,17 @@ ChartData rooflineOf(const Benchmark &result)
                           .scale = ChartAxis::Scale::Decades,
                           .range = std::pair(bottom, 6 * single)}};
     using enum ChartSeries::Style;
-    chart.series = {{TimePage::tr("The measured roof"),
-                     Line,
-                     {{left, left * memory}, {single / memory, single}, {right, single}}},
-                    {"FP32", Guide, {{right / 2, single}, {right, single}}},
-                    {"FP64", Floor, {{twice / memory, twice}, {right, twice}}}};
+    chart.series = {
+        {result.timing() != nullptr ? TimePage::tr("The measured roof") : TimePage::tr("The profile's roof"),
+         Line,
+         {{left, left * memory}, {single / memory, single}, {right, single}}},
+        {"FP32", Guide, {{right / 2, single}, {right, single}}},
+        {"FP64", Floor, {{twice / memory, twice}, {right, twice}}}};
     if (point) {
-        chart.series.append(
-            {TimePage::tr("This kernel"), Mark, {{point->operationsPerByte, point->operationsPerSecond}}});
+        chart.series.append({result.timing() != nullptr ? TimePage::tr("This kernel")
+                                                        : TimePage::tr("This kernel, estimated"),
+                             Mark,
+                             {{point->operationsPerByte, point->operationsPerSecond}}});
     }
     return chart;
 }
@@ -90,6 +94,7 @@ TimePage::TimePage(Workspace &workspace)
                            "Without one, the simulator counts them.")))
     , m_state(paragraph())
     , m_times(paragraph())
+    , m_estimateBar(new EstimateBar)
     , m_warnings(paragraph())
     , m_details(paragraph())
     , m_timeline(new PhaseChart)
@@ -99,7 +104,7 @@ TimePage::TimePage(Workspace &workspace)
     setFocusProxy(m_button);
     auto *words = new QVBoxLayout;
     words->addLayout(createHeader());
-    words->addWidget(scrollingColumn({m_state, m_times, m_warnings, m_details}), 1);
+    words->addWidget(scrollingColumn({m_state, m_times, m_estimateBar, m_warnings, m_details}), 1);
     QBoxLayout *layout = flushRow(this);
     layout->addLayout(words, 9);
     layout->addWidget(m_roofline, 7);
@@ -109,9 +114,7 @@ TimePage::TimePage(Workspace &workspace)
     connect(m_button, &TaskButton::requested, this, &TimePage::begin);
     connect(m_button, &TaskButton::progressed, this,
             [this](const QString &text) { setParagraph(*m_state, text); });
-    connect(&runs, &RunController::recorded, this, [this, &runs] {
-        m_timeline->setPhases(runs.record() ? timelineOf(*runs.record()) : std::vector<tools::Phase>());
-    });
+    connect(&runs, &RunController::recorded, this, &TimePage::takeRun);
     connect(&runs, &RunController::stateChanged, this, &TimePage::showState);
     connect(&workspace.document, &Document::replaced, this, [this] {
         m_operations->clear();
@@ -151,7 +154,7 @@ void TimePage::take(const Benchmark &result, const experiment::Experiment &exper
     const Timing *timing = result.timing();
     m_timed = experiment;
     m_timedDevice = result.run.device ? result.run.device->id : DeviceId();
-    if (result.roofs) {
+    if (result.roofs && timing != nullptr) {
         m_roofs[result.run.device->uuid] = *result.roofs;
     }
     QStringList warnings;
@@ -164,12 +167,41 @@ void TimePage::take(const Benchmark &result, const experiment::Experiment &exper
     setParagraph(*m_times, timing != nullptr ? timesText(*timing) : QString());
     setParagraph(*m_warnings, warnings.join('\n'));
     setParagraph(*m_details, detailsText(result));
+    showEstimate(result.run);
     m_timeline->setPhases(timelineOf(result.run));
     m_roofline->setData(rooflineOf(result));
     showState();
-    if (timing != nullptr) {
+    if (timing != nullptr || (result.run.estimate() != nullptr && !result.run.error)) {
         emit timed(result.run, experiment);
     }
+}
+
+void TimePage::takeRun()
+{
+    const auto &run = m_workspace.runs.record();
+    m_timeline->setPhases(run ? timelineOf(*run) : std::vector<tools::Phase>());
+    if (run && run->estimate() != nullptr && m_workspace.runs.isRecordCurrent()) {
+        clear();
+        m_timed = m_workspace.document.experiment();
+        m_timedDevice = run->device->id;
+        showEstimate(*run);
+        showState();
+    }
+}
+
+/// Its sentences go before the details that are there.
+void TimePage::showEstimate(const experiment::RunRecord &run)
+{
+    m_estimateBar->setEstimate(run.estimate());
+    if (run.estimate() == nullptr) {
+        return;
+    }
+    QStringList sentences;
+    for (const std::string &sentence : estimateSentences(*run.estimate())) {
+        sentences.append(qtText(sentence));
+    }
+    setParagraph(*m_times, qtText(estimateHeading(*run.estimate(), run.device->id)));
+    setParagraph(*m_details, (sentences.join(' ') + '\n' + m_details->text()).trimmed());
 }
 
 void TimePage::clear()
@@ -178,7 +210,8 @@ void TimePage::clear()
     for (QLabel *label : {m_times, m_warnings, m_details}) {
         setParagraph(*label, {});
     }
-    m_roofline->setData({.placeholder = tr("The roofline shows once a kernel has been timed.")});
+    m_estimateBar->setEstimate(nullptr);
+    m_roofline->setData({.placeholder = tr("Time it places the kernel on the roofline.")});
     showState();
 }
 
@@ -190,7 +223,7 @@ void TimePage::showState()
     const std::optional<DeviceInfo> &device = m_workspace.builder.device();
     const bool isGpu = device && !device->id.isSimulator();
     for (QWidget *control : QList<QWidget *>{m_button, m_operations, m_bytes}) {
-        control->setEnabled(isGpu);
+        control->setEnabled(device.has_value());
     }
     QString text;
     if (m_timed) {
@@ -200,8 +233,7 @@ void TimePage::showState()
     } else {
         text = isGpu ? tr("One launch says little. This warms the GPU up, and then times the kernel until "
                           "the median is steady.")
-                     : tr("Only a GPU can be timed: how long simulating takes says nothing of one. Compare "
-                          "counters instead, in History or Sweep.");
+                     : tr("Without a GPU, the simulator estimates the time, and says what limits it.");
     }
     setParagraph(*m_state, text);
 }

@@ -10,11 +10,13 @@ class QLineEdit;
 namespace warpglass::ui {
 
 class Chart;
+class EstimateBar;
 class TaskButton;
 class PhaseChart;
 struct Workspace;
 
-/// The last run's timeline, and on request the kernel's time, its bandwidth and its place on the roofline.
+/// The last run's timeline, and on request the kernel's time, its bandwidth and its place on the roofline. On
+/// the simulator the time is an estimate, which explains itself.
 class TimePage : public QWidget
 {
     Q_OBJECT
@@ -30,6 +32,8 @@ private:
     QLayout *createHeader();
     void begin();
     void take(const tools::Benchmark &result, const experiment::Experiment &experiment);
+    void takeRun();
+    void showEstimate(const experiment::RunRecord &run);
     void clear();
     void showState();
 
@@ -42,6 +46,7 @@ private:
     QLineEdit *m_bytes;
     QLabel *m_state;
     QLabel *m_times;
+    EstimateBar *m_estimateBar;
     QLabel *m_warnings;
     QLabel *m_details;
     PhaseChart *m_timeline;

@@ -1,13 +1,14 @@
 #include "ui/window/MainToolBar.h"
 
+#include "core/experiment/files/GpuProfileFile.h"
 #include "core/hardware/DeviceProperties.h"
-#include "core/hardware/GpuProfiles.h"
 #include "ui/backend/Backend.h"
 #include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
 #include "ui/setup/SetUp.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/DataGrid.h"
+#include "ui/widgets/FileDialogs.h"
 #include "ui/widgets/FlatStyle.h"
 
 #include <QCheckBox>
@@ -103,11 +104,33 @@ void MainToolBar::addDeviceChooser(QAction *showDevices)
     addAction(showDevices);
 
     connect(&m_workspace.builder, &ExperimentBuilder::devicesChanged, this, &MainToolBar::listDevices);
-    connect(m_devices, &QComboBox::activated, this, [this](int index) {
-        if (!SetUp::isOwnRow(*m_devices, index)) {
-            m_workspace.builder.chooseDevice(devicesWithProfiles(*m_workspace.backend.machine())[index].id);
-        }
-    });
+    connect(m_devices, &QComboBox::activated, this, &MainToolBar::takeDeviceRow);
+}
+
+void MainToolBar::takeDeviceRow(int row)
+{
+    if (SetUp::isOwnRow(*m_devices, row)) {
+        return;
+    }
+    const std::vector<DeviceInfo> devices = m_workspace.builder.devices();
+    if (row < std::ssize(devices)) {
+        m_workspace.builder.chooseDevice(devices[row].id);
+        return;
+    }
+    const auto chosen = std::ranges::find(devices, m_workspace.builder.deviceId(), &DeviceInfo::id);
+    m_devices->setCurrentIndex(static_cast<int>(chosen - devices.begin()));
+    askWhatToOpen(this, tr("Load a GPU Profile"), {tr("GPU profiles (*.toml)")},
+                  [this](const QString &path) { loadProfile(path); });
+}
+
+void MainToolBar::loadProfile(const QString &path)
+{
+    const Result<DeviceId> device = experiment::loadGpuProfile(path.toStdString());
+    if (device) {
+        m_workspace.builder.chooseDevice(*device);
+    }
+    m_workspace.tasks.start([device](const Progress &) { return device ? Result<>() : fail(device.error()); },
+                            tr("Loaded the profile."));
 }
 
 void MainToolBar::addCheckControls()
@@ -183,12 +206,13 @@ void MainToolBar::listDevices()
         return;
     }
     m_devices->clear();
-    for (const DeviceInfo &device : devicesWithProfiles(*backend.machine())) {
+    for (const DeviceInfo &device : builder.devices()) {
         m_devices->addItem(qtText(titleOf(device)));
         if (device.id == builder.device()->id) {
             m_devices->setCurrentIndex(m_devices->count() - 1);
         }
     }
+    m_devices->addItem(tr("Load a GPU Profile…"));
 }
 
 void MainToolBar::updateActions()

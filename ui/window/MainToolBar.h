@@ -36,6 +36,8 @@ private:
     void addCheckControls();
     void addTaskIndicator();
     void listDevices();
+    void takeDeviceRow(int row);
+    void loadProfile(const QString &path);
     void updateActions();
 
     Workspace &m_workspace;

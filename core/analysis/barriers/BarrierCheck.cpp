@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace warpglass::analysis {
 namespace {
@@ -38,6 +39,7 @@ void count(Row &times, LaneMask lanes)
 BarrierCheck::Plan::Plan(const sim::Kernel &kernel)
     : bypasses(kernel)
     , forks(kernel.ops.size())
+    , pathsWithoutCalls(kernel.ops.size())
 {
     for (std::uint32_t pc = 0; pc < kernel.ops.size(); ++pc) {
         const InstructionSite site = InstructionSite::at(kernel, pc);
@@ -66,6 +68,11 @@ void BarrierCheck::blockStarted(const sim::Block &block)
     state.arrivals.clear();
 }
 
+bool BarrierCheck::needsInstruction(const Context &context, const Op &op)
+{
+    return m_plan->forks[context.pcOf(op)].has_value();
+}
+
 void BarrierCheck::executing(const Context &context, const Op &op)
 {
     const std::optional<Fork> &fork = m_plan->forks[context.pcOf(op)];
@@ -92,7 +99,9 @@ void BarrierCheck::synchronising(const Context &context, const Op &op, const sim
     }
     std::vector<Arrival> &arrivals = m_blocks[*context.block].arrivals;
     if (event.kind == BarrierArrival && op.operands[sim::BarrierThreads] == sim::Slot::Zero) {
-        std::ranges::move(arrivalsAt(context, op, event.lanes), std::back_inserter(arrivals));
+        for (LaneMask rest = event.lanes; rest != 0;) {
+            rest &= ~arrivals.emplace_back(firstArrival(context, op, rest)).lanes;
+        }
     } else if (event.kind == BarrierRelease && context.block->barriers[event.barrier].expectedWarps == 0) {
         checkBarrier(context, arrivals);
         arrivals.clear();
@@ -101,28 +110,70 @@ void BarrierCheck::synchronising(const Context &context, const Op &op, const sim
     }
 }
 
-std::vector<BarrierCheck::Arrival> BarrierCheck::arrivalsAt(const Context &context, const Op &op,
-                                                            LaneMask lanes)
+const BarrierCheck::Path &BarrierCheck::pathOf(const sim::Kernel &kernel,
+                                               const std::vector<std::uint32_t> &pcs)
+{
+    const auto [entry, isNew] = m_plan->paths.try_emplace(pcs);
+    Path &path = entry->second;
+    if (!isNew) {
+        return path;
+    }
+    const ptx::Instruction &instruction = instructionAt(kernel, pcs.front());
+    path.isAligned = instruction.opcode() == "bar" || hasModifier(instruction, "aligned");
+    for (const std::uint32_t pc : pcs) {
+        const auto around = m_plan->bypasses.around.find(InstructionSite::at(kernel, pc));
+        if (around != m_plan->bypasses.around.end()) {
+            path.turns.emplace_back(around->second.begin(), around->second.end());
+        }
+    }
+    return path;
+}
+
+BarrierCheck::Arrival BarrierCheck::firstArrival(const Context &context, const Op &op, LaneMask lanes)
 {
     const sim::Kernel &kernel = *context.kernel;
     const std::uint32_t pc = context.pcOf(op);
-    const ptx::Instruction &instruction = instructionAt(kernel, pc);
-    const bool isAligned = instruction.opcode() == "bar" || hasModifier(instruction, "aligned");
-    std::vector<Arrival> arrivals;
-    while (lanes != 0) {
-        const unsigned lane = firstLane(lanes);
-        Arrival arrival{context.warp->index, lanes, lineAt(context, op, lane), isAligned};
-        for (const sim::Activation &call : callStack(kernel, *context.block, threadOf(context, lane), pc)) {
-            arrival.path.push_back(call.pc);
-        }
-        for (const std::uint32_t place : std::span(arrival.path).first(arrival.path.size() - 1)) {
-            const sim::Routine &callee = kernel.routines[kernel.origins[place].routine];
-            arrival.lanes = lanesLikeFirst(context.row(callee.frame.first), arrival.lanes);
-        }
-        lanes &= ~arrival.lanes;
-        arrivals.push_back(std::move(arrival));
+    const unsigned lane = firstLane(lanes);
+    Arrival arrival{context.warp->index, lanes, lineAt(context, op, lane), m_plan->pathsWithoutCalls[pc]};
+    if (arrival.path != nullptr) {
+        return arrival;
     }
-    return arrivals;
+    std::vector<std::uint32_t> pcs;
+    for (const sim::Activation &call : callStack(kernel, *context.block, threadOf(context, lane), pc)) {
+        pcs.push_back(call.pc);
+    }
+    for (const std::uint32_t place : std::span(pcs).first(pcs.size() - 1)) {
+        const sim::Routine &callee = kernel.routines[kernel.origins[place].routine];
+        arrival.lanes = lanesLikeFirst(context.row(callee.frame.first), arrival.lanes);
+    }
+    arrival.path = &pathOf(kernel, pcs);
+    if (kernel.origins[pc].routine + 1 == kernel.routines.size()) {
+        m_plan->pathsWithoutCalls[pc] = arrival.path;
+    }
+    return arrival;
+}
+
+/// The usual case: every warp is there whole, and all threads have taken each turn equally often.
+bool BarrierCheck::haveAllMetAlike(const Context &context, std::span<const Arrival> arrivals) const
+{
+    const Path *path = arrivals.front().path;
+    const auto isWhole = [&](const Arrival &arrival) {
+        return arrival.path == path && arrival.lanes == allLanes;
+    };
+    if (arrivals.size() != context.block->warps.size() || !std::ranges::all_of(arrivals, isWhole)) {
+        return false;
+    }
+    const std::vector<Row> &turnsTaken = m_blocks[*context.block].turnsTaken;
+    std::uint32_t differences = 0;
+    for (const std::uint32_t turn : path->turns | std::views::join) {
+        const std::uint32_t usual = turnsTaken[turn][0];
+        for (std::size_t row = turn; row < turnsTaken.size(); row += m_plan->bypasses.turns.size()) {
+            for (const std::uint32_t times : turnsTaken[row]) {
+                differences |= times ^ usual;
+            }
+        }
+    }
+    return differences == 0;
 }
 
 /// The lanes of a warp that have gone around a meeting place more often than one that waits there.
@@ -131,13 +182,9 @@ LaneMask BarrierCheck::lanesThatBypassed(const Context &context, const Arrival &
     const BarrierBypasses &bypasses = m_plan->bypasses;
     const std::vector<Row> &turnsTaken = m_blocks[*context.block].turnsTaken;
     LaneMask lanes = 0;
-    for (const std::uint32_t pc : waiting.path) {
-        const auto around = bypasses.around.find(InstructionSite::at(*context.kernel, pc));
-        if (around == bypasses.around.end()) {
-            continue;
-        }
+    for (const std::vector<std::uint32_t> &turns : waiting.path->turns) {
         std::array<std::int32_t, warpSize> surplus{};
-        for (const std::uint32_t turn : around->second) {
+        for (const std::uint32_t turn : turns) {
             const std::uint32_t usual =
                 turnsTaken[waiting.warp * bypasses.turns.size() + turn][firstLane(waiting.lanes)];
             const Row &taken = turnsTaken[warp * bypasses.turns.size() + turn];
@@ -154,7 +201,7 @@ LaneMask BarrierCheck::lanesThatBypassed(const Context &context, const Arrival &
 
 void BarrierCheck::checkBarrier(const Context &context, std::span<const Arrival> arrivals)
 {
-    if (arrivals.empty()) {
+    if (arrivals.empty() || haveAllMetAlike(context, arrivals)) {
         return;
     }
     // The first to arrive may itself have gone around this barrier in an earlier round.
@@ -171,7 +218,7 @@ void BarrierCheck::checkBarrier(const Context &context, std::span<const Arrival>
             continue;
         }
         elsewhere[arrival.warp] |= arrival.lanes;
-        if (arrival.isAligned && reference->isAligned) {
+        if (arrival.path->isAligned && reference->path->isAligned) {
             report(
                 context, {.kind = FindingKind::Barrier, .line = arrival.line, .otherLine = reference->line},
                 arrival.warp, arrival.lanes,
@@ -208,7 +255,7 @@ void BarrierCheck::checkCollective(const Context &context, const Op &op, LaneMas
     if ((present & ~mask) == 0 && absent == 0) {
         return;
     }
-    const Arrival arrival = arrivalsAt(context, op, laneBit(firstLane(present))).front();
+    const Arrival arrival = firstArrival(context, op, laneBit(firstLane(present)));
     const FindingKey findingKey{.kind = FindingKind::Barrier, .line = arrival.line};
     report(
         context, findingKey, warp, present & ~mask,

@@ -21,7 +21,12 @@ public:
 
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
+    bool needsInstruction(const Context &context, const Op &op) override;
     void executing(const Context &context, const Op &op) override;
+    bool needsSynchronisation(sim::SyncEvent::Kind kind) const override
+    {
+        return kind != sim::SyncEvent::Kind::Exit;
+    }
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
 
 private:
@@ -33,12 +38,21 @@ private:
         std::optional<std::uint32_t> turnIfClear;
     };
 
+    /// A meeting place, with the calls that led to it.
+    struct Path
+    {
+        bool isAligned = false;                        ///< All threads have to come to this very instruction.
+        std::vector<std::vector<std::uint32_t>> turns; ///< Those that lead around it, and around each call.
+    };
+
     struct Plan
     {
         explicit Plan(const sim::Kernel &kernel);
 
         BarrierBypasses bypasses;
-        std::vector<std::optional<Fork>> forks; ///< By pc.
+        std::vector<std::optional<Fork>> forks;           ///< By pc.
+        std::map<std::vector<std::uint32_t>, Path> paths; ///< By the place's pc, and those of the calls.
+        std::vector<const Path *> pathsWithoutCalls;      ///< By pc, once met.
     };
 
     /// Lanes of one warp that came to a meeting place by the same calls.
@@ -47,8 +61,7 @@ private:
         unsigned warp = 0;
         LaneMask lanes = 0;
         LineId line = LineId::None;
-        bool isAligned = false;          ///< All threads have to come to this very instruction.
-        std::vector<std::uint32_t> path; ///< Its pc, and those of the calls.
+        const Path *path = nullptr;
     };
 
     struct BlockState
@@ -57,7 +70,11 @@ private:
         std::vector<Arrival> arrivals;
     };
 
-    static std::vector<Arrival> arrivalsAt(const Context &context, const Op &op, LaneMask lanes);
+    const Path &pathOf(const sim::Kernel &kernel, const std::vector<std::uint32_t> &pcs);
+
+    /// The first of the lanes, with those that came by the same calls.
+    Arrival firstArrival(const Context &context, const Op &op, LaneMask lanes);
+    bool haveAllMetAlike(const Context &context, std::span<const Arrival> arrivals) const;
     LaneMask lanesThatBypassed(const Context &context, const Arrival &waiting, unsigned warp) const;
     void checkBarrier(const Context &context, std::span<const Arrival> arrivals);
     void checkCollective(const Context &context, const Op &op, LaneMask present);
@@ -67,7 +84,7 @@ private:
 
     FindingCollector &m_findings;
     std::map<const sim::Kernel *, Plan> m_plans;
-    const Plan *m_plan = nullptr;
+    Plan *m_plan = nullptr;
     PerBlock<BlockState> m_blocks;
 };
 

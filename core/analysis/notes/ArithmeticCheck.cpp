@@ -89,9 +89,14 @@ void ArithmeticCheck::launchStarted(const sim::LaunchState &launch)
     m_divisions = &divisions;
 }
 
+bool ArithmeticCheck::needsInstruction(const Context &context, const Op &op)
+{
+    return (*m_divisions)[context.pcOf(op)];
+}
+
 void ArithmeticCheck::executing(const Context &context, const Op &op)
 {
-    if (!(*m_divisions)[context.pcOf(op)]) {
+    if (!needsInstruction(context, op)) {
         return;
     }
     const LaneMask lanes =

@@ -15,6 +15,7 @@ public:
     sim::Subscriptions subscriptions() const override { return {.instructions = true, .floatResults = true}; }
 
     void launchStarted(const sim::LaunchState &launch) override;
+    bool needsInstruction(const Context &context, const Op &op) override;
     void executing(const Context &context, const Op &op) override;
     void computedFloats(const Context &context, const Op &op) override;
 

@@ -11,6 +11,7 @@ public:
     explicit CoverageCheck(std::span<const WatchedBuffer> buffers);
 
     sim::Subscriptions subscriptions() const override { return {.memory = true}; }
+    bool needsAccesses(AccessKind kind) const override { return kind != AccessKind::Read; }
     void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
     /// To be asked after the last launch.

@@ -18,7 +18,9 @@ public:
     }
 
     void launchStarted(const sim::LaunchState &launch) override;
+    bool needsInstruction(const Context & /*context*/, const Op & /*op*/) override { return false; }
     void computedFloats(const Context &context, const Op &op) override;
+    bool needsAccesses(AccessKind kind) const override { return kind == AccessKind::Atomic; }
     void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
 private:

@@ -16,6 +16,7 @@ public:
     sim::Subscriptions subscriptions() const override { return {.memory = true}; }
 
     void launchStarted(const sim::LaunchState &launch) override;
+    bool needsAccesses(AccessKind /*kind*/) const override { return !m_pointers.empty(); }
     void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
 private:

@@ -48,27 +48,45 @@ bool needsNoFence(const WarpAccess &earlier, const WarpAccess &warpAccess)
 
 /// Whether the cells of a run are all without a recorded access, or have one access's lanes as the run has
 /// its own.
-bool areUniform(const ShadowPlane &plane, std::size_t first, const MemoryAccess &run,
-                const ShadowMemory &shadowMemory)
+bool areUniform(const ShadowPlane &plane, std::size_t first, LaneRun run, const ShadowMemory &shadowMemory)
 {
     const ShadowWord leader = plane.at(first);
     const bool isRecorded = shadowMemory.remembers(leader);
-    if (isRecorded && leader % warpSize != firstLane(run.lanes)) {
+    if (isRecorded && leader % warpSize != run.lane) {
         return false;
     }
     const ShadowWord firstRow = plane.row(first / warpSize);
-    const ShadowWord lastRow = plane.row((first + run.runLength - 1) / warpSize);
+    const ShadowWord lastRow = plane.row((first + run.length - 1) / warpSize);
     // A summed-up row has lane 0 in its first cell, so a run that matches it lies within it.
     if (firstRow != ShadowPlane::mixed && lastRow != ShadowPlane::mixed) {
         return isRecorded || !shadowMemory.remembers(lastRow);
     }
-    const ShadowWord *shadowWords = plane.cells(first, run.runLength);
+    const ShadowWord *shadowWords = plane.cells(first, run.length);
+    if (isRecorded && run.length == warpSize) {
+        ShadowWord differences = 0;
+        for (unsigned place = 0; place < warpSize; ++place) {
+            differences |= shadowWords[place] ^ (leader + place);
+        }
+        return differences == 0;
+    }
     bool areAlike = true;
-    for (unsigned place = 0; place < run.runLength; ++place) {
+    for (unsigned place = 0; place < run.length; ++place) {
         areAlike &=
             isRecorded ? shadowWords[place] == leader + place : !shadowMemory.remembers(shadowWords[place]);
     }
     return areAlike;
+}
+
+/// The first of the lanes, and those after it that are its neighbours in memory too.
+LaneRun firstRunOf(const MemoryAccess &access, LaneMask lanes)
+{
+    const unsigned first = firstLane(lanes);
+    const unsigned end = first + std::countr_one(lanes >> first);
+    unsigned lane = first + 1;
+    while (lane < end && access.steps[lane] - access.steps[lane - 1] == access.bytes) {
+        ++lane;
+    }
+    return {first, lane - first};
 }
 
 ShadowRegion::PlaneSet rivalsOf(const WarpAccess &warpAccess, const ShadowRegion &shadow)
@@ -101,11 +119,12 @@ ConflictSearch::ConflictSearch(const HappensBefore &happensBefore, ShadowMemory 
 
 [[gnu::flatten]] void ConflictSearch::run(std::vector<Conflict> &conflicts)
 {
-    if (m_access.runLength != 0 && m_access.bytes == 1U << m_shadow.shift() && runForContiguousLanes()) {
+    const LaneMask rest = searchRuns();
+    if (rest == 0) {
         return;
     }
     const unsigned cells = m_access.bytes >> m_shadow.shift();
-    for (const unsigned lane : LanesOf(m_access.lanes)) {
+    for (const unsigned lane : LanesOf(rest & ~lanesThatChangeNothing())) {
         const std::size_t first = m_access.offsetOf(lane) >> m_shadow.shift();
         for (std::size_t cell = first; cell < first + cells; ++cell) {
             findConflicts(cell, lane, conflicts);
@@ -116,30 +135,72 @@ ConflictSearch::ConflictSearch(const HappensBefore &happensBefore, ShadowMemory 
     }
 }
 
-/// Where all cells of a run have had the same history, its first lane speaks for the warp. False if they have
-/// not, or if there is a conflict.
-bool ConflictSearch::runForContiguousLanes()
+/// Data that many blocks read, and counters that they all add to, soon have two other blocks on record for
+/// each cell. If there is nothing to conflict with either, an access leaves such a cell as it is.
+LaneMask ConflictSearch::lanesThatChangeNothing() const
 {
-    if (!m_happensBefore.treatsLanesAlike(m_block)) {
-        return false;
+    const ShadowRegion::PlaneSet own = ShadowRegion::planesOf(classOf(m_warpAccess));
+    if ((m_shadow.usedPlanes & (own | m_conflictingPlanes)) != own || (own & m_conflictingPlanes) != 0
+        || m_access.bytes != 1U << m_shadow.shift() || !m_happensBefore.treatsLanesAlike(m_block)) {
+        return 0;
     }
-    const std::size_t first = m_access.first >> m_shadow.shift();
-    const unsigned lane = firstLane(m_access.lanes);
+    const auto blockAt = [this](const ShadowPlane &plane, std::size_t cell) {
+        const ShadowWord shadowWord = plane.at(cell);
+        return m_shadowMemory.remembers(shadowWord) ? m_shadowMemory.blockOf(shadowWord) : m_block.number;
+    };
+    const ShadowPlane &firstPlane = m_shadow.plane(firstLane(own));
+    const ShadowPlane &secondPlane = m_shadow.plane(firstLane(own) + 1);
+    LaneMask lanes = 0;
+    for (const unsigned lane : LanesOf(m_access.lanes)) {
+        const std::size_t cell = m_access.offsetOf(lane) >> m_shadow.shift();
+        const std::uint64_t one = blockAt(firstPlane, cell);
+        const std::uint64_t other = blockAt(secondPlane, cell);
+        lanes |= one != other && one != m_block.number && other != m_block.number ? laneBit(lane) : 0;
+    }
+    return lanes;
+}
+
+/// A warp has one run of lanes, or one for each row of a narrow block. Returns the lanes that are left.
+LaneMask ConflictSearch::searchRuns()
+{
+    constexpr unsigned shortestRun = 4;
+    LaneMask rest = m_access.lanes;
+    if (m_access.bytes != 1U << m_shadow.shift() || !m_happensBefore.treatsLanesAlike(m_block)) {
+        return rest;
+    }
+    while (rest != 0) {
+        const bool isOneRun = m_access.runLength != 0;
+        const LaneRun run =
+            isOneRun ? LaneRun{firstLane(rest), m_access.runLength} : firstRunOf(m_access, rest);
+        if ((!isOneRun && run.length < shortestRun) || !searchRun(run)) {
+            break;
+        }
+        rest &= ~(allLanes >> (warpSize - run.length) << run.lane);
+    }
+    return rest;
+}
+
+/// Where all cells of a run have had the same history, its first lane speaks for the others. False if they
+/// have not, or if there is a conflict.
+bool ConflictSearch::searchRun(LaneRun run)
+{
+    const unsigned lane = run.lane;
+    const std::size_t first = m_access.offsetOf(lane) >> m_shadow.shift();
     for (const unsigned number : LanesOf(
              m_shadow.usedPlanes & (m_conflictingPlanes | ShadowRegion::planesOf(classOf(m_warpAccess))))) {
         const ShadowPlane &plane = m_shadow.plane(number);
-        if (!areUniform(plane, first, m_access, m_shadowMemory)
+        if (!areUniform(plane, first, run, m_shadowMemory)
             || ((m_conflictingPlanes >> number & 1) != 0
                 && orderOf(plane.at(first), lane) != AccessOrder::Ordered)) {
             return false;
         }
     }
     const auto number = planeToTake(first, lane);
-    if (number && m_access.isWholeRun() && first % warpSize == 0) {
+    if (number && run.length == warpSize && first % warpSize == 0) {
         m_shadow.usePlane(*number).row(first / warpSize) = ownShadowWord();
     } else if (number) {
-        ShadowWord *shadowWords = m_shadow.usePlane(*number).cells(first, m_access.runLength);
-        std::iota(shadowWords, shadowWords + m_access.runLength, ownShadowWord() + lane);
+        ShadowWord *shadowWords = m_shadow.usePlane(*number).cells(first, run.length);
+        std::iota(shadowWords, shadowWords + run.length, ownShadowWord() + lane);
     }
     return true;
 }

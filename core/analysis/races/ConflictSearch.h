@@ -17,6 +17,13 @@ struct Conflict
     bool isCertain = true;     ///< Otherwise flags may order the two, but there were too many to follow.
 };
 
+/// Lanes that are neighbours in the warp and in memory.
+struct LaneRun
+{
+    unsigned lane = 0; ///< The first.
+    unsigned length = 0;
+};
+
 /// Compares one access with the recorded accesses of its cells, and then makes it one of them.
 ///
 /// Two recorded accesses for each class stand for any number of accesses. One that is sure to come before the
@@ -32,7 +39,9 @@ public:
     void run(std::vector<Conflict> &conflicts);
 
 private:
-    bool runForContiguousLanes();
+    LaneMask searchRuns();
+    bool searchRun(LaneRun run);
+    LaneMask lanesThatChangeNothing() const;
     void findConflicts(std::size_t cell, unsigned lane, std::vector<Conflict> &conflicts) const;
     AccessOrder orderOf(ShadowWord shadowWord, unsigned lane) const;
     bool wasReadAtLine(std::size_t cell) const;

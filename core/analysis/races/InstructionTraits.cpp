@@ -93,6 +93,7 @@ InstructionTraits spelledTraitsOf(const ptx::Instruction &instruction)
     traits.access.isCopy = opcode == "cp";
     traits.access.isData = opcode == "mbarrier";
     traits.isWarpBarrier = opcode == "bar";
+    traits.mayBePartialBarrier = opcode.starts_with("bar") && instruction.operands.size() > 1;
     traits.acquires = !hasModifier(instruction, "release");
     traits.releases = !hasModifier(instruction, "acquire");
     return traits;

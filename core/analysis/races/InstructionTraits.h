@@ -25,7 +25,8 @@ struct AccessTraits
 struct InstructionTraits
 {
     AccessTraits access;
-    bool isWarpBarrier = false; ///< Of the warp's collectives, only these order memory.
+    bool isWarpBarrier = false;       ///< Of the warp's collectives, only these order memory.
+    bool mayBePartialBarrier = false; ///< One that is given a number of threads.
 
     // A fence does both, unless it names one.
     bool acquires = false;

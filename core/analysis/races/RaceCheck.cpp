@@ -30,6 +30,13 @@ void RaceCheck::launchStarted(const sim::LaunchState &launch)
         traits = traitsOf(kernel);
     }
     m_traits = traits.data();
+    m_hasPartialBarriers = std::ranges::any_of(traits, &InstructionTraits::mayBePartialBarrier);
+}
+
+bool RaceCheck::needsSynchronisation(sim::SyncEvent::Kind kind) const
+{
+    return kind == sim::SyncEvent::Kind::BarrierArrival ? m_hasPartialBarriers
+                                                        : kind != sim::SyncEvent::Kind::Exit;
 }
 
 void RaceCheck::blockStarted(const sim::Block &block)
@@ -177,7 +184,7 @@ bool RaceCheck::postpone(const sim::Block &block, const MemoryAccess &memoryAcce
     const bool isAlike =
         backlog.accesses.empty() || backlog.accesses.back().warpAccess.kind == warpAccess.kind;
     if (warpAccess.kind != AccessKind::Write && isAlike && backlog.accesses.size() < maxBacklog) {
-        backlog.accesses.push_back({memoryAccess, warpAccess});
+        backlog.accesses.emplace_back(memoryAccess, warpAccess);
         return true;
     }
     backlog.isClosed = true;

@@ -24,6 +24,7 @@ public:
     void blockFinished(const sim::Block &block) override;
     void freeing(std::uint64_t address) override;
     void accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess) override;
+    bool needsSynchronisation(sim::SyncEvent::Kind kind) const override;
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
     void completingCopy(const Context &context, const sim::PendingCopy &copy) override;
 
@@ -70,6 +71,7 @@ private:
     ShadowMemory m_global;
     PerBlock<SharedMemory> m_shared;
     std::size_t m_sharedVariables = 0;
+    bool m_hasPartialBarriers = false;
     std::map<const sim::Kernel *, std::vector<InstructionTraits>> m_traitsOfKernels;
     const InstructionTraits *m_traits = nullptr; ///< By pc.
     std::optional<RacyReads> m_racyReads;

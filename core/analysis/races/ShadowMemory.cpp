@@ -1,5 +1,7 @@
 #include "core/analysis/races/ShadowMemory.h"
 
+#include "core/platform/Host.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -94,7 +96,11 @@ bool ShadowMemory::compact()
     }
     m_compactAt = std::min(maxWarpAccesses, shadowWords / shadowWordsPerWarpAccess);
     if (m_warpAccesses.size() < m_compactAt) {
-        m_warpAccesses.reserve(m_compactAt);
+        std::vector<WarpAccess> roomy;
+        roomy.reserve(m_compactAt);
+        platform::adviseHugePages(roomy.data(), m_compactAt * sizeof(WarpAccess));
+        roomy.assign(m_warpAccesses.begin(), m_warpAccesses.end());
+        m_warpAccesses = std::move(roomy);
         return true;
     }
     std::vector<ShadowWord> renamed(m_warpAccesses.size());

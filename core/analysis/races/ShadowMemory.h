@@ -81,6 +81,10 @@ public:
     ShadowWord add(const WarpAccess &warpAccess);
 
     bool remembers(ShadowWord shadowWord) const { return shadowWord >= m_floor; }
+    std::uint64_t blockOf(ShadowWord shadowWord) const
+    {
+        return m_warpAccesses[(shadowWord - m_floor) / warpSize].block;
+    }
     LaneAccess laneAccessOf(ShadowWord shadowWord) const
     {
         return {m_warpAccesses[(shadowWord - m_floor) / warpSize], shadowWord % warpSize};

@@ -4,7 +4,11 @@ namespace warpglass::analysis {
 
 void DefinednessRows::reset(std::size_t rows, bool areUnread)
 {
+    if (!areUnread && isAllDefined() && rows == m_rows.size()) {
+        return;
+    }
     m_rows.resize(rows);
+    m_taintedRows = areUnread ? std::ssize(m_rows) : 0;
     for (State &state : m_rows) {
         state.tainted = areUnread ? allLanes : 0;
         state.unread = state.tainted;
@@ -18,7 +22,7 @@ void DefinednessRows::growTo(std::size_t rows)
 
 void DefinednessRows::makeUnread(std::size_t row, LaneMask lanes)
 {
-    m_rows[row].tainted |= lanes;
+    setTainted(m_rows[row], m_rows[row].tainted | lanes);
     m_rows[row].unread |= lanes;
 }
 
@@ -49,7 +53,7 @@ void DefinednessRows::set(std::size_t row, unsigned lane, const UndefinedBits &u
         state.words = std::make_unique<std::array<Word, warpSize>>();
     }
     (*state.words)[lane] = {static_cast<std::uint32_t>(merged.bits), merged.origin};
-    state.tainted |= laneBit(lane);
+    setTainted(state, state.tainted | laneBit(lane));
     state.unread &= ~laneBit(lane);
 }
 

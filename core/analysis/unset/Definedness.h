@@ -52,7 +52,9 @@ public:
 
     LaneMask tainted(std::size_t row) const { return m_rows[row].tainted; }
 
-    void define(std::size_t row, LaneMask lanes) { m_rows[row].tainted &= ~lanes; }
+    bool isAllDefined() const { return m_taintedRows == 0; }
+
+    void define(std::size_t row, LaneMask lanes) { setTainted(m_rows[row], m_rows[row].tainted & ~lanes); }
     void makeUnread(std::size_t row, LaneMask lanes);
 
     UndefinedBits at(std::size_t row, unsigned lane) const;
@@ -74,7 +76,14 @@ private:
         std::unique_ptr<std::array<Word, warpSize>> words;
     };
 
+    void setTainted(State &state, LaneMask lanes)
+    {
+        m_taintedRows += (lanes != 0 ? 1 : 0) - (state.tainted != 0 ? 1 : 0);
+        state.tainted = lanes;
+    }
+
     std::vector<State> m_rows;
+    std::ptrdiff_t m_taintedRows = 0;
 };
 
 } // namespace warpglass::analysis

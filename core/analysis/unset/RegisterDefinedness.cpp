@@ -71,7 +71,8 @@ void RegisterDefinedness::beginRoutine()
 {
     const sim::Routine &routine = routineAt(m_context, m_op);
     m_warp.stack.growTo(m_context.warp->stack.size());
-    for (LaneMask rest = m_context.active; rest != 0;) {
+    const bool changesNothing = m_warp.registers.isAllDefined() && routine.localBytes == 0;
+    for (LaneMask rest = changesNothing ? 0 : m_context.active; rest != 0;) {
         const Row &tops = m_context.warp->stackTop;
         const LaneMask lanes = lanesLikeFirst(m_context.row(routine.frame.first), lanesLikeFirst(tops, rest));
         rest &= ~lanes;

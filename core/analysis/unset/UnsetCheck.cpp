@@ -59,6 +59,40 @@ struct ShadowPosition
     std::uint32_t mask = 0;
 };
 
+/// If the access is of whole words that lie side by side, calls `visit(row, lanes)` for the rows of a
+/// memory's DefinednessRows that it touches, and returns true.
+template <class Visit>
+bool visitWholeWords(const MemoryAccess &access, const Visit &visit)
+{
+    const ShadowPosition first(access, firstLane(access.lanes), 0);
+    if (access.space == Space::Local) {
+        const bool isOneRow = access.bytes == 4 && access.steps == Row{};
+        if (isOneRow) {
+            visit(first.row, access.lanes);
+        }
+        return isOneRow;
+    }
+    if (access.runLength == 0 || access.bytes < 4) {
+        return false;
+    }
+    std::size_t word = first.row * warpSize + first.lane;
+    for (const std::size_t end = word + access.runLength * access.bytes / 4; word < end;) {
+        const std::size_t count = std::min(end - word, warpSize - word % warpSize);
+        visit(word / warpSize, static_cast<LaneMask>(lowBits(count) << word % warpSize));
+        word += count;
+    }
+    return true;
+}
+
+/// A quick test, which may say no though the answer is yes.
+bool isSurelyDefined(const MemoryAccess &access, const DefinednessRows &memory)
+{
+    LaneMask tainted = 0;
+    return visitWholeWords(access,
+                           [&](std::size_t row, LaneMask lanes) { tainted |= memory.tainted(row) & lanes; })
+           && tainted == 0;
+}
+
 UndefinedSource::Kind sourceKindOf(Space space)
 {
     if (space == Space::Shared) {
@@ -153,45 +187,71 @@ RegisterDefinedness UnsetCheck::registersAt(const Context &context, const Op &op
     return {context, op, warpOf(context), m_sources};
 }
 
-void UnsetCheck::beginningRoutine(const Context &context, const Op &op)
-{
-    registersAt(context, op).beginRoutine();
-}
-
-void UnsetCheck::executing(const Context &context, const Op &op)
+const ShadowInstruction &UnsetCheck::stepAt(const Context &context, const Op &op)
 {
     std::unique_ptr<ShadowInstruction> &step = m_plan->steps[context.pcOf(op)];
     if (!step) {
         step = std::make_unique<ShadowInstruction>(
             shadowInstructionAt(*context.kernel, InstructionSite::at(*context.kernel, context.pcOf(op))));
     }
-    registersAt(context, op).execute(*step, m_plan->pureBranches);
+    return *step;
+}
+
+/// To be called after each event that may have changed a register's definedness.
+void UnsetCheck::watchIfNeeded(const Context &context)
+{
+    const WarpDefinedness &warp = warpOf(context);
+    context.warp->isWatched = !warp.registers.isAllDefined() || !warp.pureBranches.empty();
+}
+
+void UnsetCheck::beginningRoutine(const Context &context, const Op &op)
+{
+    registersAt(context, op).beginRoutine();
+    watchIfNeeded(context);
+}
+
+/// A shuffle can make an undefined value of defined ones.
+bool UnsetCheck::needsInstruction(const Context &context, const Op &op)
+{
+    return m_sources.isStrict() || stepAt(context, op).isCollective;
+}
+
+void UnsetCheck::executing(const Context &context, const Op &op)
+{
+    if (context.warp->isWatched || needsInstruction(context, op)) {
+        registersAt(context, op).execute(stepAt(context, op), m_plan->pureBranches);
+        watchIfNeeded(context);
+    }
 }
 
 void UnsetCheck::synchronising(const Context &context, const Op &op, const sim::SyncEvent &event)
 {
     if (event.kind == sim::SyncEvent::Kind::WarpMeeting) {
         registersAt(context, op).meet(event.lanes);
+        watchIfNeeded(context);
     }
 }
 
 void UnsetCheck::accessing(const Context &context, const Op &op, const MemoryAccess &access)
 {
     const bool isResult = access.space == Space::Allocation && access.kind == AccessKind::Write;
-    if (isResult && access.data == nullptr) {
+    if (isResult && access.data == nullptr && context.warp->isWatched) {
         storeResult(context, op, access);
     }
-    if (DefinednessRows *memory = memoryOf(context, access)) {
+    DefinednessRows *memory = memoryOf(context, access);
+    if (memory != nullptr && (!memory->isAllDefined() || context.warp->isWatched)) {
         if (access.kind == AccessKind::Atomic) {
             update(context, op, access, *memory);
         } else if (access.kind == AccessKind::Write) {
             store(context, op, access, *memory);
         } else if (access.data == nullptr || access.space == Space::Allocation || m_sources.isStrict()) {
             load(context, op, access, *memory);
+            watchIfNeeded(context);
         }
     }
     if (m_poisonedLanes && access.kind == AccessKind::Read && (access.isShared() || access.isGlobal())) {
         poison(context, op, access);
+        watchIfNeeded(context);
     }
 }
 
@@ -238,6 +298,9 @@ UndefinedOrigin UnsetCheck::firstReading(const Context &context, const Op &op, c
 void UnsetCheck::load(const Context &context, const Op &op, const MemoryAccess &access,
                       const DefinednessRows &memory)
 {
+    if (isSurelyDefined(access, memory)) {
+        return;
+    }
     DefinednessRows &registers = warpOf(context).registers;
     for (unsigned part = 0; part < partCount(access); ++part) {
         for (const unsigned lane : LanesOf(access.lanes)) {
@@ -279,6 +342,10 @@ void UnsetCheck::poison(const Context &context, const Op &op, const MemoryAccess
 void UnsetCheck::store(const Context &context, const Op &op, const MemoryAccess &access,
                        DefinednessRows &memory)
 {
+    const auto define = [&memory](std::size_t row, LaneMask lanes) { memory.define(row, lanes); };
+    if (!context.warp->isWatched && visitWholeWords(access, define)) {
+        return;
+    }
     RegisterDefinedness registers = registersAt(context, op);
     for (unsigned part = 0; part < partCount(access); ++part) {
         const bool isFollowed = access.data == nullptr && access.space != Space::Allocation;

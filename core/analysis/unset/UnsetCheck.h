@@ -12,6 +12,8 @@ namespace warpglass::analysis {
 /// register and each byte has definedness bits, as in Memcheck and MemorySanitizer.
 /// Filled buffers, `__device__` variables and what the heap holds already are defined from the start. All
 /// else is not.
+///
+/// While all registers of a warp are defined, its instructions can change nothing here, and are not followed.
 class UnsetCheck : public sim::Observer
 {
 public:
@@ -32,7 +34,12 @@ public:
     void blockStarted(const sim::Block &block) override;
     void freeing(std::uint64_t address) override;
     void beginningRoutine(const Context &context, const Op &op) override;
+    bool needsInstruction(const Context &context, const Op &op) override;
     void executing(const Context &context, const Op &op) override;
+    bool needsSynchronisation(sim::SyncEvent::Kind kind) const override
+    {
+        return kind == sim::SyncEvent::Kind::WarpMeeting;
+    }
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
     void accessing(const Context &context, const Op &op, const MemoryAccess &access) override;
 
@@ -61,6 +68,8 @@ private:
     };
 
     WarpDefinedness &warpOf(const Context &context);
+    const ShadowInstruction &stepAt(const Context &context, const Op &op);
+    void watchIfNeeded(const Context &context);
     RegisterDefinedness registersAt(const Context &context, const Op &op);
     DefinednessRows *memoryOf(const Context &context, const MemoryAccess &access);
     UndefinedOrigin firstReading(const Context &context, const Op &op, const MemoryAccess &access,

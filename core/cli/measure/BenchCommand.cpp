@@ -68,6 +68,7 @@ Json rooflineJson(const Benchmark &result)
         {"bytes", workload.bytes.number},
         {"bytes_source", sourceWord(workload.bytes.source)},
         {"requested_bytes", orNull(workload.requestedBytes)},
+        {"estimated", result.timing() == nullptr},
         {"provenance", workload.provenance()},
         {"bytes_per_second", orNull(result.bytesPerSecond())}};
     if (result.roofs) {
@@ -89,7 +90,8 @@ ReportSection rooflineSection(const Benchmark &result)
     std::string text = result.bandwidthText();
     text = text.empty() ? text : fmt::format("Bandwidth: {}\n", text);
     if (const auto point = result.point()) {
-        text += fmt::format("Roofline: {}.\n", point->text());
+        text +=
+            fmt::format("Roofline{}: {}.\n", result.timing() != nullptr ? "" : ", estimated", point->text());
     }
     return {text + result.workload->provenance() + '\n',
             [json = rooflineJson(result)](Json &report) { report["roofline"] = json; }};

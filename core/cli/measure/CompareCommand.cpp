@@ -1,5 +1,6 @@
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
+#include "core/report/EstimateText.h"
 #include "core/report/Json.h"
 #include "core/report/TextTable.h"
 #include "core/tools/tuning/DeviceComparison.h"
@@ -50,7 +51,15 @@ ReportSection comparisonSection(const DeviceComparison &comparison)
     for (const BufferDifference &buffer : comparison.buffers) {
         text += bufferText(buffer);
     }
+    const std::string times = comparison.timesText();
+    text += times.empty() ? "" : times + '\n';
+    const auto coldTime = [](const Timing &timing) { return timing.cold.median(); };
+    const auto ofEstimate = [&comparison](const Estimate &estimate) {
+        return estimateJson(estimate, comparison.simulator, comparison.gpu.sourceName());
+    };
     const Json json{
+        {"measured_ms", orNull(comparison.gpu.outcome->timing, coldTime)},
+        {"estimate", orNull(comparison.simulated->estimate, ofEstimate)},
         {"agrees", comparison.agrees()},
         {"same_stdout", comparison.isOutputSame},
         {"buffers", listOf(comparison.buffers, bufferJson)},

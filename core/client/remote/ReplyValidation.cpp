@@ -114,7 +114,8 @@ bool sanitise(T &value)
     } else if constexpr (std::same_as<T, std::string>) {
         value = withoutControls(value.substr(0, maxTextBytes));
         return true;
-    } else if constexpr (std::same_as<T, std::shared_ptr<const Trace>>) {
+    } else if constexpr (std::same_as<T, std::shared_ptr<const Trace>>
+                         || std::same_as<T, std::shared_ptr<const GpuProfile>>) {
         return !value;
     } else if constexpr (std::same_as<T, WrittenBytes>) {
         return true; // Any bits will do, and there are many.

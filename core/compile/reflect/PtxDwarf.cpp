@@ -26,10 +26,10 @@ void appendBytesOf(Bytes &bytes, const T &value, std::size_t count = sizeof(T))
 }
 
 /// Turns directives such as `.b8 1,2` and `.b64 $L__tmp4` into bytes.
-class Assembler
+class DirectiveAssembler
 {
 public:
-    Assembler(std::string_view ptx, std::vector<std::string> &variables)
+    DirectiveAssembler(std::string_view ptx, std::vector<std::string> &variables)
         : m_lexer(ptx)
         , m_variables(variables)
     {}
@@ -132,7 +132,7 @@ Bytes elfImageOf(const Sections &sections)
 
 PtxDwarf::PtxDwarf(std::string_view ptx)
 {
-    m_image = elfImageOf(Assembler(ptx, m_variables).assemble());
+    m_image = elfImageOf(DirectiveAssembler(ptx, m_variables).assemble());
 }
 
 PtxDwarf::Place PtxDwarf::placeAt(std::uint64_t address) const

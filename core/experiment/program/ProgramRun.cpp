@@ -98,7 +98,7 @@ private:
                         "Choose the simulator, or save a copy of the program as your own.");
         }
         const auto device = m_request.device.isSimulator()
-                                ? withProfile({}, m_request.device.model)
+                                ? withProfile({}, m_request.device)
                                 : chooseDevice(m_request.machine, m_request.device);
         WARPGLASS_TRY(device);
         record.device = *device;

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/platform/Descriptor.h"
+#include "core/platform/Host.h"
 
 #include <fmt/format.h>
 
@@ -73,12 +74,6 @@ CodeAddress codeAddressOf(std::uint64_t instruction)
     }
     return {*loaded->l_name != '\0' ? loaded->l_name : executablePath().string(),
             instruction - loaded->l_addr};
-}
-
-std::filesystem::path executablePath()
-{
-    std::error_code ignored;
-    return std::filesystem::read_symlink(ownExecutable, ignored);
 }
 
 void saveFatalStack(const char *path, ExitCode cause)

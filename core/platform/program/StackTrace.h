@@ -29,8 +29,6 @@ struct CodeAddress
 /// Its file is empty if it has none.
 CodeAddress codeAddressOf(std::uint64_t instruction);
 
-std::filesystem::path executablePath();
-
 /// Where a signal ended a process.
 struct FatalStack
 {

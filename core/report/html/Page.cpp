@@ -1,6 +1,7 @@
 #include "core/data/QtText.h"
 #include "core/pictures/SvgCanvas.h"
 #include "core/report/AnalysisText.h"
+#include "core/report/EstimateText.h"
 #include "core/report/Printers.h"
 #include "core/report/html/Html.h"
 
@@ -101,10 +102,29 @@ std::string preformatted(std::string_view text)
                              text.size() > mostOutputBytes ? R"(<p class="muted">There was more.</p>)" : "");
 }
 
+std::string estimateOf(const experiment::RunRecord &run)
+{
+    if (run.estimate() == nullptr) {
+        return {};
+    }
+    std::string html =
+        fmt::format("<p><b>{}</b></p><table>", escapedHtml(estimateHeading(*run.estimate(), run.device->id)));
+    for (const TimePart &part : mainPartsOf(*run.estimate())) {
+        html += fmt::format(R"(<tr><td>{}</td><td>{}</td><td><progress value="{:.3f}"></progress></td></tr>)",
+                            part.info->label, durationText(part.milliseconds), part.share);
+    }
+    html += "</table>";
+    for (const std::string &sentence : estimateSentences(*run.estimate())) {
+        html += fmt::format("<p>{}</p>", escapedHtml(sentence));
+    }
+    return html;
+}
+
 std::string resultsOf(const experiment::RunRecord &run)
 {
     const bool hasCounters = run.outcome && run.outcome->profile;
-    return section("Buffers", buffersOf(run)) + section("Threads and accesses", picturesOf(run))
+    return section("Estimated time", estimateOf(run)) + section("Buffers", buffersOf(run))
+           + section("Threads and accesses", picturesOf(run))
            + section("Counters",
                      hasCounters
                          ? R"(<div class="wide">)" + linesTable(*run.outcome->profile).html() + "</div>"

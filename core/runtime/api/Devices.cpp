@@ -231,7 +231,7 @@ WARPGLASS_EXPORTED cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr
         if (number < 1 || number > farBeyondAll) {
             return fail(cudaErrorInvalidValue, "There is no such attribute.");
         }
-        return give(value, attributesOf(profileOf(runtime.settings.device.model).gpu, device)[attribute]);
+        return give(value, attributesOf(profileOf(runtime.settings.device).gpu, device)[attribute]);
     });
 }
 

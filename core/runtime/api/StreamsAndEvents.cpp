@@ -31,8 +31,8 @@ ApiResult<> recordEvent(Runtime &runtime, cudaEvent_t handle, cudaStream_t strea
     WARPGLASS_TRY(stream);
     (*event)->capturePoint = (*stream)->capturePoint;
     if (!(*stream)->capturePoint.capture) {
-        (*event)->time = runtime.recorder.now();
         (*event)->clock = runtime.streams.clockOf(**stream);
+        (*event)->time = std::max(runtime.recorder.now(), (*event)->clock.endTime);
         runtime.showInStream(CallKind::Event, **stream, 0);
     }
     return {};

@@ -102,6 +102,7 @@ BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call)
                 const auto member = [&](const MatrixOperand &operand, const GivenMatrix &given) {
                     return memberOfBatch(memory, operand, given, index, call.takesPointerLists);
                 };
+                memory.addMultiplyAdds(static_cast<double>(call.m) * call.n * call.k, a.type);
                 const MatrixOperand target = member(c, call.c);
                 const double factor = alpha.value(memory);
                 DenseMatrix product = factor != 0 ? productOf(loadMatrix(memory, member(a, call.a)),

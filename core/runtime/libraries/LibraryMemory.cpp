@@ -40,7 +40,19 @@ std::byte *LibraryMemory::access(const void *pointer, std::uint64_t bytes, bool 
         }
     }
     m_runtime.memoryChecks.add(*memory, offset, bytes, {isWrite});
+    m_bytes += bytes;
+    m_context.time = timeOfTunedKernel(m_runtime.costs, m_bytes, m_arithmeticTime);
     return memory->data + offset;
+}
+
+void LibraryMemory::addMultiplyAdds(double count, ScalarKind type)
+{
+    const Calibration &costs = m_runtime.costs;
+    const double lanes = m_runtime.deviceInfo.warpSize;
+    const double each = type == ScalarKind::Float || type == ScalarKind::Double
+                            ? costs[type == ScalarKind::Float ? Cost::Float : Cost::Double] / lanes
+                            : 2 * costs[Cost::Tensor] / tensorUnitOperations;
+    m_arithmeticTime += count * each / m_runtime.deviceInfo.multiprocessors / nanosecondsPerMillisecond;
 }
 
 void LibraryMemory::report(FindingKind kind, const std::string &buffer, const std::string &message) const

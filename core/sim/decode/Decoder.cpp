@@ -3,7 +3,7 @@
 #include "core/base/Wording.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
-#include "core/sim/run/Flow.h"
+#include "core/sim/ops/Predicates.h"
 
 #include <algorithm>
 
@@ -17,13 +17,6 @@ constexpr std::size_t mostParts = 31;
 const Op *copyRow(Context &context, const Op &op)
 {
     copyLanes(context.row(op.operands[1]), context.row(op.operands[0]), context.active);
-    return &op + 1;
-}
-
-/// Op::mode is XORed on.
-const Op *copyPredicate(Context &context, const Op &op)
-{
-    context.setPredicate(op.operands[0], context.predicate(op.operands[1]) ^ op.mode);
     return &op + 1;
 }
 

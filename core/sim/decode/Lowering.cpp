@@ -83,6 +83,9 @@ Result<Kernel> lower(const std::shared_ptr<const ptx::Program> &program, std::ui
         }
         placeFrames(builder.kernel);
         relocate(builder.kernel, builder.listOwners);
+        if (options.native && options.instructionSet) {
+            addNativeCode(builder.kernel, *options.instructionSet);
+        }
         return std::move(builder.kernel);
     } catch (const Unsupported &refusal) {
         return fail(errorOf(refusal, *program));

@@ -3,7 +3,7 @@
 #include "core/base/Error.h"
 #include "core/sim/Kernel.h"
 #include "core/sim/Observer.h"
-#include "core/sim/simd/VectorHandlers.h"
+#include "core/sim/jit/NativeCode.h"
 
 #include <span>
 
@@ -18,6 +18,7 @@ struct LoweringOptions
 
     /// Without one, every instruction runs lane by lane.
     std::optional<InstructionSet> instructionSet = chosenInstructionSet();
+    bool native = wantsNativeCode(); ///< See addNativeCode().
 };
 
 /// Decodes a kernel and all that it can call. `addresses` says where the program's global and constant

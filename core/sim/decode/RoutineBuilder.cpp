@@ -1,9 +1,9 @@
 #include "core/sim/decode/RoutineBuilder.h"
 
 #include "core/base/Multiples.h"
-#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/sim/decode/Decoder.h"
+#include "core/sim/decode/FloatResults.h"
 #include "core/sim/decode/UnsetRegisters.h"
 #include "core/sim/decode/WaitLoops.h"
 #include "core/sim/ops/Families.h"
@@ -16,11 +16,6 @@ namespace warpglass::sim {
 namespace {
 
 using Kind = ptx::Operand::Kind;
-
-const Op *jump(Context &context, const Op &op)
-{
-    return branch(context, op, allLanes);
-}
 
 /// Goes back to the scheduler's loop. See proceed().
 const Op *breathe(Context & /*context*/, const Op &op)
@@ -47,12 +42,6 @@ void emitPolling(RoutineBuilder &routine, std::uint32_t header)
     }
     kernel.plainWaitLines.erase(LineId::None);
     routine.emit({pollPlainly});
-}
-
-bool computesFloats(const ptx::Instruction &instruction)
-{
-    const auto names = [&](std::string_view type) { return contains(instruction.spelling, type); };
-    return writesFirstOperand(instruction) && (names(".f16") || names(".f32") || names(".f64"));
 }
 
 RewrittenFunction revise(const KernelBuilder &builder, const ptx::Function &original)
@@ -316,7 +305,7 @@ void RoutineBuilder::buildInstruction(std::uint32_t at)
         }
         decode(instruction);
         if (builder.options.events.floatResults && computesFloats(instruction)) {
-            emit({announceFloats});
+            emit(floatAnnouncement(*this, instruction));
         }
         if (skips) {
             builder.kernel.ops[start].offset = pc() - start;

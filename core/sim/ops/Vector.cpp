@@ -3,8 +3,8 @@
 
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
+#include "core/sim/ops/Predicates.h"
 #include "core/sim/ops/Relation.h"
-#include "core/sim/run/Flow.h"
 
 #include <algorithm>
 
@@ -143,18 +143,6 @@ bool decodeListed(Decoder &decoder, const Table &table)
     return decoder.emit(op);
 }
 
-/// Op::mode is the truth table.
-template <bool branches>
-const Op *combinePredicates(Context &context, const Op &op)
-{
-    const LaneMask a = context.predicate(op.operands[1]);
-    const LaneMask b = context.predicate(op.operands[2]);
-    const LaneMask holds = ((a & b) & -(op.mode & 1)) | ((a ^ b) & -(op.mode >> 1));
-    context.setPredicate(op.operands[0], holds);
-    const Op *next = &op + 1;
-    return branches ? branch(context, *next, holds ^ next->mode) : proceed(context, next);
-}
-
 /// Logic and selection treat the rows of a wide value one by one.
 bool decodeRowByRow(Decoder &decoder, const Table &table)
 {
@@ -175,7 +163,7 @@ bool decodeRowByRow(Decoder &decoder, const Table &table)
     if (type == Pred) {
         const bool branches = decoder.routine().nextBranchesOn(decoder.operand(0));
         return decoder.emit(branches ? combinePredicates<true> : combinePredicates<false>, {result, a, b},
-                            inverts ? 2 : which + 1);
+                            inverts ? std::uint32_t{PredicateXor} : PredicateAnd + which);
     }
     for (unsigned row = 0; row < rowsOf(type); ++row) {
         decoder.emit(handlers[which], {rowAfter(result, row), rowAfter(a, row), rowAfter(b, row), condition});

@@ -70,6 +70,7 @@ struct Warp
     LaneMask live = 0;
     std::uint32_t index = 0;
     std::uint32_t firstRow = 0; ///< In Block::registers.
+    bool isWatched = false;     ///< An observer sets this while it needs to hear of every instruction.
     LaneGroupList ready;        ///< By falling pc, so the last is the next to run.
     LaneGroupList waiting;
     BarrierVotes votes;

@@ -35,6 +35,15 @@ void unpack(const Context &context, const std::vector<Row> &rows, Slot first, La
     }
 }
 
+/// Returns the slot after the last that it wrote.
+Slot copyRows(const Context &context, RowSpan from, Slot to, LaneMask lanes)
+{
+    for (unsigned row = 0; row < from.count; ++row) {
+        copyLanes(context.row(rowAfter(from.first, row)), context.row(rowAfter(to, row)), lanes);
+    }
+    return rowAfter(to, from.count);
+}
+
 /// The predicates of up to 32 slots go on the stack as the bits of one word for each lane.
 void savePredicates(const Context &context, RowSpan slots, Row &words, LaneMask lanes)
 {
@@ -142,6 +151,38 @@ void pop(Context &context, const Routine &caller, const Routine &callee, LaneMas
     fillLanes(warp.stackTop, top, bytes != 0 ? lanes : 0);
 }
 
+void passArguments(const Context &context, const CallSite &site, const Routine &callee, LaneMask lanes)
+{
+    Slot parameter = rowAfter(callee.frame.first, 1 + callee.resultRows);
+    if (savedRows(context.kernel->routines[site.caller], callee).count == 0) {
+        for (const RowSpan &argument : site.arguments) {
+            parameter = copyRows(context, argument, parameter, lanes);
+        }
+        return;
+    }
+    std::vector<Row> &rows = parcel();
+    for (const RowSpan &argument : site.arguments) {
+        pack(context, argument, rows);
+    }
+    unpack(context, rows, parameter, lanes);
+}
+
+/// Pops the callee's frame, and hands over its result.
+void leave(Context &context, const CallSite &site, const Routine &callee, LaneMask lanes)
+{
+    const Routine &caller = context.kernel->routines[site.caller];
+    const RowSpan result{rowAfter(callee.frame.first), site.result.count};
+    if (savedRows(caller, callee).count == 0) {
+        copyRows(context, result, site.result.first, lanes);
+        pop(context, caller, callee, lanes);
+        return;
+    }
+    std::vector<Row> &rows = parcel();
+    pack(context, result, rows);
+    pop(context, caller, callee, lanes);
+    unpack(context, rows, site.result.first, lanes);
+}
+
 const Routine *calleeAt(const Kernel &kernel, const CallSite &site, std::uint64_t pointer)
 {
     const auto callee = std::ranges::find(site.callees, pointer, [&](std::uint32_t routine) {
@@ -244,11 +285,7 @@ const Op *callRoutine(Context &context, const Op &op)
             endAtStackLimit(context, op, *callee, lanes);
             break;
         }
-        std::vector<Row> &rows = parcel();
-        for (const RowSpan &argument : site.arguments) {
-            pack(context, argument, rows);
-        }
-        unpack(context, rows, rowAfter(callee->frame.first, 1 + callee->resultRows), lanes);
+        passArguments(context, site, *callee, lanes);
         fillLanes(context.row(callee->frame.first), context.pcOf(op) + 1, lanes);
         spend(context, static_cast<std::int32_t>(std::min<std::uint32_t>(callee->opCount, fullSlice)));
         if (lanes == context.active) {
@@ -276,11 +313,8 @@ const Op *returnFromRoutine(Context &context, const Op &op)
                         .hint = "Is a pointer to a local variable used after its function returned?"});
             return &op;
         }
-        std::vector<Row> &rows = parcel();
-        pack(context, {rowAfter(callee.frame.first), site->result.count}, rows);
-        pop(context, kernel.routines[site->caller], callee, lanes);
+        leave(context, *site, callee, lanes);
         popGpuFrame(context, callee, lanes);
-        unpack(context, rows, site->result.first, lanes);
         if (lanes == context.active) {
             return context.code + pc;
         }

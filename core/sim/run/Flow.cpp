@@ -158,6 +158,67 @@ void settleCollectives(Context &context)
     announce(context, op, {kind, context.active});
 }
 
+template <Handler handler, SyncEvent::Kind kind>
+[[gnu::noinline]] const Op *announcing(Context &context, const Op &op)
+{
+    announceForWarp(context, op, kind);
+    return handler(context, op);
+}
+
+[[gnu::always_inline]] inline const Op *switchToWarp(Context &context, unsigned from)
+{
+    enterWarp(context, from);
+    return proceed(context, takeFirstGroup(context));
+}
+
+[[gnu::always_inline]] inline void standAfter(Context &context, const Op &op)
+{
+    LaneGroupList &ready = context.warp->ready;
+    ready.count = 1;
+    ready.groups[0] = {context.pcOf(op) + 1, context.active};
+}
+
+/// For a warp that comes to `__syncthreads()` as one, while another has yet to.
+inline const Op *waitAsWarp(Context &context, const Op &op)
+{
+    Block &block = *context.block;
+    Barrier &barrier = block.barriers[0];
+    const unsigned warp = context.warp->index;
+    block.barriersInUse |= 1;
+    barrier.expectedWarps = 0;
+    ++barrier.arrivedWarps;
+    barrier.heldWarps |= laneBit(warp);
+    block.runnableWarps &= ~laneBit(warp);
+    standAfter(context, op);
+    return switchToWarp(context, warp);
+}
+
+/// No barrier can complete by this, since another warp has yet to arrive.
+inline const Op *finishAsWarp(Context &context, const Op & /*op*/)
+{
+    Block &block = *context.block;
+    context.warp->live = 0;
+    --block.liveWarps;
+    block.runnableWarps &= ~laneBit(context.warp->index);
+    return switchToWarp(context, context.warp->index);
+}
+
+/// Saves the way through the scheduler, if the warp is whole and the only one that the block waits for.
+[[gnu::noinline]] const Op *arriveLast(Context &context, const Op &op)
+{
+    Block &block = *context.block;
+    Barrier &barrier = block.barriers[0];
+    if (context.active != context.warp->live || barrier.arrivedWarps + 1 != block.liveWarps
+        || barrier.votes.voters != 0 || context.announcesSync || context.pause != YieldReason::None) {
+        return arriveAtBarrier(context, op);
+    }
+    block.runnableWarps |= barrier.heldWarps;
+    block.barriersInUse &= ~1U;
+    barrier = {};
+    standAfter(context, op);
+    return switchToWarp(context, (context.warp->index + 1) % warpSize);
+}
+
 /// The active lanes are all there, and meet in one group for each mask that they name.
 [[gnu::noinline]] void announceMeetings(const Context &context, const Op &op)
 {
@@ -172,9 +233,7 @@ void settleCollectives(Context &context)
 
 void announce(const Context &context, const Op &op, const SyncEvent &event)
 {
-    for (Observer *observer : context.observerList->ofSynchronisation) {
-        observer->synchronising(context, op, event);
-    }
+    context.observerList->tell(context, op, event);
 }
 
 void announceDivergence(const Context &context, const Op &op, LaneMask taken)
@@ -273,45 +332,24 @@ const Op *arriveAtBarrier(Context &context, const Op &op)
 
 const Op *syncThreads(Context &context, const Op &op)
 {
-    Block &block = *context.block;
-    Warp &warp = *context.warp;
-    Barrier &barrier = block.barriers[0];
-    const std::uint32_t others = block.runnableWarps & ~laneBit(warp.index);
-    if (context.active != warp.live || others == 0) {
-        return arriveAtBarrier(context, op);
+    const Block &block = *context.block;
+    const std::uint32_t others = block.runnableWarps & ~laneBit(context.warp->index);
+    if (context.active != context.warp->live || others == 0) [[unlikely]] {
+        return arriveLast(context, op);
     }
-    if (context.announcesSync) [[unlikely]] {
-        announceForWarp(context, op, SyncEvent::Kind::BarrierArrival);
-    }
-    block.barriersInUse |= 1;
-    barrier.expectedWarps = 0;
-    ++barrier.arrivedWarps;
-    barrier.heldWarps |= laneBit(warp.index);
-    block.runnableWarps = others;
-    warp.ready.count = 1;
-    warp.ready.groups[0] = {context.pcOf(op) + 1, context.active};
-    enterWarp(context, warp.index);
-    return proceed(context, takeFirstGroup(context));
+    return context.announcesSync ? announcing<waitAsWarp, SyncEvent::Kind::BarrierArrival>(context, op)
+                                 : waitAsWarp(context, op);
 }
 
 const Op *finishLanes(Context &context, const Op &op)
 {
-    Block &block = *context.block;
-    Warp &warp = *context.warp;
-    const std::uint32_t others = block.runnableWarps & ~laneBit(warp.index);
-    if (context.active != warp.live || others == 0) {
+    const std::uint32_t others = context.block->runnableWarps & ~laneBit(context.warp->index);
+    if (context.active != context.warp->live || others == 0) [[unlikely]] {
         retire(context, op, context.active);
         return &op;
     }
-    if (context.announcesSync) [[unlikely]] {
-        announceForWarp(context, op, SyncEvent::Kind::Exit);
-    }
-    // No barrier can complete by this, since another warp has yet to arrive.
-    warp.live = 0;
-    --block.liveWarps;
-    block.runnableWarps = others;
-    enterWarp(context, warp.index);
-    return proceed(context, takeFirstGroup(context));
+    return context.announcesSync ? announcing<finishAsWarp, SyncEvent::Kind::Exit>(context, op)
+                                 : finishAsWarp(context, op);
 }
 
 const Op *meetLanes(Context &context, const Op &op)

@@ -119,6 +119,12 @@ inline const Op *branchIf(Context &context, const Op &op)
     return branch(context, op, context.predicate(op.operands[0]) ^ op.mode);
 }
 
+/// The handler of a branch that all lanes take.
+inline const Op *jump(Context &context, const Op &op)
+{
+    return branch(context, op, allLanes);
+}
+
 /// Ends some of the active lanes, and frees those who were waiting only for them.
 void retire(Context &context, const Op &op, LaneMask lanes);
 

@@ -26,9 +26,7 @@ public:
     Result<LaunchOutcome> run()
     {
         const Stopwatch stopwatch;
-        for (Observer *observer : m_launch.observerList().all) {
-            observer->launchStarted(m_launch);
-        }
+        m_launch.announceStart();
         runWorkers();
         const double milliseconds = stopwatch.elapsed();
         if (m_exhausted) {

@@ -64,8 +64,9 @@ LaunchState::LaunchState(const Kernel &kernel, Memory &memory, KernelCall call, 
     : m_kernel(kernel)
     , m_memory(memory)
     , m_call(std::move(call))
-    , m_gpu(profileOf(m_call.model).gpu)
+    , m_gpu(profileOf(m_call.device).gpu)
     , m_observerList(std::move(observerList))
+    , m_interests(kernel.isLiteral ? kernel.ops.size() : 0, Interest::Unknown)
 {
     const unsigned wanted = m_call.hostThreads != 0 ? m_call.hostThreads : platform::hostCores();
     m_hostThreads = !m_observerList.all.empty() ? 1
@@ -221,6 +222,7 @@ void LaunchState::start(Block &block, std::uint64_t number) const
         warp.ready.count = 1;
         warp.ready.groups[0] = {routine.entry, warp.live};
         warp.waiting.count = 0;
+        warp.isWatched = false;
         warp.copies.clear();
         threadsLeft -= warpSize;
         if (routine.localBytes != 0 || m_kernel.routines.size() > 1) {
@@ -284,6 +286,7 @@ Context LaunchState::contextFor(Block &block, PendingSums *sums)
             .launch = this,
             .kernel = &m_kernel,
             .observerList = &m_observerList,
+            .interests = m_interests.data(),
             .allocations = sums ? sums->extents() : m_memory.extents().data(),
             .allocationCount = static_cast<std::uint32_t>(m_memory.extents().size()),
             .sharedRanges = m_sharedRanges.data(),

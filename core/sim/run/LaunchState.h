@@ -24,6 +24,7 @@ public:
     const KernelCall &call() const { return m_call; }
     Memory &memory() const { return m_memory; }
     const ObserverList &observerList() const { return m_observerList; }
+    void announceStart() { m_observerList.startLaunch(*this); }
     std::span<std::byte> argument(std::uint32_t number) { return m_call.arguments[number]; }
 
     unsigned hostThreads() const { return m_hostThreads; }
@@ -80,6 +81,7 @@ private:
     KernelCall m_call;
     const DeviceInfo &m_gpu; ///< The one that it stands for.
     ObserverList m_observerList;
+    std::vector<Interest> m_interests;
     unsigned m_hostThreads = 1;
     std::vector<SharedRange> m_sharedRanges;
     std::vector<std::uint32_t> m_rowsOfBlock; ///< The fixed rows that differ from block to block.

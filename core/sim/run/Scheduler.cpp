@@ -68,7 +68,7 @@ std::size_t Scheduler::bytes() const
 bool Scheduler::claim(bool waiting)
 {
     constexpr std::uint64_t longestRun = 64;
-    const std::uint64_t total = m_launch->call().shape.grid.volume();
+    const std::uint64_t total = std::min(m_launch->call().shape.grid.volume(), m_launch->call().endBlock);
     if (!m_schedulerGroup) {
         m_claimEnd = total;
         return m_nextBlock < total;

@@ -19,6 +19,9 @@ Occupancy lowestOccupancy(const experiment::RunRecord &run)
 
 double figureOf(const Budget &budget, const experiment::RunRecord &run)
 {
+    if (budget.figure == Budget::Figure::Time) {
+        return run.estimate()->milliseconds();
+    }
     return budget.counter ? static_cast<double>(run.outcome->profile->total()[*budget.counter])
                           : lowestOccupancy(run).share();
 }
@@ -26,6 +29,9 @@ double figureOf(const Budget &budget, const experiment::RunRecord &run)
 std::string boundText(const Budget &budget, const BudgetBounds &allowance, bool isOver)
 {
     const double bound = std::max(isOver ? allowance.most : allowance.least, 0.0);
+    if (budget.figure == Budget::Figure::Time) {
+        return fmt::format("at {} {}", isOver ? "most" : "least", durationText(bound));
+    }
     const std::string number =
         budget.counter ? groupedText(static_cast<std::uint64_t>(isOver ? bound : std::ceil(bound)))
                        : fmt::format("{:.3g}%", 100 * bound);
@@ -34,6 +40,9 @@ std::string boundText(const Budget &budget, const BudgetBounds &allowance, bool 
 
 std::string figureText(const Budget &budget, const experiment::RunRecord &run)
 {
+    if (budget.figure == Budget::Figure::Time) {
+        return "The estimated time is " + durationText(figureOf(budget, run));
+    }
     if (!budget.counter) {
         return "Occupancy is " + lowestOccupancy(run).text();
     }
@@ -41,12 +50,25 @@ std::string figureText(const Budget &budget, const experiment::RunRecord &run)
                        groupedText(run.outcome->profile->total()[*budget.counter]));
 }
 
-std::optional<int> costliestLine(const Profile &profile, Counter counter)
+std::optional<int> costliestLine(const Budget &budget, const experiment::RunRecord &run)
 {
-    const auto line = std::ranges::max_element(
-        profile.lines, {}, [counter](const LineCounts &each) { return each.counts[counter]; });
-    const int inSource = line != profile.lines.end() ? line->location.lineInSource() : 0;
+    int inSource = 0;
+    if (budget.figure == Budget::Figure::Time && !run.estimate()->lines.empty()) {
+        inSource = run.estimate()->lines.front().location.lineInSource();
+    } else if (const auto &lines = run.outcome->profile->lines; budget.counter && !lines.empty()) {
+        const auto countOf = [&budget](const LineCounts &line) { return line.counts[*budget.counter]; };
+        inSource = std::ranges::max(lines, {}, countOf).location.lineInSource();
+    }
     return inSource != 0 ? std::optional(inSource) : std::nullopt;
+}
+
+/// The author's, after the reason for a time.
+std::string adviceOn(const Budget &budget, const experiment::RunRecord &run)
+{
+    const std::string_view reason =
+        budget.figure == Budget::Figure::Time ? run.estimate()->limit().explanation : "";
+    return fmt::format("{}{}{}{}", reason.empty() ? "" : " ", reason, budget.advice.empty() ? "" : " ",
+                       budget.advice);
 }
 
 } // namespace
@@ -80,11 +102,9 @@ Assessment assessSpending(const Budget &budget, const BudgetBounds &allowance,
     }
     const bool isOver = figure > allowance.most;
     return {.verdict = Verdict::OverBudget,
-            .message = fmt::format("{}, and the goal is {}.{}{}", figureText(budget, run),
-                                   boundText(budget, allowance, isOver), budget.advice.empty() ? "" : " ",
-                                   budget.advice),
-            .line = isOver && budget.counter ? costliestLine(*run.outcome->profile, *budget.counter)
-                                             : std::nullopt,
+            .message = fmt::format("{}, and the goal is {}.{}", figureText(budget, run),
+                                   boundText(budget, allowance, isOver), adviceOn(budget, run)),
+            .line = isOver ? costliestLine(budget, run) : std::nullopt,
             .counter = budget.counter};
 }
 

@@ -133,26 +133,26 @@ private:
         return values;
     }
 
-    std::optional<Counter> counterOf(Node node)
+    void readFigure(Node node, Budget &budget)
     {
         const std::string name = stringOf(node);
         const auto *info = std::ranges::find(counterInfos(), name, &CounterInfo::key);
         if (info != counterInfos().end()) {
-            return info->counter;
+            budget.counter = info->counter;
+        } else if (name == "occupancy" || name == "estimate_ms") {
+            budget.figure = name == "occupancy" ? Budget::Figure::Occupancy : Budget::Figure::Time;
+        } else {
+            complain(node.source(), fmt::format("There is no counter {}.", quotedText(name)),
+                     "Give \"occupancy\", \"estimate_ms\", or a key of the counters that `warpglass run "
+                     "--profile --json` prints.");
         }
-        if (name != "occupancy") {
-            complain(
-                node.source(), fmt::format("There is no counter {}.", quotedText(name)),
-                "Give \"occupancy\", or a key of the counters that `warpglass run --profile --json` prints.");
-        }
-        return std::nullopt;
     }
 
     Budget budgetOf(Node table)
     {
         Budget budget;
         readKeys(table, {
-                            {"counter", [&](Node node) { budget.counter = counterOf(node); }},
+                            {"counter", [&](Node node) { readFigure(node, budget); }},
                             {"at_least", [&](Node node) { budget.atLeast = valueOf(node); }},
                             {"at_most", [&](Node node) { budget.atMost = valueOf(node); }},
                             {"advice", [&](Node node) { budget.advice = stringOf(node); }},

@@ -182,11 +182,13 @@ public:
 private:
     RunRecord run(const experiment::Experiment &experiment) const
     {
+        const std::vector<Budget> &budgets = m_lesson.rules.budgets;
+        const bool hasTimeBudget = std::ranges::count(budgets, Budget::Figure::Time, &Budget::figure) != 0;
         const experiment::RunOptions options{
             .device = DeviceId::simulator(),
             .hostThreads = 1,
             .timeout = m_lesson.rules.kernelTime,
-            .analyses = {.check = true, .profile = !m_lesson.rules.budgets.empty()}};
+            .analyses = {.check = true, .profile = !budgets.empty(), .estimate = hasTimeBudget}};
         return m_context.runner.run(experiment, options, m_context.stop).result();
     }
 

@@ -16,7 +16,14 @@ namespace warpglass::tools {
 /// figure for the lesson's own solution. Either may be empty.
 struct Budget
 {
-    std::optional<Counter> counter; ///< Empty stands for the lowest occupancy of the launches, from 0 to 1.
+    enum class Figure : std::uint8_t {
+        Counter,
+        Occupancy, ///< The lowest of the launches, from 0 to 1.
+        Time,      ///< The estimate for the simulator's usual GPU, in milliseconds.
+    };
+
+    Figure figure = Figure::Counter;
+    std::optional<Counter> counter; ///< For Figure::Counter.
     std::string atLeast;
     std::string atMost;
     std::string advice; ///< For a student who misses it.

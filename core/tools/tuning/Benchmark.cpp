@@ -5,6 +5,7 @@
 #include "core/experiment/FormulaScope.h"
 #include "core/experiment/Run.h"
 #include "core/hardware/DeviceProperties.h"
+#include "core/hardware/GpuProfiles.h"
 #include "core/hardware/Peaks.h"
 #include "core/tools/tuning/DeviceRequests.h"
 
@@ -107,6 +108,17 @@ Result<Workload> workloadOf(const experiment::Experiment &given, const Benchmark
     return workload;
 }
 
+/// What the device test would measure, if the GPU is as its profile says.
+DeviceTest roofsOf(const GpuProfile &profile)
+{
+    constexpr double nanosecondsPerSecond = 1e9;
+    const Calibration &costs = profile.calibration;
+    const double operations = 2.0 * profile.gpu.warpSize * profile.gpu.multiprocessors * nanosecondsPerSecond;
+    return {.copies = {{.bytesPerSecond = dramFetchBytes * nanosecondsPerSecond / costs[Cost::DramFetch]}},
+            .singleOperationsPerSecond = operations / costs[Cost::Float],
+            .doubleOperationsPerSecond = operations / costs[Cost::Double]};
+}
+
 Result<> complete(Benchmark &result, const experiment::Experiment &experiment,
                   const BenchmarkOptions &options, client::Client &client, const Progress &progress)
 {
@@ -118,6 +130,8 @@ Result<> complete(Benchmark &result, const experiment::Experiment &experiment,
                 : testDevice(client, result.run.device->id, DeviceTestScope::Roofs, progress.stop).result();
         WARPGLASS_TRY(roofs);
         result.roofs = std::move(*roofs);
+    } else if (result.run.estimate() != nullptr) {
+        result.roofs = roofsOf(profileOf(result.run.device->id));
     }
     auto workload = workloadOf(experiment, options, result.run, client, progress);
     WARPGLASS_TRY(workload);
@@ -186,12 +200,20 @@ const Timing *Benchmark::timing() const
     return run.outcome && run.outcome->timing ? &*run.outcome->timing : nullptr;
 }
 
+std::optional<double> Benchmark::milliseconds() const
+{
+    if (timing() != nullptr) {
+        return timing()->cold.median();
+    }
+    return run.estimate() != nullptr ? std::optional(run.estimate()->milliseconds()) : std::nullopt;
+}
+
 std::optional<double> Benchmark::bytesPerSecond() const
 {
-    if (timing() == nullptr || !workload || timing()->cold.median() <= 0) {
+    if (!workload || milliseconds().value_or(0) <= 0) {
         return std::nullopt;
     }
-    return workload->bytes.number * 1000 / timing()->cold.median();
+    return workload->bytes.number * 1000 / *milliseconds();
 }
 
 std::optional<RooflinePoint> Benchmark::point() const
@@ -216,11 +238,11 @@ std::string Benchmark::bandwidthText() const
         return {};
     }
     const double roof = roofs->sustained(CopyRoute::OnDevice);
-    return fmt::format("{}, which is {} of a plain copy's {}.{}", rateText(*rate, "B/s"),
-                       percentText(*rate / roof), rateText(roof, "B/s"),
-                       *rate > roof
-                           ? " It can pass that because the last stores are still in L2 when the kernel ends."
-                           : "");
+    return fmt::format(
+        "{}{}, which is {} of a plain copy's {}.{}", timing() == nullptr ? "An estimated " : "",
+        rateText(*rate, "B/s"), percentText(*rate / roof), rateText(roof, "B/s"),
+        *rate > roof ? " It can pass that because the last stores are still in L2 when the kernel ends."
+                     : "");
 }
 
 std::string Benchmark::verdict() const
@@ -229,7 +251,7 @@ std::string Benchmark::verdict() const
         return run.error->message();
     }
     if (timing() == nullptr) {
-        return "Counted on the simulator, which has no times to give: those need a GPU.";
+        return "Counted and estimated on the simulator. Only a GPU can be timed.";
     }
     return fmt::format("Takes {} on {} with a cold L2{}.", durationText(timing()->cold.median()),
                        titleOf(*run.device),
@@ -256,10 +278,10 @@ Benchmark benchmark(const experiment::Experiment &experiment, const BenchmarkOpt
 }
 
 experiment::RunOptions measuringOptions(experiment::RunOptions options, const TimingPlan &plan,
-                                        DeviceId device)
+                                        const DeviceId &device)
 {
     options.device = device;
-    options.analyses = {.profile = device.isSimulator()};
+    options.analyses = {.profile = device.isSimulator(), .estimate = device.isSimulator()};
     options.timing = plan;
     return options;
 }

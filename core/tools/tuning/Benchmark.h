@@ -56,7 +56,7 @@ struct BenchmarkOptions
     std::optional<DeviceTest> roofs; ///< Of the same device, to save measuring them again.
 };
 
-/// A run that was checked, and then timed on a GPU or counted on the simulator.
+/// A run that was checked, and then timed on a GPU or estimated on the simulator.
 struct Benchmark
 {
     experiment::RunRecord run; ///< Its error is that of the whole benchmark.
@@ -66,7 +66,10 @@ struct Benchmark
     /// Null on the simulator, and if the run failed.
     const Timing *timing() const;
 
-    /// These go by the cold time, since the roof is that of the device's memory.
+    /// The cold time, or its estimate.
+    std::optional<double> milliseconds() const;
+
+    /// These go by that time, since the roof is that of the device's memory.
     std::optional<double> bytesPerSecond() const;
     std::optional<RooflinePoint> point() const;
 
@@ -81,9 +84,10 @@ struct Benchmark
 Benchmark benchmark(const experiment::Experiment &experiment, const BenchmarkOptions &options,
                     client::Client &client, experiment::FillCache &fills, const Progress &progress);
 
-/// The options for a run on `device`, which is timed if that is a GPU, and counts if it is the simulator.
+/// The options for a run on `device`, which is timed if that is a GPU, and counted and estimated if it is the
+/// simulator.
 experiment::RunOptions measuringOptions(experiment::RunOptions options, const TimingPlan &plan,
-                                        DeviceId device);
+                                        const DeviceId &device);
 
 /// One stretch of a run, by the host's clock.
 struct Phase

@@ -87,6 +87,19 @@ Result<> finishChecks(DeviceComparison &result, Job job, const experiment::Exper
     return result.simulated->findings.empty() ? experiment::checkComplete(*result.simulated) : Result<>();
 }
 
+/// The comparison stands without it, as when there is no memory for the copies that timing needs.
+Result<> addTiming(experiment::RunRecord &run, const experiment::RunOptions &options, client::Client &client,
+                   const Progress &progress)
+{
+    WARPGLASS_TRY(progress.reach("Timing", 0, 1));
+    Job job = *run.job;
+    job.timing = {.noise = 0.01, .mostSeconds = 0.25, .withWarmCache = false};
+    if (auto timed = client.run(std::move(job), options.timeout, progress.stop).result()) {
+        run.outcome->timing = std::move(timed->outcome.timing);
+    }
+    return progress.reach("Timing", 1, 1);
+}
+
 Result<> compare(DeviceComparison &result, const experiment::Experiment &experiment,
                  experiment::RunOptions options, client::Client &client, experiment::FillCache &fills,
                  const Progress &progress)
@@ -101,8 +114,9 @@ Result<> compare(DeviceComparison &result, const experiment::Experiment &experim
     }
     WARPGLASS_TRY(progress.reach("Simulating", 0, 1));
     Job job = *result.gpu.job;
-    job.device = DeviceId::simulator();
-    job.analyses = {.check = options.checksWhereSimulated};
+    result.simulator = simulatorLike(*result.gpu.device);
+    job.device = result.simulator;
+    job.analyses = {.check = options.checksWhereSimulated, .estimate = true};
     const auto simulated = client.run(job, options.timeout, progress.stop).result();
     WARPGLASS_TRY(simulated);
     if (simulated->outcome.end == LaunchEnd::Halted) {
@@ -123,7 +137,7 @@ Result<> compare(DeviceComparison &result, const experiment::Experiment &experim
         WARPGLASS_TRY(difference);
         result.buffers.push_back(std::move(*difference));
     }
-    return {};
+    return addTiming(result.gpu, options, client, progress);
 }
 
 std::string faultVerdict(const JobOutcome &gpu, const JobOutcome &simulated, const Job &job)
@@ -194,6 +208,18 @@ bool DeviceComparison::agrees() const
 {
     return !error && gpu.outcome->end == LaunchEnd::Finished && simulated->end == LaunchEnd::Finished
            && isOutputSame && std::ranges::all_of(buffers, &BufferDifference::isRounding);
+}
+
+std::string DeviceComparison::timesText() const
+{
+    if (!gpu.outcome || !gpu.outcome->timing || !simulated || !simulated->estimate) {
+        return {};
+    }
+    const Estimate &estimate = *simulated->estimate;
+    return fmt::format("The GPU takes {} with a cold L2. The simulator's estimate is {} ({} to {}).",
+                       durationText(gpu.outcome->timing->cold.median()),
+                       durationText(estimate.milliseconds()), durationText(estimate.low),
+                       durationText(estimate.high));
 }
 
 std::string DeviceComparison::verdict() const

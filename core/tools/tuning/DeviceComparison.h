@@ -39,6 +39,7 @@ struct DeviceComparison
 {
     std::optional<Error> error; ///< Set if there is nothing to compare.
     experiment::RunRecord gpu;
+    DeviceId simulator; ///< It stands for that GPU.
     std::optional<JobOutcome> simulated;
     std::vector<BufferDifference> buffers; ///< Empty unless both finished.
     bool isOutputSame = true;              ///< They printed the same lines, in any order.
@@ -46,6 +47,9 @@ struct DeviceComparison
 
     /// Both finished, and nothing differs by more than rounding.
     bool agrees() const;
+
+    /// The measured time beside the estimate. Empty unless there are both.
+    std::string timesText() const;
 
     /// What differs, and the likely reason.
     std::string verdict() const;

@@ -9,7 +9,7 @@ QFuture<Result<GpuStatus>> readGpuStatus(client::Client &client, const DeviceInf
     return client.runChannel().askSideRequest<GpuStatus>(protocol::ReadGpuStatus{gpu.uuid});
 }
 
-QFuture<Result<DeviceTest>> testDevice(client::Client &client, DeviceId device, DeviceTestScope scope,
+QFuture<Result<DeviceTest>> testDevice(client::Client &client, const DeviceId &device, DeviceTestScope scope,
                                        std::stop_token stop)
 {
     return client.runChannel().ask<DeviceTest>(protocol::TestDevice{device, scope}, std::move(stop));

@@ -10,7 +10,7 @@ namespace warpglass::tools {
 QFuture<Result<GpuStatus>> readGpuStatus(client::Client &client, const DeviceInfo &gpu);
 
 /// It takes its turn with runs.
-QFuture<Result<DeviceTest>> testDevice(client::Client &client, DeviceId device, DeviceTestScope scope,
+QFuture<Result<DeviceTest>> testDevice(client::Client &client, const DeviceId &device, DeviceTestScope scope,
                                        std::stop_token stop);
 
 } // namespace warpglass::tools

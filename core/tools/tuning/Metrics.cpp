@@ -23,6 +23,7 @@ std::vector<Metric> makeMetrics()
     using enum MetricUnit;
     std::vector<Metric> all{{"cold_ms", "Cold L2", Milliseconds, true, &Figures::coldMilliseconds},
                             {"warm_ms", "Warm L2", Milliseconds, true, &Figures::warmMilliseconds},
+                            {"estimate_ms", "Estimate", Milliseconds, true, &Figures::estimatedMilliseconds},
                             {"spread", "Spread", Share, true, &Figures::spread},
                             {"kernel_ms", "One launch", Milliseconds, true, &Figures::singleMilliseconds}};
     for (const CounterInfo &info : counterInfos()) {
@@ -59,6 +60,9 @@ Figures Figures::of(const experiment::RunRecord &report, std::optional<std::size
         }
     } else if (!report.device->id.isSimulator() && !report.error) {
         figures.singleMilliseconds = report.outcome->milliseconds;
+    }
+    if (report.estimate() != nullptr && !report.error) {
+        figures.estimatedMilliseconds = report.estimate()->milliseconds();
     }
     if (report.outcome->profile) {
         figures.counts = report.outcome->profile->total();

@@ -11,10 +11,17 @@ struct Figures
         singleMilliseconds; ///< A GPU's time for a run that was made once. It includes launching.
     std::optional<double> coldMilliseconds;
     std::optional<double> warmMilliseconds;
+    std::optional<double> estimatedMilliseconds;
     std::optional<double> spread; ///< Of the cold samples.
     std::optional<double> occupancy;
     std::optional<double> registers;
     std::optional<Counts> counts;
+
+    /// The cold time, or on the simulator its estimate.
+    std::optional<double> milliseconds() const
+    {
+        return coldMilliseconds ? coldMilliseconds : estimatedMilliseconds;
+    }
 
     /// Occupancy and registers are those of one launch, or of the last.
     static Figures of(const experiment::RunRecord &report, std::optional<std::size_t> launch = {});

@@ -319,8 +319,8 @@ const SweepRow *Sweep::fastest() const
     }
     const SweepRow *best = nullptr;
     for (const SweepRow &row : rows) {
-        const std::optional<double> time = row.figures.coldMilliseconds;
-        if (time && (best == nullptr || time < best->figures.coldMilliseconds)) {
+        const std::optional<double> time = row.figures.milliseconds();
+        if (time && (best == nullptr || time < best->figures.milliseconds())) {
             best = &row;
         }
     }
@@ -339,8 +339,8 @@ std::string Sweep::verdict() const
                                    countText(rows.size() - skipped, "run"), titleOf(*device),
                                    skipped == 0 ? "" : fmt::format(", and skipped {}", skipped));
     if (const SweepRow *best = fastest()) {
-        line += fmt::format(" The fastest is {}, at {}.", pointText(*best),
-                            durationText(*best->figures.coldMilliseconds));
+        line += fmt::format(" The fastest is {}, at {}{}.", pointText(*best),
+                            isSimulator ? "an estimated " : "", durationText(*best->figures.milliseconds()));
     }
     if (std::ranges::count(rows, SweepVerdict::Unchecked, &SweepRow::verdict) > 0) {
         line += " There is no expectation to check them against.";

@@ -51,15 +51,14 @@ struct Sweep
     /// "block 256, TILE 16".
     std::string pointText(const SweepRow &row) const;
 
-    /// The quickest run that was right. Null on the simulator, and if a scalar varies: less work is not a
-    /// gain.
+    /// The quickest run that was right. Null if a scalar varies: less work is not a gain.
     const SweepRow *fastest() const;
 
     std::string verdict() const;
 };
 
-/// Runs each combination of the axes' values, checks it, and then times it on a GPU or counts it on the
-/// simulator.
+/// Runs each combination of the axes' values, checks it, and then times it on a GPU or counts and estimates
+/// it on the simulator.
 ///
 /// A macro's value is also a scalar, so that a block can be `TILE, TILE`. Where the block varies and the
 /// grid's formula does not follow it, the grid changes so that there are as many threads as before.

@@ -1,0 +1,3 @@
+warpglass_add_library(estimate
+    PRECOMPILE Standard
+    USES warpglass_analysis)
