@@ -45,7 +45,7 @@ Result<protocol::CompilerFacts> examineCompilers(protocol::ExamineCompilers /*qu
 /// A quick compile is not worth a write to the disk, least of all for each pause in typing.
 Result<Compilation> compileCached(compile::Compiler &compiler, const CompileRequest &request)
 {
-    constexpr double leastMillisecondsToKeep = 250;
+    constexpr double leastMillisecondsToKeep = 100;
     const CompileCache cache(platform::userCacheFolder() / "kernels");
     const std::optional<std::string> key = CompileCache::keyOf(request);
     if (std::optional<Compilation> known = key ? cache.find(*key) : std::nullopt) {

@@ -87,8 +87,9 @@ private slots:
 
     void aRunUsesItUnlessItIsDamagedOrAHeaderHasChanged()
     {
-        m_terminal->write("k.cu", "#include <cub/warp/warp_reduce.cuh>\n#include \"n.h\"\n"
-                                  "__global__ void k(int *x) { *x = N; }");
+        // Only slow compiles are kept, and CUB's headers take seconds.
+        m_terminal->write("k.cu", "#include <cub/block/block_reduce.cuh>\n#include \"n.h\"\n"
+                                  "__global__ void k(int *x) { *x = cub::BlockReduce<int, 1>().Sum(N); }");
         const auto result = [this] {
             return m_terminal
                 ->run({"run", "k.cu", "--json", "--device=sim", "--no-check", "--block=1", "--arg=x=[0]"})

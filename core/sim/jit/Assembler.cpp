@@ -1,5 +1,7 @@
 #include "core/sim/jit/Assembler.h"
 
+#include <algorithm>
+
 #ifdef __x86_64__
 namespace warpglass::sim {
 namespace {
@@ -39,6 +41,25 @@ Assembler::Vector Assembler::temporary(unsigned number) const
 Xbyak::RegExp Assembler::placeOf(Slot slot, unsigned vector) const
 {
     return registers + static_cast<std::size_t>(slot) + vector * width * sizeof(std::uint32_t);
+}
+
+RowOperand Assembler::row(Slot slot, unsigned vector) const
+{
+    RowOperand operand{ptr[placeOf(slot, vector)]};
+    if (const auto *copy = std::ranges::find(m_copies, std::optional(RowVector(slot, vector)));
+        copy != m_copies.end()) {
+        operand.copy = temporary(copyRegisters[copy - m_copies.begin()]);
+    }
+    return operand;
+}
+
+/// The oldest copy gives way.
+Assembler::Vector Assembler::takeCopyRegister(RowVector place)
+{
+    std::ranges::replace(m_copies, std::optional(place), std::optional<RowVector>());
+    const std::size_t index = m_nextCopy++ % m_copies.size();
+    m_copies[index] = place;
+    return temporary(copyRegisters[index]);
 }
 
 Xbyak::Address Assembler::predicate(Slot slot) const
@@ -87,17 +108,18 @@ void Assembler::prepareMasks()
 /// A masked store would stall the load that follows it.
 void Assembler::put(Slot slot, unsigned vector, const Vector &value)
 {
+    const RowOperand before = row(slot, vector);
+    const Vector merged = hasMaskRegisters() ? takeCopyRegister({slot, vector}) : spare();
     if (!isMasked) {
-        vmovaps(row(slot, vector), value);
-        return;
-    }
-    vmovaps(spare(), row(slot, vector));
-    if (hasMaskRegisters()) {
-        vmovaps(spare() | activeMaskRegister(vector), value);
+        vmovaps(merged, value);
+    } else if (hasMaskRegisters()) {
+        vmovaps(merged, before);
+        vmovaps(merged | activeMaskRegister(vector), value);
     } else {
-        vblendvps(spare(), spare(), value, activeMask(vector));
+        vmovaps(merged, before);
+        vblendvps(merged, merged, value, activeMask(vector));
     }
-    vmovaps(row(slot, vector), spare());
+    vmovaps(before.address, merged);
 }
 
 void Assembler::putPredicate(Slot slot)
@@ -150,14 +172,19 @@ void Assembler::replaceWhere(Slot condition, unsigned vector, const Vector &valu
     vblendvps(value, value, other, spare());
 }
 
+/// Behind a branch, the next op need not wait for the comparison.
 void Assembler::canonicalise(const Vector &value)
 {
+    Xbyak::Label done;
     compare(spare(), Relation::Unordered, value, value);
+    hasMaskRegisters() ? kortestw(k3, k3) : vtestps(spare(), spare());
+    jz(done, T_SHORT);
     if (hasMaskRegisters()) {
         vmovaps(value | k3, constant(canonicalNan));
     } else {
         vblendvps(value, value, constant(canonicalNan), spare());
     }
+    L(done);
 }
 
 void Assembler::jumpUnlessEqual(const Vector &left, const Xbyak::Operand &right, const Xbyak::Label &target)

@@ -7,13 +7,26 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 namespace warpglass::sim {
+
+/// A vector of a row, as an instruction's operand: in memory, or in a register that has a copy.
+struct RowOperand
+{
+    Xbyak::Address address;
+    std::optional<Xbyak::Xmm> copy;
+
+    operator const Xbyak::Operand &() const
+    {
+        return copy ? static_cast<const Xbyak::Operand &>(*copy) : address;
+    }
+};
 
 /// Xbyak's assembler, with the simulator's rows and lanes. It hides how AVX2 and AVX-512 differ.
 ///
 /// The code uses only registers that a function need not save, and no stack, so it can jump to any handler.
-/// rax, rcx, rdx and rsi are free for each op, and so are temporary(0) to temporary(7).
+/// rax, rcx, rdx and rsi are free for each op, and so are temporary(0) to temporary(3 + vectorsPerRow).
 class Assembler : public Xbyak::CodeGenerator
 {
 public:
@@ -33,7 +46,7 @@ public:
     bool isMasked = false;
 
     Vector temporary(unsigned number) const;
-    Xbyak::Address row(Slot slot, unsigned vector) const { return ptr[placeOf(slot, vector)]; }
+    RowOperand row(Slot slot, unsigned vector) const;
     Xbyak::Address firstWord(Slot slot, unsigned vector) const { return dword[placeOf(slot, vector)]; }
     Xbyak::Address predicate(Slot slot) const;
 
@@ -46,6 +59,10 @@ public:
     /// These write the active lanes. The second takes eax.
     void put(Slot slot, unsigned vector, const Vector &value);
     void putPredicate(Slot slot);
+
+    /// With AVX-512 the last vectors that were put also stay in registers, so that a chain of ops does not
+    /// wait for memory. This comes wherever other code may jump in.
+    void forgetCopies() { m_copies = {}; }
 
     /// Sets a vector's bits of eax to a comparison. Vector 0 comes first. It changes edx.
     void collectLanes(unsigned vector, Relation relation, const Vector &left, const Xbyak::Operand &right);
@@ -65,6 +82,10 @@ public:
 private:
     using Words = std::array<std::uint32_t, 16>;
 
+    using RowVector = std::pair<Slot, unsigned>;
+    static constexpr std::array copyRegisters{6U, 7U, 9U, 10U, 11U, 12U, 13U, 14U, 15U};
+
+    Vector takeCopyRegister(RowVector place);
     Xbyak::RegExp placeOf(Slot slot, unsigned vector) const;
     Xbyak::Address constant(const Words &words);
     void compare(const Vector &result, Relation relation, const Vector &left, const Xbyak::Operand &right);
@@ -76,6 +97,8 @@ private:
     Vector activeMask(unsigned vector) const { return temporary(12 + vector); }
 
     std::map<Words, Xbyak::Label> m_constants;
+    std::array<std::optional<RowVector>, copyRegisters.size()> m_copies;
+    std::size_t m_nextCopy = 0;
 };
 
 /// Each emits the code for an op, which falls through to that of the next.

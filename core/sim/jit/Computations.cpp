@@ -24,8 +24,8 @@ struct VectorStep
     Vector other = code.temporary(2);
     Vector extra = code.temporary(3);
 
-    Xbyak::Address source(unsigned index) const { return code.row(op.operands[index], vector); }
-    Xbyak::Address highSource(unsigned index) const { return code.row(rowAfter(op.operands[index]), vector); }
+    RowOperand source(unsigned index) const { return code.row(op.operands[index], vector); }
+    RowOperand highSource(unsigned index) const { return code.row(rowAfter(op.operands[index]), vector); }
 };
 
 enum class ResultKind : std::uint8_t { Word, Float, Wide };
@@ -142,7 +142,7 @@ Emitter comparisonOp(Assembler::Relation relation, bool flipsSigns = false)
         const bool swaps = relation == Assembler::Relation::Greater;
         for (unsigned vector = 0; vector < code.vectorsPerRow; ++vector) {
             const VectorStep s{code, op, vector};
-            const Xbyak::Address right = s.source(swaps ? 1 : 2);
+            const RowOperand right = s.source(swaps ? 1 : 2);
             code.vmovaps(s.low, s.source(swaps ? 2 : 1));
             if (flipsSigns) {
                 code.vmovaps(s.extra, code.constant(1U << 31));

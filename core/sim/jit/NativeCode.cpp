@@ -124,6 +124,9 @@ private:
     {
         const Op &op = m_ops[pc];
         Place &place = m_places[pc];
+        if (place.beginsSegment || place.isEntry) {
+            m_code.forgetCopies();
+        }
         if (place.beginsSegment) {
             m_code.L(place.check[version()]);
             jumpUnlessBeforeLimit(pc, used(place.leave));
