@@ -102,7 +102,7 @@ private:
         static const QRegularExpression gaps("[^a-z0-9]+");
         const QString name = QString::fromStdString(gpu.name).toLower().replace(gaps, "-") + ".toml";
         const QFileInfo file(m_output ? QString::fromStdString(*m_output) : name);
-        const std::string path = file.filePath().toStdString();
+        std::string path = file.filePath().toStdString();
         if (file.suffix() != "toml" || path.ends_with(".warp.toml")
             || !QFileInfo(file.absolutePath()).isDir()) {
             return fail(ErrorCode::BadFile, fmt::format("{} is no place for a profile.", quotedText(path)),

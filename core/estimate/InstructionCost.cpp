@@ -215,7 +215,7 @@ bool touchesMemory(const ptx::Instruction &instruction)
 {
     const ptx::Operand *address = sim::addressIn(instruction);
     return address != nullptr && !hasModifier(instruction, "param")
-           && !(hasModifier(instruction, "const") && address->kind == ptx::Operand::Kind::Variable);
+           && (!hasModifier(instruction, "const") || address->kind != ptx::Operand::Kind::Variable);
 }
 
 InstructionCost costOfIndexing(const Calibration &costs)

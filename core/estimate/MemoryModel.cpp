@@ -194,7 +194,7 @@ void MemoryModel::follow(const MemoryAccess &access, AccessPattern &pattern) con
     for (const LineRequest &request : pattern.lines) {
         bytes += std::min(request.bytes, laneCount(request.sectors) * sectorBytes);
     }
-    pattern.leastSectors = divideRoundingUp(bytes, sectorBytes);
+    pattern.leastSectors = static_cast<double>(divideRoundingUp(bytes, sectorBytes));
     pattern.inL1 = priceL1(access, pattern.lines.size());
 }
 

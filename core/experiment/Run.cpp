@@ -170,8 +170,7 @@ public:
                                      : checkDebugBuild(std::move(*job), *record.compilation, result->outcome,
                                                        m_client, m_options.timeout, m_progress);
         blameGuesses(result->outcome.findings, given, m_experiment);
-        const Result<> ended =
-            checked.and_then([&] { return checkEnd(*record.job, *result, m_options.timeout); });
+        Result<> ended = checked.and_then([&] { return checkEnd(*record.job, *result, m_options.timeout); });
         record.outcome = std::move(result->outcome);
         record.times.job = result->times;
         if (m_options.analyses.samplesBlocks) {

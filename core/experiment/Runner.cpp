@@ -61,7 +61,7 @@ QFuture<Binding> Runner::bind(Experiment experiment, std::shared_ptr<const Compi
 
 QFuture<RunRecord> Runner::run(Experiment experiment, RunOptions options, std::stop_token stop)
 {
-    return perform(std::move(stop), std::bind_front(runToEnd, std::move(experiment), options));
+    return perform(std::move(stop), std::bind_front(runToEnd, std::move(experiment), std::move(options)));
 }
 
 Result<TargetDevice> chooseTarget(const Result<MachineInfo> &machine, const std::optional<DeviceId> &wanted)

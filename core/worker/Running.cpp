@@ -54,7 +54,7 @@ void serveRuns(Server &server, std::function<MachineInfo()> survey, LaunchJob la
             return Result<MachineInfo>(survey());
         });
     server.answer<protocol::OpenDevice>(
-        [&server](protocol::OpenDevice request, const std::stop_token &) -> Result<protocol::Done> {
+        [&server](const protocol::OpenDevice &request, const std::stop_token &) -> Result<protocol::Done> {
             WARPGLASS_TRY(server.device(request.device));
             return protocol::Done{};
         });

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <sstream>
 
 namespace warpglass::experiment {
@@ -127,7 +128,7 @@ private:
         for (const CostInfo &info : costInfos()) {
             readers.emplace_back(info.key, [&](Node node) {
                 costs[info.cost] = as<double>(node, "a number");
-                if (!(costs[info.cost] > 0 && costs[info.cost] <= most)) {
+                if (std::isnan(costs[info.cost]) || costs[info.cost] <= 0 || costs[info.cost] > most) {
                     expected(node, "a number above 0, and at most 1e12");
                 }
             });
