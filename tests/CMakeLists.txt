@@ -16,7 +16,10 @@ warpglass_add_test_program(core-tests
         cli/OutputFilesTest.cpp
         cli/DeviceCodeTest.cpp
         cli/LimitsTest.cpp
+        cli/NpzTest.cpp
         cli/ReportPageTest.cpp
+        cli/SpoiltExampleTest.cpp
+        cli/SuppressionTest.cpp
         client/RouteTest.cpp
         model/CgroupsTest.cpp
         model/ChildProcessTest.cpp
@@ -31,6 +34,7 @@ warpglass_add_test_program(core-tests
         structure/TypeNameTest.cpp
     GPU_SUITES
         cli/RunCommandTest.cpp
+        cli/ViewsTest.cpp
         client/ClientTest.cpp
     SOURCES structure/Sources.cpp
     USES warpglass_platform_program warpglass_sim warpglass_test_jobs warpglass_test_processes)

@@ -11,6 +11,7 @@
 #include "core/analysis/races/RaceCheck.h"
 #include "core/analysis/unset/UnsetCheck.h"
 
+#include "core/analysis/notes/DeviceCallCheck.h"
 #include <algorithm>
 
 namespace warpglass::analysis {
@@ -58,6 +59,7 @@ AnalysisRun::AnalysisRun(sim::LoadedModule &module, Analyses analyses, std::vect
         m_races =
             add<RaceCheck>(m_findings, analyses.followRacyReads ? std::optional(RacyReads()) : std::nullopt);
         add<FormatCheck>(m_findings);
+        add<DeviceCallCheck>(m_findings);
     }
     if (analyses.check && analyses.followWrites) {
         m_coverage = add<CoverageCheck>(m_buffers);

@@ -64,4 +64,12 @@ ArrayElement elementAt(const Context &context, const MemoryAccess &access, std::
             !isArray && access.region.bytes == bytes, std::move(label.extents)};
 }
 
+ArrayElement elementAt(const Context &context, std::uint64_t address, std::uint8_t elementBytes)
+{
+    MemoryAccess access{{.elementBytes = elementBytes}};
+    access.space = sim::address::kindOf(address);
+    access.region = regionOf(context, address);
+    return elementAt(context, access, address - access.region.start);
+}
+
 } // namespace warpglass::analysis

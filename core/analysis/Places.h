@@ -84,6 +84,9 @@ struct ArrayElement
 /// `offset` counts from the start of the access's region.
 ArrayElement elementAt(const Context &context, const MemoryAccess &access, std::uint64_t offset);
 
+/// The element at a generic address, which has to be in a variable or a buffer.
+ArrayElement elementAt(const Context &context, std::uint64_t address, std::uint8_t elementBytes);
+
 /// What an observer keeps for each block in flight. A block finds what the last with its residentIndex left.
 template <class State>
 class PerBlock

@@ -9,6 +9,7 @@
 #include "core/platform/FileWriter.h"
 #include "core/report/TimelineText.h"
 
+#include "core/cli/RunFlags.h"
 #include <fmt/format.h>
 
 namespace warpglass::cli {
@@ -88,6 +89,7 @@ public:
             {"--capture", "N[=FILE]", "Save launch N, with its real arguments and buffers, as an experiment"},
             m_captures);
         flags.addText({"--trace", "FILE.json", "Write the timeline, for Perfetto"}, m_trace);
+        m_suppressions.declare(flags);
         m_reports.declare(flags);
         flags.addForeignWords(m_words);
         flags.setFooter(execUsage);
@@ -161,6 +163,9 @@ private:
                                            .route = m_words.asksForJson ? platform::StreamRoute::Captured
                                                                         : platform::StreamRoute::Inherited};
         WARPGLASS_TRY(checkWords(request.device));
+        const auto suppressions = m_suppressions.load();
+        WARPGLASS_TRY(suppressions);
+        request.suppressions = *suppressions;
         std::ranges::transform(captures, std::back_inserter(request.captures.launches),
                                &WantedCapture::number);
         if (m_reports.wantsPage() && request.device.isSimulator()) {
@@ -211,6 +216,7 @@ private:
     double m_timeoutSeconds = 0;
     std::vector<std::string> m_captures;
     std::optional<std::string> m_trace;
+    SuppressionFlag m_suppressions;
     ReportFlags m_reports;
 };
 

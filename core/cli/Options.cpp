@@ -12,7 +12,7 @@ constexpr const char *valueSyntax =
     "A VALUE is a number, true, a list [1.2, 2.8], a struct {x=1, y=2}, a list of structs, zeros(N), "
     "empty(N), "
     "iota(N),\n"
-    "random(N) or @FILE. Files are .bin, .npy, .csv, .tsv or .txt.\n\n"
+    "random(N) or @FILE. Files are .bin, .npy, .npz, .csv, .tsv or .txt.\n\n"
     "Example: warpglass run increment.cu --block 3 --arg 'data=[1.2, 2.8, 0.123]' --arg n=3";
 
 std::string_view macroNameOf(std::string_view define)

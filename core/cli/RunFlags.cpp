@@ -25,6 +25,18 @@ Result<> addExpectations(const RunFlags &flags, Experiment &experiment)
 
 } // namespace
 
+void SuppressionFlag::declare(FlagSet &flags)
+{
+    flags.addText({"--suppressions", "FILE",
+                   "Silence known findings, with a line such as `race kernel.cu:12` for each"},
+                  path);
+}
+
+Result<std::vector<experiment::Suppression>> SuppressionFlag::load() const
+{
+    return path ? experiment::readSuppressions(*path) : std::vector<experiment::Suppression>();
+}
+
 void RunFlags::declare(FlagSet &flags)
 {
     experiment.declare(flags);
@@ -40,6 +52,7 @@ void RunFlags::declare(FlagSet &flags)
     flags.addReal({"--timeout", "SECONDS", "Stop kernels after this long (30). 0 is never"}, timeoutSeconds,
                   0, 1e6);
     flags.addSwitch("--no-check", skipsChecks, "Simulate faster, without looking for races and unset values");
+    suppressions.declare(flags);
     link.declare(flags);
 }
 
@@ -47,8 +60,12 @@ Result<experiment::RunOptions> RunFlags::runOptions() const
 {
     const auto chosen = experiment::loadDevice(device);
     WARPGLASS_TRY(chosen);
-    experiment::RunOptions options{
-        .device = *chosen, .hostThreads = threads, .checksWhereSimulated = !skipsChecks};
+    const auto rules = suppressions.load();
+    WARPGLASS_TRY(rules);
+    experiment::RunOptions options{.device = *chosen,
+                                   .hostThreads = threads,
+                                   .checksWhereSimulated = !skipsChecks,
+                                   .suppressions = *rules};
     if (timeoutSeconds > 0) {
         options.timeout =
             std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeoutSeconds));

@@ -4,6 +4,14 @@
 
 namespace warpglass::cli {
 
+struct SuppressionFlag
+{
+    std::optional<std::string> path;
+
+    void declare(FlagSet &flags);
+    Result<std::vector<experiment::Suppression>> load() const;
+};
+
 /// The flags of every command that runs an experiment.
 struct RunFlags
 {
@@ -14,6 +22,7 @@ struct RunFlags
     unsigned threads = 0;
     double timeoutSeconds = 30; ///< 0 means none.
     bool skipsChecks = false;
+    SuppressionFlag suppressions;
     LinkFlags link;
 
     void declare(FlagSet &flags);

@@ -15,7 +15,7 @@ namespace {
 Result<> writeSaves(const std::vector<Assignment> &saves, const std::vector<Buffer> &results,
                     const Progress &progress)
 {
-    std::vector<platform::PendingFile> files;
+    std::vector<std::pair<std::string, std::vector<Buffer>>> contents;
     for (const auto &[name, path] : saves) {
         const auto buffer = std::ranges::find(results, name, &Buffer::name);
         if (buffer == results.end()) {
@@ -24,7 +24,18 @@ Result<> writeSaves(const std::vector<Assignment> &saves, const std::vector<Buff
                         fmt::format("The run has: {}.",
                                     fmt::join(results | std::views::transform(&Buffer::name), ", ")));
         }
-        files.push_back(pendingDataFile(*buffer, path, progress));
+        auto file = std::ranges::find_if(
+            contents, [&](const auto &other) { return platform::isSameFile(other.first, path); });
+        if (file == contents.end()) {
+            contents.push_back({path, {*buffer}});
+        } else if (std::ranges::count(file->second, name, &Buffer::name) == 0) {
+            file->second.push_back(*buffer);
+        }
+    }
+    std::vector<platform::PendingFile> files;
+    files.reserve(contents.size());
+    for (const auto &[path, buffers] : contents) {
+        files.push_back(pendingDataFile(buffers, path, progress));
     }
     return writeFiles(files, progress);
 }
@@ -40,11 +51,11 @@ Result<std::vector<Assignment>> parseSaves(const std::vector<std::string> &words
         const auto rival = std::ranges::find_if(*saves, [&save](const Assignment &other) {
             return other.name != save.name && platform::isSameFile(other.value, save.value);
         });
-        if (rival != saves->end()) {
+        if (rival != saves->end() && !isNpzPath(save.value)) {
             return fail(ErrorCode::BadArgument,
                         fmt::format("--save would write both {} and {} to {}.", quotedText(save.name),
                                     quotedText(rival->name), save.value),
-                        "Give each a file of its own.");
+                        "Give each a file of its own, or use .npz.");
         }
     }
     return saves;

@@ -23,6 +23,8 @@ namespace warpglass::compile {
 namespace {
 
 constexpr Version firstWithMinimal{12, 4};
+constexpr std::string_view noDeviceRuntime =
+    "it needs the device runtime, and there is no libcudadevrt.a beside NVRTC";
 
 bool isError(const Diagnostic &diagnostic)
 {
@@ -132,7 +134,7 @@ public:
     /// After run(): the source is valid C++, and `ptxas` refused what was made of it.
     bool failedInAssembler() const { return m_failedInAssembler; }
 
-    /// After run(): the code calls the device runtime, so no driver would load it.
+    /// After run(): the code calls the device runtime, which the target's driver needs and the toolkit lacks.
     bool needsLinking() const { return m_needsLinking; }
 
 private:
@@ -140,11 +142,14 @@ private:
     {
         input.options.insert(input.options.end(), {"-rdc=true", "--pre-include=cuda_device_runtime_api.h"});
         Compilation compilation = build(input);
-        m_needsLinking = compilation.succeeded;
+        if (compilation.succeeded && m_request.target.driver) {
+            compilation.image.deviceRuntime = readDeviceRuntime(m_toolchain.nvrtc.installation());
+            m_needsLinking = compilation.image.deviceRuntime.empty();
+        }
         if (m_needsLinking) {
-            compilation.diagnostics.push_back({.severity = Severity::Warning,
-                                               .message = "a kernel that launches kernels or calls the "
-                                                          "device runtime compiles, but cannot be run here"});
+            compilation.diagnostics.push_back(
+                {.severity = Severity::Warning,
+                 .message = fmt::format("only the simulator can run this: {}", noDeviceRuntime)});
         }
         // It is the linker that would size the stack.
         for (KernelResources &kernel : compilation.image.resources) {
@@ -355,7 +360,7 @@ BuildAttempt withOmissions(BuildAttempt whole, const CompileRequest &request, co
     BuildAttempt rest = attempt(request, whole.toolchain, part, caches);
     if (whole.needsLinking) {
         for (auto &[kernel, message] : omissions) {
-            message = "it needs the device runtime (dynamic parallelism), which is not linked here";
+            message = noDeviceRuntime;
         }
     }
     markOmitted(omissions, whole.needsLinking ? ErrorCode::Unsupported : ErrorCode::CompileError,

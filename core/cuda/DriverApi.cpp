@@ -67,6 +67,18 @@ const char *resolveEntryPoints(const platform::DynamicLibrary &library, DriverAp
     need("cuStreamDestroy_v2", api.streamDestroy);
     need("cuStreamSynchronize", api.streamSynchronize);
     need("cuOccupancyMaxActiveBlocksPerMultiprocessor", api.occupancy);
+    api.hasViews = library.resolve("cuArray3DCreate_v2", api.array3DCreate)
+                   && library.resolve("cuArrayDestroy", api.arrayDestroy)
+                   && library.resolve("cuMemcpy3D_v2", api.memcpy3D)
+                   && library.resolve("cuTexObjectCreate", api.texObjectCreate)
+                   && library.resolve("cuTexObjectDestroy", api.texObjectDestroy)
+                   && library.resolve("cuSurfObjectCreate", api.surfObjectCreate)
+                   && library.resolve("cuSurfObjectDestroy", api.surfObjectDestroy)
+                   && library.resolve("cuTensorMapEncodeTiled", api.tensorMapEncodeTiled);
+    api.hasLinker = library.resolve("cuLinkCreate_v2", api.linkCreate)
+                    && library.resolve("cuLinkAddData_v2", api.linkAddData)
+                    && library.resolve("cuLinkComplete", api.linkComplete)
+                    && library.resolve("cuLinkDestroy", api.linkDestroy);
     library.resolve("cuFuncGetParamInfo", api.funcGetParamInfo);
     return missing;
 }

@@ -65,6 +65,24 @@ struct DriverApi
     decltype(&cuStreamSynchronize) streamSynchronize = nullptr;
     decltype(&cuOccupancyMaxActiveBlocksPerMultiprocessor) occupancy = nullptr;
 
+    /// These may be null unless `hasViews`. Only textures and tensor maps need them.
+    decltype(&cuArray3DCreate) array3DCreate = nullptr;
+    decltype(&cuArrayDestroy) arrayDestroy = nullptr;
+    decltype(&cuMemcpy3D) memcpy3D = nullptr;
+    decltype(&cuTexObjectCreate) texObjectCreate = nullptr;
+    decltype(&cuTexObjectDestroy) texObjectDestroy = nullptr;
+    decltype(&cuSurfObjectCreate) surfObjectCreate = nullptr;
+    decltype(&cuSurfObjectDestroy) surfObjectDestroy = nullptr;
+    decltype(&cuTensorMapEncodeTiled) tensorMapEncodeTiled = nullptr;
+    bool hasViews = false;
+
+    /// These may be null unless `hasLinker`. Only kernels that call the device runtime need them.
+    decltype(&cuLinkCreate) linkCreate = nullptr;
+    decltype(&cuLinkAddData) linkAddData = nullptr;
+    decltype(&cuLinkComplete) linkComplete = nullptr;
+    decltype(&cuLinkDestroy) linkDestroy = nullptr;
+    bool hasLinker = false;
+
     /// Null before CUDA 12.4, whose headers do not declare it either.
     CUresult (*funcGetParamInfo)(CUfunction, std::size_t index, std::size_t *offset,
                                  std::size_t *size) = nullptr;

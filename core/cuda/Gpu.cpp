@@ -2,6 +2,7 @@
 
 #include "core/cuda/GpuMemory.h"
 #include "core/cuda/GpuModule.h"
+#include "core/cuda/GpuViews.h"
 
 namespace warpglass::cuda {
 
@@ -24,6 +25,11 @@ Result<std::unique_ptr<Allocation>> Gpu::allocate(const AllocationRequest &reque
 Result<std::unique_ptr<Module>> Gpu::load(const ModuleImage &image)
 {
     return loadModule(m_context, image);
+}
+
+Result<std::unique_ptr<DeviceView>> Gpu::createView(const BufferView &view, const Allocation &allocation)
+{
+    return createGpuView(m_context, view, static_cast<CUdeviceptr>(allocation.address()));
 }
 
 } // namespace warpglass::cuda

@@ -15,6 +15,8 @@ public:
     Result<std::uint64_t> freeMemory() const override;
     Result<std::unique_ptr<Allocation>> allocate(const AllocationRequest &request) override;
     Result<std::unique_ptr<Module>> load(const ModuleImage &image) override;
+    Result<std::unique_ptr<DeviceView>> createView(const BufferView &view,
+                                                   const Allocation &allocation) override;
 
     const std::shared_ptr<PrimaryContext> &context() const { return m_context; }
 

@@ -234,15 +234,49 @@ Result<std::size_t> enlargePrintfRing(const PrimaryContext &context)
     return bytes;
 }
 
+/// Links relocatable code with the device runtime.
+Result<ModuleHandle> loadLinked(const std::shared_ptr<PrimaryContext> &context, const ModuleImage &image,
+                                const std::string &guardedPtx)
+{
+    const CurrentContext driver(*context);
+    if (!driver->hasLinker) {
+        return fail(ErrorCode::Unsupported,
+                    "The kernel needs the device runtime, which this driver cannot link.");
+    }
+    constexpr std::string_view action = "link the device runtime";
+    CUlinkState state = nullptr;
+    WARPGLASS_TRY(driver->check(driver->linkCreate(0, nullptr, nullptr, &state), action));
+    const std::unique_ptr<CUlinkState_st, decltype(driver->linkDestroy)> linker(state, driver->linkDestroy);
+    const auto add = [&](CUjitInputType type, const void *bytes, std::size_t count) {
+        return driver->check(
+            driver->linkAddData(state, type, const_cast<void *>(bytes), count, nullptr, 0, nullptr, nullptr),
+            action);
+    };
+    const std::string &ptx = guardedPtx.empty() ? image.ptx : guardedPtx;
+    WARPGLASS_TRY(guardedPtx.empty() && !image.cubin.empty()
+                      ? add(CU_JIT_INPUT_CUBIN, image.cubin.data(), image.cubin.size())
+                      : add(CU_JIT_INPUT_PTX, ptx.c_str(), ptx.size() + 1));
+    WARPGLASS_TRY(add(CU_JIT_INPUT_LIBRARY, image.deviceRuntime.data(), image.deviceRuntime.size()));
+    void *cubin = nullptr;
+    std::size_t bytes = 0;
+    WARPGLASS_TRY(driver->check(driver->linkComplete(state, &cubin, &bytes), action));
+    return loadCode(context, cubin);
+}
+
 Result<ModuleHandle> loadImage(const std::shared_ptr<PrimaryContext> &context, const ModuleImage &image,
                                std::uint64_t printfCalls)
 {
     const PtxOptions options{.debug = contains(image.ptx, ", debug\n"), .maxRegisters = image.maxRegisters};
+    const bool needsLinking = !image.deviceRuntime.empty();
     if (const std::string guarded = withGuardedPrintf(image.ptx, printfCalls); !guarded.empty()) {
         // A driver that is older than the compiler refuses its PTX, and gets the cubin.
-        if (auto module = loadCode(context, guarded.c_str(), options)) {
+        if (auto module = needsLinking ? loadLinked(context, image, guarded)
+                                       : loadCode(context, guarded.c_str(), options)) {
             return module;
         }
+    }
+    if (needsLinking) {
+        return loadLinked(context, image, {});
     }
     return image.cubin.empty() ? loadCode(context, image.ptx.c_str(), options)
                                : loadCode(context, image.cubin.data());

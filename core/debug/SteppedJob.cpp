@@ -55,13 +55,19 @@ void SteppedJob::moveToNextLaunch()
             m_position.hasEnded = true;
             return;
         }
+        m_position.children.addChildrenOf(*last);
     }
-    auto cursor = std::make_shared<JobCursor>(*m_position.cursor);
-    const JobLaunch *next = cursor->next();
-    m_position.cursor = std::move(cursor);
-    if (next == nullptr) {
+    std::optional<sim::ChildQueue::Entry> grid = m_position.children.takeNext();
+    if (!grid) {
+        auto cursor = std::make_shared<JobCursor>(*m_position.cursor);
+        if (const JobLaunch *next = cursor->next()) {
+            grid = {m_prepared.callFor(*next, *cursor)};
+        }
+        m_position.cursor = std::move(cursor);
+    }
+    if (!grid) {
         m_position.hasEnded = true;
-    } else if (const Result<> begun = begin(*next); !begun) {
+    } else if (const Result<> begun = begin(std::move(*grid)); !begun) {
         m_position.problem = begun.error();
         m_position.hasEnded = true;
     }
@@ -69,22 +75,23 @@ void SteppedJob::moveToNextLaunch()
 
 /// A kernel is decoded for all events, whoever listens: ops count towards a slice, so other ops could make
 /// the warps take other turns.
-Result<> SteppedJob::begin(const JobLaunch &launch)
+Result<> SteppedJob::begin(sim::ChildQueue::Entry grid)
 {
+    const std::string symbol = grid.call.symbol;
     const bool isLiteral = m_detail == Detail::Instructions;
-    if (!m_kernels.contains(launch.symbol)) {
+    if (!m_kernels.contains(symbol)) {
         const sim::Subscriptions events{true, isLiteral, isLiteral, isLiteral, isLiteral, isLiteral};
-        auto kernel = m_prepared.module.decode(launch.symbol, {.literal = isLiteral, .events = events});
+        auto kernel = m_prepared.module.decode(symbol, {.literal = isLiteral, .events = events});
         WARPGLASS_TRY(kernel);
-        m_kernels[launch.symbol] = std::move(*kernel);
+        m_kernels[symbol] = std::move(*kernel);
     }
     std::vector<sim::Observer *> observers = m_extraObservers;
     observers.push_back(this);
     sim::ObserverList observerList(observers);
     observerList.gate = this;
     auto prepared =
-        sim::LaunchState::prepare(m_kernels[launch.symbol], m_prepared.module.memory(),
-                                  m_prepared.callFor(launch, *m_position.cursor), std::move(observerList));
+        sim::LaunchState::prepare(m_kernels[symbol], m_prepared.module.memory(), std::move(grid.call),
+                                  std::move(observerList), std::move(grid.origin));
     WARPGLASS_TRY(prepared);
     m_position.earlierOutput = outcome().output;
     m_position.launch = std::move(*prepared);

@@ -24,6 +24,7 @@ public:
         std::shared_ptr<const JobCursor> cursor;
         std::shared_ptr<sim::LaunchState> launch; ///< The latest.
         std::optional<sim::Scheduler> scheduler;
+        sim::ChildQueue children;
         std::string earlierOutput; ///< The end of what the launches before it printed.
         WrittenMemory written;     ///< Only with Detail::Instructions.
         bool hasEnded = false;
@@ -84,7 +85,7 @@ private:
     void computedFloats(const Context &context, const Op &op) override;
 
     void moveToNextLaunch();
-    Result<> begin(const JobLaunch &launch);
+    Result<> begin(sim::ChildQueue::Entry grid);
 
     /// Puts an event to one of the search's tests, if that is wanted, and notes a hit.
     template <class Test, class... Event>

@@ -38,9 +38,12 @@ WrittenMemory::placeOf(const Context &context, unsigned lane, std::uint64_t addr
 void WrittenMemory::noteWrite(const Context &context, const MemoryAccess &access)
 {
     for (const unsigned lane : LanesOf(access.lanes)) {
-        const auto place = placeOf(context, lane, access.addressOf(lane));
+        auto place = placeOf(context, lane, access.addressOf(lane));
         if (!place) {
             return;
+        }
+        if (access.owner != nullptr) {
+            place->first = {access.owner->number, sim::address::Kind::Shared};
         }
         m_areas[place->first].add(place->second, access.bytes);
     }

@@ -15,6 +15,7 @@ public:
 
     sim::Subscriptions subscriptions() const override { return m_estimator.subscriptions(); }
 
+    bool watchesChildGrids() const override { return false; }
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void blockFinished(const sim::Block &block) override;

@@ -71,7 +71,30 @@ void Estimator::entering(const sim::Context &context, const sim::Op &op, unsigne
     advance(context, indexOf(context, op));
 }
 
+/// A bulk copy is announced a chunk at a time, and costs what whole warps would that move as much.
 void Estimator::accessing(const sim::Context &context, const sim::Op &op, const sim::MemoryAccess &access)
+{
+    constexpr std::uint32_t warpBytes = sim::warpSize * bulkChunkBytes;
+    if (access.operation == nullptr) {
+        return price(context, op, access);
+    }
+    m_bulkBytes += access.bytes;
+    if (m_bulkBytes < warpBytes || access.region.bytes < warpBytes) {
+        return;
+    }
+    m_bulkBytes = 0;
+    sim::MemoryAccess whole = access;
+    whole.bytes = bulkChunkBytes;
+    whole.lanes = sim::allLanes;
+    whole.runLength = sim::warpSize;
+    whole.first = std::min(access.first, access.region.bytes - warpBytes) / warpBytes * warpBytes;
+    for (unsigned lane = 0; lane < sim::warpSize; ++lane) {
+        whole.steps[lane] = lane * bulkChunkBytes;
+    }
+    price(context, op, whole);
+}
+
+void Estimator::price(const sim::Context &context, const sim::Op &op, const sim::MemoryAccess &access)
 {
     const std::uint32_t index = indexOf(context, op);
     const MachineInstruction &instruction = m_code->instructions[index];
@@ -150,6 +173,10 @@ void Estimator::setRange(Estimate &estimate) const
     widen(routine.gpuFrameBytes > routine.localBytes, 1, 2,
           "Registers are spilled to the stack, which is not counted.");
     widen(callsLibrary(*m_kernel), 1, 10, "The time that `printf` and `malloc` take is not counted.");
+    widen(m_kernel->callsDeviceRuntime, 1, 100, "The grids that the kernel launches are not counted.");
+    widen(m_kernel->hasAsyncOperations, 3, 2,
+          "Bulk copies and `wgmma` are priced as the plain instructions that would do the same.");
+    widen(m_kernel->hasTextures, 3, 2, "Textures and surfaces are priced as plain loads and stores.");
     widen(m_kernel->program->debug, 1, 10, "A `-G` build is taken for optimised machine code.");
     estimate.low = estimate.milliseconds() / below;
     estimate.high = estimate.milliseconds() * above;

@@ -19,6 +19,7 @@ public:
         return {.memory = true, .synchronisation = true, .basicBlocks = true};
     }
 
+    bool watchesChildGrids() const override { return false; }
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void blockFinished(const sim::Block &block) override;
@@ -36,6 +37,7 @@ public:
 private:
     std::uint32_t indexOf(const sim::Context &context, const sim::Op &op) const;
     void advance(const sim::Context &context, std::optional<std::uint32_t> next);
+    void price(const sim::Context &context, const sim::Op &op, const sim::MemoryAccess &access);
     std::vector<LineTime> linesOf(const BottleneckTimes &parts);
     void setRange(Estimate &estimate) const;
 
@@ -54,6 +56,7 @@ private:
     ByScenario<BlockTotals> m_totals;
     std::uint64_t m_instructionCount = 0;
     bool m_mayHaveWaited = false;
+    std::uint64_t m_bulkBytes = 0;
 };
 
 } // namespace warpglass::estimate

@@ -5,6 +5,7 @@
 #include "core/base/Text.h"
 #include "core/sim/decode/Syntax.h"
 
+#include "core/sim/Limits.h"
 #include <algorithm>
 #include <cstdio>
 
@@ -148,8 +149,14 @@ InstructionCost costOfMatrixProduct(const ptx::Instruction &instruction, const C
     unsigned depth = 0;
     std::sscanf(&instruction.spelling[std::min(shape, instruction.spelling.size())], ".m%3un%3uk%3u", &rows,
                 &columns, &depth);
-    double units = 2.0 * rows * columns * depth / tensorUnitOperations;
-    for (const auto &[type, factor] : {std::pair("tf32", 2.0), {"f64", 8}, {"s8", 0.5}, {"u8", 0.5}}) {
+    const double warps = instruction.opcode() == "wgmma" ? sim::limits::warpsPerWarpgroup : 1;
+    double units = 2.0 * rows * columns * depth / warps / tensorUnitOperations;
+    for (const auto &[type, factor] : {std::pair("tf32", 2.0),
+                                       {"f64", 8},
+                                       {"s8", 0.5},
+                                       {"u8", 0.5},
+                                       {"sp", 0.5},
+                                       {"sp::ordered_metadata", 0.5}}) {
         units *= hasModifier(instruction, type) ? factor : 1;
     }
     InstructionCost cost = priced({.others = std::max(units / 2, 1.0), .chain = 0}, costs);
@@ -208,7 +215,11 @@ InstructionCost costOfMove(const ptx::Instruction &instruction, const Calibratio
 
 bool isBlockBarrier(const ptx::Instruction &instruction)
 {
-    return isOneOf(instruction.opcode(), {"bar", "barrier"}) && !hasModifier(instruction, "warp");
+    if (instruction.opcode() == "wgmma") {
+        return hasModifier(instruction, "wait_group");
+    }
+    return isOneOf(instruction.opcode(), {"bar", "barrier"}) && !hasModifier(instruction, "warp")
+           && !hasModifier(instruction, "cluster");
 }
 
 bool touchesMemory(const ptx::Instruction &instruction)

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "core/experiment/Views.h"
 #include <algorithm>
 
 namespace warpglass::experiment {
@@ -18,17 +19,13 @@ namespace {
 constexpr std::uint64_t maxRounds = 1'000'000'000;
 
 /// A by-value argument. A struct may also come from a file that holds one element.
-Result<> writeArgument(std::string_view text, const Type &type, const ValueContext &context,
+Result<> writeArgument(const Value &value, const Type &type, const ValueContext &context,
                        std::span<std::byte> bytes)
 {
-    const auto value = parseValue(text);
-    if (!value) {
-        return fail(located(context.name, value.error()));
+    if (value.kind != Value::Kind::File || type.kind == TypeKind::Pointer) {
+        return ValueWriter(context, type, ValueWriter::Layout::Single, bytes).write(value, type, 0);
     }
-    if (value->kind != Value::Kind::File || type.kind == TypeKind::Pointer) {
-        return ValueWriter(context, type, ValueWriter::Layout::Single, bytes).write(*value, type, 0);
-    }
-    const auto stored = makeBuffer(*value, type, context);
+    const auto stored = makeBuffer(value, type, context);
     WARPGLASS_TRY(stored);
     if (stored->count() != 1) {
         return fail(ErrorCode::BadArgument,
@@ -55,6 +52,14 @@ Result<> checkGridFits(const LaunchShape &shape, const KernelInfo &kernel, const
                             groupedText(std::uint64_t{occupancy->blocks} * device.multiprocessors)),
                 "A grid that synchronises must fit on the GPU all at once: use fewer blocks.");
 }
+
+struct DraftedView
+{
+    ViewArgument view;
+    std::string name;
+    std::size_t launch = 0;
+    std::size_t place = 0; ///< Among the launch's arguments.
+};
 
 class Binder
 {
@@ -84,6 +89,7 @@ public:
             m_plan.make(m_device);
         }
         m_plan.settle(m_binding.job);
+        completeViews();
         m_binding.tables = m_plan.tables();
         return std::move(m_binding);
     }
@@ -147,6 +153,8 @@ private:
                    scalar != m_experiment.scalars.end()) {
             text = scalar->second;
             origin.lookup = scope.forExperiment();
+        } else if (viewKindOf(parameter.type)) {
+            // As a pointer does, it takes the buffer of its own name.
         } else if (parameter.type.kind == TypeKind::Struct && parameter.type.fields.empty()) {
             return {};
         } else if (parameter.type.kind == TypeKind::Scalar || parameter.type.kind == TypeKind::Struct) {
@@ -154,8 +162,36 @@ private:
                 ErrorCode::BadArgument, fmt::format("The parameter {} has no value.", quotedText(name)),
                 fmt::format("Give it one of type {}, as with --arg {}=VALUE.", parameter.type.name, name));
         }
-        return writeArgument(text, parameter.type, m_plan.contextFor(origin, argument.pointers),
-                             argument.bytes);
+        const auto value = parseValue(text);
+        const auto view =
+            value.and_then([&](const Value &parsed) { return ViewArgument::from(parsed, parameter.type); });
+        if (!view) {
+            return fail(located(name, view.error()));
+        }
+        const ValueContext context = m_plan.contextFor(origin, argument.pointers);
+        if (!*view) {
+            return writeArgument(*value, parameter.type, context, argument.bytes);
+        }
+        const std::size_t place = m_binding.job.launches.back().arguments.size() - 1;
+        return m_views.emplace_back(**view, name, m_current, place).view.draft(context);
+    }
+
+    void completeViews()
+    {
+        const bool hadProblems = !m_binding.problems.empty();
+        for (const auto &[view, name, launch, place] : m_views) {
+            m_current = launch;
+            JobArgument &argument = m_binding.job.launches[launch].arguments[place];
+            if (!argument.pointers.empty()) {
+                const auto buffer = static_cast<std::size_t>(argument.pointers.front().buffer);
+                note(name,
+                     view.complete(m_binding.job.buffers[buffer].input, argument).map_error([&](Error error) {
+                         return located(name, std::move(error));
+                     }));
+            } else if (!hadProblems) {
+                note(name, fail(located(name, {ErrorCode::BadArgument, "It needs a buffer."})));
+            }
+        }
     }
 
     Result<> bindRepeat(const Launch &launch, FormulaScope &scope)
@@ -216,6 +252,7 @@ private:
     const DeviceInfo &m_device;
     Binding m_binding;
     std::deque<FormulaScope> m_scopes; ///< One for each launch. The plan's lookups point into them.
+    std::deque<DraftedView> m_views;   ///< The plan's types point into them.
     BufferPlan m_plan;
     std::size_t m_current = 0;
 };

@@ -71,6 +71,7 @@ Result<BufferIndex> BufferPlan::draft(const PointerRequest &request, const Value
     }
     const BufferIndex index = m_drafts.at(request.buffer);
     Entry &entry = entryAt(index);
+    entry.isViewed |= request.isViewed;
     if (!request.fill.empty() && request.fill != entry.fill) {
         const auto shared = m_experiment.buffers.find(entry.name);
         if (!entry.fill.empty() && (shared == m_experiment.buffers.end() || shared->second != entry.fill)) {
@@ -132,6 +133,9 @@ Result<Type> BufferPlan::elementOf(const Entry &entry) const
         return elementTypeNamed(format->second.type).map_error([&entry](Error error) {
             return located(entry.name, std::move(error));
         });
+    }
+    if (entry.isViewed) {
+        return Type::of(ScalarKind::Float);
     }
     if (lowered(entry.fill).ends_with(".bin")) {
         return Type::of(ScalarKind::UInt8);

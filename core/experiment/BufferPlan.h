@@ -55,6 +55,7 @@ private:
         std::string fill; ///< Empty while nothing has described it.
         const Type *pointee = nullptr;
         const VariableInfo *variable = nullptr;
+        bool isViewed = false;
         bool tried = false;
         JobBuffer made;
         BufferIndex place{};

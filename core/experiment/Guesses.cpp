@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/experiment/Views.h"
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -138,12 +139,16 @@ public:
     void guessArguments(std::set<std::string> &buffers)
     {
         for (const Parameter &parameter : m_kernel.parameters) {
-            if (parameter.type.kind != TypeKind::Pointer && !isGiven(parameter.name)) {
+            if (parameter.type.kind != TypeKind::Pointer && !viewKindOf(parameter.type)
+                && !isGiven(parameter.name)) {
                 m_launch.arguments[parameter.name] = valueFor(parameter.name, parameter.type);
             }
         }
         std::size_t place = 0;
         for (const Parameter &parameter : m_kernel.parameters) {
+            if (viewKindOf(parameter.type)) {
+                guessView(parameter, buffers);
+            }
             if (parameter.type.kind != TypeKind::Pointer) {
                 continue;
             }
@@ -163,6 +168,35 @@ public:
     }
 
 private:
+    /// A tensor map's box cannot be guessed: a wrong one would look like a defect of the kernel's.
+    void guessView(const Parameter &parameter, std::set<std::string> &buffers)
+    {
+        const std::string &name = parameter.name;
+        const auto kind = viewKindOf(parameter.type);
+        if (!isGiven(name) && !buffers.contains(name) && !m_experiment.buffers.contains(name)
+            && kind != ViewKind::TensorMap) {
+            m_launch.arguments[name] = kind == ViewKind::Accessor
+                                           ? tensorFor(parameter)
+                                           : fillFor(name, Type::of(ScalarKind::Float), bufferExtents(2));
+        }
+        buffers.insert(name);
+    }
+
+    std::string tensorFor(const Parameter &accessor) const
+    {
+        constexpr std::uint64_t usualExtent = 4;
+        std::vector<std::uint64_t> shape(rankOf(accessor.type), std::max(m_threads[1], usualExtent));
+        shape.back() = m_threads[0];
+        const Type &element = accessor.type.fields.front().type.element();
+        if (shape.size() <= 3) {
+            return fillFor(accessor.name, element, fmt::format("{}", fmt::join(shape, ", ")));
+        }
+        std::fill(shape.begin(), shape.end() - 2, 2);
+        return fmt::format("tensor({}, shape=[{}])",
+                           fillFor(accessor.name, element, std::to_string(volumeOf(shape))),
+                           fmt::join(shape, ", "));
+    }
+
     bool isGiven(const std::string &name) const
     {
         return m_launch.arguments.contains(name) || m_experiment.scalars.contains(name);

@@ -170,6 +170,7 @@ public:
                                      : checkDebugBuild(std::move(*job), *record.compilation, result->outcome,
                                                        m_client, m_options.timeout, m_progress);
         blameGuesses(result->outcome.findings, given, m_experiment);
+        silenceIn(result->outcome);
         Result<> ended = checked.and_then([&] { return checkEnd(*record.job, *result, m_options.timeout); });
         record.outcome = std::move(result->outcome);
         record.times.job = result->times;
@@ -234,6 +235,17 @@ private:
     {
         WARPGLASS_TRY(m_progress.reach("Running", 0, 1));
         return m_client.run(std::move(job), m_options.timeout, m_progress.stop).result();
+    }
+
+    void silenceIn(JobOutcome &outcome)
+    {
+        const auto textOf = [&files = record.compilation->deviceFiles](const std::string &path) {
+            const auto file = std::ranges::find(files, path, &SourceFile::path);
+            return file != files.end() ? file->text : "";
+        };
+        if (m_options.suppressions) {
+            record.silenced = silence(outcome, *m_options.suppressions, record.sourceName(), textOf);
+        }
     }
 
     Result<> time(const TimingPlan &plan)

@@ -67,13 +67,18 @@ std::string RunRecord::placedMessage(const Finding &finding) const
     return warpglass::placedMessage(finding, launchText(finding));
 }
 
+std::string RunRecord::silencedText() const
+{
+    return silenced.empty() ? "" : fmt::format(" Silenced: {}.", countText(silenced.size(), "finding"));
+}
+
 std::string RunRecord::verdict() const
 {
     if (error || !device || !outcome) {
         return error ? error->message() : "Nothing has run.";
     }
     if (program) {
-        return programVerdict(*this);
+        return programVerdict(*this) + silencedText();
     }
     if (job && job->analyses.samplesBlocks) {
         return "Only a sample of the blocks ran, so there are no results and nothing was checked.";
@@ -88,6 +93,7 @@ std::string RunRecord::verdict() const
     } else if (!expectations.empty()) {
         line += fmt::format(" All {} expectations are met.", expectations.size());
     }
+    line += silencedText();
     return compilation && compilation->definesMain ? line + " Its host code was not run or checked." : line;
 }
 

@@ -26,6 +26,7 @@ struct RunRecord
     std::optional<DeviceInfo> device;
     std::shared_ptr<const Compilation> compilation; ///< Null if it got no further than the device.
     std::optional<JobOutcome> outcome;              ///< Set if a kernel began.
+    std::vector<Finding> silenced;                  ///< Taken out of the outcome by suppressions.
     std::vector<Buffer> inputs;
     std::vector<Buffer> results;          ///< In the order of `inputs`, or empty.
     std::vector<Comparison> expectations; ///< By buffer name. Empty unless every launch finished.
@@ -58,6 +59,9 @@ struct RunRecord
 
     /// The message after its place: "Line 7 of helpers.cuh, launch 2: Thread 4 ..".
     std::string placedMessage(const Finding &finding) const;
+
+    /// " Silenced: 2 findings.", or nothing.
+    std::string silencedText() const;
 
     /// One line for a person: where it ran and how long it took, or what went wrong.
     /// The simulator's time is called what it is, and never shown as a GPU's.

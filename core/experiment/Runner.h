@@ -7,6 +7,7 @@
 #include "core/experiment/Defaults.h"
 #include "core/experiment/FillCache.h"
 #include "core/experiment/RunRecord.h"
+#include "core/experiment/Suppressions.h"
 
 namespace warpglass::experiment {
 
@@ -21,6 +22,8 @@ struct RunOptions
     bool picturesWhereSimulated = false; ///< The same for the profile and the trace.
     std::optional<TimingPlan>
         timing; ///< Once a GPU's run has come out right, times it. See JobOutcome::timing.
+    /// Unless this is set, comments silence nothing either.
+    std::optional<std::vector<Suppression>> suppressions;
 };
 
 /// Compiles and runs experiments for the window and the command line alike. No call waits.

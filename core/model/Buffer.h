@@ -19,6 +19,8 @@ struct Buffer
 
     /// Null unless the buffer began as memory that nothing had written. The other bytes hold garbage.
     std::shared_ptr<const WrittenBytes> written;
+    /// Every axis of the NumPy array that it was read from. `shape` has at most three, and none of 1.
+    std::vector<std::size_t> arrayShape;
 
     std::span<const std::byte> bytes() const
     {

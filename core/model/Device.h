@@ -4,10 +4,13 @@
 #include "core/model/DeviceInfo.h"
 #include "core/model/Launch.h"
 
+#include "core/model/TensorMap.h"
+#include "core/model/Texture.h"
 #include <cstddef>
 #include <memory>
 #include <span>
 #include <stop_token>
+#include <variant>
 
 namespace warpglass {
 
@@ -37,6 +40,24 @@ struct AllocationRequest
     /// Optional: `bytes` of page-aligned host memory that outlive the allocation. A device that computes
     /// on the host works in it directly, which makes reading into it free. A GPU ignores it.
     std::span<std::byte> hostStorage;
+};
+
+/// A way for a kernel to reach a buffer, other than a pointer.
+using BufferView = std::variant<TextureView, TensorMap>;
+
+/// A BufferView of one allocation, which it must not outlive.
+class DeviceView
+{
+public:
+    virtual ~DeviceView() = default;
+
+    /// What a kernel takes as its argument.
+    virtual std::vector<std::byte> argument() const = 0;
+
+    /// A GPU keeps an array's texels in memory of their own. These copy them there before a launch, and what
+    /// a surface's launch has written back afterwards.
+    virtual Result<> refresh() { return {}; }
+    virtual Result<> writeBack() { return {}; }
 };
 
 /// What an array is made of. A variable that is no array is its own only element.
@@ -103,6 +124,9 @@ struct ModuleImage
     std::vector<std::string>
         headerNames; ///< The user's own. Only these and the source have lines in findings.
 
+    /// libcudadevrt.a, if the code calls it and a GPU is to run it. The code is then relocatable.
+    std::string deviceRuntime;
+
     /// Unknown unless the file is the source or one of the headers.
     SourceLocation locationOf(const std::string &file, int line) const;
 };
@@ -137,6 +161,10 @@ public:
     /// The contents are unspecified until written.
     virtual Result<std::unique_ptr<Allocation>> allocate(const AllocationRequest &request) = 0;
     virtual Result<std::unique_ptr<Module>> load(const ModuleImage &image) = 0;
+
+    /// The view has to be valid, and to fit the allocation.
+    virtual Result<std::unique_ptr<DeviceView>> createView(const BufferView &view,
+                                                           const Allocation &allocation) = 0;
 };
 
 } // namespace warpglass

@@ -29,6 +29,7 @@ struct JobArgument
 {
     std::vector<std::byte> bytes;
     std::vector<PointerSlot> pointers;
+    std::optional<BufferView> view; ///< If set, the argument is this view of its one pointer's buffer.
 };
 
 struct JobLaunch

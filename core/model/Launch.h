@@ -9,6 +9,9 @@
 
 namespace warpglass {
 
+/// How many launches from kernels may be unfinished, unless the host asks for more.
+constexpr std::uint32_t defaultPendingLaunches = 2048;
+
 /// One launch as a device takes it.
 struct KernelCall
 {
@@ -24,6 +27,12 @@ struct KernelCall
     // on.
     std::uint64_t firstBlock = 0;
     std::uint64_t endBlock = UINT64_MAX;
+
+    bool isChild = false; ///< A kernel has launched it.
+
+    // Only a whole program sets these.
+    std::optional<Dim3> cluster; ///< In blocks. Without it, the kernel's `__cluster_dims__` hold.
+    std::uint32_t maxPendingLaunches = defaultPendingLaunches;
 };
 
 enum class LaunchEnd {

@@ -16,6 +16,7 @@ constexpr std::uint32_t bankBytes = 4;
 // All of a job's traces together keep no more than this. Each launch has an equal share.
 constexpr std::size_t maxTracedWarps = 1 << 18;
 constexpr std::size_t maxTracedAccesses = 1 << 13;
+constexpr std::size_t maxTracedLayouts = 256;
 constexpr std::size_t maxTracedElements = 1 << 21; ///< Of all buffers together.
 
 /// One instruction of one warp, in one buffer or in shared memory.
@@ -53,6 +54,25 @@ struct BufferAccesses
     std::vector<std::uint32_t> writes;
 };
 
+/// Where an instruction keeps a matrix.
+struct MatrixLayout
+{
+    enum class Kind : std::uint8_t {
+        Fragment, ///< In registers. A place is a lane × elementsPerLane() + the element's number in that
+                  ///< lane.
+        Tile,     ///< In shared memory, by chunks of 16 bytes. A place is the bytes from the block's first.
+    };
+
+    Kind kind = Kind::Fragment;
+    std::string name; ///< "A of mma m16n8k16".
+    std::uint32_t rows = 0;
+    std::uint32_t columns = 0;
+    std::vector<std::uint32_t> places; ///< Row by row.
+    SourceLocation location;
+
+    std::uint32_t elementsPerLane() const { return rows * columns / lanesPerWarp; }
+};
+
 /// What pictures are drawn from: one round of one launch.
 struct Trace
 {
@@ -77,6 +97,7 @@ struct Trace
     bool elementsAreCut = false;
 
     LaunchId launch;
+    std::vector<MatrixLayout> layouts; ///< As each instruction first had them, without repeats.
 
     LaunchShape shape() const { return {grid, block}; }
 };

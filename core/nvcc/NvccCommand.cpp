@@ -185,6 +185,9 @@ Words withSharedLibrary(const GivenFlag &given)
     constexpr std::string_view suffix = "_static";
     const bool isStatic =
         given.flag.shortName == "l" && given.value.starts_with("cu") && given.value.ends_with(suffix);
+    if (given.flag.shortName == "l" && given.value == "cuda") {
+        return {"-lcuda"}; // The wrapper looks for it in this spelling.
+    }
     return isStatic ? Words{"-l" + given.value.substr(0, given.value.size() - suffix.size())} : given.words;
 }
 

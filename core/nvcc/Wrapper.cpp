@@ -138,6 +138,9 @@ private:
         words.insert(words.end(), {"-cudart=shared", "-L" + linkFolderOf(m_settings.toolkit).string(),
                                    "-L" + (std::filesystem::path(m_settings.toolkit.mirror) / "lib").string(),
                                    "-o", noteOutput(m_command.linksDeviceCodeOnly ? "a_dlink.o" : "a.out")});
+        if (m_settings.device.isSimulator()) {
+            replaceDriverLibrary();
+        }
         auto unit = units.begin();
         std::size_t flagsTaken = 0;
         for (const NvccInput &input : m_command.inputs) {
@@ -158,6 +161,14 @@ private:
             words.emplace_back("-v");
         }
         return statusOf(std::move(words));
+    }
+
+    /// Our runtime has the driver's calls for tensor maps, and there may be no driver to link to.
+    void replaceDriverLibrary()
+    {
+        const std::string runtime =
+            (std::filesystem::path(m_settings.toolkit.standIns) / program::runtimeLibraryName).string();
+        std::ranges::replace(m_command.linkFlags, std::string("-lcuda"), runtime);
     }
 
     bool namesLibraryFolder() const

@@ -34,7 +34,7 @@ std::optional<StateSpace> spaceNamed(std::string_view name)
     if (name == "global") {
         return StateSpace::Global;
     }
-    if (name == "shared" || name == "shared::cta") {
+    if (name == "shared" || name == "shared::cta" || name == "shared::cluster") {
         return StateSpace::Shared;
     }
     if (name == "local") {

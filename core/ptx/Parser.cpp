@@ -37,12 +37,13 @@ void parseTuning(PtxLexer &lexer, Function &function)
             function.maximumBlock = parseExtent(lexer);
         } else if (word == ".reqntid") {
             function.requiredBlock = parseExtent(lexer);
+        } else if (word == ".reqnctapercluster") {
+            function.requiredCluster = parseExtent(lexer);
         } else if (word == ".pragma") {
             lexer.skipStatement();
         } else if (lexer.at(PtxToken::Kind::Number)) {
             parseExtent(lexer);
         }
-        function.usesClusters |= word == ".explicitcluster" || word == ".reqnctapercluster";
     }
 }
 

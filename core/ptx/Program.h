@@ -97,9 +97,10 @@ struct Function
     std::string name;
     bool isKernel = false;
     bool defined = false;
-    bool usesClusters = false;
+
     std::optional<Dim3> maximumBlock;      ///< `.maxntid`, of which only the volume counts.
     std::optional<Dim3> requiredBlock;     ///< `.reqntid`
+    std::optional<Dim3> requiredCluster;   ///< `.reqnctapercluster`
     std::vector<std::uint32_t> results;    ///< Into Program::variables.
     std::vector<std::uint32_t> parameters; ///< Into Program::variables.
     std::vector<Register> registers;       ///< Only those that an instruction names.

@@ -282,6 +282,7 @@ void addRun(Json &json, const experiment::RunRecord &run)
         json["checked"] = run.isChecked();
         json["findings"] = listOf(run.outcome->findings, ofFinding);
         json["notes"] = listOf(run.outcome->notes, ofFinding);
+        json["silenced"] = listOf(run.silenced, ofFinding);
         if (run.outcome->profile) {
             json["counters"] = profileJson(*run.outcome->profile, source);
         }

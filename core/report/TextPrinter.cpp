@@ -7,6 +7,7 @@
 #include "core/report/Printers.h"
 #include "core/report/TextTable.h"
 
+#include "core/base/Text.h"
 #include <fmt/format.h>
 
 namespace warpglass {
@@ -175,6 +176,7 @@ void addRunSections(const Report &report, std::vector<std::string> &sections)
         for (const Finding &note : run.outcome->notes) {
             notes += report.printsCounters || !isAdvice(note) ? findingText(note, run, true) : "";
         }
+        notes += run.error && !run.silenced.empty() ? fmt::format("{}\n", trimmed(run.silencedText())) : "";
     }
     if (run.job) {
         sections.push_back(launchesText(*run.job, *run.compilation)

@@ -80,6 +80,33 @@ std::string hintForShape(const LaunchRequest &request, const KernelInfo &kernel,
     return looksSwapped ? "Are the grid and the block swapped? The number of blocks comes first." : general;
 }
 
+ApiResult<> checkClusters(const RegisteredKernel &kernel, const LaunchRequest &request,
+                          const DeviceInfo &device)
+{
+    const std::optional<Dim3> cluster = request.cluster ? request.cluster : kernel.requiredCluster;
+    if (!cluster) {
+        return {};
+    }
+    if (device.computeCapability.major < 9) {
+        return fail(cudaErrorInvalidClusterSize, fmt::format("{} has no clusters.", device.name),
+                    "They need compute capability 9.0.");
+    }
+    if (kernel.requiredCluster.value_or(*cluster) != *cluster) {
+        return fail(cudaErrorInvalidClusterSize,
+                    fmt::format("It asks for clusters of {}, but the kernel has `__cluster_dims__` of {}.",
+                                toText(*cluster), toText(*kernel.requiredCluster)));
+    }
+    if (const Result<> fits = sim::ClusterGrid{request.grid, *cluster}.check(); !fits) {
+        return fail(cudaErrorInvalidClusterSize, fits.error().cause, fits.error().hint);
+    }
+    if (cluster->volume() > sim::limits::portableClusterBlocks && !kernel.allowsLargeClusters) {
+        return fail(cudaErrorInvalidClusterSize,
+                    fmt::format("A cluster has more than {} blocks.", sim::limits::portableClusterBlocks),
+                    "Opt in to that with `cudaFuncAttributeNonPortableClusterSizeAllowed`.");
+    }
+    return {};
+}
+
 } // namespace
 
 Launcher::Launcher(Runtime &runtime)
@@ -88,7 +115,8 @@ Launcher::Launcher(Runtime &runtime)
     , m_debugPass(runtime.memory, runtime.memoryChecks.guard(), runtime.settings.samples)
     , m_times(profileOf(runtime.settings.device), runtime.memory, runtime.memoryChecks.guard())
     , m_accesses(runtime.memory, runtime.memoryChecks, m_findings)
-    , m_observers(std::to_array<sim::Observer *>({&m_findings, &m_accesses, &m_races, &m_formats}))
+    , m_observers(
+          std::to_array<sim::Observer *>({&m_findings, &m_accesses, &m_races, &m_formats, &m_deviceCalls}))
 {}
 
 ApiResult<> Launcher::checkShape(const RegisteredKernel &kernel, const LaunchRequest &request) const
@@ -135,13 +163,19 @@ ApiResult<StreamOperation> Launcher::prepare(const LaunchRequest &request)
     const RegisteredKernel &kernel = **found;
     const HostCall &hostCall = m_runtime.call(&kernel.info.name);
     WARPGLASS_TRY(checkShape(kernel, request));
+    WARPGLASS_TRY(checkClusters(kernel, request, m_runtime.deviceInfo));
     if (request.arguments == nullptr && !kernel.parameterBytes.empty()) {
         return fail(cudaErrorInvalidValue, "The kernel takes arguments, but gets none.");
     }
     KernelCall call{.symbol = kernel.symbol,
                     .shape = {request.grid, request.block, static_cast<std::uint32_t>(request.sharedBytes)},
                     .cooperative = request.isCooperative,
-                    .device = m_runtime.settings.device};
+                    .device = m_runtime.settings.device,
+                    .cluster = request.cluster};
+    const auto &limits = m_runtime.devices[m_runtime.device()].limits;
+    if (const auto pending = limits.find(cudaLimitDevRuntimePendingLaunchCount); pending != limits.end()) {
+        call.maxPendingLaunches = std::min<std::size_t>(pending->second, sim::limits::queuedLaunches);
+    }
     call.arguments.reserve(kernel.parameterBytes.size());
     for (const std::size_t bytes : kernel.parameterBytes) {
         const auto *start = static_cast<const std::byte *>(request.arguments[call.arguments.size()]);

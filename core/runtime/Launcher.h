@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/notes/DeviceCallCheck.h"
 #include "core/analysis/notes/FormatCheck.h"
 #include "core/analysis/races/RaceCheck.h"
 #include "core/runtime/LaunchTimes.h"
@@ -21,6 +22,7 @@ struct LaunchRequest
     std::size_t sharedBytes = 0;
     void **arguments = nullptr;
     bool isCooperative = false;
+    std::optional<Dim3> cluster;
 };
 
 inline Dim3 extentOf(dim3 extent)
@@ -76,6 +78,7 @@ private:
     AccessObserver m_accesses;
     analysis::RaceCheck m_races{m_findings};
     analysis::FormatCheck m_formats{m_findings};
+    analysis::DeviceCallCheck m_deviceCalls{m_findings};
     sim::ObserverList m_observers;
 };
 

@@ -49,6 +49,7 @@ void describe(RegisteredKernel &kernel, const ptx::Program &program)
     if (function == program.functions.end()) {
         return;
     }
+    kernel.requiredCluster = function->requiredCluster;
     if (function->maximumBlock) {
         kernel.info.maxThreadsPerBlock = function->maximumBlock->volume();
     }

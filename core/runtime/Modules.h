@@ -40,12 +40,14 @@ struct RegisteredKernel
     FatBinary *binary = nullptr;
     std::string symbol;
     std::optional<std::uint32_t> dynamicSharedLimit; ///< From cudaFuncSetAttribute().
+    bool allowsLargeClusters = false;                ///< Likewise.
 
     // These are set by Modules::kernel().
     std::optional<std::size_t> unit;
     KernelInfo info;
     std::vector<std::size_t> parameterBytes;
     std::vector<PointerField> pointers;
+    std::optional<Dim3> requiredCluster;
 
     const Compilation &compilation() const { return binary->units[*unit].compilation; }
 };

@@ -2,6 +2,7 @@
 
 #include "core/runtime/Graphs.h"
 #include "core/runtime/Launcher.h"
+#include "core/runtime/Textures.h"
 #include "core/runtime/checks/Habits.h"
 #include "core/runtime/libraries/LibraryState.h"
 
@@ -10,6 +11,7 @@ namespace warpglass::runtime {
 
 /// As a GPU has them.
 constexpr std::size_t pitchAlignment = 512;
+constexpr std::size_t texturePitchAlignment = 32;
 constexpr int greatestPriority = -5;
 
 struct SimulatedDevice
@@ -116,6 +118,7 @@ public:
     Modules modules;
     Launcher launcher;
     Graphs graphs;
+    TextureState textures;
     LibraryState libraries;
     TracedProgram traced;
     std::map<std::pair<const void *, std::string>, MemoryBlockId> pageableBlocks; ///< For the timeline.

@@ -362,42 +362,4 @@ CopyRequest linearCopy(void *target, const void *source, std::size_t bytes, cuda
     return {{target, 0}, {source, 1}, {bytes, 1, 1}, kind};
 }
 
-ApiResult<CopyRequest> copyOf(const cudaMemcpy3DParms *parameters)
-{
-    if (parameters == nullptr || parameters->srcArray != nullptr || parameters->dstArray != nullptr) {
-        return fail(cudaErrorInvalidValue,
-                    "The parameters are null, or name an array that was never allocated.",
-                    "Set them all to zero first.");
-    }
-    const auto sideOf = [](const cudaPitchedPtr &memory, const cudaPos &at) {
-        const std::size_t slicePitch = memory.pitch * memory.ysize;
-        return TransferSide{static_cast<std::byte *>(memory.ptr)
-                                + (at.x + at.y * memory.pitch + at.z * slicePitch),
-                            {},
-                            memory.pitch,
-                            slicePitch};
-    };
-    return CopyRequest{sideOf(parameters->dstPtr, parameters->dstPos),
-                       sideOf(parameters->srcPtr, parameters->srcPos), parameters->extent, parameters->kind};
-}
-
-ApiResult<TransferSide> sideInVariable(Runtime &runtime, const void *symbol, std::size_t offset,
-                                       std::size_t bytes)
-{
-    const TrackedMemory *variable = runtime.require(runtime.modules.variable(symbol, runtime.device()));
-    if (variable == nullptr) {
-        return fail(cudaErrorInvalidSymbol, "The symbol is no `__device__` or `__constant__` variable.",
-                    "Pass the variable itself, with no `&` and no quotes.");
-    }
-    if (offset > variable->block.bytes || bytes > variable->block.bytes - offset) {
-        return fail({cudaErrorInvalidValue,
-                     fmt::format("It needs {} from byte {} on. {}", countText(bytes, "byte"), offset,
-                                 variable->origin()),
-                     {},
-                     Blame::Program,
-                     variable->block.name});
-    }
-    return TransferSide{std::bit_cast<const void *>(variable->address + offset)};
-}
-
 } // namespace warpglass::runtime

@@ -41,7 +41,10 @@ ApiResult<StreamOperation> prepareCopy(Runtime &runtime, const CopyRequest &requ
 ApiResult<StreamOperation> prepareFill(Runtime &runtime, const FillRequest &request);
 
 CopyRequest linearCopy(void *target, const void *source, std::size_t bytes, cudaMemcpyKind kind);
-ApiResult<CopyRequest> copyOf(const cudaMemcpy3DParms *parameters);
+ApiResult<CopyRequest> copyOf(Runtime &runtime, const cudaMemcpy3DParms *parameters);
+
+/// An array from a place on, where `extent` must fit. Both count their widths in bytes.
+ApiResult<TransferSide> sideInArray(Runtime &runtime, cudaArray_const_t array, cudaPos at, cudaExtent extent);
 
 /// A variable's bytes from `offset` on, which must be at least `bytes`.
 ApiResult<TransferSide> sideInVariable(Runtime &runtime, const void *symbol, std::size_t offset,

@@ -92,8 +92,13 @@ public:
         }
     }
 
+    void launchStarted(const sim::LaunchState &launch) override { m_isInChild = launch.call().isChild; }
+
     void blockFinished(const sim::Block & /*block*/) override
     {
+        if (m_isInChild) {
+            return;
+        }
         ++wholeBlocks;
         if (instructions > m_allowance
             && m_launch->call().firstBlock + wholeBlocks < m_launch->call().shape.grid.volume()) {
@@ -109,6 +114,7 @@ public:
 private:
     std::uint64_t m_allowance;
     sim::LaunchState *m_launch = nullptr;
+    bool m_isInChild = false;
 };
 
 } // namespace warpglass::runtime

@@ -16,10 +16,17 @@ struct FixedRow
     enum class Source : std::uint8_t {
         Constant,    ///< `value`
         Argument,    ///< Word `word` of argument `value`.
-        ThreadIndex, ///< For these four, `value` is the axis.
+        ThreadIndex, ///< For these eight, `value` is the axis.
         BlockSize,
         BlockIndex,
         GridSize,
+        IndexInCluster,
+        ClusterSize,
+        ClusterIndex,
+        ClusterCount,
+        ClusterRank,
+        ClusterVolume,
+        HasClusters,
         Lane,
         LanesBefore, ///< `value` is 1 to include the lane itself. `word` is XORed onto the mask.
         LaneBit,
@@ -115,7 +122,14 @@ struct Kernel
     bool communicates = false;      ///< It has the means for one block to wait for another.
     std::uint32_t gpuRegisters = 0; ///< Of each thread in a GPU's machine code. 0 if unknown.
     std::uint32_t gpuStackBytes = defaultStackBytes; ///< What a GPU would give each thread.
-    bool isLiteral = false; ///< Each register has rows of its own, and so keeps its value.
+    bool isLiteral = false;          ///< Each register has rows of its own, and so keeps its value.
+    bool mapsCluster = false;        ///< It can make addresses in other blocks' shared memory.
+    bool hasAsyncOperations = false; ///< Bulk copies or `wgmma`.
+    bool hasTextures = false;        ///< Or surfaces.
+    bool callsDeviceRuntime = false; ///< So it may launch kernels.
+    bool readsLastError = false;
+    std::uint32_t accumulatorCount = 0; ///< See AccumulatorWatch.
+
     /// Of the loops that isPlainWaitLoop(). Known only if accesses are announced.
     std::set<LineId> plainWaitLines;
     std::shared_ptr<const void> nativeCode; ///< Owns the machine code that some handlers point into.

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/sim/ops/DeviceRuntime.h"
 #include <algorithm>
 #include <cstring>
 
@@ -52,6 +53,18 @@ void nameVariables(ptx::Program &program, const std::vector<FunctionVariables> &
     }
 }
 
+void appendChild(LaunchOutcome &total, LaunchOutcome child)
+{
+    const std::size_t room =
+        limits::outputBytes - std::min<std::size_t>(total.output.size(), limits::outputBytes);
+    total.outputCut = total.outputCut || child.outputCut || child.output.size() > room;
+    total.output.append(child.output, 0, room);
+    total.end = child.end;
+    total.milliseconds += child.milliseconds;
+    total.findings = std::move(child.findings);
+    total.running = std::move(child.running);
+}
+
 } // namespace
 
 LoadedModule::LoadedModule(Memory &memory, ptx::Program program)
@@ -78,7 +91,12 @@ LoadedModule::link(Memory &memory, std::span<const ModuleImage *const> images, c
         std::ranges::transform(options.twin->program().functions, std::back_inserter(functionOrder),
                                &ptx::Function::name);
     }
-    auto program = ptx::link(images, functionOrder);
+    std::vector linked(images.begin(), images.end());
+    const std::optional<ModuleImage> deviceRuntime = deviceRuntimeImageFor(images);
+    if (deviceRuntime) {
+        linked.push_back(&*deviceRuntime);
+    }
+    auto program = ptx::link(linked, functionOrder);
     WARPGLASS_TRY(program);
     for (const ModuleImage *image : images) {
         nameVariables(*program, image->variables);
@@ -253,7 +271,41 @@ Result<LaunchOutcome> LoadedModule::launch(const Kernel &kernel, const KernelCal
 {
     const auto prepared = LaunchState::prepare(kernel, m_memory, call, std::move(observerList));
     WARPGLASS_TRY(prepared);
-    return runGrid(**prepared, halt);
+    auto outcome = runGrid(**prepared, halt);
+    // The children of a part of a grid would miss what the rest of it does.
+    const bool isWhole =
+        !(*prepared)->hasEnded() && call.firstBlock == 0 && call.endBlock >= call.shape.grid.volume();
+    if (outcome && isWhole && kernel.callsDeviceRuntime) {
+        WARPGLASS_TRY(runChildren(**prepared, halt, *outcome));
+    }
+    return outcome;
+}
+
+Result<> LoadedModule::runChildren(const LaunchState &root, const std::stop_token &halt, LaunchOutcome &total)
+{
+    const ObserverList observerList = root.observerList().forChildGrids();
+    ChildQueue queue;
+    queue.addChildrenOf(root);
+    while (total.end == LaunchEnd::Finished) {
+        std::optional<ChildQueue::Entry> child = queue.takeNext();
+        if (!child) {
+            break;
+        }
+        const auto prepared =
+            kernel(child->call.symbol, observerList.subscriptions()).and_then([&](const Kernel *decoded) {
+                return LaunchState::prepare(*decoded, m_memory, std::move(child->call), observerList,
+                                            child->origin);
+            });
+        WARPGLASS_TRY(prepared);
+        auto outcome = runGrid(**prepared, halt);
+        WARPGLASS_TRY(outcome);
+        appendChild(total, std::move(*outcome));
+        if ((*prepared)->hasEnded()) {
+            break;
+        }
+        queue.addChildrenOf(**prepared);
+    }
+    return {};
 }
 
 } // namespace warpglass::sim

@@ -29,7 +29,8 @@ public:
     Result<std::unique_ptr<Allocation>> variable(const std::string &symbol) override;
     Result<LaunchOutcome> launch(const KernelCall &call, std::stop_token halt) override;
 
-    /// Runs a kernel that was decoded for the observers, on one host thread.
+    /// Runs a kernel that was decoded for the observers, on one host thread, and then all that it has
+    /// launched.
     Result<LaunchOutcome> launch(const Kernel &kernel, const KernelCall &call, const std::stop_token &halt,
                                  ObserverList observerList);
 
@@ -52,6 +53,7 @@ private:
 
     Result<> allocateVariables(const LinkOptions &options);
     Result<> initialiseVariables();
+    Result<> runChildren(const LaunchState &root, const std::stop_token &halt, LaunchOutcome &total);
     Result<> initialise(std::size_t index);
     std::optional<std::uint64_t> addressOfLike(const ptx::Variable &variable) const;
     void applyResources(Kernel &kernel) const;

@@ -76,6 +76,21 @@ Subscriptions ObserverList::subscriptions() const
             .floatResults = !ofFloatResults.empty()};
 }
 
+ObserverList ObserverList::forChildGrids() const
+{
+    std::vector<Observer *> watching;
+    std::ranges::copy_if(all, std::back_inserter(watching), &Observer::watchesChildGrids);
+    return ObserverList(watching);
+}
+
+void announceMatrices(const Context &context, const Op &op,
+                      const std::function<std::vector<MatrixLayout>()> &describe)
+{
+    for (Observer *observer : context.observerList->ofMemory) {
+        observer->usingMatrices(context, op, describe);
+    }
+}
+
 const Op *announceBlock(Context &context, const Op &op)
 {
     for (Observer *observer : context.observerList->ofBasicBlocks) {

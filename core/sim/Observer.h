@@ -2,6 +2,7 @@
 
 #include "core/sim/memory/MemoryAccess.h"
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -29,7 +30,10 @@ struct SyncEvent
         BarrierRelease, ///< Barrier `barrier` completes, and frees the warps whose bits are in `lanes`.
         WarpMeeting,    ///< `lanes` have met for `__syncwarp` or another collective.
         Fence,
-        Exit, ///< `lanes` finish.
+        ProxyFence,       ///< `fence.proxy.async`
+        ClusterArrival,   ///< `lanes` arrive at the cluster's barrier, whose phase is `barrier`.
+        ClusterDeparture, ///< `lanes` have waited for the end of that phase.
+        Exit,             ///< `lanes` finish.
     };
     static constexpr std::size_t kindCount = static_cast<std::size_t>(Kind::Exit) + 1;
 
@@ -48,6 +52,9 @@ public:
 
     virtual Subscriptions subscriptions() const = 0;
 
+    /// A grid that a kernel launches runs after its parent, as a further launch with the same LaunchId.
+    virtual bool watchesChildGrids() const { return true; }
+
     // These need no subscription.
     virtual void launchStarted(const LaunchState & /*launch*/) {}
     virtual void blockStarted(const Block & /*block*/) {}
@@ -60,6 +67,11 @@ public:
                                      std::string_view /*conversion*/)
     {}
 
+    /// A lane's call of the device runtime fails, with a code such as "cudaErrorInvalidValue".
+    virtual void failingCall(const Context & /*context*/, const Op & /*op*/, unsigned /*lane*/,
+                             std::string_view /*code*/, const std::string & /*cause*/)
+    {}
+
     /// These two are asked after launchStarted(), and spare the observer calls that it would ignore. Those
     /// may come anyway.
     virtual bool needsAccesses(AccessKind /*kind*/) const { return true; }
@@ -70,6 +82,26 @@ public:
 
     /// The write of an asynchronous copy is announced when the copy starts. This is when it arrives.
     virtual void completingCopy(const Context & /*context*/, const PendingCopy & /*copy*/) {}
+
+    /// Comes before the operation's accesses, which are all announced as it starts. It is not yet among
+    /// Block::asyncOperations.
+    virtual void startingAsync(const Context & /*context*/, const Op & /*op*/,
+                               const AsyncOperation & /*operation*/)
+    {}
+
+    /// The active lanes have waited for an operation, which may have read this shared memory until now.
+    virtual void completingRead(const Context & /*context*/, const MemoryAccess & /*access*/) {}
+
+    /// The active lanes use a result of a pending `wgmma` or, if that is null, start their first without a
+    /// fence.
+    virtual void misusingAccumulator(const Context & /*context*/, const Op & /*op*/,
+                                     const AsyncOperation * /*product*/)
+    {}
+
+    /// An instruction works on matrices, whose layouts `describe` gives without their locations.
+    virtual void usingMatrices(const Context & /*context*/, const Op & /*op*/,
+                               const std::function<std::vector<MatrixLayout>()> & /*describe*/)
+    {}
 
     virtual void synchronising(const Context & /*context*/, const Op & /*op*/, const SyncEvent & /*event*/) {}
 
@@ -114,6 +146,9 @@ struct ObserverList
     /// All that any of them wants.
     Subscriptions subscriptions() const;
 
+    /// Those that watchesChildGrids().
+    ObserverList forChildGrids() const;
+
     /// Tells all that the launch starts, and learns which of its events they can do without.
     void startLaunch(const LaunchState &launch);
 
@@ -144,6 +179,9 @@ private:
     std::array<std::vector<Observer *>, static_cast<std::size_t>(AccessKind::Atomic) + 1> m_ofAccessKind;
     std::array<std::vector<Observer *>, SyncEvent::kindCount> m_ofSyncKind;
 };
+
+void announceMatrices(const Context &context, const Op &op,
+                      const std::function<std::vector<MatrixLayout>()> &describe);
 
 // The handlers of the ops that do nothing but announce.
 const Op *announceBlock(Context &context, const Op &op); ///< Op::table is the count of instructions.

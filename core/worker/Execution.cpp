@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
+#include <set>
 
 namespace warpglass::worker {
 namespace {
@@ -42,6 +44,45 @@ Result<> Execution::load()
         WARPGLASS_TRY(allocation);
         m_allocations.push_back(std::move(*allocation));
     }
+    for (const JobLaunch &launch : m_job.launches) {
+        for (const JobArgument &argument : launch.arguments) {
+            WARPGLASS_TRY(argument.view ? createViews(argument) : Result<>());
+        }
+    }
+    return {};
+}
+
+/// One for each memory that swaps may give the argument's buffer.
+Result<> Execution::createViews(const JobArgument &argument)
+{
+    std::set reached{argument.pointers.at(0).buffer};
+    for (std::size_t known = 0; std::exchange(known, reached.size()) != reached.size();) {
+        for (const BufferSwap &swap :
+             m_job.repeats | std::views::transform(&JobRepeat::swaps) | std::views::join) {
+            if (reached.contains(swap.first) || reached.contains(swap.second)) {
+                reached.insert({swap.first, swap.second});
+            }
+        }
+    }
+    for (const BufferIndex buffer : reached) {
+        const auto place = static_cast<std::size_t>(buffer);
+        auto view = m_device.createView(*argument.view, *m_allocations.at(place));
+        WARPGLASS_TRY(view);
+        m_views[{&argument, place}] = std::move(*view);
+    }
+    return {};
+}
+
+DeviceView &Execution::viewOf(const JobArgument &argument) const
+{
+    return *m_views.at({&argument, m_cursor->placeOf(argument.pointers.front().buffer)});
+}
+
+Result<> Execution::forEachView(const JobLaunch &launch, Result<> (DeviceView::*act)()) const
+{
+    for (const JobArgument &argument : launch.arguments) {
+        WARPGLASS_TRY(argument.view ? (viewOf(argument).*act)() : Result<>());
+    }
     return {};
 }
 
@@ -58,8 +99,13 @@ Result<JobOutcome> Execution::launchAll(const Launch &launch, std::size_t maxOut
             total.end = LaunchEnd::Halted;
             break;
         }
+        const JobLaunch &current = m_job.launches[call->id.index];
+        WARPGLASS_TRY(forEachView(current, &DeviceView::refresh));
         auto outcome = launch(*call);
         WARPGLASS_TRY(outcome);
+        if (outcome->end == LaunchEnd::Finished) {
+            WARPGLASS_TRY(forEachView(current, &DeviceView::writeBack));
+        }
         append(total, call->id, std::move(*outcome), maxOutputBytes);
     }
     return total;
@@ -76,6 +122,9 @@ Result<> Execution::rewind()
     m_cursor.emplace(m_job);
     for (std::size_t index = 0; index < m_buffers.size(); ++index) {
         WARPGLASS_TRY(upload(index));
+    }
+    for (const auto &[key, view] : m_views) {
+        WARPGLASS_TRY(view->refresh());
     }
     return {};
 }
@@ -160,7 +209,11 @@ KernelCall Execution::callFor(const JobLaunch &launch) const
                     .device = m_job.device,
                     .id = m_cursor->current()};
     for (const JobArgument &argument : launch.arguments) {
-        fillPointers(call.arguments.emplace_back(argument.bytes), argument.pointers);
+        if (argument.view) {
+            call.arguments.push_back(viewOf(argument).argument());
+        } else {
+            fillPointers(call.arguments.emplace_back(argument.bytes), argument.pointers);
+        }
     }
     return call;
 }

@@ -3,6 +3,7 @@
 #include "core/worker/HostBuffers.h"
 
 #include <functional>
+#include <map>
 
 namespace warpglass::worker {
 
@@ -51,6 +52,9 @@ public:
 private:
     Result<std::unique_ptr<Allocation>> place(std::size_t index);
     Result<> upload(std::size_t index);
+    Result<> createViews(const JobArgument &argument);
+    DeviceView &viewOf(const JobArgument &argument) const;
+    Result<> forEachView(const JobLaunch &launch, Result<> (DeviceView::*act)()) const;
     void fillPointers(std::span<std::byte> bytes, std::span<const PointerSlot> pointers) const;
 
     Device &m_device;
@@ -59,6 +63,8 @@ private:
     std::optional<JobCursor> m_cursor;
     std::unique_ptr<Module> m_module;
     std::vector<std::unique_ptr<Allocation>> m_allocations;
+    std::map<std::pair<const JobArgument *, std::size_t>, std::unique_ptr<DeviceView>>
+        m_views; ///< With the place of the buffer.
 };
 
 } // namespace warpglass::worker

@@ -105,10 +105,13 @@ private slots:
         QCOMPARE(result(), 1);
         QCOMPARE(QFileInfo(entry).birthTime(), made); // Compiling would have replaced it.
 
-        const QByteArray whole = m_terminal->read(entry);
-        m_terminal->write(entry, QByteArray(whole).replace(".entry", ".etnry"));
+        QFile file(entry);
+        QVERIFY(file.open(QIODevice::ReadWrite));
+        const QByteArray damaged = file.readAll().replace(".entry", ".etnry");
+        QVERIFY(file.seek(0) && file.write(damaged) == damaged.size());
+        file.close();
         QCOMPARE(result(), 1);
-        QVERIFY(m_terminal->read(entry).contains(".entry"));
+        QVERIFY(file.open(QIODevice::ReadOnly) && file.readAll().contains(".entry"));
         m_terminal->write("n.h", "#define N 2");
         QCOMPARE(result(), 2);
     }

@@ -159,9 +159,6 @@ private slots:
         terminal.write("k.cu", "__global__ void child() {}\n__device__ void go() { child<<<1, 1>>>(); "
                                "}\n__global__ void parent() { go(); }");
         QCOMPARE(terminal.run({"run", "k.cu", "--device=1", "--block=1", "--kernel=child"}).status, 0);
-        VERIFY_CONTAINS(
-            terminal.run({"run", "k.cu", "--device=1", "--block=1", "--kernel=parent", "--json"}).message(),
-            "needs the device runtime");
         QCOMPARE(terminal.run({"compile", "k.cu"}).status, 0);
     }
 

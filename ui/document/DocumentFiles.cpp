@@ -107,15 +107,16 @@ Result<Experiment> withImagesBeside(Experiment experiment)
     const std::string images = importedImagesFolder().toStdString();
     for (ValueTexts *list : lists) {
         for (auto &[name, text] : *list) {
-            const Result<Value> value = parseValue(text);
-            if (!value || !text.starts_with('@')) {
+            const std::string buffer(viewedBuffer(text));
+            const Result<Value> value = parseValue(buffer);
+            if (!value || !buffer.starts_with('@')) {
                 continue;
             }
             if (const std::string file = pathOfFile(*value, experiment.dataFolder);
                 exists(file) && platform::liesWithin(file, images)) {
                 const auto copy = copyInto(std::filesystem::path(experiment.source.path).parent_path(), file);
                 WARPGLASS_TRY(copy);
-                text = fileValue(experiment, *copy, {});
+                text = withViewedBuffer(text, fileValue(experiment, *copy, {}));
             }
         }
     }

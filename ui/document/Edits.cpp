@@ -28,7 +28,8 @@ auto &homeOfFill(auto &experiment, const std::string &name)
 void forgetFill(Experiment &experiment, const std::string &name)
 {
     experiment.edits.erase(name);
-    if (readsFile(textOf(homeOfFill(experiment, name), name)) && experiment.formats.contains(name)) {
+    if (readsFile(viewedBuffer(textOf(homeOfFill(experiment, name), name)))
+        && experiment.formats.contains(name)) {
         experiment.formats[name].shape.clear();
         std::erase_if(experiment.formats,
                       [](const auto &entry) { return entry.second == experiment::BufferFormat(); });
@@ -100,7 +101,8 @@ void setFill(Experiment &experiment, const Compilation &program, const std::stri
 {
     forgetFill(experiment, name);
     const bool isVariable = std::ranges::count(program.variables, name, &VariableInfo::name) > 0;
-    setText(isVariable ? experiment.symbols : homeOfFill(experiment, name), name, text);
+    ValueTexts &home = isVariable ? experiment.symbols : homeOfFill(experiment, name);
+    setText(home, name, text.empty() ? text : withViewedBuffer(textOf(home, name), text));
 }
 
 std::string fileValue(const Experiment &experiment, const std::string &path, const TableOptions &options)

@@ -99,6 +99,7 @@ Result<experiment::ProgramRequest> ProgramController::requestFor(const Inputs &w
     request.nvccWords.insert(request.nvccWords.begin(), {m_builtPath, "-I" + request.folder.string()});
     request.nvccWords.insert(request.nvccWords.end(), flags->begin(), flags->end());
     request.route = platform::StreamRoute::Terminal;
+    request.suppressions.emplace();
     request.onOutput = [terminal = m_terminal](platform::OutputChannel, std::string_view text) {
         const std::scoped_lock lock(terminal->mutex);
         terminal->printed += text;

@@ -188,8 +188,10 @@ void RunController::start(const std::optional<DeviceId> &device, Analyses analys
     }
     m_isSimulating = device && device->isSimulator();
     const RunRequest request{m_document.experiment(), analyses, m_builder.deviceId()};
-    const experiment::RunOptions options{
-        .device = device, .defaults = experiment::Defaults::Working, .analyses = analyses};
+    const experiment::RunOptions options{.device = device,
+                                         .defaults = experiment::Defaults::Working,
+                                         .analyses = analyses,
+                                         .suppressions = std::vector<experiment::Suppression>()};
     m_running.await(
         [&](const std::stop_token &token) { return m_runner.run(request.experiment, options, token); },
         [this, request](RunRecord record) { takeRecord(std::move(record), request); });

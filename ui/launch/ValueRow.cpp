@@ -9,6 +9,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/ValueField.h"
 
+#include "core/experiment/Views.h"
 #include <QBoxLayout>
 #include <QMenu>
 #include <QRegularExpression>
@@ -73,7 +74,7 @@ void ValueSlot::setTextIn(Experiment &experiment, const std::string &text) const
 bool ValueSlot::holdsElements() const
 {
     return kind == Kind::Buffer || parameter.type.kind == TypeKind::Pointer
-           || parameter.type.kind == TypeKind::Array;
+           || parameter.type.kind == TypeKind::Array || experiment::viewKindOf(parameter.type);
 }
 
 ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)

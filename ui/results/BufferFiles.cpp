@@ -109,10 +109,11 @@ bool BufferFiles::canImport(const QString &path)
 
 void BufferFiles::askToImport(const std::string &buffer)
 {
-    askWhatToOpen(m_parent, tr("Import into %1").arg(qtText(buffer)),
-                  {tr("Data and images (*.npy *.csv *.tsv *.txt *.bin *.png *.jpg *.jpeg *.bmp *.pgm *.ppm)"),
-                   tr("All files (*)")},
-                  [this, buffer](const QString &path) { import(buffer, path); });
+    askWhatToOpen(
+        m_parent, tr("Import into %1").arg(qtText(buffer)),
+        {tr("Data and images (*.npy *.npz *.csv *.tsv *.txt *.bin *.png *.jpg *.jpeg *.bmp *.pgm *.ppm)"),
+         tr("All files (*)")},
+        [this, buffer](const QString &path) { import(buffer, path); });
 }
 
 void BufferFiles::import(const std::string &buffer, const QString &path)
@@ -144,8 +145,8 @@ void BufferFiles::importData(const std::string &buffer, const QString &path, con
     const auto shape = std::make_shared<QString>();
     const auto preview = std::make_shared<TablePreview>();
     const auto read = [=](const Progress &progress) {
-        const auto elements =
-            importBuffer(path.toStdString(), element, progress, maxBufferBytes, {options, preview.get()});
+        const auto elements = importBuffer(path.toStdString(), element, progress, maxBufferBytes,
+                                           {options, preview.get()}, {.buffer = buffer});
         *shape = elements ? shapeText(*elements) : QString();
         return elements || !preview->choices.empty() ? Result<>() : fail(elements.error());
     };
@@ -178,7 +179,7 @@ void BufferFiles::askToExport(const Buffer &buffer)
     askWhereToSave(
         m_parent, tr("Export %1").arg(qtText(buffer.name)), qtText(buffer.name) + ".csv",
         {tr("Comma-separated values (*.csv)"), tr("Tab-separated values (*.tsv)"), tr("NumPy array (*.npy)"),
-         tr("Bytes as the device holds them (*.bin)"), tr("PNG image (*.png)")},
+         tr("NumPy archive (*.npz)"), tr("Bytes as the device holds them (*.bin)"), tr("PNG image (*.png)")},
         [this, buffer](const QString &path) {
             m_workspace.tasks.start(
                 [buffer, path](const Progress &progress) { return writeBuffer(buffer, path, progress); },

@@ -56,6 +56,9 @@ QString unreliableResultText(const experiment::RunRecord &report)
 
 QString cleanText(const experiment::RunRecord &report)
 {
+    if (!report.silenced.empty()) {
+        return VerdictBar::tr("The checks found no other defect.");
+    }
     const auto notes =
         std::ranges::count_if(report.outcome->notes, [](const Finding &note) { return !isAdvice(note); });
     return notes == 0 ? VerdictBar::tr("The checks found nothing.")

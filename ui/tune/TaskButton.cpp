@@ -36,7 +36,8 @@ experiment::RunOptions TaskButton::runOptions() const
     return {.device = m_workspace.builder.deviceId(),
             .timeout = std::chrono::seconds(60),
             .defaults = experiment::Defaults::Working,
-            .checksWhereSimulated = m_workspace.runs.analyses().check};
+            .checksWhereSimulated = m_workspace.runs.analyses().check,
+            .suppressions = std::vector<experiment::Suppression>()};
 }
 
 } // namespace warpglass::ui

@@ -20,6 +20,7 @@
 #include "ui/tune/TunePanel.h"
 #include "ui/widgets/Controls.h"
 
+#include "ui/pictures/MatrixPage.h"
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QMainWindow>
@@ -195,7 +196,8 @@ void Panels::focusPictures()
 {
     const auto page = static_cast<SidePage>(m_sideTabs->currentIndex());
     if (page == SidePage::Launch || m_sidePages->isAncestorOf(m_window.focusWidget())) {
-        const int next = m_sideTabs->currentIndex() + 1;
+        int next = m_sideTabs->currentIndex() + 1;
+        next += next == static_cast<int>(SidePage::Matrix) && !m_sideTabs->isTabVisible(next) ? 1 : 0;
         turnTo(m_sideTabs->isTabVisible(next) ? static_cast<SidePage>(next) : SidePage::Threads);
     }
     m_sidePages->currentWidget()->setFocus();
@@ -212,10 +214,23 @@ QWidget *Panels::createSide()
     addPage(new AccessPage(m_workspace), tr("Access"),
             tr("One warp's lanes, drawn to their sectors or banks"));
     addPage(new BufferPage(m_workspace), tr("Buffer"), tr("A buffer, coloured by who touched it"));
+    addPage(new MatrixPage(m_workspace), tr("Matrix"),
+            tr("Which lane holds which element, and how a tile is swizzled"));
     addPage(withManualPlace(new ThreadsPane(m_workspace), "debugger.md#looking"), tr("Debugger"),
             tr("Warps, lanes, calls and memory at this moment"));
     m_sideTabs->setAccessibleName(tr("Launch and pictures"));
     m_sideTabs->setExpanding(false);
+    const auto offerMatrices = [this] {
+        const auto &record = m_workspace.runs.record();
+        const auto hasMatrices = [](const LaunchRecord &launch) {
+            return launch.trace && !launch.trace->layouts.empty();
+        };
+        m_sideTabs->setTabVisible(static_cast<int>(SidePage::Matrix),
+                                  record && record->outcome
+                                      && std::ranges::any_of(record->outcome->launches, hasMatrices));
+    };
+    offerMatrices();
+    connect(&m_workspace.runs, &RunController::recorded, m_sideTabs, offerMatrices);
     connect(m_sideTabs, &QTabBar::currentChanged, m_sidePages, &QStackedWidget::setCurrentIndex);
 
     auto *tabbed = new QWidget;

@@ -30,7 +30,7 @@ class Panels : public QObject
     Q_OBJECT
 
 public:
-    enum class SidePage { Launch, Threads, Access, Buffer, Debugger };
+    enum class SidePage { Launch, Threads, Access, Buffer, Matrix, Debugger };
 
     /// The notices go above the editor.
     Panels(Workspace &workspace, Storage &storage, QMainWindow &window, const QList<Banner *> &notices);

@@ -92,6 +92,10 @@ class Result:
         return [from_json(Finding, each) for each in self.raw.get("notes", [])]
 
     @property
+    def silenced(self) -> list[Finding]:
+        return [from_json(Finding, each) for each in self.raw.get("silenced", [])]
+
+    @property
     def counters(self) -> Json:
         """Empty unless the run was profiled."""
         return dict(self.raw.get("counters") or {})

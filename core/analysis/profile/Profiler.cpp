@@ -1,5 +1,6 @@
 #include "core/analysis/profile/Profiler.h"
 
+#include "core/base/Multiples.h"
 #include <algorithm>
 #include <ranges>
 
@@ -72,11 +73,26 @@ std::optional<std::int64_t> strideOf(const MemoryAccess &access, std::int64_t el
                                                                      : std::nullopt;
 }
 
+/// An asynchronous operation fills its sectors and wavefronts, whatever pieces it is announced in.
+AccessCost costInBulk(const MemoryAccess &access, std::uint64_t bytesSoFar)
+{
+    const std::uint32_t unit = access.isShared() ? bankCount * bankBytes : sectorBytes;
+    AccessCost cost;
+    cost.lanes = sim::laneCount(access.lanes);
+    cost.actual =
+        divideRoundingUp(bytesSoFar + cost.lanes * access.bytes, unit) - divideRoundingUp(bytesSoFar, unit);
+    cost.least = cost.actual;
+    return cost;
+}
+
 [[gnu::noinline]] void keepExample(const Context &context, const Op &op, const MemoryAccess &access,
                                    const AccessCost &cost, LineTraffic &traffic)
 {
     constexpr std::uint32_t matrixAlignment = 16;
     const std::string_view opcode = instructionAt(*context.kernel, context.pcOf(op)).opcode();
+    if (opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "sust") {
+        return; // A GPU lays arrays out in its own way, so there is no advice on them.
+    }
     const bool isMatrix = opcode == "wmma" || opcode.ends_with("matrix");
     const std::size_t declaredBytes = labelOf(context, access.region.start).elementBytes;
     traffic.example = {cost.actual - cost.least,
@@ -93,10 +109,9 @@ void Profiler::launchStarted(const sim::LaunchState &launch)
 {
     const std::uint32_t index = launch.call().id.index;
     m_launches.resize(std::max<std::size_t>(m_launches.size(), index + 1));
-    LaunchTallies &tallies = m_launches[index];
-    tallies.kernel = &launch.kernel();
-    tallies.byPc.resize(launch.kernel().ops.size());
-    m_tallies = tallies.byPc.data();
+    std::vector<Tally> &tallies = m_launches[index][&launch.kernel()];
+    tallies.resize(launch.kernel().ops.size());
+    m_tallies = tallies.data();
 }
 
 void Profiler::entering(const Context &context, const Op &op, unsigned /*instructions*/)
@@ -124,14 +139,17 @@ void Profiler::accessing(const Context &context, const Op &op, const MemoryAcces
         accesses->localRequests += access.space == sim::address::Kind::Local ? requests : 0;
         return;
     }
+    const std::size_t place = (access.isShared() ? 2 : 0) + (access.kind == AccessKind::Read ? 0 : 1);
     AccessCost cost;
     if (access.kind == AccessKind::Atomic) {
         cost.lanes = sim::laneCount(access.lanes);
         cost.actual = access.runLength != 0 ? 1 : contendersIn(access, cost.lanes);
+    } else if (access.operation != nullptr) {
+        cost = costInBulk(access, accesses->bytes[place]);
     } else {
         cost = accesses->memo.costOf(access);
     }
-    const std::size_t place = (access.isShared() ? 2 : 0) + (access.kind == AccessKind::Read ? 0 : 1);
+
     LineTraffic &traffic = accesses->traffic[place];
     traffic.requests += requests;
     traffic.lanes += cost.lanes;
@@ -168,31 +186,38 @@ void Profiler::countAccesses(const Accesses &accesses, Counts &counts)
     }
 }
 
-Profile Profiler::profile(std::uint32_t launch) const
+void Profiler::countOps(const sim::Kernel &kernel, const std::vector<Tally> &tallies,
+                        std::map<SourceLocation, Counts> &lines)
 {
-    const auto &[kernel, tallies] = m_launches.at(launch);
-    std::map<LineId, Counts> lines;
+    const auto countsAt = [&](LineId line) -> Counts & { return lines[kernel.program->locationOf(line)]; };
     for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
         const Tally &tally = tallies[pc];
-        const sim::OpOrigin &origin = kernel->origins[pc];
-        const std::uint32_t instructions = tally.entries != 0 ? kernel->ops[pc].table : 0;
+        const sim::OpOrigin &origin = kernel.origins[pc];
+        const std::uint32_t instructions = tally.entries != 0 ? kernel.ops[pc].table : 0;
         for (const ptx::Instruction &instruction :
-             std::span(functionAt(*kernel, pc).instructions).subspan(origin.instruction, instructions)) {
+             std::span(functionAt(kernel, pc).instructions).subspan(origin.instruction, instructions)) {
             countInstruction(instruction, tally.entries, tally.entries * warpSize - tally.idleLanes,
-                             lines[instruction.line]);
+                             countsAt(instruction.line));
         }
-        if (tally.divergences != 0 && isBranch(instructionAt(*kernel, pc))) {
-            lines[origin.line][DivergentBranches] += tally.divergences;
+        if (tally.divergences != 0 && isBranch(instructionAt(kernel, pc))) {
+            countsAt(origin.line)[DivergentBranches] += tally.divergences;
         }
         if (tally.accesses) {
-            countAccesses(*tally.accesses, lines[origin.line]);
+            countAccesses(*tally.accesses, countsAt(origin.line));
         }
     }
-    Profile profile;
-    for (const auto &[line, counts] : lines) {
-        profile.lines.push_back({kernel->program->locationOf(line), counts});
+}
+
+Profile Profiler::profile(std::uint32_t launch) const
+{
+    std::map<SourceLocation, Counts> lines;
+    for (const auto &[kernel, tallies] : m_launches.at(launch)) {
+        countOps(*kernel, tallies, lines);
     }
-    std::ranges::sort(profile.lines, {}, &LineCounts::location);
+    Profile profile;
+    for (const auto &[location, counts] : lines) {
+        profile.lines.push_back({location, counts});
+    }
     return profile;
 }
 
@@ -211,12 +236,13 @@ std::vector<Finding> Profiler::advice(std::uint32_t launch) const
                sum.least + traffic.least,
                traffic.example.waste > sum.example.waste ? traffic.example : sum.example};
     };
-    const auto &[kernel, tallies] = m_launches.at(launch);
-    for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
-        for (const LineTraffic &traffic :
-             tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<LineTraffic>()) {
-            if (traffic.example.waste != 0 && traffic.requests != 0) {
-                add(kernel->program->locationOf(kernel->origins[pc].line), traffic);
+    for (const auto &[kernel, tallies] : m_launches.at(launch)) {
+        for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
+            for (const LineTraffic &traffic :
+                 tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<LineTraffic>()) {
+                if (traffic.example.waste != 0 && traffic.requests != 0) {
+                    add(kernel->program->locationOf(kernel->origins[pc].line), traffic);
+                }
             }
         }
     }

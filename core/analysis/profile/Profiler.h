@@ -42,11 +42,11 @@ private:
         std::unique_ptr<Accesses> accesses;
     };
 
-    struct LaunchTallies
-    {
-        const sim::Kernel *kernel = nullptr;
-        std::vector<Tally> byPc;
-    };
+    /// By pc, for the launch's kernel and for those that it launches.
+    using LaunchTallies = std::map<const sim::Kernel *, std::vector<Tally>>;
+
+    static void countOps(const sim::Kernel &kernel, const std::vector<Tally> &tallies,
+                         std::map<SourceLocation, Counts> &lines);
 
     static void countAccesses(const Accesses &accesses, Counts &counts);
 

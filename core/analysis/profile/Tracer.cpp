@@ -52,6 +52,7 @@ void Tracer::launchStarted(const sim::LaunchState &launch)
     m_trace->warpsAreCut = blocks < shape.grid.volume();
     m_sites.clear();
     m_sites.resize(launch.kernel().ops.size());
+    m_hasLayouts.assign(launch.kernel().ops.size(), false);
     m_touched.clear();
 }
 
@@ -103,9 +104,30 @@ void Tracer::accessing(const Context &context, const Op &op, const MemoryAccess 
     if (const std::uint64_t number = numberOfWarp(context); number < m_trace->idle.size()) {
         m_trace->idle[number] &= ~memoryAccess.lanes;
     }
-    keepAccess(context, op, memoryAccess);
+    // What an asynchronous operation moves belongs to no lane.
+    if (memoryAccess.operation == nullptr) {
+        keepAccess(context, op, memoryAccess);
+    }
     if (memoryAccess.space == sim::address::Kind::Allocation) {
         countElements(context, memoryAccess);
+    }
+}
+
+void Tracer::usingMatrices(const Context &context, const Op &op,
+                           const std::function<std::vector<MatrixLayout>()> &describe)
+{
+    if (m_hasLayouts[context.pcOf(op)]) {
+        return;
+    }
+    m_hasLayouts[context.pcOf(op)] = true;
+    for (MatrixLayout &layout : describe()) {
+        layout.location = locationAt(context, op, firstLane(context.active));
+        const bool isKnown = std::ranges::any_of(m_trace->layouts, [&layout](const MatrixLayout &known) {
+            return known.name == layout.name && known.location == layout.location;
+        });
+        if (!isKnown && m_trace->layouts.size() < shareOf(maxTracedLayouts)) {
+            m_trace->layouts.push_back(std::move(layout));
+        }
     }
 }
 

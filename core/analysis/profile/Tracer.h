@@ -15,11 +15,15 @@ public:
 
     sim::Subscriptions subscriptions() const override { return {.memory = true, .divergence = true}; }
 
+    bool watchesChildGrids() const override { return false; }
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void faulting(const Context &context, LaneMask lanes) override;
     void diverging(const Context &context, const Op &op, LaneMask taken) override;
     void accessing(const Context &context, const Op &op, const MemoryAccess &memoryAccess) override;
+
+    void usingMatrices(const Context &context, const Op &op,
+                       const std::function<std::vector<MatrixLayout>()> &describe) override;
 
     /// By LaunchId::index. Null if that launch has not begun.
     std::shared_ptr<const Trace> trace(std::uint32_t launch) const { return m_traces.at(launch); }
@@ -51,6 +55,7 @@ private:
     Trace *m_trace = nullptr; ///< Of the current launch.
     std::uint64_t m_warpsPerBlock = 0;
     std::vector<std::unique_ptr<SiteState>> m_sites; ///< By pc.
+    std::vector<bool> m_hasLayouts;                  ///< Likewise.
     std::map<std::uint32_t, Touched> m_touched;      ///< By allocation.
 };
 

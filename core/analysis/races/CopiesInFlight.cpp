@@ -70,4 +70,34 @@ bool CopiesInFlight::reportEarlyAccess(const Context &context, const MemoryAcces
     return isFound;
 }
 
+bool CopiesInFlight::reportOverwrittenSource(const Context &context, const MemoryAccess &access, LineId line,
+                                             FindingCollector &findings) const
+{
+    bool isFound = false;
+    for (const sim::PendingCopy &copy : context.warp->copies) {
+        const std::uint64_t offset = copy.source - access.region.start;
+        for (const unsigned lane : LanesOf(offset < access.region.bytes ? access.lanes : 0)) {
+            if (access.offsetOf(lane) >= offset + copy.bytes
+                || offset >= access.offsetOf(lane) + access.bytes) {
+                continue;
+            }
+            const LineId begun = wordsAt(m_words, copy.target, copy.bytes).front().line;
+            const ArrayElement element = elementAt(context, access, access.offsetOf(lane));
+            const auto describe = [&] {
+                return FindingDetails{
+                    threadOf(context, lane),
+                    fmt::format("{} {} while the asynchronous copy that began at {} could still read it.",
+                                sim::verbOf(access.kind), element.text(), lineText(context, begun)),
+                    "A copy reads its source at any time up to its wait.", element.index,
+                    threadOf(context, copy.lane)};
+            };
+            findings.add({FindingLevel::Finding, FindingKind::Race, line, begun, element.name},
+                         {*context.block, context.warp->index, laneBit(lane)}, describe,
+                         FindingCollector::fullInsight);
+            isFound = true;
+        }
+    }
+    return isFound;
+}
+
 } // namespace warpglass::analysis

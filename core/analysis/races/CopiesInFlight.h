@@ -24,6 +24,10 @@ public:
     bool reportEarlyAccess(const Context &context, const MemoryAccess &access, LineId line,
                            FindingCollector &findings) const;
 
+    /// The same for a write to global memory that one of the warp's copies may still have to read.
+    bool reportOverwrittenSource(const Context &context, const MemoryAccess &access, LineId line,
+                                 FindingCollector &findings) const;
+
 private:
     std::vector<Copy> m_words; ///< Empty until the block's first copy.
 };

@@ -8,9 +8,15 @@
 namespace warpglass::analysis {
 namespace {
 
-SyncFlag flagAt(const sim::Block &block, const MemoryAccess &memoryAccess, unsigned lane)
+/// No thread gets more than one phase ahead, so two channels keep the phases apart.
+SyncFlag clusterFlagOf(const Context &context, const sim::SyncEvent &event)
 {
-    return {memoryAccess.isShared() ? std::optional(block.number) : std::nullopt,
+    return {sim::clusterOf(context).front().number, context.block->barriers.size() + event.barrier % 2};
+}
+
+SyncFlag flagAt(const Context &context, const MemoryAccess &memoryAccess, unsigned lane)
+{
+    return {memoryAccess.isShared() ? std::optional(ownerOf(context, memoryAccess).number) : std::nullopt,
             memoryAccess.addressOf(lane)};
 }
 
@@ -96,6 +102,25 @@ bool HappensBefore::passBarrier(const sim::Block &block, const sim::SyncEvent &e
     common.acquired.add(common.observed, std::exchange(pooled.fenced, FenceScope::None));
     common.add(pooled);
     return true;
+}
+
+void HappensBefore::arriveAtClusterBarrier(const Context &context, const sim::SyncEvent &event)
+{
+    const sim::Block &block = *context.block;
+    ++m_now;
+    for (const unsigned lane : LanesOf(event.lanes)) {
+        const unsigned thread = threadOf(context, lane).thread;
+        const Fence fence{m_now, releaseClockOf(m_blocks[block], thread, m_now)};
+        release(block, thread, clusterFlagOf(context, event), {fence, fence});
+    }
+}
+
+void HappensBefore::leaveClusterBarrier(const Context &context, const sim::SyncEvent &event)
+{
+    for (const unsigned lane : LanesOf(event.lanes)) {
+        observe(*context.block, threadOf(context, lane).thread, clusterFlagOf(context, event),
+                FenceScope::Device);
+    }
 }
 
 void HappensBefore::meet(const Context &context, LaneMask lanes)
@@ -205,7 +230,7 @@ void HappensBefore::communicate(const Context &context, const MemoryAccess &memo
     }
     const bool acquires = warpAccess.ordering == Acquire || warpAccess.ordering == AcquireRelease;
     for (const unsigned lane : LanesOf(m_channels.isEmpty() ? 0 : memoryAccess.lanes)) {
-        observe(block, threadOf(context, lane).thread, flagAt(block, memoryAccess, lane),
+        observe(block, threadOf(context, lane).thread, flagAt(context, memoryAccess, lane),
                 acquires ? scopeOf(warpAccess.traits) : FenceScope::None);
     }
 }
@@ -246,7 +271,7 @@ void HappensBefore::releaseByStore(const Context &context, const MemoryAccess &m
             fences.far = warpAccess.isForBlock() ? fences.far : fences.near;
         }
         if (fences.near.made != 0) {
-            release(*context.block, thread, flagAt(*context.block, memoryAccess, lane), fences);
+            release(*context.block, thread, flagAt(context, memoryAccess, lane), fences);
         }
     }
 }

@@ -35,6 +35,9 @@ public:
 
     /// Returns whether the barrier was for the whole block.
     bool passBarrier(const sim::Block &block, const sim::SyncEvent &event);
+    void arriveAtClusterBarrier(const Context &context, const sim::SyncEvent &event);
+    void leaveClusterBarrier(const Context &context, const sim::SyncEvent &event);
+
     void meet(const Context &context, LaneMask lanes);
     void fence(const Context &context, LaneMask lanes, const InstructionTraits &traits);
 

@@ -82,18 +82,26 @@ private:
     const ValueFlow &m_flow;
 };
 
-InstructionTraits spelledTraitsOf(const ptx::Instruction &instruction)
+InstructionTraits spelledTraitsOf(const ptx::Instruction &instruction, bool hasClusters)
 {
     const std::string_view opcode = instruction.opcode();
     InstructionTraits traits;
-    // A block that is in no cluster is a cluster by itself.
-    traits.access.isForBlock = hasModifier(instruction, "cta") || hasModifier(instruction, "cluster");
-    traits.access.isReadOnly = opcode == "ldu" || hasModifier(instruction, "nc");
-    traits.access.isMatrix = opcode == "wmma" || opcode == "ldmatrix" || opcode == "stmatrix";
-    traits.access.isCopy = opcode == "cp";
+    // A block that is in no cluster is a cluster by itself. Otherwise that scope passes for the device's. So
+    // does an mbarrier's, whatever it names, since CUTLASS signals other blocks with the block's.
+    traits.access.isBarrier = opcode == "mbarrier";
+    const bool isNear =
+        hasModifier(instruction, "cta") || (!hasClusters && hasModifier(instruction, "cluster"));
+    traits.access.isForBlock = isNear && !(hasClusters && traits.access.isBarrier);
+    traits.access.isReadOnly =
+        opcode == "ldu" || opcode == "tex" || opcode == "tld4" || hasModifier(instruction, "nc");
+    traits.access.isMatrix =
+        opcode == "wmma" || opcode == "ldmatrix" || opcode == "stmatrix" || opcode == "wgmma";
+    traits.access.isCopy = opcode == "cp" && !hasModifier(instruction, "bulk");
+    traits.access.isAsync = opcode == "wgmma" || hasModifier(instruction, "bulk");
     traits.access.isData = opcode == "mbarrier";
     traits.isWarpBarrier = opcode == "bar";
-    traits.mayBePartialBarrier = opcode.starts_with("bar") && instruction.operands.size() > 1;
+    traits.mayBePartialBarrier =
+        (opcode.starts_with("bar") && instruction.operands.size() > 1) || opcode == "wgmma";
     traits.acquires = !hasModifier(instruction, "release");
     traits.releases = !hasModifier(instruction, "acquire");
     return traits;
@@ -125,7 +133,7 @@ void markShuffledArrivals(const sim::Kernel &kernel, const ValueFlow &flow,
 
 } // namespace
 
-std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel)
+std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel, bool hasClusters)
 {
     using enum ValueFlow::Comparisons;
     const ValueFlow flow(kernel);
@@ -138,7 +146,7 @@ std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel)
     all.reserve(kernel.ops.size());
     for (std::uint32_t pc = 0; pc < kernel.ops.size(); ++pc) {
         const ptx::Instruction &instruction = instructionAt(kernel, pc);
-        AccessTraits &access = all.emplace_back(spelledTraitsOf(instruction)).access;
+        AccessTraits &access = all.emplace_back(spelledTraitsOf(instruction, hasClusters)).access;
         if ((instruction.opcode() == "ld" || instruction.opcode() == "atom")
             && !instruction.operands.empty()) {
             const Nodes loaded = flow.registersIn(kernel.origins[pc].routine, instruction.operands[0]);

@@ -11,6 +11,8 @@ struct AccessTraits
     bool isReadOnly : 1 = false; ///< It goes through the cache that is not kept coherent.
     bool isMatrix : 1 = false;   ///< The warp meets, and then makes it as one.
     bool isCopy : 1 = false;     ///< It belongs to `cp.async`.
+    bool isBarrier : 1 = false;  ///< It is to an mbarrier.
+    bool isAsync : 1 = false;    ///< It belongs to a bulk copy or a `wgmma`.
 
     // These tell what becomes of the value that it reads.
     bool isTested : 1 = false; ///< It may be compared, or decide a branch.
@@ -34,6 +36,6 @@ struct InstructionTraits
 };
 
 /// By pc.
-std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel);
+std::vector<InstructionTraits> traitsOf(const sim::Kernel &kernel, bool hasClusters);
 
 } // namespace warpglass::analysis

@@ -25,9 +25,12 @@ void RaceCheck::launchStarted(const sim::LaunchState &launch)
     m_shared.clear();
     const sim::Kernel &kernel = launch.kernel();
     m_sharedVariables = kernel.sharedVariables.size();
-    std::vector<InstructionTraits> &traits = m_traitsOfKernels[&kernel];
+    m_hasClusters = launch.clusterGrid().blocksPerCluster() > 1;
+    m_hasAsyncOperations = kernel.hasAsyncOperations;
+    m_gridRaces.startGrid(launch);
+    std::vector<InstructionTraits> &traits = m_traitsOfKernels[{&kernel, m_hasClusters}];
     if (traits.empty()) {
-        traits = traitsOf(kernel);
+        traits = traitsOf(kernel, m_hasClusters);
     }
     m_traits = traits.data();
     m_hasPartialBarriers = std::ranges::any_of(traits, &InstructionTraits::mayBePartialBarrier);
@@ -36,7 +39,7 @@ void RaceCheck::launchStarted(const sim::LaunchState &launch)
 bool RaceCheck::needsSynchronisation(sim::SyncEvent::Kind kind) const
 {
     return kind == sim::SyncEvent::Kind::BarrierArrival ? m_hasPartialBarriers
-                                                        : kind != sim::SyncEvent::Kind::Exit;
+                                                        : kind != sim::SyncEvent::Kind::Exit || m_hasClusters;
 }
 
 void RaceCheck::blockStarted(const sim::Block &block)
@@ -46,6 +49,12 @@ void RaceCheck::blockStarted(const sim::Block &block)
     shared.backlogs.resize(m_sharedVariables);
     shared.copies.clear();
     shared.forget();
+    if (m_hasAsyncOperations) {
+        m_asyncHazards.startBlock(block);
+    }
+    if (m_hasClusters) {
+        m_remoteAccesses.startBlock(block);
+    }
 }
 
 void RaceCheck::blockFinished(const sim::Block &block)
@@ -72,15 +81,11 @@ void RaceCheck::accessing(const Context &context, const Op &op, const MemoryAcce
                                 .ordering = memoryAccess.ordering,
                                 .traits = m_traits[context.pcOf(op)].access};
     remember(block, memoryAccess, warpAccess);
-    if (memoryAccess.isShared()) {
-        CopiesInFlight &copies = m_shared[block].copies;
-        if (!copies.isEmpty()
-            && copies.reportEarlyAccess(context, memoryAccess, warpAccess.line, m_findings)) {
-            m_racyReads.reset();
-        }
-        if (warpAccess.traits.isCopy && warpAccess.kind == AccessKind::Write) {
-            copies.start(context, memoryAccess, warpAccess.line);
-        }
+    if (!context.warp->copies.empty() || memoryAccess.isShared()) {
+        noteDefect(checkCopies(context, memoryAccess, warpAccess));
+    }
+    if (m_hasClusters || m_hasAsyncOperations || m_gridRaces.isNeeded()) [[unlikely]] {
+        noteDefect(checkLifetimes(context, op, memoryAccess, warpAccess));
     }
     if (!m_conflicts.empty()) {
         report({context, op, memoryAccess, warpAccess});
@@ -91,6 +96,78 @@ void RaceCheck::accessing(const Context &context, const Op &op, const MemoryAcce
             giveUp("fences and flags");
         }
     }
+}
+
+bool RaceCheck::checkCopies(const Context &context, const MemoryAccess &memoryAccess,
+                            const WarpAccess &warpAccess)
+{
+    CopiesInFlight &copies = m_shared[ownerOf(context, memoryAccess)].copies;
+    if (!memoryAccess.isShared()) {
+        return warpAccess.writes()
+               && copies.reportOverwrittenSource(context, memoryAccess, warpAccess.line, m_findings);
+    }
+    const bool isFound =
+        !copies.isEmpty() && copies.reportEarlyAccess(context, memoryAccess, warpAccess.line, m_findings);
+    if (warpAccess.traits.isCopy && warpAccess.kind == AccessKind::Write) {
+        copies.start(context, memoryAccess, warpAccess.line);
+    }
+    return isFound;
+}
+
+/// Against what lasts longer than an access: asynchronous operations, other blocks of the cluster, and other
+/// grids.
+bool RaceCheck::checkLifetimes(const Context &context, const Op &op, const MemoryAccess &memoryAccess,
+                               const WarpAccess &warpAccess)
+{
+    bool isFound = false;
+    if (m_hasAsyncOperations && memoryAccess.operation == nullptr) {
+        isFound |= m_asyncHazards.checkAccess(context, op, memoryAccess, warpAccess.traits);
+    }
+    if (&ownerOf(context, memoryAccess) != context.block) {
+        isFound |= m_remoteAccesses.check(context, memoryAccess, warpAccess);
+    }
+    if (m_gridRaces.isNeeded() && memoryAccess.isGlobal()) {
+        isFound |= m_gridRaces.check(context, op, memoryAccess);
+    }
+    if (m_gridRaces.isFull()) {
+        giveUp("accesses of child grids");
+    }
+    return isFound;
+}
+
+/// Such a defect is none that a discarded value could excuse.
+void RaceCheck::noteDefect(bool isFound)
+{
+    if (isFound) {
+        m_racyReads.reset();
+    }
+}
+
+void RaceCheck::startingAsync(const Context &context, const Op &op, const sim::AsyncOperation &operation)
+{
+    noteDefect(m_asyncHazards.checkStart(context, op, operation));
+}
+
+void RaceCheck::misusingAccumulator(const Context &context, const Op &op, const sim::AsyncOperation *product)
+{
+    m_asyncHazards.reportAccumulator(context, op, product);
+    noteDefect(true);
+}
+
+/// The read counts a second time, so that whoever overwrites its bytes has to follow the wait.
+void RaceCheck::completingRead(const Context &context, const MemoryAccess &memoryAccess)
+{
+    if (m_hasGivenUp) {
+        return;
+    }
+    remember(*context.block, memoryAccess,
+             {.block = context.block->number,
+              .time = m_happensBefore.now(),
+              .line = memoryAccess.operation->line,
+              .warp = static_cast<std::uint8_t>(context.warp->index),
+              .traits = {.isMatrix = memoryAccess.operation->kind == sim::AsyncOperation::Kind::Product,
+                         .isAsync = true}});
+    m_conflicts.clear(); // They were reported when the operation began, or while it was pending.
 }
 
 /// A copy that its own thread waits for writes a second time, so that other threads have to follow the wait.
@@ -123,9 +200,11 @@ void RaceCheck::completingCopy(const Context &context, const sim::PendingCopy &c
 void RaceCheck::remember(const sim::Block &block, const MemoryAccess &memoryAccess,
                          const WarpAccess &warpAccess)
 {
-    if (!memoryAccess.isShared() || !postpone(block, memoryAccess, warpAccess)) {
-        searchConflicts(memoryAccess.isShared() ? m_shared[block].shadowMemory : m_global, block,
-                        memoryAccess, warpAccess);
+    if (!memoryAccess.isShared()) {
+        searchConflicts(m_global, block, memoryAccess, warpAccess);
+    } else if (m_hasClusters || !postpone(block, memoryAccess, warpAccess)) {
+        const sim::Block &owner = memoryAccess.owner != nullptr ? *memoryAccess.owner : block;
+        searchConflicts(m_shared[owner].shadowMemory, block, memoryAccess, warpAccess);
     }
 }
 
@@ -210,12 +289,15 @@ void RaceCheck::synchronising(const Context &context, const Op &op, const sim::S
     if (m_hasGivenUp) {
         return;
     }
+    if (m_hasAsyncOperations) {
+        m_asyncHazards.synchronise(context, event);
+    }
     const InstructionTraits &traits = m_traits[context.pcOf(op)];
     switch (event.kind) {
     case BarrierArrival:
         return m_happensBefore.arriveAtBarrier(context, op, event);
     case BarrierRelease:
-        if (m_happensBefore.passBarrier(*context.block, event)) {
+        if (m_happensBefore.passBarrier(*context.block, event) && !m_hasClusters) {
             m_shared[*context.block].forget();
         }
         return;
@@ -226,7 +308,13 @@ void RaceCheck::synchronising(const Context &context, const Op &op, const sim::S
         return;
     case Fence:
         return m_happensBefore.fence(context, event.lanes, traits);
+    case ClusterArrival:
+        return m_happensBefore.arriveAtClusterBarrier(context, event);
+    case ClusterDeparture:
+        return m_happensBefore.leaveClusterBarrier(context, event);
     case Exit:
+        return noteDefect(m_hasClusters && m_remoteAccesses.checkExit(context, event.lanes));
+    case ProxyFence:
         return;
     }
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/analysis/races/AsyncHazards.h"
 #include "core/analysis/races/CopiesInFlight.h"
+#include "core/analysis/races/GridRaces.h"
 #include "core/analysis/races/RaceReport.h"
 #include "core/analysis/races/RacyReads.h"
+#include "core/analysis/races/RemoteAccesses.h"
 
 namespace warpglass::analysis {
 
@@ -27,6 +30,10 @@ public:
     bool needsSynchronisation(sim::SyncEvent::Kind kind) const override;
     void synchronising(const Context &context, const Op &op, const sim::SyncEvent &event) override;
     void completingCopy(const Context &context, const sim::PendingCopy &copy) override;
+    void startingAsync(const Context &context, const Op &op, const sim::AsyncOperation &operation) override;
+    void completingRead(const Context &context, const MemoryAccess &memoryAccess) override;
+    void misusingAccumulator(const Context &context, const Op &op,
+                             const sim::AsyncOperation *product) override;
 
     LogicalTime now() const { return m_happensBefore.now(); }
 
@@ -58,6 +65,10 @@ private:
     };
 
     void remember(const sim::Block &block, const MemoryAccess &memoryAccess, const WarpAccess &warpAccess);
+    bool checkLifetimes(const Context &context, const Op &op, const MemoryAccess &memoryAccess,
+                        const WarpAccess &warpAccess);
+    bool checkCopies(const Context &context, const MemoryAccess &memoryAccess, const WarpAccess &warpAccess);
+    void noteDefect(bool isFound);
     void report(ConflictingAccess access);
     void addRacyReads(const ConflictingAccess &access);
     bool postpone(const sim::Block &block, const MemoryAccess &memoryAccess, const WarpAccess &warpAccess);
@@ -68,11 +79,16 @@ private:
 
     FindingCollector &m_findings;
     HappensBefore m_happensBefore;
+    AsyncHazards m_asyncHazards{m_findings};
+    RemoteAccesses m_remoteAccesses{m_findings, m_happensBefore};
+    GridRaces m_gridRaces{m_findings};
     ShadowMemory m_global;
     PerBlock<SharedMemory> m_shared;
     std::size_t m_sharedVariables = 0;
     bool m_hasPartialBarriers = false;
-    std::map<const sim::Kernel *, std::vector<InstructionTraits>> m_traitsOfKernels;
+    bool m_hasClusters = false; ///< Then a block's barrier does not order all that touches its shared memory.
+    bool m_hasAsyncOperations = false;
+    std::map<std::pair<const sim::Kernel *, bool>, std::vector<InstructionTraits>> m_traitsOfKernels;
     const InstructionTraits *m_traits = nullptr; ///< By pc.
     std::optional<RacyReads> m_racyReads;
     std::vector<Conflict> m_conflicts;

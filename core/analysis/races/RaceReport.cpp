@@ -115,6 +115,21 @@ std::string_view cureOfRace(const WarpAccess &warpAccess, const WarpAccess &earl
            "Is a `__syncthreads()` or a `__syncwarp()` missing between the two?";
 }
 
+/// For shared memory that another block, a bulk copy or a `wgmma` has a part in.
+std::optional<std::string_view> cureOnHopper(const ConflictingAccess &access, const WarpAccess &earlier)
+{
+    if (access.memoryAccess.operation != nullptr || earlier.traits.isAsync) {
+        return "Is a wait for an mbarrier missing, or a barrier after one thread's wait? A buffer may be "
+               "filled again only "
+               "when all who read it have said so.";
+    }
+    if (earlier.block != access.warpAccess.block) {
+        return "`__syncthreads()` does not reach the other blocks of a cluster. Is a `cluster.sync()` "
+               "missing between the two?";
+    }
+    return std::nullopt;
+}
+
 RaceCure cureOf(const ConflictingAccess &access, const Conflict &conflict, RaceVerdict verdict,
                 const HappensBefore &happensBefore)
 {
@@ -127,7 +142,8 @@ RaceCure cureOf(const ConflictingAccess &access, const Conflict &conflict, RaceV
         return {"Both are volatile, so that is taken to be meant. Either value may stay."};
     }
     if (verdict == StaleRead) {
-        return {"`__ldg` and `const __restrict__` are for data that stays as it is during the launch, and no "
+        return {"Textures, `__ldg` and `const __restrict__` are for data that stays as it is during the "
+                "launch, and no "
                 "fence or "
                 "barrier brings them up to date. Use an ordinary load.",
                 FindingCollector::fullInsight};
@@ -135,6 +151,11 @@ RaceCure cureOf(const ConflictingAccess &access, const Conflict &conflict, RaceV
     if (warpAccess.isStrong() && earlier.isStrong() && (warpAccess.isForBlock() || earlier.isForBlock())) {
         return {"An atomic for one block is not atomic between blocks. Should it go without `_block`?",
                 FindingCollector::fullInsight};
+    }
+    if (verdict != LostUpdate && access.memoryAccess.isShared()) {
+        if (const auto cure = cureOnHopper(access, earlier)) {
+            return {std::string(*cure), 3};
+        }
     }
     if (auto cure = cureOfFlag(access, conflict, verdict, happensBefore)) {
         return std::move(*cure);

@@ -85,7 +85,9 @@ void SyncChannels::dropThoseOf(std::uint64_t block)
 {
     auto entry = m_ids.lower_bound({block, 0});
     while (entry != m_ids.end() && entry->first.owner == block) {
-        m_releases -= m_channels[entry->second].releases[block].size();
+        for (const auto &[releaser, releases] : m_channels[entry->second].releases) {
+            m_releases -= releases.size();
+        }
         m_channels.erase(entry->second);
         entry = m_ids.erase(entry);
     }

@@ -259,7 +259,7 @@ void UnsetCheck::accessing(const Context &context, const Op &op, const MemoryAcc
 DefinednessRows *UnsetCheck::memoryOf(const Context &context, const MemoryAccess &access)
 {
     if (access.isShared()) {
-        return &m_blocks[*context.block].shared;
+        return &m_blocks[ownerOf(context, access)].shared;
     }
     if (access.space == Space::Local) {
         return &warpOf(context).stack;

@@ -225,8 +225,9 @@ constexpr auto plainRules = std::to_array<PlainRule>({
      "A `__device__` function can be called only from the GPU. Make it `__global__` to launch it, or "
      "`__host__ __device__` to call it from both."},
     {"texture is not a template", "",
-     "CUDA 12 removed texture references. Read the memory through a `const` pointer, or use a "
-     "`cudaTextureObject_t`."},
+     "CUDA 12 removed texture references. Give the kernel a `cudaTextureObject_t tex` parameter, fetch with "
+     "`tex2D<float>(tex, x, y)`, and make the object with `cudaCreateTextureObject` in place of "
+     "`cudaBindTexture`."},
     {"does not support exception", "", "A kernel cannot throw. Write a flag to memory, or use `assert`."},
     {"has already been declared", "", "A name is declared once. To give it a new value, leave the type out."},
     {"missing return statement", "", "The function promises a result, and can end without `return`."},

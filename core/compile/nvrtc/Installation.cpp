@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/platform/FileReader.h"
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -212,6 +213,12 @@ Result<std::vector<Installation>> findInstallations()
     const std::string where = only.empty() ? "" : fmt::format(" in {}, which WARPGLASS_CUDA names", only);
     return fail(ErrorCode::NoCompiler,
                 fmt::format("NVRTC, CUDA's run-time compiler, was not found{}.", where), installHint());
+}
+
+std::string readDeviceRuntime(const Installation &installation)
+{
+    constexpr std::uint64_t maxBytes = 64 << 20;
+    return platform::readFile(installation.library.parent_path() / "libcudadevrt.a", maxBytes).value_or("");
 }
 
 std::string installHint()

@@ -37,6 +37,9 @@ ToolkitSearch searchToolkits();
 /// The installations that searchToolkits() finds. Fails if there is none.
 Result<std::vector<Installation>> findInstallations();
 
+/// The bytes of its libcudadevrt.a, or none.
+std::string readDeviceRuntime(const Installation &installation);
+
 /// A sentence that says how to get an NVRTC.
 std::string installHint();
 

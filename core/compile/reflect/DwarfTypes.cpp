@@ -91,6 +91,9 @@ std::optional<Type> smallFloat(const std::string &name, std::size_t size)
             return Type::of(kind);
         }
     }
+    if (name == "c10::Half" || name == "c10::BFloat16") {
+        return renamed(Type::of(name == "c10::Half" ? Half : BFloat16), name);
+    }
     if (!name.starts_with("__nv_fp")) {
         return std::nullopt;
     }

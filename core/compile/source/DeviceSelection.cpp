@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/compile/source/PyTorch.h"
 #include <map>
 
 namespace warpglass::compile {
@@ -62,6 +63,9 @@ public:
     {
         m_selection.actions.resize(m_tokens.size(), TokenAction::Compiled);
         m_namespaces.insert({"std", "nvcuda", "wmma", "experimental", "cooperative_groups", "cub", "cuda"});
+        if (std::ranges::any_of(unit.includes, isPyTorchHeader, &Include::name)) {
+            m_namespaces.insert({"torch", "at", "c10"});
+        }
         for (const Declaration &declaration : outline.declarations) {
             classify(declaration);
         }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/compile/source/PyTorch.h"
 #include <map>
 
 namespace warpglass::compile {
@@ -98,7 +99,7 @@ std::map<std::string, std::string_view, std::less<>> indexStandIns()
 {
     std::map<std::string, std::string_view, std::less<>> index;
     for (const SourceFile &header : standInHeaders()) {
-        if (header.path == "iosfwd" || header.path.starts_with("thrust")) {
+        if (startsWithAny(header.path, {"iosfwd", "thrust", "aten"})) {
             continue; // These come by an #include alone.
         }
         const std::vector<Token> tokens = lex(header.text);
@@ -136,44 +137,45 @@ bool isStandardHeader(std::string_view name)
 
 bool isHostLibraryHeader(std::string_view name)
 {
-    return startsWithAny(name, {"cublas",
-                                "cudnn",
-                                "cufft",
-                                "cusolver",
-                                "cusparse",
-                                "cupti",
-                                "curand.h",
-                                "nccl.h",
-                                "npp.h",
-                                "nppi.h",
-                                "nvml.h",
-                                "nvrtc.h",
-                                "nvToolsExt",
-                                "nvtx3/",
-                                "cuda_runtime.h",
-                                "cuda_runtime_api.h",
-                                "cuda_device_runtime_api.h",
-                                "cuda_profiler_api.h",
-                                "cudaProfiler.h",
-                                "cuda_gl_interop.h",
-                                "cudaGL.h",
-                                "cuda_occupancy.h",
-                                "cudaTypedefs.h",
-                                "curand_mtgp32_host.h",
-                                "cub/device/",
-                                "cub/util_allocator",
-                                "device_functions.h",
-                                "device_atomic_functions.h",
-                                "math_functions.h",
-                                "common_functions.h",
-                                "sm_20_",
-                                "sm_30_",
-                                "sm_32_",
-                                "sm_35_",
-                                "sm_60_",
-                                "sm_61_",
-                                "crt/",
-                                "host_defines.h"});
+    return isPyTorchHeader(name)
+           || startsWithAny(name, {"cublas",
+                                   "cudnn",
+                                   "cufft",
+                                   "cusolver",
+                                   "cusparse",
+                                   "cupti",
+                                   "curand.h",
+                                   "nccl.h",
+                                   "npp.h",
+                                   "nppi.h",
+                                   "nvml.h",
+                                   "nvrtc.h",
+                                   "nvToolsExt",
+                                   "nvtx3/",
+                                   "cuda_runtime.h",
+                                   "cuda_runtime_api.h",
+                                   "cuda_device_runtime_api.h",
+                                   "cuda_profiler_api.h",
+                                   "cudaProfiler.h",
+                                   "cuda_gl_interop.h",
+                                   "cudaGL.h",
+                                   "cuda_occupancy.h",
+                                   "cudaTypedefs.h",
+                                   "curand_mtgp32_host.h",
+                                   "cub/device/",
+                                   "cub/util_allocator",
+                                   "device_functions.h",
+                                   "device_atomic_functions.h",
+                                   "math_functions.h",
+                                   "common_functions.h",
+                                   "sm_20_",
+                                   "sm_30_",
+                                   "sm_32_",
+                                   "sm_35_",
+                                   "sm_60_",
+                                   "sm_61_",
+                                   "crt/",
+                                   "host_defines.h"});
 }
 
 bool isToolkitHeaderNeeded(std::string_view header, const Names &used)
@@ -232,6 +234,9 @@ const std::vector<SourceFile> &standInHeaders()
 
 std::string_view standInFor(std::string_view header, const Names &used)
 {
+    if (isPyTorchHeader(header)) {
+        return pyTorchStandInFor(header);
+    }
     if (startsWithAny(header, {"cublas", "cudnn", "cufft", "cusolver", "cusparse", "thrust/", "cub/", "cuda/",
                                "cooperative_groups"})) {
         const bool usesTheirTypes =

@@ -13,7 +13,7 @@ using Names = std::set<std::string_view>;
 /// A header of C, C++ or the operating system. NVRTC has none of them.
 bool isStandardHeader(std::string_view name);
 
-/// A header of CUDA's that is for host code, whether or not it is installed.
+/// A header of CUDA's that is for host code, or one of PyTorch's, whether or not it is installed.
 bool isHostLibraryHeader(std::string_view name);
 
 /// Whether device code that uses these names has any use for a toolkit header.

@@ -1,4 +1,5 @@
 #include "core/compile/source/HostTypes.h"
+#include "core/compile/source/PyTorch.h"
 
 namespace warpglass::compile {
 
@@ -12,6 +13,8 @@ bool namesHostLibrary(Tokens tokens)
 {
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         if ((tokens[at].is("thrust") && !isInDeviceThrust(tokenAt(tokens, at + 2).text))
+            || (isPyTorchNamespace(tokens[at].text) && tokenAt(tokens, at + 1).is("::")
+                && !isInDeviceTorch(tokenAt(tokens, at + 2).text))
             || (isQualifiedByStd(tokens, at) && !isInDeviceStd(tokens[at].text))) {
             return true;
         }

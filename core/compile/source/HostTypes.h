@@ -8,7 +8,7 @@ namespace warpglass::compile {
 /// Whether the word at `at` follows `std::`, and not libcu++'s `cuda::std::`.
 bool isQualifiedByStd(Tokens tokens, std::size_t at);
 
-/// Whether they name a part of the standard library, or of Thrust, that device code cannot have.
+/// Whether they name a part of the standard library, of Thrust or of PyTorch that device code cannot have.
 bool namesHostLibrary(Tokens tokens);
 
 /// Knows the types that NVRTC has no definition of, such as `std::vector` and the user's aliases for it.

@@ -2,6 +2,7 @@
 
 #include "core/compile/source/Headers.h"
 
+#include "core/compile/source/PyTorch.h"
 #include <fmt/format.h>
 
 namespace warpglass::compile {
@@ -153,6 +154,10 @@ private:
         const std::vector<Tokens> parameters = splitAtCommas(callee.parameters, true);
         for (std::size_t index = 0; index < std::min(parameters.size(), call.arguments.size()); ++index) {
             const Tokens parameter = parameters[index];
+            if (const Tokens element = tensorElementIn(call.arguments[index]);
+                !element.empty() && mentions(parameter, name)) {
+                return scope.resolvedType(element);
+            }
             const HostVariable argument = scope.valueOf(call.arguments[index]);
             if (tokenAt(parameter, tokenAt(parameter, 0).is("const") ? 1 : 0).is(name)
                 && !argument.type.empty()
@@ -173,8 +178,10 @@ private:
         if (number) {
             return number->value.integerText();
         }
+        const bool isOfPyTorch = isPyTorchNamespace(tokenAt(value.type, 0).text);
         const bool isKnown = std::ranges::all_of(value.type, [&](const Token &word) {
-            return !word.isWord() || isBuiltInType(word) || m_types.contains(word.text);
+            return !word.isWord() || isBuiltInType(word) || m_types.contains(word.text)
+                   || (isOfPyTorch && isInDeviceTorch(word.text));
         });
         return isKnown ? spelling(value.type) : "";
     }
@@ -300,12 +307,33 @@ private:
             const bool opensBlock =
                 body[at].is("{")
                 && (statement.empty() || statement.back().isOneOf({")", "]", ":", "else", "do", "try"}));
-            if (!opensBlock && body[at].isOneOf({"(", "[", "{"})) {
+            if (const auto dispatch = depth < maxCallDepth ? dispatchAt(body, at) : std::nullopt) {
+                walkDispatch(*dispatch, scope, depth + 1);
+                at = closerOf(body, at + 1);
+                start = at + 1;
+            } else if (!opensBlock && body[at].isOneOf({"(", "[", "{"})) {
                 at = closerOf(body, at);
             } else if (opensBlock || body[at].isOneOf({";", "}"})) {
                 walkStatement(statement, body[at], scope, depth);
                 start = at + 1;
             }
+        }
+    }
+
+    void walkDispatch(const TypeDispatch &dispatch, HostScope &scope, int depth)
+    {
+        if (dispatch.types.empty()) {
+            walkBody(dispatch.body, scope, depth);
+        }
+        for (const std::vector<Token> &type : dispatch.types) {
+            m_rereadTokens += dispatch.body.size();
+            if (m_rereadTokens > maxRereadTokens) {
+                return;
+            }
+            scope.enterBlock();
+            scope.define(dispatch.alias, {.type = type, .isType = true});
+            walkBody(dispatch.body, scope, depth);
+            scope.leaveBlock();
         }
     }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/compile/source/PyTorch.h"
 #include <fstream>
 #include <map>
 #include <set>
@@ -236,6 +237,11 @@ private:
         std::ranges::replace(entry.name, '\\', '/');
         const fs::path path = locate(entry, isQuoted);
         m_includesToolkit = m_includesToolkit || entry.kind == HeaderKind::Toolkit;
+        if (entry.kind == HeaderKind::Toolkit && isPyTorchHeader(entry.name)) {
+            for (const char *macro : pyTorchMacros) {
+                m_unit.macros.define(lex(macro));
+            }
+        }
         if (entry.kind == HeaderKind::Users) {
             entry.header = open(path, entry.where);
         }

@@ -50,12 +50,13 @@ struct DataFormat
 {
     std::string_view extension;
     Result<Buffer> (*read)(const ImportRequest &);
-    Result<> (*write)(const Buffer &, FileWriter &, const Progress &);
+    Result<> (*write)(const Buffer &, FileWriter &, const Progress &); ///< Null for .npz.
 };
 
 constexpr std::array dataFormats{
     DataFormat{".bin", importBytes, exportBytes},
     DataFormat{".npy", importNpy, exportNpy},
+    DataFormat{".npz", importNpz, nullptr},
     DataFormat{".csv", importTable, exportTableWith<','>},
     DataFormat{".tsv", importTable, exportTableWith<'\t'>},
     DataFormat{".txt", importTable, exportTableWith<' '>},
@@ -69,7 +70,7 @@ Result<DataFormat> formatOf(const std::string &path)
         }
     }
     return fail(ErrorCode::BadFile, fmt::format("The extension of {} is not that of a data file.", path),
-                "Use .bin, .npy, .csv, .tsv or .txt.");
+                "Use .bin, .npy, .npz, .csv, .tsv or .txt.");
 }
 
 } // namespace
@@ -78,6 +79,11 @@ Result<> checkDataPath(const std::string &path)
 {
     WARPGLASS_TRY(formatOf(path));
     return {};
+}
+
+bool isNpzPath(const std::string &path)
+{
+    return lowered(path).ends_with(".npz");
 }
 
 bool isTablePath(const std::string &path)
@@ -98,7 +104,7 @@ Result<> checkFits(std::uint64_t count, const Type &element, std::uint64_t maxBy
 }
 
 Result<Buffer> importBuffer(const std::string &path, const Type &element, const Progress &progress,
-                            std::uint64_t maxBytes, const TableRequest &table)
+                            std::uint64_t maxBytes, const TableRequest &table, const ArrayChoice &array)
 {
     const auto format = formatOf(path);
     WARPGLASS_TRY(format);
@@ -109,20 +115,23 @@ Result<Buffer> importBuffer(const std::string &path, const Type &element, const 
         return fail(ErrorCode::BadArgument, fmt::format("{} is not a table, so it takes no options.", path),
                     "Write @FILE.");
     }
-    return format->read({path, element, progress, maxBytes, table});
+    return format->read({path, element, progress, maxBytes, table, array});
 }
 
-platform::PendingFile pendingDataFile(const Buffer &buffer, const std::string &path, const Progress &progress)
+platform::PendingFile pendingDataFile(const std::vector<Buffer> &buffers, const std::string &path,
+                                      const Progress &progress)
 {
-    return {path, [buffer, path, progress](FileWriter &file) {
-                return formatOf(path).and_then(
-                    [&](const DataFormat &format) { return format.write(buffer, file, progress); });
+    return {path, [buffers, path, progress](FileWriter &file) {
+                return formatOf(path).and_then([&](const DataFormat &format) {
+                    return format.write ? format.write(buffers.front(), file, progress)
+                                        : exportNpz(buffers, path, file, progress);
+                });
             }};
 }
 
 Result<> exportBuffer(const Buffer &buffer, const std::string &path, const Progress &progress)
 {
-    return writeFiles({pendingDataFile(buffer, path, progress)}, progress);
+    return writeFiles({pendingDataFile({buffer}, path, progress)}, progress);
 }
 
 } // namespace warpglass

@@ -6,6 +6,7 @@
 #include "core/model/Buffer.h"
 #include "core/model/Column.h"
 
+#include "core/data/files/DataFiles.h"
 #include <optional>
 
 /// What the readers and writers of data files share.
@@ -18,6 +19,7 @@ struct ImportRequest
     const Progress &progress;
     std::uint64_t maxBytes;
     TableRequest table;
+    ArrayChoice array;
 
     /// Room for the file's elements, unless they are too many.
     Result<BufferBuilder> allocate(std::size_t count) const;
@@ -25,6 +27,25 @@ struct ImportRequest
     /// An error about the file's content.
     tl::unexpected<Error> refuse(Error error) const;
 };
+
+/// The bytes of one array: a .npy file, or a member of a .npz file.
+struct NpySource
+{
+    std::function<std::uint64_t()> remaining;
+    std::function<Result<>(std::span<std::byte>)> read;
+};
+
+using NpySink = std::function<Result<>(std::span<const std::byte>)>;
+
+/// Its errors do not name the file.
+Result<Buffer> readNpy(const NpySource &file, const ImportRequest &request);
+Result<> writeNpy(const Buffer &buffer, const NpySink &write, const Progress &progress);
+
+Result<Buffer> importNpz(const ImportRequest &request);
+
+/// Fails if the file at `path` has other arrays, which would be lost.
+Result<> exportNpz(std::span<const Buffer> buffers, const std::string &path, FileWriter &file,
+                   const Progress &progress);
 
 Result<Buffer> importNpy(const ImportRequest &request);
 Result<> exportNpy(const Buffer &buffer, FileWriter &file, const Progress &progress);

@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t chunkBytes = 1 << 20;
 
-Result<NpyHeader> readHeader(FileReader &file)
+Result<NpyHeader> readHeader(const NpySource &file)
 {
     constexpr std::uint32_t maxHeaderBytes = 4 << 20;
     std::array<char, magic.size() + 2> start{};
@@ -173,7 +173,7 @@ Result<> convertChunk(std::span<std::byte> chunk, const NpyHeader &header, Eleme
 }
 
 /// Reads the elements a chunk at a time, and puts each number in its place.
-Result<> convertElements(FileReader &file, const NpyHeader &header, const std::vector<Column> &columns,
+Result<> convertElements(const NpySource &file, const NpyHeader &header, const std::vector<Column> &columns,
                          const Type &element, BufferBuilder &builder)
 {
     const std::size_t stride = std::max<std::size_t>(chunkBytes / header.elementBytes, 1);
@@ -249,7 +249,25 @@ Result<> assumeFields(NpyHeader &header, const std::vector<Column> &columns, con
     return {};
 }
 
-Result<Buffer> readArray(FileReader &file, const ImportRequest &request)
+std::string preambleFor(const Buffer &buffer)
+{
+    constexpr std::size_t alignment = 64;
+    constexpr std::size_t longestOfVersionOne = 65'000;
+    std::string text =
+        npyHeaderText(buffer.element, buffer.shape.empty() ? std::vector{buffer.count()} : buffer.shape);
+    const bool isAscii = std::ranges::all_of(text, [](char letter) { return (letter & 0x80) == 0; });
+    const bool isPlain = isAscii && text.size() <= longestOfVersionOne;
+    const std::size_t lengthBytes = isPlain ? 2 : 4;
+    std::string preamble = std::string(magic) + (isPlain ? '\1' : '\3') + '\0';
+    text.append(alignment - (preamble.size() + lengthBytes + text.size()) % alignment, ' ');
+    text.back() = '\n';
+    const auto length = static_cast<std::uint32_t>(text.size());
+    return preamble.append(reinterpret_cast<const char *>(&length), lengthBytes) + text;
+}
+
+} // namespace
+
+Result<Buffer> readNpy(const NpySource &file, const ImportRequest &request)
 {
     auto header = readHeader(file);
     WARPGLASS_TRY(header);
@@ -273,40 +291,32 @@ Result<Buffer> readArray(FileReader &file, const ImportRequest &request)
     WARPGLASS_TRY(isLaidOutAlike(*header, *columns, element)
                       ? file.read(builder->bytes())
                       : convertElements(file, *header, *columns, element, *builder));
-    return std::move(*builder).finish();
+    Buffer buffer = std::move(*builder).finish();
+    buffer.arrayShape = header->shape;
+    return buffer;
 }
-
-std::string preambleFor(const Buffer &buffer)
-{
-    constexpr std::size_t alignment = 64;
-    constexpr std::size_t longestOfVersionOne = 65'000;
-    std::string text =
-        npyHeaderText(buffer.element, buffer.shape.empty() ? std::vector{buffer.count()} : buffer.shape);
-    const bool isAscii = std::ranges::all_of(text, [](char letter) { return (letter & 0x80) == 0; });
-    const bool isPlain = isAscii && text.size() <= longestOfVersionOne;
-    const std::size_t lengthBytes = isPlain ? 2 : 4;
-    std::string preamble = std::string(magic) + (isPlain ? '\1' : '\3') + '\0';
-    text.append(alignment - (preamble.size() + lengthBytes + text.size()) % alignment, ' ');
-    text.back() = '\n';
-    const auto length = static_cast<std::uint32_t>(text.size());
-    return preamble.append(reinterpret_cast<const char *>(&length), lengthBytes) + text;
-}
-
-} // namespace
 
 Result<Buffer> importNpy(const ImportRequest &request)
 {
     FileReader file(request.path, request.progress);
     WARPGLASS_TRY(file.open());
-    auto buffer = readArray(file, request);
+    auto buffer = readNpy(
+        {std::bind_front(&FileReader::remaining, &file), std::bind_front(&FileReader::read, &file)}, request);
     return buffer ? std::move(buffer) : request.refuse(buffer.error());
 }
 
 Result<> exportNpy(const Buffer &buffer, FileWriter &file, const Progress &progress)
 {
+    return writeNpy(
+        buffer, [&file](std::span<const std::byte> bytes) { return file.write(bytes); }, progress);
+}
+
+Result<> writeNpy(const Buffer &buffer, const NpySink &write, const Progress &progress)
+{
     const auto columns = requireColumns(buffer.element);
     WARPGLASS_TRY(columns);
-    WARPGLASS_TRY(file.write(preambleFor(buffer)));
+    const std::string preamble = preambleFor(buffer);
+    WARPGLASS_TRY(write(std::as_bytes(std::span(preamble))));
     const bool isPacked = buffer.element.kind == TypeKind::Scalar
                           && npyScalarFor(buffer.element.scalar) == buffer.element.scalar;
     const std::size_t stride = std::max<std::size_t>(chunkBytes / buffer.element.size, 1);
@@ -323,8 +333,8 @@ Result<> exportNpy(const Buffer &buffer, FileWriter &file, const Progress &progr
                                             &packed[packed.size() - sizeOf(kind)]));
             }
         }
-        WARPGLASS_TRY(file.write(isPacked ? std::span(buffer.at(start), buffer.at(end))
-                                          : std::span<const std::byte>(packed)));
+        WARPGLASS_TRY(write(isPacked ? std::span(buffer.at(start), buffer.at(end))
+                                     : std::span<const std::byte>(packed)));
     }
     return {};
 }

@@ -106,8 +106,8 @@ private:
         WARPGLASS_TRY(options);
         const std::string path = pathOfFile(file, m_context.dataFolder);
         TablePreview preview;
-        auto buffer =
-            importBuffer(path, m_element, m_context.progress, m_context.maxBytes, {*options, &preview});
+        auto buffer = importBuffer(path, m_element, m_context.progress, m_context.maxBytes,
+                                   {*options, &preview}, {std::string(file.array), m_context.name});
         if (buffer && isTablePath(path) && m_context.onTable) {
             preview.reading.name = m_context.name;
             m_context.onTable(preview.reading);

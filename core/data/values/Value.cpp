@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t maxNamedFields = 1024;
 constexpr std::size_t maxKeyLength = 1024;
 constexpr std::array<std::string_view, 5> fillNames{"zeros", "empty", "iota", "random", "fill"};
+constexpr std::array<std::string_view, 4> viewNames{"texture", "surface", "tensormap", "tensor"};
 constexpr std::string_view pathEnders = ",]})";
 
 std::string_view leadingName(std::string_view text)
@@ -31,6 +32,20 @@ std::string_view calledName(std::string_view text)
 bool startsFill(std::string_view text)
 {
     return std::ranges::count(fillNames, calledName(text)) > 0;
+}
+
+bool startsView(std::string_view text)
+{
+    return std::ranges::count(viewNames, calledName(text)) > 0;
+}
+
+void splitArrayName(Value &file)
+{
+    constexpr std::string_view marker = ".npz:";
+    if (const std::size_t at = lowered(file.head).rfind(marker); at != std::string::npos) {
+        file.array = file.head.substr(at + marker.size());
+        file.head = file.head.substr(0, at + marker.size() - 1);
+    }
 }
 
 /// A name with the bases that qualify it, as a hidden field has: "Base::x" or "Base<int>::x".
@@ -76,6 +91,9 @@ public:
         const std::string_view start = m_rest;
         Value value;
         WARPGLASS_TRY(parseInto(value, depth));
+        if (value.kind == Value::Kind::File) {
+            splitArrayName(value);
+        }
         value.text = trimmed(start.substr(0, start.size() - m_rest.size()));
         return value;
     }
@@ -129,8 +147,8 @@ private:
             value.kind = Value::Kind::String;
             return parseQuoted(value);
         }
-        if (startsFill(m_rest)) {
-            value.kind = Value::Kind::Fill;
+        if (startsFill(m_rest) || startsView(m_rest)) {
+            value.kind = startsFill(m_rest) ? Value::Kind::Fill : Value::Kind::View;
             value.head = leadingName(m_rest);
             skip(m_rest.find('(') + 1);
             return parseItems(value, ')', depth);
@@ -307,9 +325,10 @@ std::string withFilePaths(const std::string &text,
         if (value.kind == Value::Kind::File) {
             const std::string_view before = trimmed({text.data(), value.head.begin()});
             const bool mayNeedQuotes = before != "@" && !before.ends_with('"');
-            const std::string path = replace(value.head);
+            const std::string_view array(value.head.end(), value.array.empty() ? 0 : value.array.size() + 1);
+            const std::string path = replace(value.head).append(array);
             result.append(copied, value.head.begin()).append(mayNeedQuotes ? nestedPathText(path) : path);
-            copied = value.head.end();
+            copied = array.end();
         }
         std::ranges::for_each(value.items, visit);
     };
@@ -321,6 +340,23 @@ std::string nestedPathText(std::string_view path)
 {
     return path.find_first_of(pathEnders) == std::string_view::npos ? std::string(path)
                                                                     : fmt::format("\"{}\"", path);
+}
+
+std::string_view viewedBuffer(std::string_view text)
+{
+    const Value view = startsView(trimmed(text)) ? parseValue(text).value_or(Value()) : Value();
+    return view.items.empty() ? text : view.items.front().text;
+}
+
+std::string withViewedBuffer(std::string_view text, std::string_view buffer)
+{
+    const std::string_view old = viewedBuffer(text);
+    if (old == text) {
+        return std::string(buffer);
+    }
+    return fmt::format("{}{}{}", std::string_view(text.begin(), old.begin()),
+                       buffer.starts_with('@') ? '@' + nestedPathText(buffer.substr(1)) : std::string(buffer),
+                       std::string_view(old.end(), text.end()));
 }
 
 bool readsFile(std::string_view text)

@@ -17,12 +17,14 @@ struct Value
         Struct, ///< {x=1, y=2}
         Fill,   ///< zeros(..), empty(..), iota(..), random(..) or fill(..)
         File,   ///< @path, or table(@path, ..) with its options as items
+        View, ///< texture(..), surface(..), tensormap(..) or tensor(..), of the buffer that is its first item
     };
 
     Kind kind = Kind::Word;
-    std::string_view text; ///< All of it, as written.
-    std::string_view head; ///< A fill's name, a file's path, or a string without its quotes.
-    std::string_view key;  ///< The name before `=`, inside a struct or a fill.
+    std::string_view text;  ///< All of it, as written.
+    std::string_view head;  ///< A fill's name, a file's path, or a string without its quotes.
+    std::string_view key;   ///< The name before `=`, inside a struct or a fill.
+    std::string_view array; ///< `x` in @data.npz:x.
     std::vector<Value> items;
 
     /// The item with this key, or null.
@@ -43,6 +45,12 @@ std::string withFilePaths(const std::string &text,
 
 /// A path as it has to stand inside brackets: in quotes, if a letter of it would end it there.
 std::string nestedPathText(std::string_view path);
+
+/// The text of the buffer that a view is of. Any other text is its own.
+std::string_view viewedBuffer(std::string_view text);
+
+/// The text with that buffer replaced, and a view's options kept.
+std::string withViewedBuffer(std::string_view text, std::string_view buffer);
 
 /// Whether a text begins as a value that reads a file does.
 bool readsFile(std::string_view text);

@@ -28,6 +28,7 @@ struct PointerRequest
     std::uint64_t offset = 0; ///< In that buffer's elements.
     std::string fill;         ///< Set if the value describes that buffer, and does not merely name it.
     const Type *pointee = nullptr;
+    bool isViewed = false; ///< It is reached through a view. If nothing gives it a type, it holds floats.
 };
 
 /// What a value needs, besides a type, to become bytes.

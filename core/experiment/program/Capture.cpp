@@ -10,18 +10,13 @@
 
 #include <cstring>
 
+#include "core/experiment/Views.h"
 #include <ranges>
 
 namespace warpglass::experiment {
 namespace {
 
 using protocol::CapturedBuffer;
-
-bool holdsPointers(const Type &type)
-{
-    return type.kind == TypeKind::Pointer || (type.kind == TypeKind::Array && holdsPointers(type.element()))
-           || std::ranges::any_of(type.fields, holdsPointers, &Field::type);
-}
 
 /// Turns a launch's bytes into the texts of an experiment, and follows its pointers.
 class CaptureWriter
@@ -148,6 +143,10 @@ private:
             std::uint64_t address = 0;
             std::memcpy(&address, bytes, sizeof address);
             return pointerText(type, address, place);
+        }
+        if (viewKindOf(type).value_or(ViewKind::Accessor) != ViewKind::Accessor) {
+            return fail(ErrorCode::Unsupported,
+                        fmt::format("`{}` is a {}, whose memory is not captured.", place, type.name));
         }
         if (type.kind == TypeKind::Array) {
             return listOf(type.element(), type.length, bytes, place);

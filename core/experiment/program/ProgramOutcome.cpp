@@ -6,6 +6,7 @@
 #include "core/platform/FileWriter.h"
 #include "core/program/HostLines.h"
 
+#include "core/data/files/SourceFiles.h"
 #include <fmt/format.h>
 
 namespace warpglass::experiment {
@@ -205,6 +206,12 @@ Result<> concludeProgram(const ProgramFacts &facts, const std::optional<Error> &
     }
     if (ending->refusal) {
         return fail(*ending->refusal);
+    }
+    if (facts.suppressions) {
+        record.silenced =
+            silence(outcome, *facts.suppressions, program.sourceName, [](const std::string &path) {
+                return readSource(path).value_or(StoredSource()).source.text;
+            });
     }
     if (!outcome.findings.empty()) {
         const Finding &first = outcome.findings.front();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment/RunRecord.h"
+#include "core/experiment/Suppressions.h"
 #include "core/program/RunFolder.h"
 
 /// Makes a record and a verdict of the files that a program's run has left.
@@ -14,6 +15,7 @@ struct ProgramFacts
     std::filesystem::file_time_type fileStartTime;
     bool isIsolated =
         false; ///< The program may have forged its files, so no path in them is followed out of the folder.
+    std::optional<std::vector<Suppression>> suppressions;
 };
 
 /// After the wrapper has built sources into `executable`, or has failed to.

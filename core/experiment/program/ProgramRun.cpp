@@ -59,9 +59,12 @@ public:
         }
         WARPGLASS_TRY(m_progress.reach("Running", 0, 1));
         record.outcome.emplace();
-        const ProgramFacts facts{folder(), m_settings, program::steadyTime(),
+        const ProgramFacts facts{folder(),
+                                 m_settings,
+                                 program::steadyTime(),
                                  std::filesystem::file_time_type::clock::now(),
-                                 m_request.isolation.has_value()};
+                                 m_request.isolation.has_value(),
+                                 m_request.suppressions};
         const auto keep = [this](OutputChannel channel, std::string_view text) { keepOutput(channel, text); };
         const auto exitCode =
             watch({std::move(words), runVariables(), m_request.folder}, Stage::Running, keep);

@@ -2,6 +2,7 @@
 
 #include "core/base/Progress.h"
 #include "core/experiment/RunRecord.h"
+#include "core/experiment/Suppressions.h"
 #include "core/platform/program/Isolation.h"
 #include "core/platform/program/WatchedProcess.h"
 
@@ -24,6 +25,8 @@ struct ProgramRequest
     std::optional<std::chrono::milliseconds> timeout; ///< The build of `nvccWords` does not count.
     protocol::CaptureRequest captures;
     bool skipsLaunches = false; ///< As in RunSettings.
+    /// Unless this is set, comments silence nothing either.
+    std::optional<std::vector<Suppression>> suppressions;
 
     /// For a stranger's code, which then runs only on the simulator, and may read only `folder`, the main
     /// source and `headerFolders`. Its output has a limit, and so has what it writes.

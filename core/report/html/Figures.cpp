@@ -12,7 +12,9 @@
 
 #include <fmt/format.h>
 
+#include "core/pictures/MatrixDrawing.h"
 #include <ranges>
+#include <set>
 
 namespace warpglass::html {
 namespace {
@@ -118,6 +120,21 @@ std::string writerFigures(const std::shared_ptr<const Trace> &trace, const std::
     return figures;
 }
 
+std::string matrixFigures(const Trace &trace)
+{
+    constexpr std::size_t mostMatrices = 4;
+    std::string figures;
+    std::set<std::string> names;
+    for (const MatrixLayout &layout : trace.layouts) {
+        if (names.size() < mostMatrices && names.insert(layout.name).second) {
+            MatrixDrawing drawing;
+            drawing.setLayout(layout);
+            figures += figureOf(drawing, 360);
+        }
+    }
+    return figures;
+}
+
 } // namespace
 
 std::string buffersOf(const experiment::RunRecord &run)
@@ -139,9 +156,9 @@ std::string picturesOf(const experiment::RunRecord &run)
     std::string html;
     for (std::size_t index = 0; index < std::min(launches, mostLaunches); ++index) {
         if (const LaunchRecord *launch = run.launch(index); launch && launch->trace) {
-            html += fmt::format(R"(<div class="row">{}{}{}</div>)",
+            html += fmt::format(R"(<div class="row">{}{}{}{}</div>)",
                                 threadsFigure(launch->trace, *run.compilation), accessFigures(*launch->trace),
-                                writerFigures(launch->trace, run.inputs));
+                                writerFigures(launch->trace, run.inputs), matrixFigures(*launch->trace));
         }
     }
     return html.empty() ? html : html + leftOutNote(launches, mostLaunches, "launches");

@@ -22,7 +22,7 @@ cudaError_t enterFill(const char *function, const TransferSide &target, int valu
 cudaError_t enterCopy3D(const char *function, const cudaMemcpy3DParms *parameters, AsyncStream stream = {})
 {
     return enter(function, [&](Runtime &runtime) {
-        return copyOf(parameters).and_then([&](const CopyRequest &request) {
+        return copyOf(runtime, parameters).and_then([&](const CopyRequest &request) {
             return copy(runtime, request, stream);
         });
     });

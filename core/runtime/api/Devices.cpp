@@ -33,6 +33,15 @@ std::map<cudaDeviceAttr, std::int64_t> attributesOf(const DeviceInfo &gpu, int o
         {cudaDevAttrMaxRegistersPerBlock, limits.registersPerBlock},
         {cudaDevAttrClockRate, kilohertz(gpu.clockHertz)},
         {cudaDevAttrTextureAlignment, pitchAlignment},
+        {cudaDevAttrTexturePitchAlignment, texturePitchAlignment},
+        {cudaDevAttrSurfaceAlignment, pitchAlignment},
+        {cudaDevAttrClusterLaunch, gpu.computeCapability.major >= 9},
+        {cudaDevAttrMaxTexture1DWidth, 131072},
+        {cudaDevAttrMaxTexture2DWidth, 131072},
+        {cudaDevAttrMaxTexture2DHeight, 65536},
+        {cudaDevAttrMaxTexture3DWidth, 16384},
+        {cudaDevAttrMaxTexture3DHeight, 16384},
+        {cudaDevAttrMaxTexture3DDepth, 16384},
         {cudaDevAttrMultiProcessorCount, gpu.multiprocessors},
         {cudaDevAttrPciBusId, ordinal},
         {cudaDevAttrMemoryClockRate, kilohertz(gpu.memoryClockHertz)},
@@ -103,6 +112,8 @@ std::size_t defaultLimit(cudaLimit limit)
         return sim::limits::heapBytes;
     case cudaLimitPrintfFifoSize:
         return sim::limits::outputBytes;
+    case cudaLimitDevRuntimePendingLaunchCount:
+        return defaultPendingLaunches;
     default:
         return 0;
     }

@@ -159,7 +159,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cud
                                                       const cudaMemcpy3DParms *parameters)
 {
     return addNode(__func__, {node, graph, dependencies, count}, [&](Runtime &runtime) {
-        return copyOf(parameters).and_then([&](const CopyRequest &request) {
+        return copyOf(runtime, parameters).and_then([&](const CopyRequest &request) {
             return prepareCopy(runtime, request);
         });
     });

@@ -16,17 +16,25 @@ ApiResult<> launch(Runtime &runtime, const LaunchRequest &request, cudaStream_t 
 }
 
 /// Attributes that only tune a launch change nothing here.
-void applyLaunchAttribute(Runtime &runtime, const cudaLaunchAttribute &attribute, LaunchRequest &request)
+void applyLaunchAttribute(const cudaLaunchAttribute &attribute, LaunchRequest &request)
 {
-    const auto &cluster = attribute.val.clusterDim;
-    if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1) {
-        runtime.refuse({ErrorCode::Unsupported,
-                        "The program launches thread block clusters, which the simulator lacks.",
-                        "Run it on a GPU, with --device."});
+    if (attribute.id == cudaLaunchAttributeClusterDimension) {
+        const auto &[x, y, z] = attribute.val.clusterDim;
+        request.cluster = Dim3{x, y, z};
     }
     if (attribute.id == cudaLaunchAttributeCooperative) {
         request.isCooperative = attribute.val.cooperative != 0;
     }
+}
+
+LaunchRequest requestOf(const cudaLaunchConfig_t &configuration, const void *function, void **arguments)
+{
+    LaunchRequest request{function, extentOf(configuration.gridDim), extentOf(configuration.blockDim),
+                          configuration.dynamicSmemBytes, arguments};
+    for (const cudaLaunchAttribute &attribute : std::span(configuration.attrs, configuration.numAttrs)) {
+        applyLaunchAttribute(attribute, request);
+    }
+    return request;
 }
 
 int largestBlock(const KernelInfo &kernel, const DeviceInfo &device)
@@ -42,6 +50,9 @@ int largestBlock(const KernelInfo &kernel, const DeviceInfo &device)
 ApiResult<> setKernelAttribute(Runtime &runtime, RegisteredKernel &kernel, cudaFuncAttribute attribute,
                                int value)
 {
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+        kernel.allowsLargeClusters = value != 0;
+    }
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
         return {};
     }
@@ -84,14 +95,8 @@ WARPGLASS_EXPORTED cudaError_t cudaLaunchCooperativeKernel(const void *function,
 WARPGLASS_EXPORTED cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *configuration,
                                                    const void *function, void **arguments)
 {
-    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        LaunchRequest request{function, extentOf(configuration->gridDim), extentOf(configuration->blockDim),
-                              configuration->dynamicSmemBytes, arguments};
-        for (const cudaLaunchAttribute &attribute :
-             std::span(configuration->attrs, configuration->numAttrs)) {
-            applyLaunchAttribute(runtime, attribute, request);
-        }
-        return launch(runtime, request, configuration->stream);
+    return enter(__func__, [&](Runtime &runtime) {
+        return launch(runtime, requestOf(*configuration, function, arguments), configuration->stream);
     });
 }
 
@@ -157,6 +162,33 @@ WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWith
     int *blocks, const void *function, int threads, std::size_t sharedBytes, unsigned /*flags*/)
 {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, sharedBytes);
+}
+
+WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxPotentialClusterSize(
+    int *blocks, const void *function, const cudaLaunchConfig_t * /*configuration*/)
+{
+    return enter(__func__, [&](Runtime &runtime) {
+        return runtime.kernel(function).and_then([&](const RegisteredKernel *kernel) {
+            return give(blocks, kernel->allowsLargeClusters ? sim::limits::clusterBlocks
+                                                            : sim::limits::portableClusterBlocks);
+        });
+    });
+}
+
+/// A real GPU's multiprocessors come in groups, which clusters cannot span, so it holds a few less.
+WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *function,
+                                                              const cudaLaunchConfig_t *configuration)
+{
+    return enter(__func__, [&](Runtime &runtime) {
+        return runtime.kernel(function).and_then([&](const RegisteredKernel *kernel) {
+            const LaunchRequest request = requestOf(*configuration, function, nullptr);
+            const LaunchShape shape{{}, request.block, static_cast<std::uint32_t>(request.sharedBytes)};
+            const std::uint64_t blocks = residentBlocksOf(kernel->info, shape, runtime.deviceInfo)
+                                         * runtime.deviceInfo.multiprocessors;
+            const Dim3 cluster = request.cluster.value_or(kernel->requiredCluster.value_or(Dim3()));
+            return give(clusters, blocks / std::max<std::uint64_t>(cluster.volume(), 1));
+        });
+    });
 }
 
 } // namespace warpglass::runtime

@@ -49,6 +49,14 @@ void readLimits(cudaDeviceProp &to, const AttributeReader &read)
     read(to.major, cudaDevAttrComputeCapabilityMajor);
     read(to.minor, cudaDevAttrComputeCapabilityMinor);
     read(to.textureAlignment, cudaDevAttrTextureAlignment);
+    read(to.texturePitchAlignment, cudaDevAttrTexturePitchAlignment);
+    read(to.surfaceAlignment, cudaDevAttrSurfaceAlignment);
+    read(to.maxTexture1D, cudaDevAttrMaxTexture1DWidth);
+    read(to.maxTexture2D[0], cudaDevAttrMaxTexture2DWidth);
+    read(to.maxTexture2D[1], cudaDevAttrMaxTexture2DHeight);
+    for (int axis = 0; axis < 3; ++axis) {
+        read(to.maxTexture3D[axis], static_cast<cudaDeviceAttr>(cudaDevAttrMaxTexture3DWidth + axis));
+    }
     read(to.multiProcessorCount, cudaDevAttrMultiProcessorCount);
     read(to.pciBusID, cudaDevAttrPciBusId);
     read(to.memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth);
@@ -74,6 +82,7 @@ void readFeatures(cudaDeviceProp &to, const AttributeReader &read)
     read(to.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess);
     read(to.computePreemptionSupported, cudaDevAttrComputePreemptionSupported);
     read(to.cooperativeLaunch, cudaDevAttrCooperativeLaunch);
+    read(to.clusterLaunch, cudaDevAttrClusterLaunch);
     read(to.hostRegisterSupported, cudaDevAttrHostRegisterSupported);
     read(to.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported);
 #if CUDART_VERSION < 13000

@@ -151,7 +151,7 @@ void foldIndexing(FunctionRewriter &rewriter, const ptx::Program &program)
     for (std::uint32_t index = 0; index < rewriter.size(); ++index) {
         const std::string_view opcode = rewriter.at(index).opcode();
         if ((opcode != "ld" && opcode != "st" && opcode != "atom" && opcode != "red")
-            || contains(rewriter.at(index).spelling, ".shared")) {
+            || hasModifier(rewriter.at(index), "async") || contains(rewriter.at(index).spelling, ".shared")) {
             continue;
         }
         for (ptx::Operand &operand : rewriter.replacementOf(index).front().operands) {

@@ -72,11 +72,6 @@ Result<Kernel> lower(const std::shared_ptr<const ptx::Program> &program, std::ui
                      std::span<const std::uint64_t> addresses, const LoweringOptions &options)
 {
     try {
-        if (program->functions[function].usesClusters) {
-            const auto &instructions = program->functions[function].instructions;
-            throw Unsupported{"a kernel that needs thread block clusters", "",
-                              instructions.empty() ? LineId::None : instructions[0].line};
-        }
         KernelBuilder builder(program, function, addresses, options);
         for (std::uint32_t routine = 0; routine < builder.kernel.routines.size(); ++routine) {
             RoutineBuilder(builder, routine).build();

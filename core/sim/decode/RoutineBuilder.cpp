@@ -303,6 +303,7 @@ void RoutineBuilder::buildInstruction(std::uint32_t at)
             const auto [predicate, flip] = Decoder(*this, instruction).guard();
             emit({.run = branchIf, .operands = {predicate}, .mode = ~flip});
         }
+        m_accumulators.emitFor(instruction);
         decode(instruction);
         if (builder.options.events.floatResults && computesFloats(instruction)) {
             emit(floatAnnouncement(*this, instruction));

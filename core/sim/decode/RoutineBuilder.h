@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sim/decode/AccumulatorWatch.h"
 #include "core/sim/decode/FunctionRewriter.h"
 #include "core/sim/decode/KernelBuilder.h"
 #include "core/sim/decode/RegisterFrame.h"
@@ -78,6 +79,7 @@ private:
     std::map<std::uint32_t, Local> m_locals;
     std::map<std::int64_t, Local> m_namedLocals; ///< By their offset in the local array.
     std::optional<Slot> m_carry;
+    const AccumulatorWatch m_accumulators{*this};
     const VectorHandlers *m_vectorHandlers;
     std::uint32_t m_current = 0; ///< The instruction that is being decoded.
     std::uint32_t m_lastBreath = 0;

@@ -43,12 +43,17 @@ void forEachRegister(const ptx::Instruction &instruction, const Visitor &visit)
     if (instruction.guard) {
         visit(instruction.guard->index, false);
     }
+    const bool accumulates = instruction.spelling.starts_with("wgmma");
     for (std::size_t index = instruction.operands.size(); index-- > 0;) {
         const bool written = index == 0 && writesFirstOperand(instruction);
         forEachTerm(instruction.operands[index], [&](const ptx::Operand &term) {
-            if (term.kind == ptx::Operand::Kind::Register) {
-                visit(term.index, written);
+            if (term.kind != ptx::Operand::Kind::Register) {
+                return;
             }
+            if (written && accumulates) {
+                visit(term.index, false);
+            }
+            visit(term.index, written);
         });
     }
 }

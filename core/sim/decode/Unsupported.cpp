@@ -37,13 +37,14 @@ Error errorOf(const Unsupported &refusal, const ptx::Program &program)
 std::string missingFeature(std::string_view spelling)
 {
     const auto features = std::to_array<Feature>({
-        {"textures", {"tex.", "tld4.", "txq.", "istypep."}},
-        {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
-        {"warpgroup matrix instructions (wgmma)", {"wgmma.", "setmaxnreg."}},
+        {"cube maps", {}, "cube."},
+        {"multisampled textures", {}, "2dms."},
+        {"queries of textures and surfaces", {"txq.", "suq.", "istypep."}},
+        {"formatted stores and reductions on surfaces", {"sust.p.", "sured."}},
         {"tensor memory", {"tcgen05."}},
-        {"the tensor memory accelerator (TMA)", {"cp.reduce.async.bulk"}, "tensor"},
-        {"thread block clusters", {"mapa.", "getctarank.", "st.async.", "red.async."}, "cluster"},
-        {"launches from a kernel (dynamic parallelism)",
+        {"tensor copies in im2col mode", {}, "im2col"},
+        {"changes to a tensor map in a kernel", {"tensormap."}},
+        {"this part of the device runtime",
          {"__cudaCDP", "cudaLaunchDevice", "cudaGetParameterBuffer", "cudaGraph"}},
         {"memory that spans several GPUs", {"multimem."}},
         {"stack arrays of a size that is not constant (alloca)", {"alloca.", "stacksave.", "stackrestore."}},

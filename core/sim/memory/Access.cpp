@@ -3,6 +3,7 @@
 #include "core/sim/memory/RegionWindow.h"
 #include "core/sim/run/LaunchState.h"
 
+#include "core/sim/run/Cluster.h"
 #include <atomic>
 #include <cstring>
 
@@ -106,7 +107,9 @@ Region regionOf(const Context &context, std::uint64_t address)
         }
         return {};
     case address::Kind::Shared:
-        return sharedRegionOf(context, address);
+        return address::sharedVariableOf(address) < context.sharedRangeCount
+                   ? sharedRegionOf(context, address)
+                   : clusterRegionOf(context, address);
     case address::Kind::Heap:
         return heapRegion(context, address::numberOf(address));
     case address::Kind::Local:

@@ -20,10 +20,14 @@ struct AccessForm
     std::uint8_t elementBytes = 4; ///< Less than `bytes` for a vector.
 };
 
+struct AsyncOperation;
+
 /// One warp's access to memory.
 struct Access : AccessForm
 {
     LaneMask lanes = 0;
+    bool continues = false;                        ///< Its instruction has made another, in the same request.
+    const AsyncOperation *operation = nullptr;     ///< The one that it is a piece of.
     std::array<std::uint64_t, warpSize> addresses; ///< Generic, and set only for `lanes`.
 };
 

@@ -28,6 +28,10 @@ Fault wildPointer(const Context &context, std::uint64_t address, std::string_vie
                          ? fmt::format("An allocation failed because the heap's {} were used up.",
                                        bytesText(memory.heap().capacity()))
                          : "Was the pointer given a buffer?";
+    } else if (address::kindOf(address) == address::Kind::Shared && context.kernel->mapsCluster) {
+        fault.action = fmt::format("{} shared memory that no block of its cluster has.", verb);
+        fault.hint = fmt::format("Is the rank below {}, the number of blocks in the cluster?",
+                                 clusterOf(context).size());
     } else if (address::kindOf(address) == address::Kind::Shared) {
         fault.action = fmt::format("{} shared memory far outside any array.", verb);
         fault.hint = "Is the index computed from the right variables?";
@@ -117,7 +121,8 @@ RegionLabel labelOf(const Context &context, std::uint64_t address)
         return {variable.name, variable.layout.elementBytes, false, variable.layout.extents};
     }
     case address::Kind::Shared: {
-        const SharedVariable &variable = context.kernel->sharedVariables[address::sharedVariableOf(address)];
+        const std::uint32_t local = resolveInCluster(context, address).local;
+        const SharedVariable &variable = context.kernel->sharedVariables[address::sharedVariableOf(local)];
         return {variable.name, variable.layout.elementBytes, false, variable.layout.extents};
     }
     default:

@@ -35,16 +35,14 @@ void gather(MemoryAccess &memoryAccess, const Access &access, LaneMask lanes)
     memoryAccess.runLength = runLengthOf(memoryAccess);
 }
 
-} // namespace
-
-void announce(const Context &context, const Op &op, const Access &access, const LaneData *data)
+template <class Tell>
+void forEachPart(const Context &context, const Access &access, const LaneData *data, const Tell &tell)
 {
-    if (context.observerList->ofMemory.empty()) {
-        return;
-    }
     MemoryAccess memoryAccess;
     static_cast<AccessForm &>(memoryAccess) = access;
     memoryAccess.data = data;
+    memoryAccess.continues = access.continues;
+    memoryAccess.operation = access.operation;
     for (LaneMask rest = access.lanes; rest != 0;) {
         const std::uint64_t leader = access.addresses[firstLane(rest)];
         memoryAccess.region = regionOf(context, leader);
@@ -53,10 +51,35 @@ void announce(const Context &context, const Op &op, const Access &access, const 
             continue;
         }
         gather(memoryAccess, access, rest);
-        context.observerList->tell(context, op, memoryAccess);
+        memoryAccess.owner = nullptr;
+        if (memoryAccess.isShared() && address::sharedVariableOf(leader) >= context.sharedRangeCount) {
+            const ClusterAddress start = resolveInCluster(context, memoryAccess.region.start);
+            memoryAccess.owner = start.block;
+            memoryAccess.region.start = address::genericOfShared(start.local);
+        }
+        tell(memoryAccess);
         memoryAccess.continues = true;
         rest &= ~memoryAccess.lanes;
     }
+}
+
+} // namespace
+
+void announce(const Context &context, const Op &op, const Access &access, const LaneData *data)
+{
+    if (!context.observerList->ofMemory.empty()) {
+        forEachPart(context, access, data,
+                    [&](const MemoryAccess &part) { context.observerList->tell(context, op, part); });
+    }
+}
+
+void announceCompletion(const Context &context, const Access &access)
+{
+    forEachPart(context, access, nullptr, [&](const MemoryAccess &part) {
+        for (Observer *observer : context.observerList->ofMemory) {
+            observer->completingRead(context, part);
+        }
+    });
 }
 
 const Op *announceAccess(Context &context, const Op &op)

@@ -1,5 +1,4 @@
-// `cp.async`, and its bulk form without tensors. The source is read at once. What goes to shared memory
-// arrives at its wait, and what goes to global memory at once.
+// `cp.async`. The source is read at once, and arrives in shared memory at its wait.
 
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
@@ -15,9 +14,6 @@ namespace {
 // The op has its target's address where a store has it. `Amount` says how many bytes come from the source.
 enum CopySlot : std::uint8_t { SourceLow = FirstData, SourceHigh, Amount };
 
-constexpr std::uint8_t widestPiece = 16;
-constexpr std::uint32_t bulkMode = 0;
-
 Access sourceOf(const Context &context, const Op &op, std::uint8_t bytes)
 {
     const AddressSlots source{op.operands[SourceLow], op.operands[SourceHigh],
@@ -32,19 +28,11 @@ Access targetOf(const Context &context, const Op &op, std::uint8_t bytes)
 }
 
 /// Only for those of `lanes` that have not failed since.
-void move(Context &context, const Op &op, Access &access, LaneMask lanes, LaneData &data)
+void read(Context &context, const Op &op, Access &access, LaneMask lanes, LaneData &data)
 {
     access.lanes = lanes & context.active;
-    if (access.lanes == 0) {
-        return;
-    }
     announce(context, op, access, &data);
-    if (access.kind == AccessKind::Write
-        && address::kindOf(access.addresses[firstLane(access.lanes)]) == address::Kind::Shared) {
-        startCopies(context, op, access, data, op.mode == bulkMode);
-    } else {
-        transfer(context, op, access, data);
-    }
+    transfer(context, op, access, data);
 }
 
 void advance(Access &access)
@@ -70,44 +58,23 @@ const Op *copy(Context &context, const Op &op)
     const LaneMask whole = lanesWithAtLeast(context, op, bytes);
     LaneData data{};
     Access source = sourceOf(context, op, bytes);
-    move(context, op, source, whole, data);
-    source.bytes = 1;
-    source.elementBytes = 1;
+    read(context, op, source, whole, data);
+
+    Access single = source;
+    single.bytes = 1;
+    single.elementBytes = 1;
     for (unsigned offset = 0; offset < bytes && (context.active & ~whole) != 0; ++offset) {
         LaneData piece{};
-        move(context, op, source, lanesWithAtLeast(context, op, offset + 1) & ~whole, piece);
-        for (const unsigned lane : LanesOf(source.lanes)) {
+        read(context, op, single, lanesWithAtLeast(context, op, offset + 1) & ~whole, piece);
+        for (const unsigned lane : LanesOf(single.lanes)) {
             data[lane][offset / 4] |= piece[lane][0] << (offset % 4 * 8);
         }
-        advance(source);
+        advance(single);
     }
-    Access target = targetOf(context, op, bytes);
-    move(context, op, target, allLanes, data);
-    return &op + 1;
-}
 
-/// One end is in shared memory, whose bounds end the loop whatever the size.
-const Op *copyInBulk(Context &context, const Op &op)
-{
-    for (const unsigned lane : LanesOf(context.active)) {
-        if (const std::uint32_t bytes = context.row(op.operands[Amount])[lane]; bytes % widestPiece != 0) {
-            failLanes(
-                context, op, laneBit(lane),
-                {FindingKind::Misaligned,
-                 fmt::format("copied {} bytes in bulk, which is no multiple of {}.", bytes, widestPiece)});
-        }
-    }
-    Access source = sourceOf(context, op, widestPiece);
-    Access target = targetOf(context, op, widestPiece);
-    LaneData data{};
-    std::uint32_t pieces = 0;
-    while (const LaneMask lanes = lanesWithAtLeast(context, op, std::uint64_t{++pieces} * widestPiece)) {
-        move(context, op, source, lanes, data);
-        move(context, op, target, lanes, data);
-        advance(source);
-        advance(target);
-    }
-    spend(context, static_cast<std::int32_t>(pieces));
+    const Access target = targetOf(context, op, bytes);
+    announce(context, op, target, &data);
+    startCopies(context, op, source, target, data);
     return &op + 1;
 }
 
@@ -131,10 +98,10 @@ const Op *amountUnless(Context &context, const Op &op)
     return &op + 1;
 }
 
-bool emitCopy(Decoder &decoder, Op op, StateSpace to, StateSpace from)
+bool emitCopy(Decoder &decoder, Op op)
 {
-    const AddressSlots target = decoder.address(0, to);
-    const AddressSlots source = decoder.address(1, from);
+    const AddressSlots target = decoder.address(0, StateSpace::Shared);
+    const AddressSlots source = decoder.address(1, StateSpace::Global);
     op.operands[AddressLow] = target.low;
     op.operands[AddressHigh] = target.high;
     op.operands[SourceLow] = source.low;
@@ -164,50 +131,28 @@ bool decodeCopy(Decoder &decoder)
     } else {
         op.operands[Amount] = decoder.source(amount, DataType::U32);
     }
-    return emitCopy(decoder, op, StateSpace::Shared, StateSpace::Global);
-}
-
-bool decodeBulkCopy(Decoder &decoder)
-{
-    takeCacheHints(decoder);
-    // A block that is in no cluster is a cluster by itself.
-    const StateSpace to = decoder.take("shared::cluster") ? StateSpace::Shared : decoder.takeSpace();
-    const StateSpace from = decoder.takeSpace();
-    const bool signals = decoder.take("mbarrier::complete_tx::bytes");
-    if ((to != StateSpace::Shared && from != StateSpace::Shared)
-        || (!signals && !decoder.take("bulk_group"))) {
-        return false;
-    }
-    Op op{.run = copyInBulk, .mode = bulkMode};
-    op.operands[Amount] = decoder.source(2, DataType::U32);
-    if (!emitCopy(decoder, op, to, from)) {
-        return false;
-    }
-    if (signals) {
-        emitBulkCompletion(decoder, decoder.address(3, StateSpace::Shared), op.operands[Amount]);
-    }
-    return true;
+    return emitCopy(decoder, op);
 }
 
 } // namespace
 
 bool decodeAsyncCopy(Decoder &decoder)
 {
-    if (decoder.opcode() != "cp" || !decoder.take("async")) {
+    if (decoder.opcode() != "cp" || !decoder.take("async") || decoder.take("bulk")
+        || decoder.take("reduce")) {
         return false;
     }
-    const bool isBulk = decoder.take("bulk");
     if (decoder.take("commit_group")) {
-        return isBulk || decoder.emit({commit});
+        return decoder.emit({commit});
     }
     if (decoder.take("wait_all")) {
         return decoder.emit({await});
     }
     if (decoder.take("wait_group")) {
-        decoder.take("read");
+
         const ptx::Operand &pending = decoder.operand(0);
         return pending.kind == ptx::Operand::Kind::Integer
-               && (isBulk || decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value) + 1));
+               && decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value) + 1);
     }
     if (decoder.take("mbarrier") && decoder.take("arrive") && decoder.take("b64")) {
         const AddressSlots barrier = decoder.address(0, decoder.takeSpace());
@@ -215,7 +160,7 @@ bool decodeAsyncCopy(Decoder &decoder)
         emitCopyArrival(decoder, barrier, decoder.constant(decoder.take("noinc") ? 1 : 0));
         return true;
     }
-    return isBulk ? decodeBulkCopy(decoder) : decodeCopy(decoder);
+    return decodeCopy(decoder);
 }
 
 } // namespace warpglass::sim

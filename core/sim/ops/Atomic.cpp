@@ -180,80 +180,23 @@ const Op *exchangeWide(Context &context, const Op &op)
     return &op + 1;
 }
 
-enum AtomicOperation : std::uint8_t {
-    Add,
-    Minimum,
-    Maximum,
-    And,
-    Or,
-    Xor,
-    Exchange,
-    CompareAndSwap,
-    Increment,
-    Decrement
+struct HandlerOfUpdate
+{
+    using Result = Handler;
+
+    template <class T, T (*combine)(AtomicUpdate<T>)>
+    static constexpr Handler of = update<T, combine>;
 };
-
-template <class T>
-Handler integerHandler(AtomicOperation operation, bool isSigned)
-{
-    using Signed = std::make_signed_t<T>;
-    const std::array handlers{update<T, add<T>>,
-                              isSigned ? update<Signed, minimum<Signed>> : update<T, minimum<T>>,
-                              isSigned ? update<Signed, maximum<Signed>> : update<T, maximum<T>>,
-                              update<T, bitwise<T, std::bit_and<>>>,
-                              update<T, bitwise<T, std::bit_or<>>>,
-                              update<T, bitwise<T, std::bit_xor<>>>,
-                              update<T, exchange<T>>,
-                              update<T, compareAndSwap<T>>};
-    return operation < handlers.size() ? handlers[operation] : nullptr;
-}
-
-template <class T, const FloatFormat &format>
-Handler halfHandler(AtomicOperation operation)
-{
-    constexpr std::array handlers{update<T, halves<T, format, sumOf>>,
-                                  update<T, halves<T, format, lesser<double>>>,
-                                  update<T, halves<T, format, greater<double>>>};
-    return operation < handlers.size() ? handlers[operation] : nullptr;
-}
 
 Handler handlerFor(AtomicOperation operation, DataType type)
 {
-    switch (type) {
-    case DataType::F16:
-        return halfHandler<std::uint16_t, format::f16>(operation);
-    case DataType::F16x2:
-        return halfHandler<std::uint32_t, format::f16>(operation);
-    case DataType::BF16:
-        return halfHandler<std::uint16_t, format::bf16>(operation);
-    case DataType::BF16x2:
-        return halfHandler<std::uint32_t, format::bf16>(operation);
-    case DataType::B128:
-        if (operation == Exchange) {
-            return exchangeWide<false>;
-        }
-        return operation == CompareAndSwap ? exchangeWide<true> : nullptr;
-    case DataType::B16:
-        return operation == CompareAndSwap ? update<std::uint16_t, compareAndSwap<std::uint16_t>> : nullptr;
-    case DataType::B32:
-    case DataType::U32:
-    case DataType::S32:
-        if (operation >= Increment) {
-            return operation == Increment ? update<std::uint32_t, increment>
-                                          : update<std::uint32_t, decrement>;
-        }
-        return integerHandler<std::uint32_t>(operation, ptx::isSigned(type));
-    case DataType::B64:
-    case DataType::U64:
-    case DataType::S64:
-        return integerHandler<std::uint64_t>(operation, ptx::isSigned(type));
-    case DataType::F32:
-        return operation == Add ? update<std::uint32_t, addFloat> : nullptr;
-    case DataType::F64:
-        return operation == Add ? update<std::uint64_t, addDouble> : nullptr;
-    default:
-        return nullptr;
+    if (type != DataType::B128) {
+        return selectUpdate<HandlerOfUpdate>(operation, type);
     }
+    if (operation == Exchange) {
+        return exchangeWide<false>;
+    }
+    return operation == CompareAndSwap ? exchangeWide<true> : nullptr;
 }
 
 /// One element of an instruction. Those of a vector are atomic each by itself.
@@ -298,17 +241,16 @@ void addLanes(Context &context, const Op &op, LaneMask lanes)
 bool decodeAtomic(Decoder &decoder)
 {
     const bool returns = decoder.opcode() == "atom";
-    if (!returns && decoder.opcode() != "red") {
+    if ((!returns && decoder.opcode() != "red") || decoder.take("async")) {
         return false;
     }
     const StateSpace space = decoder.takeSpace();
     const Ordering ordering = takeOrdering(decoder).value_or(Ordering::Relaxed);
-    const auto operation =
-        decoder.takeOneOf({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
+    const auto operation = takeAtomicOperation(decoder);
     const DataType type = decoder.takeType().value_or(DataType::Pred);
     takeCacheHints(decoder);
     const auto vector = decoder.takeOneOf({"v2", "v4", "v8"});
-    const Handler handler = operation ? handlerFor(static_cast<AtomicOperation>(*operation), type) : nullptr;
+    const Handler handler = operation ? handlerFor(*operation, type) : nullptr;
     if (!handler || (isHalf(type) && !decoder.take("noftz"))) {
         return false;
     }

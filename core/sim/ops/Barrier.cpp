@@ -36,6 +36,24 @@ const Op *fence(Context &context, const Op &op)
     return &op + 1;
 }
 
+const Op *fenceProxy(Context &context, const Op &op)
+{
+    announce(context, op, {SyncEvent::Kind::ProxyFence, context.active});
+    return &op + 1;
+}
+
+/// All ways to memory are one here, so only a check has a use for these.
+bool decodeProxyFence(Decoder &decoder)
+{
+    const bool coversShared = decoder.takeSpace() != StateSpace::Global;
+    const auto proxy = decoder.takeOneOf({"async", "async::generic", "alias", "tensormap::generic"});
+    if (!proxy) {
+        return false;
+    }
+    decoder.takeEverything();
+    return proxy > 1 || !coversShared || decoder.emit({fenceProxy});
+}
+
 bool decodeBlockBarrier(Decoder &decoder)
 {
     decoder.take("cta");
@@ -72,9 +90,9 @@ bool decodeBarrier(Decoder &decoder)
     const std::string_view opcode = decoder.opcode();
     if (opcode == "fence" || opcode == "membar") {
         if (decoder.take("proxy")) {
-            decoder.takeSpace();
-            return decoder.takeOneOf({"async", "alias"}).has_value(); // All ways to memory are one here.
+            return decodeProxyFence(decoder);
         }
+        decoder.takeAllStartingWith("sync_restrict");
         takeOrdering(decoder);
         decoder.takeOneOf({"sc", "gl", "mbarrier_init"});
         decoder.routine().builder.kernel.communicates = true;

@@ -78,17 +78,21 @@ bool decodeJumpTable(Decoder &decoder)
 
 bool decodeUndefinedCall(Decoder &decoder, const ptx::Function &callee, const CallSite &site)
 {
-    // Each gets two rows at least, so that no declaration can make a builtin reach past its parameters.
+    // Each gets the rows of a dim3, so that no declaration can make a builtin reach past its parameters.
+    constexpr unsigned paddedRows = 3;
     const auto padded = [&](RowSpan rows) {
-        const Slot copy = decoder.scratch(2);
-        decoder.emitRowCopy(copy, rows.count > 0 ? rows.first : Slot::Zero);
-        decoder.emitRowCopy(rowAfter(copy), rows.count > 1 ? rowAfter(rows.first) : Slot::Zero);
+        const Slot copy = decoder.scratch(paddedRows);
+        for (unsigned row = 0; row < paddedRows; ++row) {
+            decoder.emitRowCopy(rowAfter(copy, row),
+                                row < rows.count ? rowAfter(rows.first, row) : Slot::Zero);
+        }
         return copy;
     };
     std::vector<Slot> arguments;
     std::ranges::transform(site.arguments, std::back_inserter(arguments), padded);
     const Slot result = decoder.scratch(2);
-    if (!decodeBuiltinCall(decoder, callee.name, result, arguments)) {
+    if (!decodeBuiltinCall(decoder, callee.name, result, arguments)
+        && !decodeDeviceRuntimeCall(decoder, callee.name, result, arguments)) {
         const std::string missing = callee.name.starts_with("_Z") ? "" : missingFeature(callee.name);
         throw Unsupported{"a call of " + quotedText(ptx::plainName(callee.name)),
                           missing.empty() ? "this module does not define it" : missing};

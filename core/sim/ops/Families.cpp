@@ -23,6 +23,9 @@
     family(decodeMatrixTransfer) \
     family(decodeAtomic) \
     family(decodeAsyncCopy) \
+    family(decodeBulkCopy) \
+    family(decodeWarpgroupProduct) \
+    family(decodeTexture) \
     family(decodeMemoryBarrier) \
     family(decodeBarrier) \
     family(decodeCluster) \

@@ -30,11 +30,14 @@ bool takeCacheHints(Decoder &decoder);
 
 void emitStoreOfRows(Decoder &decoder, AddressSlots address, Slot rows, std::uint32_t bytes);
 
-/// These let the mbarrier at an address track the thread's copies, and arrive there or count bytes as done.
+/// Lets the mbarrier at an address track the thread's copies, and arrives there.
 void emitCopyArrival(Decoder &decoder, AddressSlots barrier, Slot count);
-void emitBulkCompletion(Decoder &decoder, AddressSlots barrier, Slot bytes);
 
 /// A call of `printf`, `malloc` or another function that the driver provides. False if it is none.
 bool decodeBuiltinCall(Decoder &decoder, std::string_view name, Slot result, std::span<const Slot> arguments);
+
+/// The same for the device runtime's functions.
+bool decodeDeviceRuntimeCall(Decoder &decoder, std::string_view name, Slot result,
+                             std::span<const Slot> arguments);
 
 } // namespace warpglass::sim

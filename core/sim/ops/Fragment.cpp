@@ -59,14 +59,14 @@ MatrixPlace transposed(MatrixPlace place)
 
 unsigned widthOf(MatrixElement element)
 {
-    constexpr std::array widths{16, 16, 32, 32, 64, 32, 8, 8, 4, 4, 1};
+    constexpr std::array widths{16, 16, 32, 32, 64, 32, 8, 8, 4, 4, 1, 8, 8};
     return widths[static_cast<std::size_t>(element)];
 }
 
 std::optional<MatrixElement> takeMatrixElement(Decoder &decoder)
 {
-    const auto choice =
-        decoder.takeOneOf({"f16", "bf16", "tf32", "f32", "f64", "s32", "s8", "u8", "s4", "u4", "b1"});
+    const auto choice = decoder.takeOneOf(
+        {"f16", "bf16", "tf32", "f32", "f64", "s32", "s8", "u8", "s4", "u4", "b1", "e4m3", "e5m2"});
     return choice ? std::optional(static_cast<MatrixElement>(*choice)) : std::nullopt;
 }
 
@@ -78,6 +78,13 @@ std::optional<MatrixShape> takeMatrixShape(Decoder &decoder)
         }
     }
     return std::nullopt;
+}
+
+std::optional<MatrixShape> shapeWith(MatrixSizes sizes)
+{
+    const auto *found = std::ranges::find(shapes, sizes);
+    return found != shapes.end() ? std::optional(static_cast<MatrixShape>(found - shapes.begin()))
+                                 : std::nullopt;
 }
 
 MatrixSizes sizesOf(MatrixShape shape)
@@ -116,6 +123,78 @@ MatrixPlace Fragment::placeOf(unsigned lane, unsigned index) const
     const unsigned tileRows = isLeft ? std::min(std::max(m, n), 16U) : groups;
     const MatrixPlace place = factorPlace(lane, index, std::max(32 / widthOf(element), 1U), tileRows, k);
     return role == MatrixRole::A ? place : transposed(place);
+}
+
+MatrixLayout Fragment::layout(std::string name) const
+{
+    MatrixLayout layout{MatrixLayout::Kind::Fragment, std::move(name), rows(), columns()};
+    layout.places.resize(rows() * columns());
+    for (std::uint32_t place = 0; place < layout.places.size(); ++place) {
+        const auto [row, column] = placeOf(place / elementsPerLane(), place % elementsPerLane());
+        layout.places[row * columns() + column] = place;
+    }
+    return layout;
+}
+
+MatrixBits readFragments(const Context &context, const Fragment &fragment, const Slot *slots, unsigned count)
+{
+    const unsigned width = widthOf(fragment.element);
+    const unsigned rows = fragment.rows();
+    const unsigned columns = fragment.columns() * count;
+    MatrixBits matrix(rows * columns);
+    for (unsigned index = 0; index < matrix.size() / warpSize; ++index) {
+        const Slot slot = slots[index * width / 32];
+        for (unsigned lane = 0; lane < warpSize; ++lane) {
+            const auto [row, column] = fragment.placeOf(lane, index);
+            matrix[fragment.role == MatrixRole::B ? column * rows + row : row * columns + column] =
+                width == 64 ? context.get<std::uint64_t>(slot, lane)
+                            : context.row(slot)[lane] >> index * width % 32;
+        }
+    }
+    return matrix;
+}
+
+/// Elements are written in order, so the first in a word clears the rest of it.
+void writeFragments(const Context &context, const Fragment &fragment, const Slot *slots,
+                    const MatrixBits &matrix)
+{
+    const unsigned width = widthOf(fragment.element);
+    const std::size_t columns = matrix.size() / fragment.rows();
+    for (unsigned index = 0; index < matrix.size() / warpSize; ++index) {
+        const Slot slot = slots[index * width / 32];
+        const unsigned shift = index * width % 32;
+        for (const unsigned lane : LanesOf(context.active)) {
+            const auto [row, column] = fragment.placeOf(lane, index);
+            const std::uint64_t bits = matrix[row * columns + column];
+            if (width == 64) {
+                context.set(slot, lane, bits);
+            } else {
+                context.row(slot)[lane] = (shift == 0 ? 0 : context.row(slot)[lane]) | bits << shift;
+            }
+        }
+    }
+}
+
+/// Two bits place each unit among four. A unit is an element, a pair of those of 4 bits, or half of a tf32.
+/// The lanes that share two rows have their bits, in turns of 16 for wide elements and of 32 for narrow ones.
+std::vector<std::uint8_t> sparseColumnsOf(const Fragment &kept, const Row &metadata, unsigned selector)
+{
+    const unsigned width = widthOf(kept.element);
+    const unsigned unitBits = std::clamp(width, 8U, 16U);
+    const unsigned lanesOfRows = kept.columns() * width / unitBits / 8;
+    std::vector<std::uint8_t> columns;
+    for (unsigned row = 0; row < kept.rows(); ++row) {
+        for (unsigned bit = 0; bit < kept.columns() * width; bit += width) {
+            const unsigned unit = bit / unitBits;
+            const unsigned turn = unitBits == 16 ? unit / 8 : row / groups + unit / 16 * 2;
+            const unsigned shift = unitBits == 16 ? unit % 8 * 2 + row / groups * 16 : unit % 16 * 2;
+            const unsigned lane =
+                row % groups * lanesPerGroup + (selector * lanesOfRows + turn) % lanesPerGroup;
+            const unsigned place = unit / 2 * 4 + (metadata[lane] >> shift & 3);
+            columns.push_back((place * unitBits + bit % unitBits) / width);
+        }
+    }
+    return columns;
 }
 
 bool addFragmentSlots(Decoder &decoder, std::size_t operand, OperandRole direction, MatrixElement element,

@@ -5,7 +5,7 @@
 /// How a warp's registers hold the matrices of D = A × B + C.
 namespace warpglass::sim {
 
-enum class MatrixElement : std::uint8_t { F16, BF16, TF32, F32, F64, S32, S8, U8, S4, U4, B1 };
+enum class MatrixElement : std::uint8_t { F16, BF16, TF32, F32, F64, S32, S8, U8, S4, U4, B1, E4M3, E5M2 };
 
 unsigned widthOf(MatrixElement element);
 
@@ -18,11 +18,14 @@ struct MatrixSizes
     unsigned m;
     unsigned n;
     unsigned k;
+
+    bool operator==(const MatrixSizes &) const = default;
 };
 
 enum class MatrixShape : std::uint8_t {};
 
 std::optional<MatrixShape> takeMatrixShape(Decoder &decoder);
+std::optional<MatrixShape> shapeWith(MatrixSizes sizes);
 MatrixSizes sizesOf(MatrixShape shape);
 
 enum class MatrixRole : std::uint8_t { A, B, Accumulator };
@@ -53,7 +56,23 @@ struct Fragment
 
     /// Where a lane's element is in the matrix.
     MatrixPlace placeOf(unsigned lane, unsigned index) const;
+
+    MatrixLayout layout(std::string name) const;
 };
+
+/// The bits of a matrix's elements, row by row, or for B column by column.
+using MatrixBits = std::vector<std::uint64_t>;
+
+/// These move a matrix out of and into the registers of `slots`. An accumulator may have several fragments
+/// side by side.
+MatrixBits readFragments(const Context &context, const Fragment &fragment, const Slot *slots,
+                         unsigned count = 1);
+void writeFragments(const Context &context, const Fragment &fragment, const Slot *slots,
+                    const MatrixBits &matrix);
+
+/// A sparse A has half of its elements. This gives the column of each, row by row, from the lanes' metadata.
+/// `kept` is the fragment of those that it has.
+std::vector<std::uint8_t> sparseColumnsOf(const Fragment &kept, const Row &metadata, unsigned selector);
 
 enum class OperandRole : std::uint8_t { Source, Destination };
 

@@ -184,7 +184,7 @@ void emitStoreOfRows(Decoder &decoder, AddressSlots address, Slot rows, std::uin
 bool decodeLoadStore(Decoder &decoder)
 {
     const bool loads = decoder.opcode() == "ld" || decoder.opcode() == "ldu";
-    if (!loads && decoder.opcode() != "st") {
+    if ((!loads && decoder.opcode() != "st") || decoder.take("async")) {
         return false;
     }
     const StateSpace space = decoder.takeSpace();

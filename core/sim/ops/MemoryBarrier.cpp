@@ -1,9 +1,9 @@
 // `mbarrier`: barriers that live in shared memory, and that threads arrive at and wait for separately.
 
-#include "core/base/Wording.h"
 #include "core/sim/ops/Families.h"
+#include "core/sim/run/AsyncTransfers.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/LaunchLog.h"
+#include "core/sim/run/Mbarrier.h"
 #include "core/sim/run/PendingCopies.h"
 
 #include <fmt/format.h>
@@ -13,117 +13,32 @@
 namespace warpglass::sim {
 namespace {
 
-/// The eight bytes of a barrier, which are opaque to a kernel. An arrival's token is the state before it.
-struct MbarrierState
-{
-    std::uint64_t expected : 20;
-    std::uint64_t pending : 20;
-    std::int64_t
-        bytes : 22; ///< Of copies that the phase also waits for. They may finish before they are announced.
-    std::uint64_t isValid : 1;
-    std::uint64_t phase : 1;
-};
-
-constexpr std::uint32_t largestCount = (1U << 20) - 1;
-
 enum BarrierOperand : std::uint8_t { Amount = FirstData, Outcome };
-enum class MbarrierAction : std::uint8_t { Initialise, Invalidate, Arrive, Drop, ExpectBytes, CompleteBytes };
-
-/// What is wrong with the action, or nothing.
-std::optional<Fault> apply(MbarrierAction action, MbarrierState &state, std::uint32_t amount)
-{
-    switch (action) {
-    case MbarrierAction::Initialise:
-        if (amount == 0 || amount > largestCount) {
-            return Fault{FindingKind::Barrier,
-                         fmt::format("set up a barrier for {}.", countText(amount, "arrival")),
-                         fmt::format("A barrier counts 1 to {}.", groupedText(largestCount))};
-        }
-        state = {amount & largestCount, amount & largestCount, 0, 1, 0};
-        return {};
-    case MbarrierAction::Invalidate:
-        state = {};
-        return {};
-    case MbarrierAction::Arrive:
-    case MbarrierAction::Drop:
-        if (amount > state.pending) {
-            return Fault{FindingKind::Barrier, "arrived at a barrier that expected no more arrivals.",
-                         "Was it set up for the right number of threads?"};
-        }
-        state.expected -= action == MbarrierAction::Drop ? amount : 0;
-        state.pending -= amount;
-        break;
-    default:
-        state.bytes += action == MbarrierAction::ExpectBytes ? std::int64_t{amount} : -std::int64_t{amount};
-    }
-    if (state.pending == 0 && state.bytes == 0) {
-        state.pending = state.expected;
-        state.phase ^= 1;
-    }
-    return {};
-}
-
-/// Where a lane's barrier is. If it has none, the lane is reported and the result is null.
-std::byte *barrierOf(Context &context, const Op &op, const Access &access, unsigned lane, bool mustBeValid)
-{
-    const std::uint64_t address = access.addresses[lane];
-    const Region region = regionOf(context, address);
-    if (!region.allows(address, access)) {
-        refuseAccess(context, op, access, laneBit(lane));
-        return nullptr;
-    }
-    if (address::kindOf(address) != address::Kind::Shared) {
-        failLanes(context, op, laneBit(lane),
-                  {FindingKind::Barrier, "used an mbarrier that is not in shared memory."});
-        return nullptr;
-    }
-    std::byte *memory = region.data + (address - region.start);
-    MbarrierState state{};
-    std::memcpy(&state, memory, sizeof state);
-    if (mustBeValid && state.isValid == 0) {
-        failLanes(context, op, laneBit(lane),
-                  {FindingKind::Barrier, "used a barrier that was not set up.",
-                   "Does one thread call `init`, with a `__syncthreads()` after it?"});
-        return nullptr;
-    }
-    return memory;
-}
 
 template <MbarrierAction action>
 const Op *change(Context &context, const Op &op)
 {
     const Access access = accessOf(context, op, context.active);
     for (const unsigned lane : LanesOf(access.lanes)) {
-        std::byte *memory = barrierOf(context, op, access, lane, action > MbarrierAction::Invalidate);
-        if (!memory) {
-            continue;
+        const ClusterAddress barrier =
+            findMbarrier(context, op, access, lane, action > MbarrierAction::Invalidate);
+        if (barrier.block != nullptr) {
+            const auto amount = context.get<std::uint32_t>(op.operands[Amount], lane);
+            const MbarrierState token = changeMbarrier(context, op, lane, barrier, action, amount);
+            context.set(op.operands[Outcome], lane, std::bit_cast<std::uint64_t>(token));
         }
-        MbarrierState state{};
-        std::memcpy(&state, memory, sizeof state);
-        const auto token = std::bit_cast<std::uint64_t>(state);
-        if (auto fault = apply(action, state, context.get<std::uint32_t>(op.operands[Amount], lane))) {
-            failLanes(context, op, laneBit(lane), *fault);
-        }
-        if (action > MbarrierAction::Invalidate && state.phase != std::bit_cast<MbarrierState>(token).phase) {
-            endCopyPhase(context, static_cast<std::uint32_t>(access.addresses[lane]));
-        }
-        std::memcpy(memory, &state, sizeof state);
-        context.set(op.operands[Outcome], lane, token);
     }
-    context.block->noteWrite(true);
     return &op + 1;
 }
 
-/// What the thread's copies do to a barrier, which tracks them from here on.
-template <MbarrierAction action>
-const Op *changeForCopies(Context &context, const Op &op)
+/// The barrier tracks the thread's copies from here on.
+const Op *arriveForCopies(Context &context, const Op &op)
 {
     const Access access = accessOf(context, op, context.active);
     for (const unsigned lane : LanesOf(access.lanes)) {
-        const auto barrier = static_cast<std::uint32_t>(access.addresses[lane]);
-        trackCopies(context, lane, barrier, action == MbarrierAction::CompleteBytes);
+        trackCopies(context, lane, resolveInCluster(context, access.addresses[lane]).local);
     }
-    return change<action>(context, op);
+    return change<MbarrierAction::Arrive>(context, op);
 }
 
 /// Waiting never blocks. A kernel has to ask again, and lets the others run in between.
@@ -131,22 +46,26 @@ template <bool byParity>
 const Op *test(Context &context, const Op &op)
 {
     const Access access = accessOf(context, op, context.active);
+    const Slot awaited = op.operands[Amount];
     LaneMask passed = 0;
+    std::uint32_t lastPassed = 0;
     for (const unsigned lane : LanesOf(access.lanes)) {
-        if (const std::byte *memory = barrierOf(context, op, access, lane, true)) {
-            MbarrierState state{};
-            std::memcpy(&state, memory, sizeof state);
-            const Slot awaited = op.operands[Amount];
-            const std::uint64_t phase =
-                byParity ? context.get<std::uint32_t>(awaited, lane) % 2
-                         : std::bit_cast<MbarrierState>(context.get<std::uint64_t>(awaited, lane)).phase;
-            passed |= state.phase != phase ? laneBit(lane) : 0;
+        const auto [owner, barrier] = findMbarrier(context, op, access, lane, true);
+        if (owner == nullptr) {
+            continue;
         }
-    }
-    std::uint64_t barrier = 0;
-    for (const unsigned lane : LanesOf(passed)) {
-        if (std::exchange(barrier, access.addresses[lane]) != access.addresses[lane]) {
-            awaitTrackedCopies(context, static_cast<std::uint32_t>(barrier));
+        const MbarrierState state = mbarrierAt(*owner, barrier);
+        const std::uint64_t phase =
+            byParity ? context.get<std::uint32_t>(awaited, lane) % 2
+                     : std::bit_cast<MbarrierState>(context.get<std::uint64_t>(awaited, lane)).phase;
+        if (state.phase == phase) {
+            context.block->missedBytes |= state.lacksOnlyBytes();
+            continue;
+        }
+        passed |= laneBit(lane);
+        if (std::exchange(lastPassed, barrier) != barrier) {
+            awaitTrackedCopies(context, barrier);
+            awaitLoads(context, barrier);
         }
     }
     context.setPredicate(op.operands[Outcome], passed);
@@ -208,14 +127,7 @@ bool decodeWait(Decoder &decoder, StateSpace space)
 
 void emitCopyArrival(Decoder &decoder, AddressSlots barrier, Slot count)
 {
-    emitAt(decoder, changeForCopies<MbarrierAction::Arrive>, barrier, Ordering::Release, count,
-           decoder.scratch(2));
-}
-
-void emitBulkCompletion(Decoder &decoder, AddressSlots barrier, Slot bytes)
-{
-    emitAt(decoder, changeForCopies<MbarrierAction::CompleteBytes>, barrier, Ordering::Release, bytes,
-           decoder.scratch(2));
+    emitAt(decoder, arriveForCopies, barrier, Ordering::Release, count, decoder.scratch(2));
 }
 
 bool decodeMemoryBarrier(Decoder &decoder)

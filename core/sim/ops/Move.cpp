@@ -2,6 +2,7 @@
 
 #include "core/sim/decode/Syntax.h"
 #include "core/sim/ops/PerLane.h"
+#include "core/sim/run/Cluster.h"
 
 namespace warpglass::sim {
 namespace {
@@ -121,13 +122,18 @@ StateSpace spaceOf(const Context &context, std::uint64_t address)
     }
 }
 
+/// Op::table is 1 if other blocks' shared memory counts.
 const Op *isInSpace(Context &context, const Op &op)
 {
     const auto wanted = static_cast<StateSpace>(op.mode);
     for (const unsigned lane : LanesOf(context.active)) {
-        const StateSpace space = spaceOf(context, context.get<std::uint64_t>(op.operands[1], lane));
+        const auto address = context.get<std::uint64_t>(op.operands[1], lane);
+        const StateSpace space = spaceOf(context, address);
+        const bool isElsewhere = space == StateSpace::Shared && op.table == 0
+                                 && resolveInCluster(context, address).block != context.block;
         context.set(op.operands[0], lane,
-                    space == wanted || (space == StateSpace::Param && wanted == StateSpace::Global));
+                    (space == wanted && !isElsewhere)
+                        || (space == StateSpace::Param && wanted == StateSpace::Global));
     }
     return &op + 1;
 }
@@ -137,11 +143,10 @@ const Op *isInSpace(Context &context, const Op &op)
 bool decodeMove(Decoder &decoder)
 {
     if (decoder.opcode() == "isspacep") {
-        // A block that is in no cluster is a cluster by itself.
-        const StateSpace space = decoder.take("shared::cluster") ? StateSpace::Shared : decoder.takeSpace();
-        return decoder.emit(isInSpace,
-                            {decoder.destination(0, DataType::Pred), decoder.source(1, DataType::U64)},
-                            static_cast<std::uint32_t>(space));
+        return decoder.emit({isInSpace,
+                             {decoder.destination(0, DataType::Pred), decoder.source(1, DataType::U64)},
+                             static_cast<std::uint32_t>(decoder.takeSpace()),
+                             hasModifier(decoder.instruction(), "shared::cluster") ? 1U : 0U});
     }
     return (decoder.opcode() == "mov" && decodeMov(decoder))
            || (decoder.opcode() == "cvta" && decodeCvta(decoder));

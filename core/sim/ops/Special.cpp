@@ -23,11 +23,10 @@ constexpr auto triples = std::to_array<NamedRegister>({
     {"%ntid", {Source::BlockSize}},
     {"%ctaid", {Source::BlockIndex}},
     {"%nctaid", {Source::GridSize}},
-    // A block that is in no cluster is a cluster by itself.
-    {"%clusterid", {Source::BlockIndex}},
-    {"%nclusterid", {Source::GridSize}},
-    {"%cluster_ctaid", {Source::Constant, 0}},
-    {"%cluster_nctaid", {Source::Constant, 1}},
+    {"%clusterid", {Source::ClusterIndex}},
+    {"%nclusterid", {Source::ClusterCount}},
+    {"%cluster_ctaid", {Source::IndexInCluster}},
+    {"%cluster_nctaid", {Source::ClusterSize}},
 });
 
 constexpr auto scalars = std::to_array<NamedRegister>({
@@ -37,8 +36,8 @@ constexpr auto scalars = std::to_array<NamedRegister>({
     {"%smid", {Source::Multiprocessor}},
     {"%nsmid", {Source::MultiprocessorCount}},
     {"%gridid", {Source::Constant, 1}},
-    {"%cluster_ctarank", {Source::Constant, 0}},
-    {"%cluster_nctarank", {Source::Constant, 1}},
+    {"%cluster_ctarank", {Source::ClusterRank}},
+    {"%cluster_nctarank", {Source::ClusterVolume}},
     {"%lanemask_eq", {Source::LaneBit}},
     {"%lanemask_lt", {Source::LanesBefore, 0}},
     {"%lanemask_le", {Source::LanesBefore, 1}},
@@ -59,7 +58,7 @@ std::optional<FixedRow> fixedRowNamed(std::string_view name, const KernelBuilder
             return std::nullopt;
         }
         const auto axis = static_cast<std::uint32_t>(name.back() - 'x');
-        return triple->row.source == Source::Constant ? triple->row : FixedRow{triple->row.source, axis};
+        return FixedRow{triple->row.source, axis};
     }
     if (name == "%reserved_smem_offset_1") {
         return FixedRow{Source::Constant, builder.reservedSharedAddress()};
@@ -93,6 +92,9 @@ const Op *sleep(Context &context, const Op &op)
 
 Slot specialRegister(Decoder &decoder, std::string_view name, DataType type)
 {
+    if (type == DataType::Pred && name == "%is_explicit_cluster") {
+        return decoder.routine().builder.fixedRows({{Source::HasClusters}});
+    }
     if (type != DataType::Pred && rowsOf(type) <= 2) {
         KernelBuilder &builder = decoder.routine().builder;
         if (const auto row = fixedRowNamed(name, builder)) {
@@ -116,9 +118,10 @@ bool decodeSpecial(Decoder &decoder)
         decoder.routine().builder.kernel.communicates = true;
         return decoder.takeType() == DataType::U32 && decoder.emit(sleep, {decoder.source(0, DataType::U32)});
     }
-    // Launches never overlap, so `griddepcontrol` has nothing to wait for.
-    constexpr auto idle = std::to_array<std::string_view>(
-        {"prefetch", "prefetchu", "createpolicy", "applypriority", "discard", "pmevent", "griddepcontrol"});
+    // Launches never overlap, so `griddepcontrol` has nothing to wait for. Registers are never short.
+    constexpr auto idle =
+        std::to_array<std::string_view>({"prefetch", "prefetchu", "createpolicy", "applypriority", "discard",
+                                         "pmevent", "griddepcontrol", "setmaxnreg"});
     if (std::ranges::find(idle, opcode) == idle.end()) {
         return false;
     }

@@ -3,7 +3,6 @@
 namespace warpglass::sim {
 namespace {
 
-constexpr int keptBits = 25;
 constexpr int lowestAlignment = -133;
 
 // These stay far from all true exponents when two are added.
@@ -21,7 +20,8 @@ TensorValue tensorValueOf(const FloatFormat &format, std::uint64_t bits)
     return {value, value == 0 ? exponentOfZero : format.split(bits).exponent + format.fractionBits};
 }
 
-double tensorDotProduct(std::span<const TensorValue> a, std::span<const TensorValue> b, TensorValue addend)
+double tensorDotProduct(std::span<const TensorValue> a, std::span<const TensorValue> b, TensorValue addend,
+                        int keptBits)
 {
     int largest = std::max(addend.exponent, lowestAlignment);
     for (std::size_t term = 0; term < a.size(); ++term) {

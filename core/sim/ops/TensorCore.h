@@ -19,7 +19,12 @@ struct TensorValue
 
 TensorValue tensorValueOf(const FloatFormat &format, std::uint64_t bits);
 
+/// How many bits below the largest exponent are kept: as a rule, and by `wgmma` of fp8.
+constexpr int usualKeptBits = 25;
+constexpr int fp8KeptBits = 13;
+
 /// The dot product of `a` and `b` plus `addend`, before the last rounding.
-double tensorDotProduct(std::span<const TensorValue> a, std::span<const TensorValue> b, TensorValue addend);
+double tensorDotProduct(std::span<const TensorValue> a, std::span<const TensorValue> b, TensorValue addend,
+                        int keptBits = usualKeptBits);
 
 } // namespace warpglass::sim

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/sim/decode/Decoder.h"
 #include "core/sim/ops/FloatFormat.h"
+#include "core/sim/ops/MinMaxMode.h"
 
 /// What each atomic operation makes of the value in memory. Floats come and go as their bits.
 namespace warpglass::sim::updates {
@@ -99,6 +101,89 @@ T halves(AtomicUpdate<T> update)
             << shift;
     }
     return result;
+}
+
+enum AtomicOperation : std::uint8_t {
+    Add,
+    Minimum,
+    Maximum,
+    And,
+    Or,
+    Xor,
+    Exchange,
+    CompareAndSwap,
+    Increment,
+    Decrement
+};
+
+inline std::optional<AtomicOperation> takeAtomicOperation(Decoder &decoder)
+{
+    const auto choice =
+        decoder.takeOneOf({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
+    return choice ? std::optional(static_cast<AtomicOperation>(*choice)) : std::nullopt;
+}
+
+template <class Use, class T>
+Use::Result selectIntegerUpdate(AtomicOperation operation, bool isSigned)
+{
+    using Signed = std::make_signed_t<T>;
+    const std::array choices{
+        Use::template of<T, add<T>>,
+        isSigned ? Use::template of<Signed, minimum<Signed>> : Use::template of<T, minimum<T>>,
+        isSigned ? Use::template of<Signed, maximum<Signed>> : Use::template of<T, maximum<T>>,
+        Use::template of<T, bitwise<T, std::bit_and<>>>,
+        Use::template of<T, bitwise<T, std::bit_or<>>>,
+        Use::template of<T, bitwise<T, std::bit_xor<>>>,
+        Use::template of<T, exchange<T>>,
+        Use::template of<T, compareAndSwap<T>>};
+    return operation < choices.size() ? choices[operation] : nullptr;
+}
+
+template <class Use, class T, const FloatFormat &format>
+Use::Result selectHalfUpdate(AtomicOperation operation)
+{
+    constexpr std::array choices{Use::template of<T, halves<T, format, sumOf>>,
+                                 Use::template of<T, halves<T, format, lesser<double>>>,
+                                 Use::template of<T, halves<T, format, greater<double>>>};
+    return operation < choices.size() ? choices[operation] : nullptr;
+}
+
+/// Gives the pointer `Use::of<T, combine>` for an operation on a type of up to 64 bits, or null if there is
+/// none.
+template <class Use>
+Use::Result selectUpdate(AtomicOperation operation, DataType type)
+{
+    switch (type) {
+    case DataType::F16:
+        return selectHalfUpdate<Use, std::uint16_t, format::f16>(operation);
+    case DataType::F16x2:
+        return selectHalfUpdate<Use, std::uint32_t, format::f16>(operation);
+    case DataType::BF16:
+        return selectHalfUpdate<Use, std::uint16_t, format::bf16>(operation);
+    case DataType::BF16x2:
+        return selectHalfUpdate<Use, std::uint32_t, format::bf16>(operation);
+    case DataType::B16:
+        return operation == CompareAndSwap ? Use::template of<std::uint16_t, compareAndSwap<std::uint16_t>>
+                                           : nullptr;
+    case DataType::B32:
+    case DataType::U32:
+    case DataType::S32:
+        if (operation >= Increment) {
+            return operation == Increment ? Use::template of<std::uint32_t, increment>
+                                          : Use::template of<std::uint32_t, decrement>;
+        }
+        return selectIntegerUpdate<Use, std::uint32_t>(operation, ptx::isSigned(type));
+    case DataType::B64:
+    case DataType::U64:
+    case DataType::S64:
+        return selectIntegerUpdate<Use, std::uint64_t>(operation, ptx::isSigned(type));
+    case DataType::F32:
+        return operation == Add ? Use::template of<std::uint32_t, addFloat> : nullptr;
+    case DataType::F64:
+        return operation == Add ? Use::template of<std::uint64_t, addDouble> : nullptr;
+    default:
+        return nullptr;
+    }
 }
 
 } // namespace warpglass::sim::updates

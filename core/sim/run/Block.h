@@ -5,6 +5,8 @@
 #include "core/sim/Lanes.h"
 #include "core/sim/Limits.h"
 
+#include "core/sim/run/AsyncOperation.h"
+
 #include <span>
 #include <vector>
 
@@ -56,13 +58,28 @@ struct GpuStack
 struct PendingCopy
 {
     std::array<std::uint32_t, 4> data{};
+    std::uint64_t source = 0;  ///< 0 unless all of the bytes came from there.
     std::uint32_t target = 0;  ///< A shared address.
     std::uint32_t barrier = 0; ///< The shared address of the mbarrier that tracks it, or 0.
     std::uint32_t commits = 0; ///< How many groups its lane has committed since.
     std::uint8_t bytes = 0;
     std::uint8_t lane = 0;
-    bool isBulk = false; ///< It belongs to no group.
-    bool isDue = false;  ///< The phase of its mbarrier has ended.
+    bool isDue = false; ///< The phase of its mbarrier has ended.
+};
+
+/// A warp's lanes at `barrier.cluster`.
+struct ClusterBarrierLanes
+{
+    LaneMask arrived = 0;  ///< In the present phase.
+    LaneMask released = 0; ///< Their phase has ended, and they have yet to wait.
+};
+
+/// What a warp knows of its `wgmma`s, besides those that are pending.
+struct WarpProducts
+{
+    std::uint32_t issued = 0;
+    bool hasFenced = false;
+    std::vector<std::uint32_t> serials; ///< For each accumulator, the product that last wrote it, or 0.
 };
 
 struct Warp
@@ -78,6 +95,17 @@ struct Warp
     std::vector<Row> stack;          ///< Local memory: word w of a lane's stack is in row w.
     std::vector<PendingCopy> copies; ///< Oldest first.
     GpuStack gpuStack;
+    ClusterBarrierLanes clusterBarrier;
+    WarpProducts products;
+};
+
+/// The bytes that the present phase of an mbarrier has been told to expect, and those that copies have
+/// brought.
+struct TransactionCount
+{
+    std::uint32_t barrier = 0; ///< Its shared address.
+    std::uint64_t expected = 0;
+    std::uint64_t completed = 0;
 };
 
 struct Barrier
@@ -97,20 +125,28 @@ struct alignas(128) Block
     Index3 index;
     std::uint64_t number = 0;        ///< Its place in the grid, with x running fastest.
     std::uint32_t residentIndex = 0; ///< Small, and unlike that of its scheduler's other blocks in flight.
+    std::uint32_t clusterRank = 0;
+    std::uint32_t clusterPhase = 0; ///< How often its cluster's barrier has completed.
     std::vector<Warp> warps;
     std::vector<Row> registers; ///< For each warp its predicates, and then Kernel::rowsPerWarp rows.
     std::vector<Row> shared;
-    std::array<Barrier, limits::barriers> barriers;
+    /// After those that a kernel can name comes one for each warpgroup.
+    std::array<Barrier, limits::barriers + limits::warpgroups> barriers;
     std::uint32_t barriersInUse = 0; ///< One bit for each barrier that a warp has arrived at.
 
     std::uint32_t liveWarps = 0;     ///< A count.
     std::uint32_t runnableWarps = 0; ///< One bit for each live warp that is not held up.
     std::uint32_t currentWarp = 0;
+
+    std::vector<AsyncOperation> asyncOperations; ///< Oldest first.
+    std::vector<TransactionCount> transactions;
     std::int32_t slice = fullSlice;
     std::uint64_t clock = 0; ///< At the start of the slice.
     bool polled = false;     ///< In this slice it looked at something that another thread may change.
     // What it did since the scheduler last looked.
-    bool wrote = false;      ///< It changed memory other than its stacks.
+    bool missedBytes =
+        false;          ///< It asked an mbarrier that has all its arrivals, and the wrong number of bytes.
+    bool wrote = false; ///< It changed memory other than its stacks.
     bool reachedOut = false; ///< It changed memory that other blocks see, or read the clock.
 
     void noteWrite(bool isShared)

@@ -37,7 +37,8 @@ std::size_t fingerprintOf(const Block &block)
     print.addAll(block.shared);
     print.addAll(block.barriers);
     for (const Warp &warp : block.warps) {
-        print.add({warp.votes.voters, warp.votes.ayes});
+        print.add(
+            {warp.votes.voters, warp.votes.ayes, warp.clusterBarrier.arrived, warp.clusterBarrier.released});
         print.add(warp.ready);
         print.add(warp.waiting);
         print.addAll(warp.stackTop);

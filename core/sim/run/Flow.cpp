@@ -75,6 +75,26 @@ void settleBarrier(Context &context)
     }
 }
 
+const Op *arrive(Context &context, const Op &op, unsigned number, std::uint32_t warps)
+{
+    announce(context, op, {SyncEvent::Kind::BarrierArrival, context.active, number});
+    Barrier &barrier = context.block->barriers[number];
+    context.block->barriersInUse |= laneBit(number);
+    barrier.expectedWarps = warps;
+    if ((op.mode & Votes) != 0) {
+        barrier.votes.voters += std::popcount(context.active);
+        barrier.votes.ayes += std::popcount(context.active & context.predicate(op.operands[BarrierVote]));
+    }
+    if (context.active == context.warp->live) {
+        arriveAsWarp(context, op, number);
+    } else {
+        park(context, op, WaitReason::Barrier, number);
+        settleBarrier(context);
+        refreshLimit(context);
+    }
+    return &op + 1;
+}
+
 using LaneOps = std::array<const Op *, warpSize>;
 
 /// Runs a collective whose lanes are at different instructions, on a copy of each lane's operands.
@@ -312,22 +332,13 @@ const Op *arriveAtBarrier(Context &context, const Op &op)
                     "Barriers are numbered 0 to 15, and count threads in multiples of 32."});
         return &op + 1;
     }
-    announce(context, op, {SyncEvent::Kind::BarrierArrival, context.active, number});
-    Barrier &barrier = context.block->barriers[number];
-    context.block->barriersInUse |= laneBit(number);
-    barrier.expectedWarps = threads / warpSize;
-    if ((op.mode & Votes) != 0) {
-        barrier.votes.voters += std::popcount(context.active);
-        barrier.votes.ayes += std::popcount(context.active & context.predicate(op.operands[BarrierVote]));
-    }
-    if (context.active == context.warp->live) {
-        arriveAsWarp(context, op, number);
-    } else {
-        park(context, op, WaitReason::Barrier, number);
-        settleBarrier(context);
-        refreshLimit(context);
-    }
-    return &op + 1;
+    return arrive(context, op, number, threads / warpSize);
+}
+
+const Op *meetWarpgroup(Context &context, const Op &op)
+{
+    return arrive(context, op, limits::barriers + context.warp->index / limits::warpsPerWarpgroup,
+                  limits::warpsPerWarpgroup);
 }
 
 const Op *syncThreads(Context &context, const Op &op)

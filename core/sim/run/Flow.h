@@ -150,6 +150,9 @@ const Op *arriveAtBarrier(Context &context, const Op &op);
 /// The same for a plain `__syncthreads()`, with a short cut for a warp that arrives as one.
 const Op *syncThreads(Context &context, const Op &op);
 
+/// A barrier of the four warps of a warpgroup. Its op has their number of threads in BarrierThreads.
+const Op *meetWarpgroup(Context &context, const Op &op);
+
 /// The handler of `exit`.
 const Op *finishLanes(Context &context, const Op &op);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/Launch.h"
+#include "core/sim/run/ChildGrids.h"
 #include "core/sim/run/FindingTable.h"
 
 namespace warpglass::sim {
@@ -53,6 +54,7 @@ public:
     LaunchOutcome outcome(const LaunchState &launch) const;
 
     bool heapRanOut = false;
+    DeviceRuntimeState deviceRuntime;
 
 private:
     std::map<std::uint64_t, std::string> m_output;

@@ -21,6 +21,13 @@ std::uint32_t along(const Triple &triple, std::uint32_t axis)
     return std::array{triple.x, triple.y, triple.z}[axis];
 }
 
+bool differsByBlock(FixedRow::Source source)
+{
+    using enum FixedRow::Source;
+    return source == BlockIndex || source == Multiprocessor || source == IndexInCluster
+           || source == ClusterIndex || source == ClusterRank;
+}
+
 Result<> checkArguments(const Kernel &kernel, const KernelCall &call)
 {
     const auto &parameters = kernel.function().parameters;
@@ -65,30 +72,36 @@ LaunchState::LaunchState(const Kernel &kernel, Memory &memory, KernelCall call, 
     , m_memory(memory)
     , m_call(std::move(call))
     , m_gpu(profileOf(m_call.device).gpu)
+    , m_clusterGrid{m_call.shape.grid,
+                    m_call.cluster.value_or(kernel.function().requiredCluster.value_or(Dim3()))}
     , m_observerList(std::move(observerList))
     , m_interests(kernel.isLiteral ? kernel.ops.size() : 0, Interest::Unknown)
 {
     const unsigned wanted = m_call.hostThreads != 0 ? m_call.hostThreads : platform::hostCores();
-    m_hostThreads = !m_observerList.all.empty() ? 1
-                                                : std::min({std::uint64_t{wanted}, m_call.shape.grid.volume(),
-                                                            std::uint64_t{limits::hostThreads}});
+    const std::uint64_t clusters =
+        m_call.shape.grid.volume() / std::max(m_clusterGrid.blocksPerCluster(), 1U);
+    const bool needsFixedOrder = !m_observerList.all.empty() || kernel.callsDeviceRuntime;
+    m_hostThreads =
+        needsFixedOrder ? 1 : std::min({std::uint64_t{wanted}, clusters, std::uint64_t{limits::hostThreads}});
+
     for (const SharedVariable &variable : kernel.sharedVariables) {
         m_sharedRanges.push_back({address::ofShared(m_sharedRanges.size(), variable.offset), variable.bytes});
     }
     m_sharedRanges.back().bytes = m_call.shape.sharedBytes;
     for (std::uint32_t row = 0; row < kernel.fixedRows.size(); ++row) {
-        const FixedRow::Source source = kernel.fixedRows[row].source;
-        if (source == FixedRow::Source::BlockIndex || source == FixedRow::Source::Multiprocessor) {
+        if (differsByBlock(kernel.fixedRows[row].source)) {
             m_rowsOfBlock.push_back(row);
         }
     }
 }
 
 Result<std::unique_ptr<LaunchState>> LaunchState::prepare(const Kernel &kernel, Memory &memory,
-                                                          KernelCall call, ObserverList observerList)
+                                                          KernelCall call, ObserverList observerList,
+                                                          std::shared_ptr<const GridOrigin> origin)
 {
     std::unique_ptr<LaunchState> launch(
         new LaunchState(kernel, memory, std::move(call), std::move(observerList)));
+    launch->m_origin = std::move(origin);
     WARPGLASS_TRY(launch->check());
     if (launch->m_call.cooperative) {
         constexpr std::size_t workspaceBytes = 64;
@@ -113,6 +126,14 @@ Result<> LaunchState::check() const
         return fail(ErrorCode::BadLaunch,
                     fmt::format("A block needs {} of shared memory, but has at most {}.",
                                 countText(shared, "byte"), groupedText(limits::sharedBytesPerBlock)));
+    }
+    WARPGLASS_TRY(m_clusterGrid.check());
+    if (const std::uint32_t most = address::sharedVariableCount / (m_clusterGrid.blocksPerCluster() + 1);
+        m_kernel.mapsCluster && m_sharedRanges.size() > most) {
+        return fail(ErrorCode::Unsupported,
+                    fmt::format("In clusters of this size, the simulator takes at most {} shared variables.",
+                                most - 1),
+                    "Join some in a struct, or run this kernel on a GPU.");
     }
     if (m_call.cooperative && shape.grid.volume() > residentLimit()) {
         return fail(ErrorCode::BadLaunch,
@@ -151,6 +172,14 @@ std::uint32_t LaunchState::valueOf(const FixedRow &row, unsigned warp, unsigned 
         return along(shape.block, row.value);
     case GridSize:
         return along(shape.grid, row.value);
+    case ClusterSize:
+        return along(m_clusterGrid.cluster, row.value);
+    case ClusterCount:
+        return along(m_clusterGrid.clusters(), row.value);
+    case ClusterVolume:
+        return m_clusterGrid.blocksPerCluster();
+    case HasClusters:
+        return m_call.cluster || m_kernel.function().requiredCluster ? allLanes : 0;
     case Lane:
         return lane;
     case LanesBefore:
@@ -172,6 +201,24 @@ std::uint32_t LaunchState::valueOf(const FixedRow &row, unsigned warp, unsigned 
                                : 0;
     default:
         return row.value;
+    }
+}
+
+/// For a row that differsByBlock().
+std::uint32_t LaunchState::valueOf(const FixedRow &row, const Block &block) const
+{
+    using enum FixedRow::Source;
+    switch (row.source) {
+    case BlockIndex:
+        return along(block.index, row.value);
+    case IndexInCluster:
+        return along(m_clusterGrid.indexInCluster(block.index), row.value);
+    case ClusterIndex:
+        return along(m_clusterGrid.clusterIndexOf(block.index), row.value);
+    case ClusterRank:
+        return block.clusterRank;
+    default:
+        return block.number % m_gpu.multiprocessors;
     }
 }
 
@@ -199,23 +246,31 @@ Block LaunchState::makeBlock() const
     return block;
 }
 
-void LaunchState::start(Block &block, std::uint64_t number) const
+void LaunchState::place(Block &block, std::uint64_t position) const
 {
     const Dim3 grid = m_call.shape.grid;
-    const Routine &routine = m_kernel.routines.back();
-    block.number = number;
-    const auto gridRow = static_cast<std::uint32_t>(number < grid.x ? 0 : number / grid.x);
-    block.index = {static_cast<std::uint32_t>(number - std::uint64_t{gridRow} * grid.x), gridRow % grid.y,
-                   gridRow / grid.y};
+    if (m_clusterGrid.blocksPerCluster() == 1) {
+        const auto gridRow = static_cast<std::uint32_t>(position < grid.x ? 0 : position / grid.x);
+        block.index = {static_cast<std::uint32_t>(position - std::uint64_t{gridRow} * grid.x),
+                       gridRow % grid.y, gridRow / grid.y};
+        block.number = position;
+    } else {
+        block.index = m_clusterGrid.blockAt(position);
+        block.number = numberOf(grid, block.index);
+        block.clusterRank = position % m_clusterGrid.blocksPerCluster();
+    }
     for (const std::uint32_t row : m_rowsOfBlock) {
-        const FixedRow &fixed = m_kernel.fixedRows[row];
-        const std::uint32_t value = fixed.source == FixedRow::Source::BlockIndex
-                                        ? along(block.index, fixed.value)
-                                        : number % m_gpu.multiprocessors;
+        const std::uint32_t value = valueOf(m_kernel.fixedRows[row], block);
         for (const Warp &warp : block.warps) {
             block.registers[warp.firstRow + row].fill(value);
         }
     }
+}
+
+void LaunchState::start(Block &block, std::uint64_t position) const
+{
+    place(block, position);
+    const Routine &routine = m_kernel.routines.back();
     auto threadsLeft = static_cast<std::uint32_t>(m_call.shape.block.volume());
     for (Warp &warp : block.warps) {
         warp.live = threadsLeft >= warpSize ? allLanes : laneBit(threadsLeft) - 1;
@@ -224,6 +279,10 @@ void LaunchState::start(Block &block, std::uint64_t number) const
         warp.waiting.count = 0;
         warp.isWatched = false;
         warp.copies.clear();
+        warp.clusterBarrier = {};
+        if (m_kernel.hasAsyncOperations) {
+            warp.products = {.serials = std::vector<std::uint32_t>(m_kernel.accumulatorCount)};
+        }
         threadsLeft -= warpSize;
         if (routine.localBytes != 0 || m_kernel.routines.size() > 1) {
             warp.stackTop.fill(routine.localBytes);
@@ -244,6 +303,10 @@ void LaunchState::start(Block &block, std::uint64_t number) const
     block.slice = fullSlice;
     block.clock = 0;
     block.polled = false;
+    block.missedBytes = false;
+    block.clusterPhase = 0;
+    block.asyncOperations.clear();
+    block.transactions.clear();
 }
 
 void LaunchState::record(const Fault &fault, const FaultingThreads &faulting)

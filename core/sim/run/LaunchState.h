@@ -6,6 +6,7 @@
 #include "core/sim/run/Block.h"
 #include "core/sim/run/LaunchLog.h"
 
+#include "core/sim/run/Cluster.h"
 #include <atomic>
 #include <mutex>
 
@@ -18,11 +19,17 @@ public:
     /// The kernel has to be decoded for the observers' subscriptions. It, the memory and the observers
     /// must outlive the launch.
     static Result<std::unique_ptr<LaunchState>> prepare(const Kernel &kernel, Memory &memory, KernelCall call,
-                                                        ObserverList observerList = {});
+                                                        ObserverList observerList = {},
+                                                        std::shared_ptr<const GridOrigin> origin = {});
 
     const Kernel &kernel() const { return m_kernel; }
     const KernelCall &call() const { return m_call; }
     Memory &memory() const { return m_memory; }
+    const DeviceInfo &gpu() const { return m_gpu; }
+    const ClusterGrid &clusterGrid() const { return m_clusterGrid; }
+
+    /// Null for a grid that follows all earlier work, as one from the host does.
+    const std::shared_ptr<const GridOrigin> &origin() const { return m_origin; }
     const ObserverList &observerList() const { return m_observerList; }
     void announceStart() { m_observerList.startLaunch(*this); }
     std::span<std::byte> argument(std::uint32_t number) { return m_call.arguments[number]; }
@@ -34,12 +41,13 @@ public:
 
     /// A block's storage, which start() makes into one block of the grid after another.
     Block makeBlock() const;
-    void start(Block &block, std::uint64_t number) const;
+    void start(Block &block, std::uint64_t position) const;
     Context contextFor(Block &block, PendingSums *sums);
 
     /// Guards the log and the heap.
     std::unique_lock<std::mutex> lock() { return std::unique_lock(m_mutex); }
     LaunchLog &log() { return m_log; }
+    const LaunchLog &log() const { return m_log; }
 
     /// The output and the findings so far.
     LaunchOutcome outcome() const { return m_log.outcome(*this); }
@@ -75,11 +83,15 @@ private:
     Result<> check() const;
     std::uint32_t sharedBytes() const;
     std::uint32_t valueOf(const FixedRow &row, unsigned warp, unsigned lane) const;
+    std::uint32_t valueOf(const FixedRow &row, const Block &block) const;
+    void place(Block &block, std::uint64_t position) const;
 
     const Kernel &m_kernel;
     Memory &m_memory;
     KernelCall m_call;
     const DeviceInfo &m_gpu; ///< The one that it stands for.
+    ClusterGrid m_clusterGrid;
+    std::shared_ptr<const GridOrigin> m_origin;
     ObserverList m_observerList;
     std::vector<Interest> m_interests;
     unsigned m_hostThreads = 1;

@@ -31,12 +31,13 @@ void complete(const Context &context, Warp &warp, const Predicate &isAwaited)
 
 bool isInActiveGroup(const Context &context, const PendingCopy &copy)
 {
-    return !copy.isBulk && (context.active & laneBit(copy.lane)) != 0;
+    return (context.active & laneBit(copy.lane)) != 0;
 }
 
 } // namespace
 
-void startCopies(Context &context, const Op &op, const Access &target, const LaneData &data, bool isBulk)
+void startCopies(Context &context, const Op &op, const Access &source, const Access &target,
+                 const LaneData &data)
 {
     if (context.warp->copies.size() >= maxCopiesOfWarp) {
         complete(context, *context.warp, [](const PendingCopy &) { return true; });
@@ -45,11 +46,12 @@ void startCopies(Context &context, const Op &op, const Access &target, const Lan
     for (const unsigned lane : LanesOf(target.lanes)) {
         const std::uint64_t address = target.addresses[lane];
         if (sharedRegionOf(context, address).allows(address, target)) {
-            context.warp->copies.push_back({.data = data[lane],
-                                            .target = static_cast<std::uint32_t>(address),
-                                            .bytes = target.bytes,
-                                            .lane = static_cast<std::uint8_t>(lane),
-                                            .isBulk = isBulk});
+            context.warp->copies.push_back(
+                {.data = data[lane],
+                 .source = (source.lanes & laneBit(lane)) != 0 ? source.addresses[lane] : 0,
+                 .target = static_cast<std::uint32_t>(address),
+                 .bytes = target.bytes,
+                 .lane = static_cast<std::uint8_t>(lane)});
         } else {
             refused |= laneBit(lane);
         }
@@ -71,18 +73,18 @@ void awaitCopies(const Context &context, std::uint32_t commits)
     });
 }
 
-void trackCopies(const Context &context, unsigned lane, std::uint32_t barrier, bool areBulk)
+void trackCopies(const Context &context, unsigned lane, std::uint32_t barrier)
 {
     for (PendingCopy &copy : context.warp->copies) {
-        if (copy.lane == lane && copy.isBulk == areBulk && copy.barrier == 0) {
+        if (copy.lane == lane && copy.barrier == 0) {
             copy.barrier = barrier;
         }
     }
 }
 
-void endCopyPhase(const Context &context, std::uint32_t barrier)
+void endCopyPhase(Block &block, std::uint32_t barrier)
 {
-    for (Warp &warp : context.block->warps) {
+    for (Warp &warp : block.warps) {
         for (PendingCopy &copy : warp.copies) {
             copy.isDue = copy.isDue || copy.barrier == barrier;
         }

@@ -2,11 +2,12 @@
 
 #include "core/sim/memory/Access.h"
 
-/// Asynchronous copies to shared memory. Each arrives as late as a GPU may let it: at its wait.
+/// The copies of `cp.async`. Each arrives as late as a GPU may let it: at its wait.
 namespace warpglass::sim {
 
 /// Takes the place of transfer() for a write to shared memory.
-void startCopies(Context &context, const Op &op, const Access &target, const LaneData &data, bool isBulk);
+void startCopies(Context &context, const Op &op, const Access &source, const Access &target,
+                 const LaneData &data);
 
 /// Closes a group of the active lanes' copies.
 void commitCopies(const Context &context);
@@ -14,11 +15,11 @@ void commitCopies(const Context &context);
 /// Completes the active lanes' copies that have seen at least that many commits.
 void awaitCopies(const Context &context, std::uint32_t commits);
 
-/// Lets the current phase of an mbarrier track a lane's copies: its bulk ones, or the others.
-void trackCopies(const Context &context, unsigned lane, std::uint32_t barrier, bool areBulk);
+/// Lets the current phase of an mbarrier track a lane's copies.
+void trackCopies(const Context &context, unsigned lane, std::uint32_t barrier);
 
 /// To be called when a phase of an mbarrier ends.
-void endCopyPhase(const Context &context, std::uint32_t barrier);
+void endCopyPhase(Block &block, std::uint32_t barrier);
 
 /// Completes the copies of an mbarrier's past phases.
 void awaitTrackedCopies(const Context &context, std::uint32_t barrier);

@@ -2,6 +2,7 @@
 
 #include "core/sim/run/ThreadPositions.h"
 
+#include "core/base/Multiples.h"
 #include <algorithm>
 #include <thread>
 
@@ -10,9 +11,10 @@ namespace warpglass::sim {
 Scheduler::Scheduler(LaunchState &launch, SchedulerGroup *schedulerGroup, unsigned place)
     : m_launch(&launch)
     , m_schedulerGroup(schedulerGroup)
+    , m_clusterBlocks(launch.clusterGrid().blocksPerCluster())
     , m_residentLimit((launch.residentLimit() + place) / launch.hostThreads())
-    , m_nextBlock(launch.call().firstBlock)
-    , m_claimEnd(m_nextBlock)
+    , m_nextCluster(launch.call().firstBlock / m_clusterBlocks)
+    , m_claimEnd(m_nextCluster)
 {
     if (schedulerGroup && !launch.kernel().communicates) {
         m_sums.emplace(launch.memory().extents());
@@ -33,22 +35,30 @@ bool Scheduler::advance(StepSize stepSize)
     Block &block = m_blocks[m_current];
     switch (takeTurn(*m_launch, block, stepSize, m_sums ? &*m_sums : nullptr)) {
     case SliceEnd::Finished:
-        dismiss();
+        finishBlock();
         break;
     case SliceEnd::Stuck:
         reportDeadlock({&block, 1});
         break;
     case SliceEnd::Polled:
+        watchTransactions(block);
         loseTime(block);
         windDown();
         break;
     case SliceEnd::Worked:
+        m_stalledSlices = 0;
         windDown();
         break;
     default:
         break;
     }
     return true;
+}
+
+bool Scheduler::hasStarted(std::uint64_t block) const
+{
+    const ClusterGrid &clusters = m_launch->clusterGrid();
+    return clusters.positionOf(indexAt(clusters.grid, block)) / m_clusterBlocks < m_nextCluster;
 }
 
 std::size_t Scheduler::bytes() const
@@ -68,50 +78,81 @@ std::size_t Scheduler::bytes() const
 bool Scheduler::claim(bool waiting)
 {
     constexpr std::uint64_t longestRun = 64;
-    const std::uint64_t total = std::min(m_launch->call().shape.grid.volume(), m_launch->call().endBlock);
+    const std::uint64_t total = divideRoundingUp(
+        std::min(m_launch->call().shape.grid.volume(), m_launch->call().endBlock), m_clusterBlocks);
     if (!m_schedulerGroup) {
         m_claimEnd = total;
-        return m_nextBlock < total;
+        return m_nextCluster < total;
     }
     const std::uint64_t share = (total - m_claimEnd) / m_launch->hostThreads() / 16;
     const std::uint64_t run =
         waiting || m_launch->call().cooperative ? 1 : std::clamp<std::uint64_t>(share, 1, longestRun);
-    m_nextBlock = std::min(total, m_schedulerGroup->claim(run));
-    m_claimEnd = std::min(total, m_nextBlock + run);
-    return m_nextBlock < m_claimEnd;
+    m_nextCluster = std::min(total, m_schedulerGroup->claim(run));
+    m_claimEnd = std::min(total, m_nextCluster + run);
+    return m_nextCluster < m_claimEnd;
 }
 
 bool Scheduler::admit(bool waiting)
 {
-    if (m_nextBlock == m_claimEnd && !claim(waiting)) {
+    if (m_nextCluster == m_claimEnd && !claim(waiting)) {
         return false;
     }
-    if (m_residentCount == m_blocks.size()) {
-        m_blocks.push_back(m_launch->makeBlock());
-        m_blocks.back().residentIndex = m_residentCount;
+    for (std::uint32_t rank = 0; rank < m_clusterBlocks; ++rank) {
+        if (m_residentCount == m_blocks.size()) {
+            m_blocks.push_back(m_launch->makeBlock());
+            m_blocks.back().residentIndex = m_residentCount;
+        }
+        Block &block = m_blocks[m_residentCount++];
+        m_launch->start(block, m_nextCluster * m_clusterBlocks + rank);
+        for (Observer *observer : m_launch->observerList().all) {
+            observer->blockStarted(block);
+        }
     }
-    Block &block = m_blocks[m_residentCount++];
-    m_launch->start(block, m_nextBlock++);
+    ++m_nextCluster;
     noteProgress();
-    for (Observer *observer : m_launch->observerList().all) {
-        observer->blockStarted(block);
-    }
     return true;
 }
 
-void Scheduler::dismiss()
+/// A block stays until its whole cluster has finished, since the others may still reach for its memory.
+void Scheduler::finishBlock()
 {
-    for (Observer *observer : m_launch->observerList().all) {
-        observer->blockFinished(m_blocks[m_current]);
-    }
-    if (--m_residentCount != m_current) {
-        std::swap(m_blocks[m_current], m_blocks[m_residentCount]);
-    } else {
-        m_current = 0;
+    const std::size_t first = m_current - m_blocks[m_current].clusterRank;
+    const std::span cluster = std::span(m_blocks).subspan(first, m_clusterBlocks);
+    if (std::ranges::all_of(cluster, [](const Block &block) { return block.liveWarps == 0; })) {
+        dismissCluster(first);
     }
     m_pollingTurns = {};
     m_idleRounds = 0;
+    m_stalledSlices = 0;
     noteProgress();
+    while (m_residentCount != 0 && m_blocks[m_current].liveWarps == 0) {
+        m_current = (m_current + 1) % m_residentCount;
+    }
+}
+
+void Scheduler::dismissCluster(std::size_t first)
+{
+    m_residentCount -= m_clusterBlocks;
+    for (std::size_t rank = 0; rank < m_clusterBlocks; ++rank) {
+        for (Observer *observer : m_launch->observerList().all) {
+            observer->blockFinished(m_blocks[first + rank]);
+        }
+        if (first != m_residentCount) {
+            std::swap(m_blocks[first + rank], m_blocks[m_residentCount + rank]);
+        }
+    }
+    m_current = first != m_residentCount ? first : 0;
+}
+
+/// libcu++ reads a clock while it waits, so its loops never come back to a state. A barrier that has all its
+/// arrivals and goes on lacking bytes, while nothing else happens, is taken for stuck without that proof.
+void Scheduler::watchTransactions(Block &block)
+{
+    constexpr unsigned patience = 1 << 16;
+    m_stalledSlices = block.wrote ? 0 : m_stalledSlices + (std::exchange(block.missedBytes, false) ? 1 : 0);
+    if (m_stalledSlices == patience) {
+        reportDeadlock(residents());
+    }
 }
 
 /// A block that polls and changes nothing gives way as soon as each of its warps has had a look. One that
@@ -120,6 +161,7 @@ void Scheduler::loseTime(Block &block)
 {
     constexpr unsigned busyTurnsForEachWarp = 128;
     if (std::exchange(block.wrote, false)) {
+        block.reachedOut |= m_clusterBlocks > 1;
         m_pollingTurns = {.busyTurns = m_pollingTurns.busyTurns + 1};
     } else {
         ++m_pollingTurns.idleTurns;
@@ -136,13 +178,15 @@ void Scheduler::loseTime(Block &block)
 void Scheduler::moveOn()
 {
     m_pollingTurns = {};
-    if (!m_cycleDetectors.empty()) {
-        m_cycleDetectors[m_current].look(m_blocks[m_current]);
-    }
-    if (++m_current == m_residentCount) {
-        endRound();
-        m_current %= m_residentCount;
-    }
+    do {
+        if (!m_cycleDetectors.empty()) {
+            m_cycleDetectors[m_current].look(m_blocks[m_current]);
+        }
+        if (++m_current == m_residentCount) {
+            endRound();
+            m_current %= m_residentCount;
+        }
+    } while (m_blocks[m_current].liveWarps == 0);
 }
 
 /// All residents are waiting, perhaps for blocks that have not started.

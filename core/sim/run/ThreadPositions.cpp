@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/sim/run/Mbarrier.h"
 #include <algorithm>
 #include <cmath>
 
@@ -138,6 +139,26 @@ std::string sentenceOf(const ThreadGroup &threadGroup, const ptx::Program &progr
     return fmt::format("{} {}{} {}.", capitalised(toText(threads.first)), others, line, reason);
 }
 
+/// About the first mbarrier that has all its arrivals, and the wrong number of bytes.
+std::optional<std::string> transactionHint(const LaunchState &launch,
+                                           const std::vector<const Block *> &blocks)
+{
+    for (const Block *block : blocks) {
+        for (const TransactionCount &count : block->transactions) {
+            const std::uint32_t barrier = count.barrier;
+            if (mbarrierAt(*block, barrier).lacksOnlyBytes()) {
+                return fmt::format(
+                    "The barrier in {} of block {} expects {} in this phase, but its copies bring {}. The "
+                    "count is in "
+                    "bytes, and covers each copy's whole box, also what lies outside the tensor.",
+                    launch.kernel().sharedVariables[address::sharedVariableOf(barrier)].name,
+                    toText(block->index), countText(count.expected, "byte"), groupedText(count.completed));
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &threadGroups,
                     std::size_t blocks)
 {
@@ -158,6 +179,11 @@ std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &t
         return fmt::format("Only {} fit on the device at once, and the others start when one ends. Do they "
                            "wait for one of those, or for a lock that is never released?",
                            countText(launch.residentLimit(), "block"));
+    }
+    if (anyWaits(WaitReason::Turn)
+        && (launch.kernel().hasAsyncOperations || launch.clusterGrid().blocksPerCluster() > 1)) {
+        return "Does each barrier get as many arrivals as it was set up for, and is it waited for in the "
+               "right phase?";
     }
     if (anyWaits(WaitReason::Turn)) {
         return "Is a lock never released, or a flag never set?";
@@ -206,7 +232,8 @@ Finding deadlockOf(const LaunchState &launch, std::vector<const Block *> blocks)
             finding.message += ' ' + sentenceOf(threadGroups[index], *launch.kernel().program);
         }
     }
-    finding.message += fmt::format(" {}", hintFor(launch, threadGroups, blocks.size()));
+    finding.message +=
+        ' ' + transactionHint(launch, blocks).value_or(hintFor(launch, threadGroups, blocks.size()));
     if (threadGroups.size() > 1) {
         finding.otherLocation = threadGroups[1].threads.location;
         finding.otherThread = threadGroups[1].threads.first;

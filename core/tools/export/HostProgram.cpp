@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/experiment/Views.h"
 #include <algorithm>
 #include <filesystem>
 
@@ -207,6 +208,13 @@ private:
         const auto found = m_compilation.findKernel(launch.symbol);
         WARPGLASS_TRY(found);
         const KernelInfo &kernel = **found;
+        for (const Parameter &parameter : kernel.parameters) {
+            if (launch.arguments.at(&parameter - kernel.parameters.data()).view
+                || experiment::viewKindOf(parameter.type)) {
+                return fail(ErrorCode::Unsupported, fmt::format("An exported program cannot make `{}`, a {}.",
+                                                                parameter.name, parameter.type.name));
+            }
+        }
         const std::string name = CppSpelling::entity(kernel.name);
         std::vector<std::string> arguments;
         arguments.reserve(kernel.parameters.size());
@@ -338,7 +346,7 @@ Result<> saveHostProgram(const HostProgram &program, const std::string &path,
     std::vector files{platform::pendingFile(path, program.text())};
     for (const auto &[name, buffer] : program.dataFiles) {
         files.push_back(
-            pendingDataFile(buffer, std::filesystem::path(path).replace_filename(name), progress));
+            pendingDataFile({buffer}, std::filesystem::path(path).replace_filename(name), progress));
     }
     for (const platform::PendingFile &file : files) {
         WARPGLASS_TRY(inputs.checkOutput(file.path));

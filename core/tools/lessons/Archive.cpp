@@ -12,40 +12,13 @@
 #include <clocale>
 #include <fstream>
 
+#include "core/data/files/ArchiveHandle.h"
 #include <algorithm>
 
 namespace warpglass::tools {
 namespace {
 
 namespace fs = std::filesystem;
-
-using ArchiveHandle = std::unique_ptr<archive, int (*)(archive *)>;
-
-/// libarchive converts names to the thread's locale, and loses those that it cannot spell there.
-class Utf8Locale
-{
-public:
-    Utf8Locale() = default;
-    Utf8Locale(const Utf8Locale &) = delete;
-
-    ~Utf8Locale()
-    {
-        uselocale(m_previous);
-        if (m_own != nullptr) {
-            freelocale(m_own);
-        }
-    }
-
-private:
-    locale_t m_own = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    locale_t m_previous = uselocale(m_own);
-};
-
-std::string lastErrorOf(archive *handle)
-{
-    const char *text = archive_error_string(handle);
-    return text != nullptr ? text : "It is damaged";
-}
 
 /// The error is the end of a sentence.
 Result<> unpackEntry(archive *reader, const fs::path &name, const fs::path &folder,
@@ -106,8 +79,7 @@ la_ssize_t appendBytes(archive * /*writer*/, void *target, const void *bytes, st
 
 bool addEntry(archive *writer, const std::string &name, const ArchiveEntry &contents)
 {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry *)> entry(archive_entry_new(),
-                                                                          archive_entry_free);
+    const ArchiveEntryHandle entry(archive_entry_new(), archive_entry_free);
     archive_entry_set_pathname(entry.get(), name.c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | (contents.isExecutable ? 0755 : 0644));
     archive_entry_set_size(entry.get(), std::ssize(contents.bytes));

@@ -1,0 +1,56 @@
+#include "tests/support/Processes.h"
+#include "tests/support/Suite.h"
+
+using namespace warpglass;
+using namespace warpglass::test;
+
+/// Each row takes a wait or a fence out of an example that is clean, or miscounts in it.
+class SpoiltExampleTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void isFound_data()
+    {
+        QTest::addColumn<QString>("example");
+        QTest::addColumn<QString>("from");
+        QTest::addColumn<QString>("to");
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<QString>("words");
+        const char *wait = "!ptx::mbarrier_try_wait_parity(&arrival, 0)";
+        QTest::newRow("a load's wait") << "tma" << wait << "false" << "race" << "wait";
+        QTest::newRow("a proxy fence") << "tma" << "ptx::fence_proxy_async(); //" << "//" << "race" << "fence.proxy.async";
+        QTest::newRow("a store's source") << "tma" << "ptx::cp_async_bulk_commit_group();" << "ptx::cp_async_bulk_commit_group(); turned[0][0] = 1;" << "race" << "wait";
+        QTest::newRow("too many bytes") << "tma" << "sizeof tile" << "5000" << "deadlock" << "5,000";
+        QTest::newRow("a product's operands") << "wgmma" << wait << "false" << "race" << "wait";
+        QTest::newRow("a product's wait") << "wgmma" << "wgmma.wait_group.sync.aligned 0;" << "" << "race" << "wgmma";
+        QTest::newRow("a cluster's start") << "cluster" << "cluster.sync(); // Every" << "__syncthreads(); //" << "race" << "block";
+        QTest::newRow("a cluster's end") << "cluster" << "cluster.sync(); // No" << "__syncthreads(); //" << "race" << "block";
+        QTest::newRow("a child's stream") << "children" << "0, cudaStreamTailLaunch" << "0, cudaStreamFireAndForget" << "race" << "sumRows";
+    }
+
+    void isFound()
+    {
+        QFETCH(QString, example);
+        QFETCH(QString, from);
+        QFETCH(QString, to);
+        QFETCH(QString, kind);
+        QFETCH(QString, words);
+        const Terminal terminal;
+        const QString stem = QString::fromStdString(sourcePath("resources/examples")) + '/' + example + '/' + example;
+        QVERIFY(QFile::copy(stem + ".warp.toml", terminal.pathOf("k.warp.toml")));
+        QFile file(stem + ".cu");
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        QByteArray source = file.readAll();
+        QCOMPARE(source.count(from.toUtf8()), 1);
+        terminal.write(example + ".cu", source.replace(from.toUtf8(), to.toUtf8()));
+
+        const ProgramRun run = terminal.run({"run", "k.warp.toml", "--device=sim", "--json"});
+        QVERIFY2(run.json().value("findings")[0]["kind"] == kind, run.message().c_str());
+        VERIFY_CONTAINS(run.message(), words.toStdString());
+    }
+};
+
+WARPGLASS_SUITE(SpoiltExampleTest)
+
+#include "SpoiltExampleTest.moc"
