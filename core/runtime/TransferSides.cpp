@@ -36,13 +36,17 @@ ApiResult<CopyRequest> copyOf(Runtime &runtime, const cudaMemcpy3DParms *paramet
         return fail(cudaErrorInvalidValue, "The parameters are null.");
     }
     std::size_t texelBytes = 1;
+    bool hasRowsAsLayers = false;
     for (const cudaArray_t array : {parameters->srcArray, parameters->dstArray}) {
         if (array != nullptr && !runtime.textures.arrays.find(array)) {
             return fail(cudaErrorInvalidValue, "The parameters name an array that is not allocated.",
                         "Set them all to zero first.");
         }
-        texelBytes =
-            array != nullptr ? (*runtime.textures.arrays.find(array))->layout.format.bytes() : texelBytes;
+        if (array != nullptr) {
+            const TextureLayout &layout = (*runtime.textures.arrays.find(array))->layout;
+            texelBytes = layout.format.bytes();
+            hasRowsAsLayers = layout.memory == TextureMemory::LayeredArray && layout.height == 0;
+        }
     }
     const cudaExtent extent{parameters->extent.width * texelBytes, parameters->extent.height,
                             parameters->extent.depth};
@@ -51,7 +55,8 @@ ApiResult<CopyRequest> copyOf(Runtime &runtime, const cudaMemcpy3DParms *paramet
         if (array != nullptr) {
             return sideInArray(runtime, array, {at.x * texelBytes, at.y, at.z}, extent);
         }
-        const std::size_t slicePitch = memory.pitch * memory.ysize;
+        // The layers of a 1D array are copied as rows, whatever height the other side claims.
+        const std::size_t slicePitch = memory.pitch * (hasRowsAsLayers ? 1 : memory.ysize);
         return TransferSide{static_cast<std::byte *>(memory.ptr)
                                 + (at.x + at.y * memory.pitch + at.z * slicePitch),
                             {},

@@ -38,6 +38,7 @@
     __device__ inline T __ldg(const T *address) { return {::__ldg(&address->x), T::from_bits()}; }
 
 namespace c10 {
+using AtenBits = unsigned short;
 
 struct alignas(2) Half
 {
@@ -51,7 +52,7 @@ struct alignas(2) Half
     __device__ operator float() const { return __half2float(__ushort_as_half(x)); }
     __device__ operator __half() const { return __ushort_as_half(x); }
 
-    unsigned short x;
+    AtenBits x;
 };
 
 struct alignas(2) BFloat16
@@ -66,7 +67,7 @@ struct alignas(2) BFloat16
     __device__ operator float() const { return __bfloat162float(__ushort_as_bfloat16(x)); }
     __device__ explicit operator __nv_bfloat16() const { return __ushort_as_bfloat16(x); }
 
-    unsigned short x;
+    AtenBits x;
 };
 
 WARPGLASS_ARITHMETIC(Half)

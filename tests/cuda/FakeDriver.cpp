@@ -288,6 +288,27 @@ ENTRY(cuModuleLoadDataEx, (Resource * *module, const char *code))
     return create(module);
 }
 
+ENTRY(cuLinkCreate_v2, (unsigned /*count*/, void * /*options*/, void * /*values*/, Resource **linker))
+{
+    return create(linker);
+}
+
+ENTRY(cuLinkAddData_v2, (Resource * linker))
+{
+    return use(linker);
+}
+
+ENTRY(cuLinkComplete, (Resource * linker, const char **code))
+{
+    *code = "linked";
+    return use(linker);
+}
+
+ENTRY(cuLinkDestroy, (Resource * linker))
+{
+    return destroy(linker);
+}
+
 ENTRY(cuModuleUnload, (Resource * module))
 {
     return destroy(module);

@@ -159,6 +159,11 @@ private slots:
         terminal.write("k.cu", "__global__ void child() {}\n__device__ void go() { child<<<1, 1>>>(); "
                                "}\n__global__ void parent() { go(); }");
         QCOMPARE(terminal.run({"run", "k.cu", "--device=1", "--block=1", "--kernel=child"}).status, 0);
+        const ProgramRun parent =
+            terminal.run({"run", "k.cu", "--device=1", "--block=1", "--kernel=parent", "--json"});
+        QVERIFY2(parent.status == 0
+                     || QByteArray::fromStdString(parent.message()).contains("no libcudadevrt.a"),
+                 parent.message().c_str());
         QCOMPARE(terminal.run({"compile", "k.cu"}).status, 0);
     }
 

@@ -32,11 +32,11 @@ private slots:
         QTest::newRow("sticky") << QStringList() << true;
         QTest::newRow("libraries") << QStringList{"-lcublas", "-lcurand"} << false;
         QTest::newRow("cub") << QStringList() << false;
-QTest::newRow("textures") << QStringList() << false;
-QTest::newRow("children") << QStringList{"-rdc=true"} << false;
-QTest::newRow("clusters") << QStringList{"-arch=sm_90"} << false;
-QTest::newRow("tensor_maps") << QStringList{"-arch=sm_90a", "-lcuda"} << false;
-QTest::newRow("warpgroups") << QStringList{"-arch=sm_90a"} << false;
+        QTest::newRow("textures") << QStringList() << false;
+        QTest::newRow("children") << QStringList{"-rdc=true"} << false;
+        QTest::newRow("clusters") << QStringList{"-arch=sm_90a"} << false;
+        QTest::newRow("tensor_maps") << QStringList{"-arch=sm_90a", "-lcuda"} << false;
+        QTest::newRow("warpgroups") << QStringList{"-arch=sm_90a"} << false;
     }
 
     void printsWhatAGpuPrints()

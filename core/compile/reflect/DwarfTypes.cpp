@@ -91,9 +91,6 @@ std::optional<Type> smallFloat(const std::string &name, std::size_t size)
             return Type::of(kind);
         }
     }
-    if (name == "c10::Half" || name == "c10::BFloat16") {
-        return renamed(Type::of(name == "c10::Half" ? Half : BFloat16), name);
-    }
     if (!name.starts_with("__nv_fp")) {
         return std::nullopt;
     }
@@ -229,6 +226,10 @@ private:
         std::vector<Member> members;
         for (const DwarfEntry &child : entry.children()) {
             addMember(members, child, pointerDepth);
+        }
+        // DWARF has no namespaces here, so aten.h marks its small floats by the type of their bits.
+        if (members.size() == 1 && members.front().field.type.name == "AtenBits") {
+            return renamed(Type::of(name == "Half" ? ScalarKind::Half : ScalarKind::BFloat16), "at::" + name);
         }
         Type type{.kind = TypeKind::Struct,
                   .name = std::move(name),

@@ -147,10 +147,10 @@ public:
     std::uint64_t createEvent()
     {
         constexpr std::uint32_t disablesTiming = 2;
-        return (word(1) & disablesTiming) != 0
-                   ? createStream()
-                   : static_cast<decltype(createStream())>(
-                         failCall(InvalidValue, "An event needs `cudaEventDisableTiming` here."));
+        if ((word(1) & disablesTiming) == 0) {
+            return failCall(InvalidValue, "An event needs `cudaEventDisableTiming` here.");
+        }
+        return createStream();
     }
 
     std::uint64_t waitForEvent()

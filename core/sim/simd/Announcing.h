@@ -16,7 +16,8 @@ public:
         static_cast<AccessForm &>(access) = std::bit_cast<AccessForm>(op.mode);
         access.space = addressing == Addressing::Shared ? address::Kind::Shared : address::kindOf(leader);
         access.region = access.isShared() ? sharedRegionOf(context, leader) : quickRegionOf(context, leader);
-        if (access.region.bytes == 0) [[unlikely]] {
+        // Another block's shared memory takes the long way, which finds its owner.
+        if (access.region.bytes == 0 && !access.isShared()) [[unlikely]] {
             access.region = regionOf(context, leader);
         }
         access.lanes = context.active;

@@ -38,7 +38,8 @@ __global__ void ordered(int *cells)
     cudaStreamCreateWithFlags(&first, cudaStreamNonBlocking);
     cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking);
     cudaEventCreateWithFlags(&done, cudaEventDisableTiming);
-    cudaMemsetAsync(cells + 3, 1, 1, first);
+    cells[3] = 5;
+    cudaMemsetAsync(cells + 3, 0, 1, first);
     append<<<1, 1, 0, first>>>(cells + 3, 7);
     cudaEventRecord(done, first);
     cudaStreamWaitEvent(second, done, 0);

@@ -154,10 +154,10 @@ void tryCalls()
     SHOW(cudaMemcpy2DToArray(array, 0, 0, data, 16, 32, 8, cudaMemcpyDeviceToDevice));
     SHOW(cudaMemcpy2DArrayToArray(other, 0, 0, array, 0, 0, 32, 8));
     SHOW(cudaMemcpyToArray(other, 8, 1, data + 512, 100, cudaMemcpyDeviceToDevice));
-    SHOW(cudaMemcpyToArray(other, 0, 0, data, 260, cudaMemcpyDeviceToDevice));
     SHOW(cudaMemcpy2DFromArray(data + 1024, 64, other, 4, 0, 24, 7, cudaMemcpyDeviceToDevice));
     SHOW(cudaMemcpyFromArray(data + 2048, other, 4, 2, 60, cudaMemcpyDeviceToDevice));
     printf("%08x\n", digestOf(data, 8192));
+    SHOW(cudaMemcpyToArray(other, 0, 0, data, 260, cudaMemcpyDeviceToDevice));
     cudaResourceDesc resource = {};
     resource.res.array.array = array;
     SHOW_TEXTURE(t.readMode = cudaReadModeNormalizedFloat)
