@@ -3,6 +3,7 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -15,6 +16,13 @@
 #define C10_LAUNCH_BOUNDS_1(threads) __launch_bounds__(threads)
 #define C10_LAUNCH_BOUNDS_2(threads, blocks) __launch_bounds__(threads, blocks)
 #define CUDA_KERNEL_ASSERT(condition) assert(condition)
+
+// PyTorch builds with --expt-relaxed-constexpr, which lets kernels use these overloads of the host's.
+WARPGLASS_PROMOTING(fmin)
+WARPGLASS_PROMOTING(fmax)
+WARPGLASS_PROMOTING(fmod)
+WARPGLASS_PROMOTING(atan2)
+WARPGLASS_PROMOTING(hypot)
 
 // Arithmetic is done in floats. With an integer the result keeps the small type, and with a float or a double
 // it takes theirs.

@@ -21,6 +21,17 @@
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
+// Has a type only for a float with a double, for which NVRTC has no overloads.
+template <class A, class B> struct WarpglassMixed {};
+template <> struct WarpglassMixed<float, double> { using type = double; };
+template <> struct WarpglassMixed<double, float> { using type = double; };
+
+#define WARPGLASS_PROMOTING(function)                                                                        \
+    template <class A, class B>                                                                              \
+    __device__ typename WarpglassMixed<A, B>::type function(A a, B b) { return function(double(a), double(b)); }
+
+WARPGLASS_PROMOTING(pow)
+
 namespace std {
 using ::abs;
 using ::isfinite;

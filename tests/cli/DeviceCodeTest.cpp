@@ -38,6 +38,8 @@ std::vector<Case> languageCases()
                 data[0] = cudaGetLastError() == cudaSuccess ? 7 : 0;
                 cudaTriggerProgrammaticLaunchCompletion();
             })"},
+        {"a float to the power of a double",
+         "__global__ void k(int *data) { data[0] = lrint(pow(float(data[0]), 2.0)) - 2; }"},
         {"older spellings", R"(
             #define DIGITS "d"
             extern"C"__device__ int twice(register int x) { return 2 * x; }

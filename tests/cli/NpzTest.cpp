@@ -8,12 +8,12 @@ namespace {
 
 /// savez_compressed(x=arange(6.).reshape(1, 2, 1, 3), weights=array([7, 8], dtype="i2"))
 constexpr const char *savedByNumPy =
-"UEsDBBQAAAAIAAAAIQCpcg5TWwAAALAAAAAFABQAeC5ucHkBABAAsAAAAAAAAABbAAAAAAAAAJvsF+obEMnIUMZQrZ6SWpxc"
-"pG6loG6TZqGuo6Cell9UUpSYF59flJIKEndLzClOBYoXZyQWpAL5GoY6CkY6CkDSWFNHoVaBDMDFgAI+2EMZDhCKA0oLQGkR"
-"BwBQSwMEFAAAAAgAAAAhAMuFAeVIAAAAhAAAAAsAFAB3ZWlnaHRzLm5weQEAEACEAAAAAAAAAEgAAAAAAAAAm+wX6hsQychQ"
-"xlCtnpJanFykbqWgbpNppK6joJ6WX1RSlJgXn1+UkgoSd0vMKU4FihdnJBakAvkaRjqaOgq1ChQALnYGDgYAUEsBAhQDFAAA"
-"AAgAAAAhAKlyDlNbAAAAsAAAAAUAAAAAAAAAAAAAAIABAAAAAHgubnB5UEsBAhQDFAAAAAgAAAAhAMuFAeVIAAAAhAAAAAsA"
-"AAAAAAAAAAAAAIABkgAAAHdlaWdodHMubnB5UEsFBgAAAAACAAIAbAAAABcBAAAAAA==";
+    "UEsDBBQAAAAIAAAAIQCpcg5TWwAAALAAAAAFABQAeC5ucHkBABAAsAAAAAAAAABbAAAAAAAAAJvsF+obEMnIUMZQrZ6SWpxc"
+    "pG6loG6TZqGuo6Cell9UUpSYF59flJIKEndLzClOBYoXZyQWpAL5GoY6CkY6CkDSWFNHoVaBDMDFgAI+2EMZDhCKA0oLQGkR"
+    "BwBQSwMEFAAAAAgAAAAhAMuFAeVIAAAAhAAAAAsAFAB3ZWlnaHRzLm5weQEAEACEAAAAAAAAAEgAAAAAAAAAm+wX6hsQychQ"
+    "xlCtnpJanFykbqWgbpNppK6joJ6WX1RSlJgXn1+UkgoSd0vMKU4FihdnJBakAvkaRjqaOgq1ChQALnYGDgYAUEsBAhQDFAAA"
+    "AAgAAAAhAKlyDlNbAAAAsAAAAAUAAAAAAAAAAAAAAIABAAAAAHgubnB5UEsBAhQDFAAAAAgAAAAhAMuFAeVIAAAAhAAAAAsA"
+    "AAAAAAAAAAAAAIABkgAAAHdlaWdodHMubnB5UEsFBgAAAAACAAIAbAAAABcBAAAAAA==";
 
 } // namespace
 
@@ -31,15 +31,19 @@ class NpzTest : public QObject
 private slots:
     void initTestCase()
     {
-        m_terminal.write("k.cu", "#include <torch/extension.h>\n__global__ void k(torch::PackedTensorAccessor32<float, 4> x, int *y) { y[0] += x[0][1][0][2]; }");
+        m_terminal.write("k.cu",
+                         "#include <torch/extension.h>\n__global__ void "
+                         "k(torch::PackedTensorAccessor32<float, 4> x, int *y) { y[0] += x[0][1][0][2]; }");
         m_terminal.write("in.npz", QByteArray::fromBase64(savedByNumPy));
     }
 
     void readsByNameAndSavesTogether()
     {
-        const ProgramRun first = run({"--arg=x=@in.npz", "--arg=y=@in.npz:weights", "--expect=y=[12, 8]", "--save=x=out.npz", "--save=y=out.npz"});
+        const ProgramRun first = run({"--arg=x=@in.npz", "--arg=y=@in.npz:weights", "--expect=y=[12, 8]",
+                                      "--save=x=out.npz", "--save=y=out.npz"});
         QVERIFY2(first.status == 0, first.message().c_str());
-        const ProgramRun second = run({"--arg=x=tensor(@out.npz, shape=[1, 2, 1, 3])", "--arg=y=@out.npz", "--expect=y=[17, 8]"});
+        const ProgramRun second =
+            run({"--arg=x=tensor(@out.npz, shape=[1, 2, 1, 3])", "--arg=y=@out.npz", "--expect=y=[17, 8]"});
         QVERIFY2(second.status == 0, second.message().c_str());
     }
 
@@ -51,15 +55,17 @@ private slots:
 
     void losesNoArray()
     {
-        VERIFY_CONTAINS(run({"--arg=x=@in.npz", "--arg=y=[0]", "--save=x=in.npz"}).message(), "would lose weights");
+        VERIFY_CONTAINS(run({"--arg=x=@in.npz", "--arg=y=[0]", "--save=x=in.npz"}).message(),
+                        "would lose weights");
         QCOMPARE(m_terminal.read("in.npz"), QByteArray::fromBase64(savedByNumPy));
     }
 
     void refusesDamage()
     {
-        QCOMPARE(run({"--arg=x=@in.npz", "--arg=y=[1094795580]", "--save=y=y.npz"}).status, 0);
+        QCOMPARE(run({"--arg=x=@in.npz", "--arg=y=[0, 0x41414141]", "--save=y=y.npz"}).status, 0);
         const QByteArray whole = m_terminal.read("y.npz");
-        for (const QByteArray &bytes : {whole.left(100), QByteArray(whole).replace("AAAA", "AAAB"), QByteArray()}) {
+        for (const QByteArray &bytes :
+             {whole.left(100), QByteArray(whole).replace("AAAA", "AAAB"), QByteArray()}) {
             m_terminal.write("bad.npz", bytes);
             QCOMPARE(run({"--arg=x=@in.npz", "--arg=y=@bad.npz"}).json().value("status"), "bad-file");
         }

@@ -19,14 +19,21 @@ private slots:
         QTest::addColumn<QString>("words");
         const char *wait = "!ptx::mbarrier_try_wait_parity(&arrival, 0)";
         QTest::newRow("a load's wait") << "tma" << wait << "false" << "race" << "wait";
-        QTest::newRow("a proxy fence") << "tma" << "ptx::fence_proxy_async(); //" << "//" << "race" << "fence.proxy.async";
-        QTest::newRow("a store's source") << "tma" << "ptx::cp_async_bulk_commit_group();" << "ptx::cp_async_bulk_commit_group(); turned[0][0] = 1;" << "race" << "wait";
+        QTest::newRow("a proxy fence")
+            << "tma" << "ptx::fence_proxy_async(); //" << "//" << "race" << "fence.proxy.async";
+        QTest::newRow("a store's source")
+            << "tma" << "ptx::cp_async_bulk_commit_group();"
+            << "ptx::cp_async_bulk_commit_group(); turned[0][0] = 1;" << "race" << "wait";
         QTest::newRow("too many bytes") << "tma" << "sizeof tile" << "5000" << "deadlock" << "5,000";
         QTest::newRow("a product's operands") << "wgmma" << wait << "false" << "race" << "wait";
-        QTest::newRow("a product's wait") << "wgmma" << "wgmma.wait_group.sync.aligned 0;" << "" << "race" << "wgmma";
-        QTest::newRow("a cluster's start") << "cluster" << "cluster.sync(); // Every" << "__syncthreads(); //" << "race" << "block";
-        QTest::newRow("a cluster's end") << "cluster" << "cluster.sync(); // No" << "__syncthreads(); //" << "race" << "block";
-        QTest::newRow("a child's stream") << "children" << "0, cudaStreamTailLaunch" << "0, cudaStreamFireAndForget" << "race" << "sumRows";
+        QTest::newRow("a product's wait")
+            << "wgmma" << "wgmma.wait_group.sync.aligned 0;" << "" << "race" << "wgmma";
+        QTest::newRow("a cluster's start")
+            << "cluster" << "cluster.sync(); // Every" << "__syncthreads(); //" << "race" << "block";
+        QTest::newRow("a cluster's end")
+            << "cluster" << "cluster.sync(); // No" << "__syncthreads(); //" << "race" << "block";
+        QTest::newRow("a child's stream") << "children" << "0, cudaStreamTailLaunch"
+                                          << "0, cudaStreamFireAndForget" << "race" << "child grid";
     }
 
     void isFound()
@@ -37,7 +44,8 @@ private slots:
         QFETCH(QString, kind);
         QFETCH(QString, words);
         const Terminal terminal;
-        const QString stem = QString::fromStdString(sourcePath("resources/examples")) + '/' + example + '/' + example;
+        const QString stem =
+            QString::fromStdString(sourcePath("resources/examples")) + '/' + example + '/' + example;
         QVERIFY(QFile::copy(stem + ".warp.toml", terminal.pathOf("k.warp.toml")));
         QFile file(stem + ".cu");
         QVERIFY(file.open(QIODevice::ReadOnly));

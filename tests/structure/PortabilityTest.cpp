@@ -12,7 +12,7 @@ bool isSystemHeader(const QString &header)
     static const QRegularExpression portable(
         R"(^(core|ui|warpglass|fmt|tl|nlohmann|toml\+\+|CLI|Qsci|Qt\w+|elfutils|Eigen|xbyak)/|\.(moc|inc)$)"
         R"(|^(AttributeNames|archive|archive_entry|arm_neon|csv|cuda|cuda_occupancy|nvrtc|cxxabi|dwarf|elf|gelf|immintrin|qcustomplot)\.h$)"
-        R"(|^(cuda_runtime_api|driver_types|library_types)\.h$)");
+        R"(|^(cuda_runtime_api|driver_types|library_types|surface_types|texture_types)\.h$)");
     return header.contains('.') ? !portable.match(header).hasMatch()
                                 : header == "csignal" || header == "cerrno" || header == "QProcess";
 }

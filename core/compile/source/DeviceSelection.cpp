@@ -121,6 +121,10 @@ private:
         if (declaration.kind != DeclarationKind::Variable || declaration.isDevice) {
             return false;
         }
+        // The compiler is to say that CUDA 12 has no texture references.
+        if (declaration.says("<") && (declaration.says("texture") || declaration.says("surface"))) {
+            return false;
+        }
         // Among kernels alone, two words and a semicolon are more likely a slip, which must be reported.
         const Token &first = declaration.tokens.front();
         return m_selection.isProgram || first.file != FileId::Main || isBuiltInType(first)

@@ -118,6 +118,7 @@ std::map<std::string, std::string_view, std::less<>> indexStandIns()
             }
         }
     }
+    index.emplace("pow", "math.h"); // For its overloads.
     return index;
 }
 

@@ -11,8 +11,6 @@
 namespace warpglass::runtime {
 namespace {
 
-constexpr std::size_t tensorMapAlignment = 64;
-
 /// A driver's call leaves the runtime's last error alone. The codes that these give are the same in both.
 template <class Body>
 cudaError_t enterDriver(const char *function, const Body &body)
@@ -30,8 +28,9 @@ cudaError_t enterDriver(const char *function, const Body &body)
 ApiResult<> storeTensorMap(Runtime &runtime, void *target, const TensorMap &map, const void *tensor)
 {
     const auto address = reinterpret_cast<std::uint64_t>(tensor);
-    if (target == nullptr || reinterpret_cast<std::uint64_t>(target) % tensorMapAlignment != 0) {
-        return fail(cudaErrorInvalidValue, "The tensor map itself must lie at a multiple of 64 bytes.");
+    // Its alignment is not checked: GCC does not keep it for a map that a function returns.
+    if (target == nullptr) {
+        return fail(cudaErrorInvalidValue, "The tensor map is null.");
     }
     if (address % bulkChunkBytes != 0) {
         return fail(cudaErrorInvalidValue, "The tensor must begin at a multiple of 16 bytes.");

@@ -6,15 +6,15 @@
 namespace warpglass::sim {
 
 template <class View>
-struct Descriptor
+struct ViewDescriptor
 {
     std::uint64_t address = 0; ///< Of the first texel or element.
     std::uint64_t mark = 0;    ///< Tells it from other bytes.
     View view;
 };
 
-using TextureDescriptor = Descriptor<TextureView>;
-using TensorDescriptor = Descriptor<TensorMap>;
+using TextureDescriptor = ViewDescriptor<TextureView>;
+using TensorDescriptor = ViewDescriptor<TensorMap>;
 
 /// The handle of a texture or a surface is the address of its descriptor.
 Result<std::unique_ptr<Allocation>> createTexture(Memory &memory, const TextureView &view,

@@ -326,13 +326,22 @@ bool decodeProduct(Decoder &decoder)
     return decoder.emit(op);
 }
 
+/// The four warps share the reading of a tile, so a GPU starts and ends their products together. CUTLASS
+/// relies on it.
+bool emitWarpgroupMeeting(Decoder &decoder)
+{
+    Op meeting{.run = meetWarpgroup};
+    meeting.operands[BarrierThreads] = decoder.constant(limits::warpsPerWarpgroup * warpSize);
+    return decoder.emit(meeting);
+}
+
 bool decodeWait(Decoder &decoder)
 {
     const ptx::Operand &pending = decoder.operand(0);
-    Op meeting{.run = meetWarpgroup};
-    meeting.operands[BarrierThreads] = decoder.constant(limits::warpsPerWarpgroup * warpSize);
+
     return pending.kind == ptx::Operand::Kind::Integer
-           && decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value)) && decoder.emit(meeting);
+           && decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value))
+           && emitWarpgroupMeeting(decoder);
 }
 
 } // namespace
@@ -343,7 +352,7 @@ bool decodeWarpgroupProduct(Decoder &decoder)
         return false;
     }
     decoder.emitWarpMeeting();
-    return (decoder.take("fence") && decoder.emit({fence}))
+    return (decoder.take("fence") && decoder.emit({fence}) && emitWarpgroupMeeting(decoder))
            || (decoder.take("commit_group") && decoder.emit({commit}))
            || (decoder.take("wait_group") && decodeWait(decoder))
            || (decoder.take("mma_async") && decodeProduct(decoder));
