@@ -14,14 +14,14 @@ std::optional<ArrayElement> namedLocalAt(const sim::Kernel &kernel, const Memory
     const std::uint32_t whole = sim::address::localVariableOf(access.region.start);
     const auto parts =
         std::span(kernel.localVariables).subspan(whole + 1, kernel.localVariables[whole].parts);
-    for (const sim::LocalVariable &part : parts) {
-        if (offset - part.offset < part.bytes) {
-            return ArrayElement{part.name,
-                                static_cast<std::int64_t>((offset - part.offset) / part.layout.elementBytes),
-                                part.layout.extents.empty(), part.layout.extents};
-        }
+    const auto after = std::ranges::upper_bound(parts, offset, {}, &sim::LocalVariable::offset);
+    if (after == parts.begin() || offset - after[-1].offset >= after[-1].bytes) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const sim::LocalVariable &part = after[-1];
+    return ArrayElement{part.name,
+                        static_cast<std::int64_t>((offset - part.offset) / part.layout.elementBytes),
+                        part.layout.extents.empty(), part.layout.extents};
 }
 
 } // namespace

@@ -100,7 +100,7 @@ struct LocalVariable
     std::uint32_t bytes = 0;
     ArrayLayout layout;
     std::uint32_t offset = 0; ///< Of a part, in its whole.
-    std::uint32_t parts = 0;  ///< How many of the following are named parts of this one.
+    std::uint32_t parts = 0;  ///< How many of the following are named parts of this one, by offset.
 };
 
 /// A kernel with all that it calls, decoded. It never changes, and serves any number of launches.

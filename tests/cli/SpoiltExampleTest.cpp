@@ -10,6 +10,14 @@ class SpoiltExampleTest : public QObject
     Q_OBJECT
 
 private slots:
+    void anMbarrierIsNoContention()
+    {
+        const QString path = QString::fromStdString(sourcePath("resources/examples/tma/tma.warp.toml"));
+        const ProgramRun run = Terminal().run({"run", path, "--profile"});
+        QCOMPARE(run.status, 0);
+        QVERIFY2(run.output.find("note: contention") == std::string::npos, run.output.c_str());
+    }
+
     void isFound_data()
     {
         QTest::addColumn<QString>("example");

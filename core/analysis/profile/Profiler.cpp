@@ -93,6 +93,9 @@ AccessCost costInBulk(const MemoryAccess &access, std::uint64_t bytesSoFar)
     if (opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "sust") {
         return; // A GPU lays arrays out in its own way, so there is no advice on them.
     }
+    if (access.kind == AccessKind::Atomic && opcode != "atom" && opcode != "red") {
+        return; // An mbarrier is made for many threads at once.
+    }
     const bool isMatrix = opcode == "wmma" || opcode.ends_with("matrix");
     const std::size_t declaredBytes = labelOf(context, access.region.start).elementBytes;
     traffic.example = {cost.actual - cost.least,

@@ -162,7 +162,9 @@ void RoutineBuilder::layOutLocals()
 void RoutineBuilder::addNamedLocals(Local whole)
 {
     std::vector<LocalVariable> &known = builder.kernel.localVariables;
-    for (const LocalDeclaration &part : function.locals) {
+    std::vector<LocalDeclaration> parts = function.locals;
+    std::ranges::stable_sort(parts, {}, &LocalDeclaration::offset);
+    for (const LocalDeclaration &part : parts) {
         const bool fits = std::uint64_t{part.offset} + part.bytes <= known[whole.number].bytes;
         if (fits && known.size() < address::localVariableCount && !m_namedLocals.contains(part.offset)) {
             m_namedLocals[part.offset] = {static_cast<std::uint32_t>(known.size()),
