@@ -81,6 +81,7 @@ struct CapturedLaunch
     LaunchShape shape;
     std::vector<std::vector<std::byte>> arguments;
     std::vector<CapturedBuffer> buffers;
+    bool hasClusterAttribute = false; ///< Its clusters are the launch's choice, and not the kernel's.
 };
 
 /// All that the runtime has to say of one process.
@@ -113,7 +114,7 @@ WARPGLASS_FIELDS(RunSettings, toolkit, mainSource, device, computeCapability, de
 WARPGLASS_FIELDS(CompiledUnit, compilation, options)
 WARPGLASS_FIELDS(BuildRecord, succeeded, outputs, diagnostics, refusal)
 WARPGLASS_FIELDS(CapturedBuffer, name, variableSymbol, address, bytes, file, isPartlyUnset)
-WARPGLASS_FIELDS(CapturedLaunch, number, unitFile, symbol, shape, arguments, buffers)
+WARPGLASS_FIELDS(CapturedLaunch, number, unitFile, symbol, shape, arguments, buffers, hasClusterAttribute)
 WARPGLASS_FIELDS(ProcessRecord, executable, startTime, outcome, timeline, launchCount, readsEventTimes,
                  hasExplainedCrash, interruptedCall, refusal, captures)
 

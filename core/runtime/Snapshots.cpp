@@ -78,6 +78,7 @@ Result<> Snapshots::take(std::uint32_t launch, const RegisteredKernel &kernel, c
     m_spareBytes -= std::min(m_spareBytes, newBytes);
     protocol::CapturedLaunch captured{launch, program::unitFile(kernel.binary->unitIds[*kernel.unit]),
                                       kernel.symbol, call.shape, call.arguments};
+    captured.hasClusterAttribute = !kernel.requiredCluster && call.cluster.value_or(Dim3()).volume() > 1;
     for (TrackedMemory *memory : reached | std::views::take(mostBuffers)) {
         auto buffer = save(*memory);
         WARPGLASS_TRY(buffer);

@@ -31,6 +31,8 @@ install(DIRECTORY resources/gradescope DESTINATION ${shared} USE_SOURCE_PERMISSI
 install(FILES resources/icons/warpglass.svg DESTINATION ${shared} COMPONENT data)
 install(DIRECTORY docs TYPE DOC COMPONENT manual)
 install(FILES README.md ${desktop}/copyright TYPE DOC COMPONENT manual)
+# Xbyak is compiled in, so no package of its own brings its notice.
+install(FILES /usr/share/doc/libxbyak-dev/copyright TYPE DOC RENAME copyright.xbyak COMPONENT manual OPTIONAL)
 
 if(WARPGLASS_WINDOW)
     install(TARGETS warpglass-gui COMPONENT window)

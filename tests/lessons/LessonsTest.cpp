@@ -86,6 +86,7 @@ const std::vector<Script> scripts{
      {{"atomicAdd(&bins[b], 1)",
        "atomicExch(&bins[b], bins[b] + 1)",
        {Verdict::Finding, "atomically updated"}},
+      {"atomicAdd(&bins[b], 1);", "bins[b] += 1; // warpglass: ignore race", {Verdict::Finding, "an atomic"}},
       {"&bins[b]", "bins[b]", {CompileError, "Line 8"}}}},
     {"shared-memory",
      {Verdict::Finding, "Is a `__syncthreads()` missing"},

@@ -52,6 +52,13 @@ private slots:
         }
     }
 
+    void capturesNoLaunchThatWouldRunOtherwise()
+    {
+        VERIFY_CONTAINS(
+            Terminal().run(execWords("clusters.cu", {"-arch=sm_90a", "--no-check", "--capture=3"})).message(),
+            "no launch attribute for clusters");
+    }
+
     /// An H200 printed about 1.4, 0.168, 0.065, 0.167, 0.45 and 0.26 ms, in the order of the stretches.
     void eventsTellTheTimesOfTheSimulatedGpu()
     {

@@ -6,6 +6,7 @@
 #include "ui/pictures/LaunchPage.h"
 #include "ui/widgets/Controls.h"
 
+#include "ui/pictures/MatrixPage.h"
 #include <QtWidgets>
 
 using namespace warpglass;
@@ -223,6 +224,22 @@ private slots:
         rig.press(Qt::CTRL | Qt::Key_5);
         VERIFY_SAYS(rig.find<AccessPicture>("Picture of a warp's access").accessibleDescription(),
                     "[488], in sector 61.");
+    }
+
+    void drawsSwizzlesAndFragments()
+    {
+        WindowRig rig(QString::fromStdString(sourcePath("resources/examples/wgmma/wgmma.warp.toml")));
+        rig.trigger("Learn");
+        rig.run();
+        rig.turnTo("Launch and pictures", "Matrix");
+        auto &matrix = rig.find<MatrixPicture>("Picture of a matrix");
+        clickAt(rig, matrix, matrix.drawing().cellRect(8 + 3));
+        VERIFY_SAYS(matrix.accessibleDescription(),
+                    "Chunk 3 of row 1 lies at byte 160 of shared memory, in banks 8 to 11");
+
+        rig.choose("Pictured matrix", "D of wgmma m64n16k16, a warp's first 8 columns, at line 45");
+        clickAt(rig, matrix, matrix.drawing().cellRect(9 * 8 + 5));
+        VERIFY_SAYS(matrix.accessibleDescription(), "Row 9, column 5 is element 3 of lane 6");
     }
 
     void linksABuffersElementsToTheirThreads()

@@ -180,6 +180,26 @@ private slots:
         QVERIFY(QFile::exists(m_sandbox.path("moved/grey.npy")));
     }
 
+    void anImageKeepsItsTexturesModes()
+    {
+        QImage photo(2, 1, QImage::Format_Grayscale8);
+        photo.fill(0);
+        photo.setPixelColor(1, 0, Qt::white);
+        QVERIFY(photo.save(m_sandbox.path("ramp.png")));
+        WindowRig rig;
+        rig.startWith("__global__ void k(cudaTextureObject_t t, float *out) { *out = tex1D<float>(t, 1); }");
+        rig.type("Block", "1");
+        rig.type("out", "[0]");
+        rig.type("t", "texture(zeros(4), type=unsigned char, read=normalized, filter=linear)");
+        rig.pickFill("t", "From a File or Image…");
+        rig.answerFileDialog(m_sandbox.path("ramp.png"));
+        VERIFY_SAYS(rig.find<QLineEdit>("t").text(),
+                    ".npy, type=unsigned char, read=normalized, filter=linear)");
+        rig.run();
+        rig.turnTo("Buffers", "out");
+        QVERIFY2(rig.column("Result", "out").startsWith("0.5"), qPrintable(rig.verdict()));
+    }
+
     void turnsAnImageIntoAnImage()
     {
         QImage photo(3, 2, QImage::Format_RGB32);

@@ -33,6 +33,10 @@ public:
         if (!kernel || (*kernel)->parameters.size() != m_launch.arguments.size()) {
             return fail(ErrorCode::Unsupported, "The kernel is a library's, or its parameters are unknown.");
         }
+        if (m_launch.hasClusterAttribute) {
+            return fail(ErrorCode::Unsupported, "An experiment has no launch attribute for clusters.",
+                        "Give the kernel `__cluster_dims__`.");
+        }
         m_experiment = {.source = {unit.compilation.image.sourceName}, .options = unit.options};
         const auto &[grid, block, sharedBytes] = m_launch.shape;
         Launch launch{(*kernel)->name, dimensionsText(grid), dimensionsText(block),
