@@ -119,7 +119,9 @@ struct Kernel
     std::uint32_t staticSharedBytes = 0;
     std::uint32_t reservedSharedBytes = 0; ///< These come first, and belong to CUDA's own headers.
     std::vector<LocalVariable> localVariables;
-    bool communicates = false;      ///< It has the means for one block to wait for another.
+    bool communicates = false; ///< It has the means for one block to wait for another.
+    bool usesGlobalFlags =
+        false; ///< Among those are atomic or volatile accesses, and not only sleeps and fences.
     std::uint32_t gpuRegisters = 0; ///< Of each thread in a GPU's machine code. 0 if unknown.
     std::uint32_t gpuStackBytes = defaultStackBytes; ///< What a GPU would give each thread.
     bool isLiteral = false;          ///< Each register has rows of its own, and so keeps its value.

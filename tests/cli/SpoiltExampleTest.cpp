@@ -18,6 +18,24 @@ private slots:
         QVERIFY2(run.output.find("note: contention") == std::string::npos, run.output.c_str());
     }
 
+    void aBarrierThatReadsTheClockDeadlocks()
+    {
+        const Terminal terminal;
+        terminal.write("k.cu", R"(#include <cuda/barrier>
+            __global__ void k(int arrivals, int bytes) {
+                __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+                init(&barrier, arrivals);
+                barrier.wait(cuda::device::barrier_arrive_tx(barrier, 1, bytes));
+            })");
+        const auto run = [&terminal](const QString &arrivals, const QString &bytes) {
+            return terminal.run({"run", "k.cu", "--device=sim", "--block=1", "--json",
+                                 "--arg=arrivals=" + arrivals, "--arg=bytes=" + bytes});
+        };
+        QCOMPARE(run("1", "0").status, 0);
+        QCOMPARE(run("2", "0").json().value("findings")[0]["kind"], "deadlock");
+        VERIFY_CONTAINS(run("1", "48").message(), "48 bytes");
+    }
+
     void isFound_data()
     {
         QTest::addColumn<QString>("example");

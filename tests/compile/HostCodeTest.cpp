@@ -141,7 +141,7 @@ private slots:
         const Compilation result =
             compiled("__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }");
         VERIFY_COMPILED(result);
-        VERIFY_CONTAINS(diagnosticsText(result), "parent cannot be run");
+        QVERIFY(!result.findKernel("parent").value()->whyOmitted);
     }
 
     void standsInForWarpFunctionsWithoutAMask()

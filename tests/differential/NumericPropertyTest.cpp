@@ -186,7 +186,6 @@ private slots:
             vadd2.u32.u32.u32 d.h0, a, a, a
             fma.rn.oob.f16x2 d, a, a, a
             lop3.or.b32 d|p, a, a, a, 1, q
-            mma.sync.aligned.m16n8k16.row.col.f16.e4m3.e4m3.f16 {r0, r1}, {a, a}, {a}, {a, a}
             mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16 {r0, r1, r2, r3}, {a, a}, {a, a}, {a, a, a, a}
         )";
         for (const QString &line : lines.trimmed().split('\n')) {

@@ -62,7 +62,7 @@ public:
 
     void synchronising(const sim::Context &context, const sim::Op &op, const sim::SyncEvent &event) override
     {
-        constexpr std::array names{"arrive", "release", "meet", "fence", "exit"};
+        constexpr std::array names{"arrive", "release", "meet", "fence", "proxy", "join", "depart", "exit"};
         note(context, op, event.lanes, names.at(static_cast<std::size_t>(event.kind)));
     }
 

@@ -228,7 +228,7 @@ private slots:
 
     void drawsSwizzlesAndFragments()
     {
-        WindowRig rig(QString::fromStdString(sourcePath("resources/examples/wgmma/wgmma.warp.toml")));
+        WindowRig rig(QString::fromStdString(test::sourcePath("resources/examples/wgmma/wgmma.warp.toml")));
         rig.trigger("Learn");
         rig.run();
         rig.turnTo("Launch and pictures", "Matrix");

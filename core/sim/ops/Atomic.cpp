@@ -222,6 +222,7 @@ void emitElement(Decoder &decoder, AtomicElement element, const ptx::Operand &ol
     if ((isUsed || element.ordering != Ordering::Relaxed)
         && element.address.addressing != Addressing::Shared) {
         routine.builder.kernel.communicates = true;
+        routine.builder.kernel.usesGlobalFlags = true;
     }
     const auto bytes = static_cast<std::uint8_t>(ptx::sizeOf(element.type));
     emitAccess(decoder, element.op, element.address, {AccessKind::Atomic, element.ordering, bytes, bytes});

@@ -139,6 +139,7 @@ bool emitAccess(Decoder &decoder, Op op, AddressSlots address, AccessForm form, 
     if (form.kind != AccessKind::Atomic && form.ordering != Ordering::Plain
         && address.addressing != Addressing::Shared) {
         decoder.routine().builder.kernel.communicates = true;
+        decoder.routine().builder.kernel.usesGlobalFlags = true;
     }
     if (decoder.routine().builder.options.events.memory) {
         Op announcement = op;

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/sim/Kernel.h"
 #include <cstring>
 
 namespace warpglass::sim {
@@ -59,7 +60,7 @@ const Op *test(Context &context, const Op &op)
             byParity ? context.get<std::uint32_t>(awaited, lane) % 2
                      : std::bit_cast<MbarrierState>(context.get<std::uint64_t>(awaited, lane)).phase;
         if (state.phase == phase) {
-            context.block->missedBytes |= state.lacksOnlyBytes();
+            context.block->waitedInVain |= state.lacksOnlyBytes() || !context.kernel->usesGlobalFlags;
             continue;
         }
         passed |= laneBit(lane);

@@ -144,9 +144,9 @@ struct alignas(128) Block
     std::uint64_t clock = 0; ///< At the start of the slice.
     bool polled = false;     ///< In this slice it looked at something that another thread may change.
     // What it did since the scheduler last looked.
-    bool missedBytes =
-        false;          ///< It asked an mbarrier that has all its arrivals, and the wrong number of bytes.
-    bool wrote = false; ///< It changed memory other than its stacks.
+    /// It asked an mbarrier that lacks only bytes, or whose arrivals cannot hang on other clusters.
+    bool waitedInVain = false;
+    bool wrote = false;      ///< It changed memory other than its stacks.
     bool reachedOut = false; ///< It changed memory that other blocks see, or read the clock.
 
     void noteWrite(bool isShared)

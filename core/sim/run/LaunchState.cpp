@@ -303,7 +303,7 @@ void LaunchState::start(Block &block, std::uint64_t position) const
     block.slice = fullSlice;
     block.clock = 0;
     block.polled = false;
-    block.missedBytes = false;
+    block.waitedInVain = false;
     block.clusterPhase = 0;
     block.asyncOperations.clear();
     block.transactions.clear();

@@ -41,7 +41,7 @@ bool Scheduler::advance(StepSize stepSize)
         reportDeadlock({&block, 1});
         break;
     case SliceEnd::Polled:
-        watchTransactions(block);
+        watchMbarriers(block);
         loseTime(block);
         windDown();
         break;
@@ -144,12 +144,12 @@ void Scheduler::dismissCluster(std::size_t first)
     m_current = first != m_residentCount ? first : 0;
 }
 
-/// libcu++ reads a clock while it waits, so its loops never come back to a state. A barrier that has all its
-/// arrivals and goes on lacking bytes, while nothing else happens, is taken for stuck without that proof.
-void Scheduler::watchTransactions(Block &block)
+/// libcu++ reads a clock while it waits, so its loops never come back to a state. An mbarrier that is
+/// asked on and on, while nothing else happens, is taken for stuck without that proof.
+void Scheduler::watchMbarriers(Block &block)
 {
     constexpr unsigned patience = 1 << 16;
-    m_stalledSlices = block.wrote ? 0 : m_stalledSlices + (std::exchange(block.missedBytes, false) ? 1 : 0);
+    m_stalledSlices = block.wrote ? 0 : m_stalledSlices + (std::exchange(block.waitedInVain, false) ? 1 : 0);
     if (m_stalledSlices == patience) {
         reportDeadlock(residents());
     }

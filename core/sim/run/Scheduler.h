@@ -50,7 +50,7 @@ private:
     void moveOn();
     void endRound();
     void watchForDeadlock();
-    void watchTransactions(Block &block);
+    void watchMbarriers(Block &block);
     void noteProgress();
     void reportDeadlock(std::span<const Block> blocks);
     void windDown();
@@ -68,7 +68,7 @@ private:
     PollingTurns m_pollingTurns;
     unsigned m_idleRounds = 0; ///< Rounds over all residents since one finished.
     unsigned m_slicesSinceFault = 0;
-    unsigned m_stalledSlices = 0; ///< In a row, in which blocks did nothing but miss an mbarrier's bytes.
+    unsigned m_stalledSlices = 0; ///< In a row, in which blocks did nothing but wait for an mbarrier.
 
     // The search for a deadlock of threads that poll memory.
     unsigned m_quietRounds = 0;   ///< Rounds in which nothing happened that other blocks could see.

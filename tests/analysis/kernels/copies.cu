@@ -70,7 +70,7 @@ __device__ void copyUnderBarrier(int *data)
     CURE(barrier.arrive_and_wait();)
     __syncthreads();
     if (alignment == 4) data[32 + T] = tile[T]; // finds race in trackedByBarrier: still pending
-    if (alignment == 16) data[32 + T] = tile[T]; // finds race in inBulk: still pending
+    if (alignment == 16) data[32 + T] = tile[T]; // finds race in inBulk: could still write it
 }
 
 __global__ void trackedByBarrier(int *data) // <<<1, 32>>>
@@ -81,4 +81,25 @@ __global__ void trackedByBarrier(int *data) // <<<1, 32>>>
 __global__ void inBulk(int *data) // <<<1, 32>>>
 {
     copyUnderBarrier<16>(data);
+}
+
+__global__ void sourceOverwritten(int *data) // <<<1, 32>>>
+{
+    __shared__ int tile[32];
+    __pipeline_memcpy_async(&tile[T], &data[T], sizeof(int));
+    __pipeline_commit();
+    CURE(__pipeline_wait_prior(0);)
+    data[T] = 0; // finds race: could still read it
+    __pipeline_wait_prior(0);
+    data[32 + T] = tile[T];
+}
+
+__global__ void __cluster_dims__(2) neighbourHasLeft(int *data) // <<<2, 32>>>
+{
+    __shared__ int tile[32];
+    tile[T] = T;
+    __cluster_barrier_arrive();
+    __cluster_barrier_wait();
+    if (blockIdx.x == 0) data[T] = *(int *)__cluster_map_shared_rank(&tile[T], 1); // finds race: may have left
+    CURE(__cluster_barrier_arrive(); __cluster_barrier_wait();)
 }
