@@ -12,7 +12,10 @@ class SuppressionTest : public QObject
 
     void writeRace(const QByteArray &comment) const
     {
-        m_terminal.write("k.cu", "__global__ void k(int *p) {\n*p = threadIdx.x; " + comment + "\n}\nint main() { int *p; cudaMalloc(&p, 4); k<<<1, 64>>>(p); return cudaFree(p); }");
+        m_terminal.write(
+            "k.cu",
+            "__global__ void k(int *p) {\n*p = threadIdx.x; " + comment
+                + "\n}\nint main() { int *p; cudaMalloc(&p, 4); k<<<1, 64>>>(p); return cudaFree(p); }");
     }
 
     ProgramRun run(const QStringList &words = {}) const
@@ -32,7 +35,8 @@ private slots:
         QCOMPARE(program.status, 0);
         QCOMPARE(program.json().value("silenced")[0]["line"], 2);
 
-        for (const char *comment : {"// warpglass: ignore uninitialized", "\n// warpglass: ignore race", "// ignore race"}) {
+        for (const char *comment :
+             {"// warpglass: ignore uninitialized", "\n// warpglass: ignore race", "// ignore race"}) {
             writeRace(comment);
             QCOMPARE(run().status, 1);
         }
@@ -41,8 +45,14 @@ private slots:
     void aFileSilencesItsPlaces()
     {
         writeRace("");
-        for (const auto &[text, status] : {std::pair("race k.cu:2", 0), {"\xef\xbb\xbf# known\r\n\r\nRace\t./k.cu # why\r\n", 0},
-                 {"race k.cu:3", 1}, {"race .cu", 1}, {"aliasing k.cu", 1}, {"race", 2}, {"race k.cu:two", 2}, {"fault k.cu", 2}}) {
+        for (const auto &[text, status] : {std::pair("race k.cu:2", 0),
+                                           {"\xef\xbb\xbf# known\r\n\r\nRace\t./k.cu # why\r\n", 0},
+                                           {"race k.cu:3", 1},
+                                           {"race .cu", 1},
+                                           {"aliasing k.cu", 1},
+                                           {"race", 2},
+                                           {"race k.cu:two", 2},
+                                           {"fault k.cu", 2}}) {
             m_terminal.write("known.txt", text);
             QCOMPARE(run({"--suppressions=known.txt"}).status, status);
         }

@@ -12,9 +12,12 @@ private slots:
     {
         QTest::addColumn<QString>("statement");
         QTest::addColumn<QString>("wanted");
-        QTest::newRow("cube map") << "*out = texCubemap<float>(*out, 1, 2, 3);" << "`tex.cube.v4.f32.f32` at line 3: it does not simulate cube maps.";
-QTest::newRow("tensor map") << R"x(asm volatile("tensormap.replace.tile.rank.global.b1024.b32 [%0], 1;" ::"l"(out));)x" << "at line 3: it does not simulate changes to a tensor map in a kernel.";
-QTest::newRow("unknown") << R"x(asm volatile("frobnicate.u32 %0;" ::"r"(*out));)x"
+        QTest::newRow("cube map") << "*out = texCubemap<float>(*out, 1, 2, 3);"
+                                  << "`tex.cube.v4.f32.f32` at line 3: it does not simulate cube maps.";
+        QTest::newRow("tensor map")
+            << R"x(asm volatile("tensormap.replace.tile.rank.global.b1024.b32 [%0], 1;" ::"l"(out));)x"
+            << "at line 3: it does not simulate changes to a tensor map in a kernel.";
+        QTest::newRow("unknown") << R"x(asm volatile("frobnicate.u32 %0;" ::"r"(*out));)x"
                                  << "cannot run `frobnicate.u32` at line 3.";
         QTest::newRow("modifier") << R"x(asm volatile("add.novel.s32 %0, 1, 2;" : "=r"(*out));)x"
                                   << "cannot run `add.novel.s32` at line 3.";

@@ -237,7 +237,7 @@ private slots:
         VERIFY_SAYS(matrix.accessibleDescription(),
                     "Chunk 3 of row 1 lies at byte 160 of shared memory, in banks 8 to 11");
 
-        rig.choose("Pictured matrix", "D of wgmma m64n16k16, a warp's first 8 columns, at line 45");
+        rig.choose("Pictured matrix", "D of wgmma m64n16k16, a warp's first 8 columns, at line 49");
         clickAt(rig, matrix, matrix.drawing().cellRect(9 * 8 + 5));
         VERIFY_SAYS(matrix.accessibleDescription(), "Row 9, column 5 is element 3 of lane 6");
     }

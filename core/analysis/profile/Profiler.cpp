@@ -85,6 +85,13 @@ AccessCost costInBulk(const MemoryAccess &access, std::uint64_t bytesSoFar)
     return cost;
 }
 
+/// A bulk copy tells its mbarrier as an atomic would, but counts as its reads and writes.
+bool isSignalOfCopy(const Context &context, const Op &op, const MemoryAccess &access)
+{
+    return access.kind == AccessKind::Atomic && access.ordering == sim::Ordering::Release
+           && instructionAt(*context.kernel, context.pcOf(op)).opcode() == "cp";
+}
+
 [[gnu::noinline]] void keepExample(const Context &context, const Op &op, const MemoryAccess &access,
                                    const AccessCost &cost, LineTraffic &traffic)
 {
@@ -140,6 +147,9 @@ void Profiler::accessing(const Context &context, const Op &op, const MemoryAcces
     const std::uint64_t requests = access.continues ? 0 : 1;
     if (!access.isShared() && !access.isGlobal()) {
         accesses->localRequests += access.space == sim::address::Kind::Local ? requests : 0;
+        return;
+    }
+    if (isSignalOfCopy(context, op, access)) {
         return;
     }
     const std::size_t place = (access.isShared() ? 2 : 0) + (access.kind == AccessKind::Read ? 0 : 1);

@@ -94,7 +94,7 @@ __global__ void sourceOverwritten(int *data) // <<<1, 32>>>
     data[32 + T] = tile[T];
 }
 
-__global__ void __cluster_dims__(2) neighbourHasLeft(int *data) // <<<2, 32>>>
+__global__ __cluster_dims__(2) void neighbourHasLeft(int *data) // <<<2, 32>>>
 {
     __shared__ int tile[32];
     tile[T] = T;
