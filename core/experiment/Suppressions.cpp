@@ -8,6 +8,8 @@
 #include <QStringList>
 
 #include <fmt/ranges.h>
+#include <map>
+#include <ranges>
 
 namespace warpglass::experiment {
 

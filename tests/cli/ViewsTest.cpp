@@ -122,11 +122,10 @@ private slots:
                 AT_DISPATCH_SWITCH(t.scalar_type(), "f", AT_DISPATCH_CASE(at::ScalarType::Long, [&] { cased<scalar_t><<<1, 1>>>(nullptr); }));
             })");
         QStringList names;
-        for (const QJsonValue &kernel : m_terminal.run({"compile", "d.cu", "-I", "include", "--json"})
-                                            .json()
-                                            .value("kernels")
-                                            .toArray()) {
-            names += kernel["name"].toString();
+        const QJsonObject report = m_terminal.run({"compile", "d.cu", "-I", "include", "--json"}).json();
+        const QJsonArray kernels = report["kernels"].toArray();
+        for (const auto &kernel : kernels) {
+            names += kernel.toObject().value("name").toString();
         }
         names.sort();
         QCOMPARE(names, QStringList({"cased<long>", "some<c10::Half>", "some<double>", "some<float>"}));

@@ -127,15 +127,20 @@ template <class Use, class T>
 Use::Result selectIntegerUpdate(AtomicOperation operation, bool isSigned)
 {
     using Signed = std::make_signed_t<T>;
-    const std::array choices{
-        Use::template of<T, add<T>>,
-        isSigned ? Use::template of<Signed, minimum<Signed>> : Use::template of<T, minimum<T>>,
-        isSigned ? Use::template of<Signed, maximum<Signed>> : Use::template of<T, maximum<T>>,
-        Use::template of<T, bitwise<T, std::bit_and<>>>,
-        Use::template of<T, bitwise<T, std::bit_or<>>>,
-        Use::template of<T, bitwise<T, std::bit_xor<>>>,
-        Use::template of<T, exchange<T>>,
-        Use::template of<T, compareAndSwap<T>>};
+    if (isSigned && operation == AtomicOperation::Minimum) {
+        return Use::template of<Signed, minimum<Signed>>;
+    }
+    if (isSigned && operation == AtomicOperation::Maximum) {
+        return Use::template of<Signed, maximum<Signed>>;
+    }
+    const std::array choices{Use::template of<T, add<T>>,
+                             Use::template of<T, minimum<T>>,
+                             Use::template of<T, maximum<T>>,
+                             Use::template of<T, bitwise<T, std::bit_and<>>>,
+                             Use::template of<T, bitwise<T, std::bit_or<>>>,
+                             Use::template of<T, bitwise<T, std::bit_xor<>>>,
+                             Use::template of<T, exchange<T>>,
+                             Use::template of<T, compareAndSwap<T>>};
     return operation < choices.size() ? choices[operation] : nullptr;
 }
 
@@ -168,9 +173,11 @@ Use::Result selectUpdate(AtomicOperation operation, DataType type)
     case DataType::B32:
     case DataType::U32:
     case DataType::S32:
-        if (operation >= Increment) {
-            return operation == Increment ? Use::template of<std::uint32_t, increment>
-                                          : Use::template of<std::uint32_t, decrement>;
+        if (operation == Increment) {
+            return Use::template of<std::uint32_t, increment>;
+        }
+        if (operation > Increment) {
+            return Use::template of<std::uint32_t, decrement>;
         }
         return selectIntegerUpdate<Use, std::uint32_t>(operation, ptx::isSigned(type));
     case DataType::B64:
