@@ -12,6 +12,8 @@
 #include "core/analysis/unset/UnsetCheck.h"
 
 #include "core/analysis/notes/DeviceCallCheck.h"
+#include "core/base/Containers.h"
+
 #include <algorithm>
 
 namespace warpglass::analysis {
@@ -119,7 +121,7 @@ void AnalysisRun::conclude(JobOutcome &total)
 {
     m_findings.writeTo(total);
     if (m_coverage && total.end == LaunchEnd::Finished) {
-        std::ranges::move(m_coverage->notes(), std::back_inserter(total.notes));
+        appendTo(total.notes, m_coverage->notes());
     }
     if (m_coverage) {
         total.written = m_coverage->writtenBytes();
@@ -132,10 +134,10 @@ void AnalysisRun::conclude(JobOutcome &total)
         if (m_profiler) {
             launch.profile = m_profiler->profile(index);
             *total.profile += *launch.profile;
-            std::ranges::move(m_profiler->advice(index), std::back_inserter(total.notes));
+            appendTo(total.notes, m_profiler->advice(index));
         }
         if (m_tracer) {
-            launch.trace = m_tracer->trace(index);
+            m_tracer->writeTo(launch, index);
         }
     }
 }

@@ -42,6 +42,14 @@ void FindingCollector::add(const FindingKey &findingKey, const WarpLanes &warpLa
     counted.warps[warpLanes.warp] |= warpLanes.lanes;
 }
 
+void FindingCollector::addRace(const Context &context, LaneMask lanes, LineId line, LineId otherLine,
+                               const std::string &buffer, const std::function<FindingDetails()> &describe,
+                               int insight)
+{
+    add({FindingLevel::Finding, FindingKind::Race, line, otherLine, buffer},
+        {*context.block, context.warp->index, lanes}, describe, insight);
+}
+
 void FindingCollector::addNote(FindingKind kind, const Context &context, const Op &op, LaneMask lanes,
                                std::string_view action, std::string_view hint)
 {

@@ -41,6 +41,10 @@ public:
     void add(const FindingKey &findingKey, const WarpLanes &warpLanes,
              const std::function<FindingDetails()> &describe, int insight = 0);
 
+    /// The same for a race of some lanes of the running warp.
+    void addRace(const Context &context, LaneMask lanes, LineId line, LineId otherLine,
+                 const std::string &buffer, const std::function<FindingDetails()> &describe, int insight = 0);
+
     /// A note on some lanes of the running warp, at the op's line. Nothing if there are no lanes.
     void addNote(FindingKind kind, const Context &context, const Op &op, LaneMask lanes,
                  std::string_view action, std::string_view hint);

@@ -2,6 +2,7 @@
 #include "core/base/Wording.h"
 #include "core/hardware/LaunchCheck.h"
 
+#include "core/base/Containers.h"
 #include <fmt/format.h>
 
 namespace warpglass::core {
@@ -66,10 +67,7 @@ Result<std::vector<std::size_t>> parameterSizesOf(const Kernel::State &kernel)
     if (!kernel.module->hasSignatures) {
         return kernel.module->module->parameterSizes(kernel.info.symbol);
     }
-    std::vector<std::size_t> sizes;
-    std::ranges::transform(kernel.info.parameters, std::back_inserter(sizes),
-                           [](const Parameter &parameter) { return parameter.type.size; });
-    return sizes;
+    return mapped(kernel.info.parameters, [](const Parameter &parameter) { return parameter.type.size; });
 }
 
 std::vector<std::byte> bytesOf(const Argument &argument)

@@ -1,4 +1,5 @@
 #include "core/api/States.h"
+#include "core/base/Containers.h"
 
 namespace warpglass::core {
 namespace {
@@ -42,12 +43,9 @@ bool Program::succeeded() const
 
 std::vector<Diagnostic> Program::diagnostics() const
 {
-    std::vector<Diagnostic> diagnostics;
-    diagnostics.reserve(m_state->compilation.diagnostics.size());
-    for (const auto &[severity, file, line, column, message, hint, fix] : m_state->compilation.diagnostics) {
-        diagnostics.push_back({publicSeverityOf(severity), file, line, column, message});
-    }
-    return diagnostics;
+    return mapped(m_state->compilation.diagnostics, [](const warpglass::Diagnostic &own) {
+        return Diagnostic{publicSeverityOf(own.severity), own.file, own.line, own.column, own.message};
+    });
 }
 
 std::vector<Signature> Program::kernels() const

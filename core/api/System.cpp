@@ -1,4 +1,5 @@
 #include "core/api/States.h"
+#include "core/base/Containers.h"
 #include "core/cuda/Driver.h"
 
 namespace warpglass::core {
@@ -38,7 +39,7 @@ SystemInfo systemInfo()
 {
     SystemInfo system;
     const MachineInfo machine = cuda::describeGpus();
-    std::ranges::transform(machine.devices, std::back_inserter(system.gpus), publicInfoOf);
+    system.gpus = mapped(machine.devices, publicInfoOf);
     if (machine.cudaProblem) {
         system.whyNoGpu = machine.cudaProblem->message();
     }

@@ -7,6 +7,15 @@
 
 namespace warpglass {
 
+std::size_t startOfLine(std::string_view text, int line)
+{
+    std::size_t position = 0;
+    for (; line > 1 && position < text.size(); --line) {
+        position = std::min(text.find('\n', position), text.size() - 1) + 1;
+    }
+    return position;
+}
+
 std::string lowered(std::string_view text)
 {
     std::string lower(text);
@@ -21,6 +30,11 @@ void eraseAll(std::string &text, std::string_view part)
     for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
         text.erase(at, part.size());
     }
+}
+
+std::string digestOf(std::string_view text)
+{
+    return fmt::format("{:016x}", std::hash<std::string_view>()(text));
 }
 
 std::vector<std::string_view> namesIn(std::string_view text)

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -46,6 +47,11 @@ constexpr bool contains(std::string_view text, std::string_view part)
     return text.find(part) != std::string_view::npos;
 }
 
+constexpr bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words)
+{
+    return std::ranges::find(words, word) != words.end();
+}
+
 /// The number that all of `text` spells, as std::from_chars() reads it. An integer may be given a base.
 template <class T, class... Base>
 std::optional<T> parseNumber(std::string_view text, Base... base)
@@ -55,12 +61,24 @@ std::optional<T> parseNumber(std::string_view text, Base... base)
     return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
+/// Lines count from 1. Past the last, it is the size.
+std::size_t startOfLine(std::string_view text, int line);
+
 std::string lowered(std::string_view text);
 
 void eraseAll(std::string &text, std::string_view part);
 
+/// Sixteen hexadecimal digits, for a cache to tell texts apart. It does not resist forgery.
+std::string digestOf(std::string_view text);
+
 /// The names that a text mentions, with their fields: "n" and "blockDim.x" in "n / blockDim.x".
 std::vector<std::string_view> namesIn(std::string_view text);
+
+/// "blockDim" of "blockDim.x".
+constexpr std::string_view beforeDot(std::string_view name)
+{
+    return name.substr(0, name.find('.'));
+}
 
 /// "a, b, c", abridged if there are many.
 std::string listText(const std::vector<std::string> &names);

@@ -124,9 +124,7 @@ private:
         }
         const auto path = profilePathFor(*gpu);
         WARPGLASS_TRY(path);
-        Waiter waiter;
-        const auto profile =
-            waiter.resultOf(runner.perform(waiter.token(), std::bind_front(tools::calibrate, *gpu)));
+        const auto profile = Waiter().performOn(runner, tools::calibrate, *gpu);
         WARPGLASS_TRY(profile);
         WARPGLASS_TRY(platform::writeFile(*path, experiment::gpuProfileText(*profile)));
         report.exportedFiles = {*path};

@@ -1,12 +1,15 @@
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
+#include "core/cli/Options.h"
 #include "core/cli/ReportFiles.h"
 #include "core/experiment/Runner.h"
 #include "core/experiment/files/GpuProfileFile.h"
 #include "core/experiment/program/Capture.h"
 #include "core/experiment/program/ProgramRun.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/report/TimelineText.h"
 
 #include "core/cli/RunFlags.h"
@@ -61,7 +64,7 @@ Result<> saveWanted(const WantedCapture &wanted, const experiment::ProgramRecord
     const auto files =
         path.and_then([launch](const std::string &file) { return experiment::saveCapture(*launch, file); });
     WARPGLASS_TRY(files);
-    report.exportedFiles.insert(report.exportedFiles.end(), files->begin(), files->end());
+    appendTo(report.exportedFiles, *files);
     const bool hasGaps = std::ranges::any_of(launch->buffers, &protocol::CapturedBuffer::isPartlyUnset);
     report.sections.push_back(
         {fmt::format("Saved launch {} as {}.{}\n", wanted.number + 1, *path,
@@ -132,8 +135,7 @@ private:
                 return fail(ErrorCode::BadArgument, "A program runs only on this computer.",
                             "Save a launch with --capture, and run that experiment with --via.");
             }
-            if (std::error_code unreadable; !word.starts_with('-') && word.ends_with(".cu")
-                                            && !std::filesystem::exists(word, unreadable)) {
+            if (!word.starts_with('-') && word.ends_with(".cu") && !platform::pathExists(word)) {
                 return fail(ErrorCode::BadFile, fmt::format("There is no file {}.", word));
             }
         }
@@ -166,15 +168,11 @@ private:
         const auto suppressions = m_suppressions.load();
         WARPGLASS_TRY(suppressions);
         request.suppressions = *suppressions;
-        std::ranges::transform(captures, std::back_inserter(request.captures.launches),
-                               &WantedCapture::number);
+        request.captures.launches = mapped(captures, &WantedCapture::number);
         if (m_reports.wantsPage() && request.device.isSimulator()) {
             request.captures.spareBytes = pageCaptureBytes;
         }
-        if (m_timeoutSeconds > 0) {
-            request.timeout =
-                std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(m_timeoutSeconds));
-        }
+        request.timeout = timeLimitOf(m_timeoutSeconds);
         if (!m_words.asksForJson) {
             request.onOutput = [](platform::OutputChannel, std::string_view text) {
                 fmt::print(stderr, "{}", text);

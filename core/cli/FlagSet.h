@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Containers.h"
+
 #include <functional>
 #include <map>
 #include <optional>
@@ -66,11 +68,7 @@ public:
     template <class Target, class Value>
     void addChoice(const Flag &flag, Target &target, const std::map<std::string, Value> &choices)
     {
-        std::vector<std::string> words;
-        words.reserve(choices.size());
-        for (const auto &[word, value] : choices) {
-            words.push_back(word);
-        }
+        const auto words = mapped(choices, [](const auto &choice) { return choice.first; });
         onChoice(flag, [&target, choices](const std::string &word) { target = choices.at(word); }, words);
     }
 

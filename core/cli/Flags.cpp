@@ -43,18 +43,13 @@ CLI::Option *described(CLI::Option *option, const Flag &flag)
         ->envname(flag.environment);
 }
 
-struct DeclaredCommand
-{
-    std::unique_ptr<Command> command;
-    ForeignWords *foreignWords = nullptr;
-};
-
-DeclaredCommand declared(std::unique_ptr<Command> command, CLI::App &parser)
+/// Gives where the command wants its foreign words, or null.
+ForeignWords *declareFlags(Command &command, CLI::App &parser)
 {
     FlagSet flags(parser);
-    command->declare(flags);
+    command.declare(flags);
     parser.add_flag("--json")->description("Print one JSON object, on failure too");
-    return {std::move(command), flags.foreignWords()};
+    return flags.foreignWords();
 }
 
 /// Takes the foreign words out, and leaves the command's own. The parser would take some for misspelt flags.
@@ -90,13 +85,14 @@ Result<std::unique_ptr<Command>> parseCommand(std::vector<std::string> words)
     CLI::App program("Runs CUDA kernels on a GPU or on a simulator. With no command, it opens the window.",
                      "warpglass");
     program.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
-    std::unique_ptr<Command> window = declared(makeWindowCommand(), program).command;
+    std::unique_ptr<Command> window = makeWindowCommand();
+    declareFlags(*window, program);
     program.require_subcommand(0, 1);
     std::map<const CLI::App *, std::unique_ptr<Command>> byParser;
     for (const CommandEntry &entry : commands) {
         CLI::App *parser = program.add_subcommand(entry.name, entry.description);
-        auto [command, foreignWords] = declared(entry.make(), *parser);
-        byParser[parser] = std::move(command);
+        byParser[parser] = entry.make();
+        ForeignWords *foreignWords = declareFlags(*byParser[parser], *parser);
         if (foreignWords != nullptr && !words.empty() && words.front() == entry.name) {
             setForeignWordsAside(words, *parser, *foreignWords);
         }

@@ -1,5 +1,6 @@
 #include "core/cli/Options.h"
 
+#include "core/base/Containers.h"
 #include "core/client/remote/Remotes.h"
 #include "core/platform/Host.h"
 
@@ -31,15 +32,18 @@ void announce(client::LinkState state)
 /// A saved remote with this command knows where its worker was copied to.
 client::Remote remoteBehind(const std::string &command)
 {
-    for (const client::Remote &saved : client::Remotes().all().value_or(std::vector<client::Remote>())) {
-        if (saved.command == command) {
-            return saved;
-        }
-    }
-    return {.command = command};
+    const auto all = client::Remotes().all().value_or(std::vector<client::Remote>());
+    const client::Remote *saved = findBy(all, command, &client::Remote::command);
+    return saved != nullptr ? *saved : client::Remote{.command = command};
 }
 
 } // namespace
+
+std::optional<std::chrono::milliseconds> timeLimitOf(double seconds)
+{
+    const auto limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+    return seconds > 0 ? std::optional(limit) : std::nullopt;
+}
 
 void LinkFlags::declare(FlagSet &flags)
 {

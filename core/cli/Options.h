@@ -17,6 +17,9 @@ struct LinkFlags
     Result<client::ClientOptions> clientOptions() const;
 };
 
+/// Rounded up. 0 means none.
+std::optional<std::chrono::milliseconds> timeLimitOf(double seconds);
+
 struct CompilerFlags
 {
     std::vector<std::string> defines;

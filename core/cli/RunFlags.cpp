@@ -62,15 +62,11 @@ Result<experiment::RunOptions> RunFlags::runOptions() const
     WARPGLASS_TRY(chosen);
     const auto rules = suppressions.load();
     WARPGLASS_TRY(rules);
-    experiment::RunOptions options{.device = *chosen,
-                                   .hostThreads = threads,
-                                   .checksWhereSimulated = !skipsChecks,
-                                   .suppressions = *rules};
-    if (timeoutSeconds > 0) {
-        options.timeout =
-            std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeoutSeconds));
-    }
-    return options;
+    return experiment::RunOptions{.device = *chosen,
+                                  .hostThreads = threads,
+                                  .timeout = timeLimitOf(timeoutSeconds),
+                                  .checksWhereSimulated = !skipsChecks,
+                                  .suppressions = *rules};
 }
 
 Result<Experiment> RunFlags::load(const experiment::RunOptions &options, experiment::Runner &runner,

@@ -1,5 +1,6 @@
 #include "core/cli/Saves.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/files/DataFiles.h"
@@ -17,8 +18,8 @@ Result<> writeSaves(const std::vector<Assignment> &saves, const std::vector<Buff
 {
     std::vector<std::pair<std::string, std::vector<Buffer>>> contents;
     for (const auto &[name, path] : saves) {
-        const auto buffer = std::ranges::find(results, name, &Buffer::name);
-        if (buffer == results.end()) {
+        const Buffer *buffer = findBy(results, name, &Buffer::name);
+        if (buffer == nullptr) {
             return fail(ErrorCode::BadArgument,
                         fmt::format("There is no buffer {} to save.", quotedText(name)),
                         fmt::format("The run has: {}.",
@@ -32,11 +33,8 @@ Result<> writeSaves(const std::vector<Assignment> &saves, const std::vector<Buff
             file->second.push_back(*buffer);
         }
     }
-    std::vector<platform::PendingFile> files;
-    files.reserve(contents.size());
-    for (const auto &[path, buffers] : contents) {
-        files.push_back(pendingDataFile(buffers, path, progress));
-    }
+    const auto files = mapped(
+        contents, [&](const auto &file) { return pendingDataFile(file.second, file.first, progress); });
     return writeFiles(files, progress);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/Background.h"
+#include "core/experiment/Runner.h"
 
 namespace warpglass::cli {
 
@@ -34,6 +34,13 @@ public:
         using Outcome = std::invoke_result_t<Work, const Progress &>;
         QThreadPool pool;
         return resultOf(experiment::runInBackground<Outcome>(pool, token(), std::cref(work)));
+    }
+
+    /// The same through Runner::perform(), with `arguments` before those that it gives.
+    template <class Work, class... Arguments>
+    auto performOn(experiment::Runner &runner, Work work, const Arguments &...arguments)
+    {
+        return resultOf(runner.perform(token(), std::bind_front(work, arguments...)));
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/platform/Shell.h"
 
@@ -10,7 +11,7 @@ namespace {
 Result<std::string> windowProgram()
 {
     const std::filesystem::path program = platform::programFolder() / "warpglass-gui";
-    if (std::error_code unreadable; !std::filesystem::exists(program, unreadable)) {
+    if (!platform::pathExists(program)) {
         return fail(ErrorCode::Unsupported, "The window is not installed.",
                     "With pip, it is the extra `warpglass[window]`.");
     }
@@ -27,7 +28,7 @@ public:
 
     Result<> execute(Report & /*report*/) const override
     {
-        if (std::error_code ignored; !m_file.empty() && !std::filesystem::exists(m_file, ignored)) {
+        if (!m_file.empty() && !platform::pathExists(m_file)) {
             return fail(ErrorCode::BadFile, quotedText(m_file) + " is neither a command nor a file.",
                         "See `warpglass --help`.");
         }
@@ -61,7 +62,7 @@ public:
 
     Result<> execute(Report & /*report*/) const override
     {
-        if (std::error_code unreadable; !std::filesystem::is_directory(m_folder, unreadable)) {
+        if (!platform::isFolder(m_folder)) {
             return fail(ErrorCode::BadFile, quotedText(m_folder) + " is not a folder.");
         }
         const auto window = windowProgram();

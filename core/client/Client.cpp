@@ -49,19 +49,15 @@ QFuture<Result<MachineInfo>> Client::machine(Freshness freshness, std::stop_toke
 
 QFuture<Result<std::vector<CompilerInfo>>> Client::compilers()
 {
-    Queues &queues = *m_queues;
-    return queues.compileQueue.submit(
-        {}, [&queues](const std::stop_token &token) { return queues.compiler.compilers(token); });
+    return m_queues->compileQueue.submit({},
+                                         std::bind_front(&CompileService::compilers, &m_queues->compiler));
 }
 
 QFuture<Result<std::shared_ptr<const Compilation>>> Client::compile(CompileRequest request,
                                                                     std::stop_token stop)
 {
-    Queues &queues = *m_queues;
-    return queues.compileQueue.submit(std::move(stop),
-                                      [&queues, request = std::move(request)](const std::stop_token &token) {
-                                          return queues.compiler.compile(request, token);
-                                      });
+    return m_queues->compileQueue.submit(
+        std::move(stop), std::bind_front(&CompileService::compile, &m_queues->compiler, std::move(request)));
 }
 
 QFuture<Result<JobResult>> Client::run(Job job, std::optional<std::chrono::milliseconds> timeout,

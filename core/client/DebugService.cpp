@@ -76,9 +76,7 @@ QFuture<Result<>> DebugService::start(Job job, std::vector<SourceFile> files, st
 
 QFuture<Result<DebugStop>> DebugService::perform(DebugCommand command, std::stop_token stop)
 {
-    return m_queue.submit(
-        std::move(stop),
-        [this, command = std::move(command)](const std::stop_token &either) { return ask(command, either); });
+    return m_queue.submit(std::move(stop), std::bind_front(&DebugService::ask, this, std::move(command)));
 }
 
 Result<DebugStop> DebugService::ask(const DebugCommand &command, const std::stop_token &stop)

@@ -32,8 +32,7 @@ public:
     QFuture<Result<Explanation>> explain(Job job, NamedElement element, std::stop_token stop = {});
 
     /// The job's image is the `-G` build of `files`: a source and then its headers. It takes the place of the
-    /// job
-    /// that was being debugged.
+    /// job that was being debugged.
     QFuture<Result<>> start(Job job, std::vector<SourceFile> files, std::stop_token stop = {});
 
     /// If stopped, it gives the view from where it got to. ErrorCode::WorkerLost ends the debugging.

@@ -1,5 +1,6 @@
 #include "core/compile/Compiler.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/DebugBuilds.h"
 #include "core/compile/OmittedKernels.h"
 #include "core/compile/Text.h"
@@ -10,7 +11,6 @@
 #include "core/compile/reflect/Disassembly.h"
 #include "core/compile/reflect/Reflection.h"
 #include "core/compile/source/Headers.h"
-#include "core/compile/source/Lexer.h"
 #include "core/compile/source/Reconcile.h"
 #include "core/compile/source/Rewrite.h"
 
@@ -26,15 +26,10 @@ constexpr Version firstWithMinimal{12, 4};
 constexpr std::string_view noDeviceRuntime =
     "it needs the device runtime, and there is no libcudadevrt.a beside NVRTC";
 
-bool isError(const Diagnostic &diagnostic)
-{
-    return diagnostic.severity == Severity::Error;
-}
-
 bool hasErrorSaying(const Compilation &compilation, std::string_view words)
 {
     return std::ranges::any_of(compilation.diagnostics, [&](const Diagnostic &diagnostic) {
-        return isError(diagnostic) && contains(diagnostic.message, words);
+        return diagnostic.severity == Severity::Error && contains(diagnostic.message, words);
     });
 }
 
@@ -45,23 +40,6 @@ void setFiles(BuildInput &input, const std::vector<SourceFile> &files)
     input.headers.insert(input.headers.end(), files.begin() + 1, files.end());
 }
 
-Compilation failure(std::string_view log, const BuildInput &input)
-{
-    Compilation compilation{.diagnostics = readDiagnostics(log, input)};
-    if (std::ranges::none_of(compilation.diagnostics, isError)) {
-        compilation.diagnostics.push_back({.message = fmt::format("NVRTC failed: {}", trimmed(log))});
-    }
-    return compilation;
-}
-
-/// True if it may use a type or a macro of CUDA's runtime.
-bool namesRuntime(const SourceFile &file)
-{
-    return std::ranges::any_of(lex(file.text), [](const Token &token) {
-        return token.isWord() && (token.text.starts_with("cuda") || token.text.starts_with("CUDA"));
-    });
-}
-
 /// What one compile leaves to make the next quicker.
 struct CompileCaches
 {
@@ -69,6 +47,20 @@ struct CompileCaches
     std::string signatureKey;
     Signatures signatures;
 };
+
+/// One way of building a request, and what came of it.
+struct BuildAttempt
+{
+    Toolchain toolchain;
+    Compilation compilation;
+    bool failedInAssembler = false; ///< The source is valid C++, and `ptxas` refused what was made of it.
+    bool needsLinking = false; ///< It calls the device runtime, which the driver needs and the toolkit lacks.
+};
+
+std::ptrdiff_t errorCountOf(const BuildAttempt &attempt)
+{
+    return std::ranges::count(attempt.compilation.diagnostics, Severity::Error, &Diagnostic::severity);
+}
 
 /// One request, with the NVRTC that suits it.
 class CompileJob
@@ -82,6 +74,36 @@ public:
         , m_caches(caches)
     {}
 
+    BuildAttempt attempt()
+    {
+        Compilation result =
+            m_prepared.files.empty() ? Compilation{.diagnostics = m_prepared.diagnostics} : run();
+        result.image.sourceName = m_request.source.path;
+        result.image.headerNames = mapped(m_prepared.files | std::views::drop(1), &SourceFile::path);
+        if (result.debugImage) {
+            result.debugImage->headerNames = result.image.headerNames;
+        }
+        result.image.maxRegisters = m_request.options.maxRegisters;
+        result.compiler = m_toolchain.nvrtc.installation().version;
+        result.architecture = m_toolchain.architecture();
+        result.templates = m_prepared.templates;
+        result.launches = matchLaunches(m_prepared, result);
+        return {m_toolchain, std::move(result), m_failedInAssembler, m_needsLinking};
+    }
+
+    /// The first error of the optimised build alone, without its place.
+    std::optional<std::string> firstError() const
+    {
+        const BuildInput input = forProduct(preparedInput(), m_request.options);
+        const BuildOutput output = buildProduct(input, true);
+        if (output.succeeded) {
+            return std::nullopt;
+        }
+        const std::vector<Diagnostic> diagnostics = readFailure(output.log, input);
+        return findBy(diagnostics, Severity::Error, &Diagnostic::severity)->message;
+    }
+
+private:
     Compilation run()
     {
         BuildInput input = preparedInput();
@@ -105,39 +127,10 @@ public:
                 return untouched;
             }
         }
-        explainErrors(compilation.diagnostics, m_prepared);
-        compilation.diagnostics.insert(compilation.diagnostics.end(), m_prepared.diagnostics.begin(),
-                                       m_prepared.diagnostics.end());
-        compilation.definesMain = m_prepared.definesMain;
-        compilation.hostCode = m_prepared.hostCode;
-        compilation.deviceFiles = m_prepared.files;
-        for (SourceFile &file : compilation.deviceFiles) {
-            for (std::size_t at = 0; (at = file.text.find(shortConstexpr, at)) != std::string::npos;) {
-                file.text.replace(at, shortConstexpr.size(), "const");
-            }
-        }
+        addSourceFacts(m_prepared, compilation);
         return compilation;
     }
 
-    /// The first error of the optimised build alone, without its place.
-    std::optional<std::string> firstError() const
-    {
-        const BuildInput input = forProduct(preparedInput(), m_request.options);
-        const BuildOutput output = buildProduct(input, true);
-        if (output.succeeded) {
-            return std::nullopt;
-        }
-        const Compilation failed = failure(output.log, input);
-        return std::ranges::find_if(failed.diagnostics, isError)->message;
-    }
-
-    /// After run(): the source is valid C++, and `ptxas` refused what was made of it.
-    bool failedInAssembler() const { return m_failedInAssembler; }
-
-    /// After run(): the code calls the device runtime, which the target's driver needs and the toolkit lacks.
-    bool needsLinking() const { return m_needsLinking; }
-
-private:
     Compilation buildForLinking(BuildInput input)
     {
         input.options.insert(input.options.end(), {"-rdc=true", "--pre-include=cuda_device_runtime_api.h"});
@@ -162,8 +155,8 @@ private:
     {
         BuildInput input{m_request.source, standInHeaders(), commonOptions(m_request, m_toolchain)};
         for (const std::string &name : m_request.kernelNames) {
-            if (trimmed(name).ends_with('>') && std::ranges::count(input.nameExpressions, name) == 0) {
-                input.nameExpressions.push_back(name);
+            if (trimmed(name).ends_with('>')) {
+                addOnce(input.nameExpressions, name);
             }
         }
         return input;
@@ -181,9 +174,7 @@ private:
             input.options.push_back("--pre-include=" + standIn);
         }
         for (const std::string &name : m_prepared.launchedInstances) {
-            if (std::ranges::count(input.nameExpressions, name) == 0) {
-                input.nameExpressions.push_back(name);
-            }
+            addOnce(input.nameExpressions, name);
         }
         return input;
     }
@@ -210,8 +201,7 @@ private:
         const Nvrtc &nvrtc = m_toolchain.nvrtc;
         const bool mayDoWithLess = isPrepared && !m_request.withDebugImage
                                    && nvrtc.installation().version >= firstWithMinimal
-                                   && m_prepared.toolkitIncludes.empty() && m_prepared.heavyHeaders.empty()
-                                   && std::ranges::none_of(m_prepared.files, namesRuntime);
+                                   && !m_prepared.mayUseToolkit();
         if (mayDoWithLess) {
             BuildInput minimal = input;
             minimal.options.emplace_back("-minimal");
@@ -238,7 +228,7 @@ private:
         BuildOutput product = buildProduct(productInput, isPrepared);
         if (!product.succeeded) {
             m_failedInAssembler |= isPrepared && reachedAssembler(product.log);
-            return failure(product.log, input);
+            return {.diagnostics = readFailure(product.log, input)};
         }
 
         PtxSummary summary = summarizePtx(product.ptx, input);
@@ -251,13 +241,13 @@ private:
                 debug = nvrtc.build(debugInput);
             }
             if (!debug.succeeded) {
-                return failure(debug.log, input);
+                return {.diagnostics = readFailure(debug.log, input)};
             }
             m_caches.signatures = readSignatures(nvrtc, debugInput, std::move(debug.cubin), summary);
             m_caches.signatureKey = key;
         }
         if (!m_caches.signatures.describe(summary)) {
-            return failure("its debug information leaves out a kernel", input);
+            return {.diagnostics = readFailure("its debug information leaves out a kernel", input)};
         }
 
         Compilation compilation{.succeeded = true, .diagnostics = readDiagnostics(product.log, input)};
@@ -294,44 +284,6 @@ PreparedSource prepareFor(const CompileRequest &request, const Toolchain &toolch
                    request.kernelNames, omitted);
 }
 
-/// One way of building a request, and what came of it.
-struct BuildAttempt
-{
-    Toolchain toolchain;
-    Compilation compilation;
-    bool failedInAssembler = false;
-    bool needsLinking = false;
-
-    std::ptrdiff_t errorCount() const { return std::ranges::count_if(compilation.diagnostics, isError); }
-};
-
-BuildAttempt attempt(const CompileRequest &request, const Toolchain &toolchain,
-                     const PreparedSource &prepared, CompileCaches &caches)
-{
-    CompileJob job(request, toolchain, prepared, caches);
-    Compilation result =
-        prepared.files.empty() ? Compilation{.diagnostics = prepared.diagnostics} : job.run();
-    result.image.sourceName = request.source.path;
-    for (const SourceFile &header : prepared.files | std::views::drop(1)) {
-        result.image.headerNames.push_back(header.path);
-    }
-    if (result.debugImage) {
-        result.debugImage->headerNames = result.image.headerNames;
-    }
-    result.image.maxRegisters = request.options.maxRegisters;
-    result.compiler = toolchain.nvrtc.installation().version;
-    result.architecture = toolchain.architecture();
-    result.templates = prepared.templates;
-    result.launches = matchLaunches(prepared, result);
-    return {toolchain, std::move(result), job.failedInAssembler(), job.needsLinking()};
-}
-
-/// True if it may insist on an architecture such as sm_90a, with an #error or a static_assert.
-bool testsFeatures(const SourceFile &file)
-{
-    return contains(file.text, "__CUDA_ARCH_FEAT_") || contains(file.text, "_SPECIFIC__");
-}
-
 /// Tries a failed build again with all the instructions that the target has, such as sm_90a's.
 BuildAttempt withFullestFeatures(BuildAttempt failed, const CompileRequest &request, CompileCaches &caches)
 {
@@ -340,8 +292,8 @@ BuildAttempt withFullestFeatures(BuildAttempt failed, const CompileRequest &requ
     if (fullest.features <= failed.toolchain.features) {
         return failed;
     }
-    BuildAttempt second = attempt(request, fullest, prepareFor(request, fullest), caches);
-    return second.errorCount() < failed.errorCount() ? std::move(second) : std::move(failed);
+    BuildAttempt second = CompileJob(request, fullest, prepareFor(request, fullest), caches).attempt();
+    return errorCountOf(second) < errorCountOf(failed) ? std::move(second) : std::move(failed);
 }
 
 /// Leaves out the kernels that keep the module from being built or loaded, if that saves any other.
@@ -357,7 +309,7 @@ BuildAttempt withOmissions(BuildAttempt whole, const CompileRequest &request, co
     }
     const auto names = std::views::keys(omissions);
     const PreparedSource part = prepareFor(request, whole.toolchain, Names(names.begin(), names.end()));
-    BuildAttempt rest = attempt(request, whole.toolchain, part, caches);
+    BuildAttempt rest = CompileJob(request, whole.toolchain, part, caches).attempt();
     if (whole.needsLinking) {
         for (auto &[kernel, message] : omissions) {
             message = noDeviceRuntime;
@@ -371,7 +323,7 @@ BuildAttempt withOmissions(BuildAttempt whole, const CompileRequest &request, co
 Compilation compilePrepared(const CompileRequest &request, const Toolchain &toolchain,
                             const PreparedSource &prepared, CompileCaches &caches)
 {
-    BuildAttempt best = attempt(request, toolchain, prepared, caches);
+    BuildAttempt best = CompileJob(request, toolchain, prepared, caches).attempt();
     if (!best.compilation.succeeded
         && (best.failedInAssembler || std::ranges::any_of(prepared.files, testsFeatures))) {
         best = withFullestFeatures(std::move(best), request, caches);
@@ -388,11 +340,8 @@ Result<std::vector<CompilerInfo>> installedCompilers()
 {
     const auto installations = findInstallations();
     WARPGLASS_TRY(installations);
-    std::vector<CompilerInfo> compilers;
-    for (const Installation &installation : *installations) {
-        compilers.push_back({installation.version, installation.library});
-    }
-    return compilers;
+    return mapped(*installations,
+                  [](const Installation &each) { return CompilerInfo{each.version, each.library}; });
 }
 
 struct Compiler::State
@@ -429,8 +378,8 @@ Result<Compilation> Compiler::compile(const CompileRequest &request)
     if (m_state->lastRequest != key || m_state->lastFiles != prepared.files || prepared.files.empty()) {
         result = compilePrepared(request, toolchain, prepared, m_state->caches);
         addHints(result.diagnostics, SourceReading::DeviceCode, [&](const std::string &path) {
-            const auto header = std::ranges::find(prepared.files, path, &SourceFile::path);
-            return path == request.source.path || header == prepared.files.end() ? request.source : *header;
+            const SourceFile *header = findBy(prepared.files, path, &SourceFile::path);
+            return header && path != request.source.path ? *header : request.source;
         });
         m_state->lastRequest = std::move(key);
         m_state->lastFiles = prepared.files;

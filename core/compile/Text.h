@@ -2,7 +2,6 @@
 
 #include "core/base/Text.h"
 
-#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>

@@ -5,14 +5,8 @@
 
 namespace warpglass::cuda {
 
-Result<std::uint64_t> freeMemoryOf(const PrimaryContext &context);
-
-Result<std::unique_ptr<Allocation>> allocateMemory(const std::shared_ptr<PrimaryContext> &context,
-                                                   std::shared_ptr<Staging> staging,
-                                                   const AllocationRequest &request);
-
-/// Memory that something else owns, such as a module's variable.
-std::unique_ptr<Allocation> viewMemory(std::shared_ptr<PrimaryContext> context, CUdeviceptr start,
-                                       std::size_t size);
+/// Without `ownership`, something else owns the memory, as a module does its variable.
+std::unique_ptr<Allocation> allocationAt(std::shared_ptr<Staging> staging, CUdeviceptr start,
+                                         std::size_t size, std::optional<MemoryHandle> ownership = {});
 
 } // namespace warpglass::cuda

@@ -8,6 +8,7 @@
 #include "core/cuda/StackLimit.h"
 #include "core/platform/OutputCapture.h"
 
+#include "core/base/Containers.h"
 #include <fmt/format.h>
 
 namespace warpglass::cuda {
@@ -15,11 +16,10 @@ namespace {
 
 CUresult queueKernel(const CurrentContext &driver, CUfunction kernel, const KernelCall &call)
 {
-    std::vector<void *> arguments;
-    arguments.reserve(call.arguments.size());
-    for (const std::vector<std::byte> &argument : call.arguments) {
-        arguments.push_back(const_cast<std::byte *>(argument.data()));
-    }
+    std::vector<void *> arguments =
+        mapped(call.arguments, [](const std::vector<std::byte> &argument) -> void * {
+            return const_cast<std::byte *>(argument.data());
+        });
     const auto &[grid, block, sharedBytes] = call.shape;
     if (call.cooperative) {
         return driver->launchCooperativeKernel(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z,
@@ -48,7 +48,7 @@ public:
         : m_parts(std::move(parts))
     {
         if (m_parts.canPrint) {
-            m_printfCalls = findVariable(printfCounterSymbol).value_or(nullptr);
+            m_printfCalls = DriverModule::variable(printfCounterSymbol).value_or(nullptr);
         }
         if (m_parts.stackBytes) {
             m_stackLimit.emplace(m_parts.context, *m_parts.stackBytes);
@@ -75,7 +75,12 @@ public:
 
     Result<std::unique_ptr<Allocation>> variable(const std::string &symbol) override
     {
-        return findVariable(symbol);
+        const CurrentContext driver(*m_parts.context);
+        CUdeviceptr start = 0;
+        std::size_t size = 0;
+        const CUresult status = driver->moduleGetGlobal(&start, &size, m_parts.module.get(), symbol.c_str());
+        WARPGLASS_TRY(driver->check(status, "find the variable " + quotedText(symbol)));
+        return allocationAt(std::make_shared<Staging>(m_parts.context), start, size);
     }
 
     Result<LaunchOutcome> launch(const KernelCall &call, std::stop_token /*halt*/) override
@@ -129,16 +134,6 @@ private:
         WARPGLASS_TRY(allowSharedBytes(driver, *kernel, call.shape.sharedBytes));
         WARPGLASS_TRY(m_stackLimit ? m_stackLimit->raise() : Result<>());
         return kernel;
-    }
-
-    Result<std::unique_ptr<Allocation>> findVariable(const std::string &symbol) const
-    {
-        const CurrentContext driver(*m_parts.context);
-        CUdeviceptr start = 0;
-        std::size_t size = 0;
-        const CUresult status = driver->moduleGetGlobal(&start, &size, m_parts.module.get(), symbol.c_str());
-        WARPGLASS_TRY(driver->check(status, "find the variable " + quotedText(symbol)));
-        return viewMemory(m_parts.context, start, size);
     }
 
     Result<CUfunction> findKernel(const CurrentContext &driver, const std::string &symbol) const
@@ -234,9 +229,10 @@ Result<std::size_t> enlargePrintfRing(const PrimaryContext &context)
     return bytes;
 }
 
-/// Links relocatable code with the device runtime.
-Result<ModuleHandle> loadLinked(const std::shared_ptr<PrimaryContext> &context, const ModuleImage &image,
-                                const std::string &guardedPtx)
+/// Links relocatable code with the device runtime. PTX includes its zero byte.
+Result<ModuleHandle> loadLinked(const std::shared_ptr<PrimaryContext> &context, CUjitInputType type,
+                                std::span<const std::byte> code, std::span<const std::byte> deviceRuntime,
+                                PtxOptions ptx)
 {
     const CurrentContext driver(*context);
     if (!driver->hasLinker) {
@@ -245,18 +241,17 @@ Result<ModuleHandle> loadLinked(const std::shared_ptr<PrimaryContext> &context, 
     }
     constexpr std::string_view action = "link the device runtime";
     CUlinkState state = nullptr;
-    WARPGLASS_TRY(driver->check(driver->linkCreate(0, nullptr, nullptr, &state), action));
+    JitOptions options(ptx);
+    WARPGLASS_TRY(driver->check(
+        driver->linkCreate(options.names.size(), options.names.data(), options.values.data(), &state),
+        action));
     const std::unique_ptr<CUlinkState_st, decltype(driver->linkDestroy)> linker(state, driver->linkDestroy);
-    const auto add = [&](CUjitInputType type, const void *bytes, std::size_t count) {
-        return driver->check(
-            driver->linkAddData(state, type, const_cast<void *>(bytes), count, nullptr, 0, nullptr, nullptr),
-            action);
-    };
-    const std::string &ptx = guardedPtx.empty() ? image.ptx : guardedPtx;
-    WARPGLASS_TRY(guardedPtx.empty() && !image.cubin.empty()
-                      ? add(CU_JIT_INPUT_CUBIN, image.cubin.data(), image.cubin.size())
-                      : add(CU_JIT_INPUT_PTX, ptx.c_str(), ptx.size() + 1));
-    WARPGLASS_TRY(add(CU_JIT_INPUT_LIBRARY, image.deviceRuntime.data(), image.deviceRuntime.size()));
+    for (const auto &[kind, input] :
+         {std::pair(type, code), std::pair(CU_JIT_INPUT_LIBRARY, deviceRuntime)}) {
+        WARPGLASS_TRY(driver->check(driver->linkAddData(state, kind, const_cast<std::byte *>(input.data()),
+                                                        input.size(), nullptr, 0, nullptr, nullptr),
+                                    action));
+    }
     void *cubin = nullptr;
     std::size_t bytes = 0;
     WARPGLASS_TRY(driver->check(driver->linkComplete(state, &cubin, &bytes), action));
@@ -267,19 +262,21 @@ Result<ModuleHandle> loadImage(const std::shared_ptr<PrimaryContext> &context, c
                                std::uint64_t printfCalls)
 {
     const PtxOptions options{.debug = contains(image.ptx, ", debug\n"), .maxRegisters = image.maxRegisters};
-    const bool needsLinking = !image.deviceRuntime.empty();
+    const auto load = [&](CUjitInputType type, std::span<const std::byte> code, PtxOptions ptx) {
+        return image.deviceRuntime.empty()
+                   ? loadCode(context, code.data(), ptx)
+                   : loadLinked(context, type, code, std::as_bytes(std::span(image.deviceRuntime)), ptx);
+    };
+    const auto loadPtx = [&](const std::string &ptx) {
+        return load(CU_JIT_INPUT_PTX, std::as_bytes(std::span(ptx.c_str(), ptx.size() + 1)), options);
+    };
     if (const std::string guarded = withGuardedPrintf(image.ptx, printfCalls); !guarded.empty()) {
         // A driver that is older than the compiler refuses its PTX, and gets the cubin.
-        if (auto module = needsLinking ? loadLinked(context, image, guarded)
-                                       : loadCode(context, guarded.c_str(), options)) {
+        if (auto module = loadPtx(guarded)) {
             return module;
         }
     }
-    if (needsLinking) {
-        return loadLinked(context, image, {});
-    }
-    return image.cubin.empty() ? loadCode(context, image.ptx.c_str(), options)
-                               : loadCode(context, image.cubin.data());
+    return image.cubin.empty() ? loadPtx(image.ptx) : load(CU_JIT_INPUT_CUBIN, image.cubin, {});
 }
 
 } // namespace

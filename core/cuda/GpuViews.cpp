@@ -1,18 +1,12 @@
 #include "core/cuda/GpuViews.h"
 
+#include "core/base/Bytes.h"
 #include <algorithm>
 #include <cstring>
 #include <map>
 
 namespace warpglass::cuda {
 namespace {
-
-template <class T>
-std::vector<std::byte> argumentBytesOf(const T &value)
-{
-    const auto bytes = std::as_bytes(std::span(&value, 1));
-    return {bytes.begin(), bytes.end()};
-}
 
 CUarray_format arrayFormatOf(ScalarKind channel)
 {
@@ -88,7 +82,7 @@ public:
                                    "create a texture");
     }
 
-    std::vector<std::byte> argument() const override { return argumentBytesOf(m_handle); }
+    std::vector<std::byte> argument() const override { return bytesOfValue(m_handle); }
     Result<> refresh() override { return m_array != nullptr ? copy(true) : Result<>(); }
     Result<> writeBack() override { return m_view.isSurface ? copy(false) : Result<>(); }
 
@@ -133,7 +127,7 @@ public:
         return driver->check(status, "encode a tensor map");
     }
 
-    std::vector<std::byte> argument() const override { return argumentBytesOf(m_map); }
+    std::vector<std::byte> argument() const override { return bytesOfValue(m_map); }
 
 private:
     alignas(tensorMapBytes) CUtensorMap m_map{};

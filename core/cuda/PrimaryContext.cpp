@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <bit>
 
 namespace warpglass::cuda {
@@ -40,14 +39,10 @@ CurrentContext::~CurrentContext()
     }
 }
 
-Result<ModuleHandle> loadCode(const std::shared_ptr<PrimaryContext> &context, const void *code,
-                              PtxOptions ptx)
+JitOptions::JitOptions(PtxOptions ptx)
 {
-    std::array<char, 1024> log{};
-    std::vector options{CU_JIT_ERROR_LOG_BUFFER};
-    std::vector<void *> values{log.data()};
-    const auto set = [&](CUjit_option option, std::size_t number) {
-        options.push_back(option);
+    const auto set = [this](CUjit_option option, std::size_t number) {
+        names.push_back(option);
         values.push_back(std::bit_cast<void *>(number));
     };
     set(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, log.size() - 1);
@@ -58,14 +53,19 @@ Result<ModuleHandle> loadCode(const std::shared_ptr<PrimaryContext> &context, co
     if (ptx.maxRegisters) {
         set(CU_JIT_MAX_REGISTERS, *ptx.maxRegisters);
     }
+}
 
+Result<ModuleHandle> loadCode(const std::shared_ptr<PrimaryContext> &context, const void *code,
+                              PtxOptions ptx)
+{
+    JitOptions options(ptx);
     const CurrentContext driver(*context);
     CUmodule module = nullptr;
-    const CUresult status =
-        driver->moduleLoadDataEx(&module, code, options.size(), options.data(), values.data());
+    const CUresult status = driver->moduleLoadDataEx(&module, code, options.names.size(),
+                                                     options.names.data(), options.values.data());
     if (auto loaded = driver->check(status, "load the code on the GPU"); !loaded) {
-        if (log.front() != '\0') {
-            loaded.error().cause += fmt::format(" {}", log.data());
+        if (options.log.front() != '\0') {
+            loaded.error().cause += fmt::format(" {}", options.log.data());
         }
         return fail(loaded.error());
     }

@@ -2,7 +2,9 @@
 
 #include "core/cuda/DriverApi.h"
 
+#include <array>
 #include <memory>
+#include <vector>
 
 namespace warpglass::cuda {
 
@@ -82,6 +84,17 @@ struct PtxOptions
 {
     bool debug = false;
     std::optional<int> maxRegisters;
+};
+
+/// The same as the driver's compiler and linker take it, with room for their errors.
+struct JitOptions
+{
+    explicit JitOptions(PtxOptions ptx);
+    JitOptions(const JitOptions &) = delete;
+
+    std::array<char, 1024> log{};
+    std::vector<CUjit_option> names{CU_JIT_ERROR_LOG_BUFFER};
+    std::vector<void *> values{log.data()};
 };
 
 /// Loads a cubin, or PTX that ends with a zero byte.

@@ -13,11 +13,6 @@ namespace {
 
 using ExpressionKind = Expression::Kind;
 
-std::string_view beforeDot(std::string_view name)
-{
-    return name.substr(0, name.find('.'));
-}
-
 std::string_view afterDot(std::string_view name)
 {
     return name.substr(std::min(beforeDot(name).size() + 1, name.size()));
@@ -26,8 +21,7 @@ std::string_view afterDot(std::string_view name)
 bool isBuiltInName(std::string_view name)
 {
     const std::string_view whole = beforeDot(name);
-    const bool isTriple =
-        whole == "threadIdx" || whole == "blockIdx" || whole == "blockDim" || whole == "gridDim";
+    const bool isTriple = isOneOf(whole, {"threadIdx", "blockIdx", "blockDim", "gridDim"});
     return (isTriple && afterDot(name).size() == 1 && contains("xyz", afterDot(name))) || name == "warp"
            || name == "lane";
 }

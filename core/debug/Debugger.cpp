@@ -77,22 +77,25 @@ bool Debugger::pickedWarpIsLive() const
     return block != nullptr && block->warps[m_thread / warpSize].live != 0;
 }
 
-/// The picked thread stays if it is among those that met the condition.
-void Debugger::pick(const StopHit &hit)
+/// False if there is no hit. The picked thread stays if it is among those that met the condition.
+bool Debugger::pick(const std::optional<StopHit> &hit)
 {
-    const bool stays = hit.block == m_block && hit.warp == m_thread / warpSize
-                       && (hit.lanes & laneBit(m_thread % warpSize)) != 0;
-    m_block = hit.block;
-    m_thread = stays ? m_thread : hit.warp * warpSize + firstLane(hit.lanes);
+    if (hit) {
+        const bool stays = hit->block == m_block && hit->warp == m_thread / warpSize
+                           && (hit->lanes & laneBit(m_thread % warpSize)) != 0;
+        m_block = hit->block;
+        m_thread = stays ? m_thread : hit->warp * warpSize + firstLane(hit->lanes);
+    }
+    return hit.has_value();
 }
 
 void Debugger::pickRunningWarp()
 {
     if (const sim::Block *block = m_job->runningBlock()) {
         const sim::Warp &warp = block->warps[block->currentWarp];
-        pick({.block = {m_job->launchNumber(), block->number},
-              .warp = warp.index,
-              .lanes = warp.ready.all().back().lanes});
+        pick(StopHit{.block = {m_job->launchNumber(), block->number},
+                     .warp = warp.index,
+                     .lanes = warp.ready.all().back().lanes});
     } else if (m_block.launch != m_job->launchNumber()) {
         m_block = {m_job->launchNumber(), 0};
         m_thread = 0;

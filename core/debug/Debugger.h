@@ -47,7 +47,7 @@ private:
 
     WarpId pickedWarp() const { return {m_block, m_thread / warpSize}; }
     bool pickedWarpIsLive() const;
-    void pick(const StopHit &hit);
+    bool pick(const std::optional<StopHit> &hit);
     void pickRunningWarp();
     std::string pickedText() const;
     const LaunchShape &shape() const { return m_job->position().launch->call().shape; }

@@ -62,8 +62,7 @@ void Debugger::make(const moves::ToLastWrite &move)
         const LaneMask lanes = target.writersIn(access);
         return lanes != 0 ? laneBit(sim::lastLane(lanes)) : 0;
     };
-    if (const std::optional<StopHit> hit = m_timeline.seekBack({.onAccess = lastWriter})) {
-        pick(*hit);
+    if (pick(m_timeline.seekBack({.onAccess = lastWriter}))) {
         m_reason = fmt::format("{} is about to write {}.", pickedText(), element);
     } else if (!m_timeline.isHalted()) {
         make(moves::Begin());
@@ -81,8 +80,7 @@ void Debugger::make(moves::ToFirstNan /*move*/)
                    : 0;
     };
     m_timeline.goTo(Moment::Start);
-    if (const std::optional<StopHit> hit = m_timeline.seekForward({.onFloats = getsNan}, Moment::Start)) {
-        pick(*hit);
+    if (pick(m_timeline.seekForward({.onFloats = getsNan}, Moment::Start))) {
         m_reason = fmt::format("{} is about to get the first NaN.", pickedText());
     } else {
         m_timeline.returnTo(origin);
@@ -148,13 +146,13 @@ void Debugger::make(const moves::ToFinding &move)
         "The debugger's unoptimised build does not reproduce this finding, so there is no moment to show.";
 }
 
-/// In that launch from that round on, and by that thread. Either may be left open.
+/// In that launch from that round and child grid on, and by that thread. Either may be left open.
 std::optional<StopHit> Debugger::firstArrivalAt(LineId line, std::optional<LaunchId> launch,
                                                 std::optional<ThreadCoordinates> thread)
 {
     const auto hasArrived = [&](const Context &context, const Op &op) -> LaneMask {
         const LaunchId current = context.launch->call().id;
-        const bool isInLaunch = !launch || (current.index == launch->index && current.round >= launch->round);
+        const bool isInLaunch = !launch || (current.index == launch->index && current >= *launch);
         if (!isInLaunch || m_source.lineStartedBy(context, op) != line) {
             return 0;
         }
@@ -181,8 +179,7 @@ void Debugger::goToFirstArrival(const Finding &finding)
     if (line && !hit) {
         hit = firstArrivalAt(*line, finding.launch, std::nullopt);
     }
-    if (hit) {
-        pick(*hit);
+    if (pick(hit)) {
         m_reason = fmt::format("{} comes to {} for the first time.", pickedText(),
                                toText(m_source.locationOf(*line)));
     } else {

@@ -24,10 +24,7 @@ void Debugger::make(moves::Begin move)
                    ? context.active
                    : 0;
     };
-    if (const std::optional<StopHit> hit =
-            m_timeline.seekForward({.beforeInstruction = startsLaunch}, Moment::Start)) {
-        pick(*hit);
-    }
+    pick(m_timeline.seekForward({.beforeInstruction = startsLaunch}, Moment::Start));
 }
 
 /// Once the picked warp has finished, a step goes on with the next one.
@@ -40,9 +37,7 @@ void Debugger::make(moves::Step move)
     const bool isOver =
         move.scope == StepScope::Warp ? !pickedWarpIsLive() : m_job->block(m_block) == nullptr;
     if (isOver) {
-        if (const std::optional<StopHit> hit = m_timeline.seekForward(nextLineIn({}), m_job->now())) {
-            pick(*hit);
-        }
+        pick(m_timeline.seekForward(nextLineIn({}), m_job->now()));
         return;
     }
     if (move.scope == StepScope::Warp) {
@@ -73,8 +68,7 @@ void Debugger::make(moves::Continue move)
     const std::optional<StopHit> hit =
         isForward ? m_timeline.seekForward(m_breakpoints->stopCondition(), m_job->now() + 1)
                   : m_timeline.seekBack(m_breakpoints->stopCondition());
-    if (hit) {
-        pick(*hit);
+    if (pick(hit)) {
         m_reason = fmt::format("{} is {}.", pickedText(), m_breakpoints->lastReason());
     } else if (!isForward && !m_timeline.isHalted()) {
         m_timeline.goTo(Moment::Start);
@@ -96,10 +90,7 @@ void Debugger::make(const moves::ToLine &move)
             context.block == m_job->block(m_block) && context.warp->index == pickedWarp().index;
         return isPicked || !pickedWarpIsLive() ? context.active : 0;
     };
-    if (const std::optional<StopHit> hit =
-            m_timeline.seekForward({.beforeInstruction = hasArrived}, m_job->now() + 1)) {
-        pick(*hit);
-    } else {
+    if (!pick(m_timeline.seekForward({.beforeInstruction = hasArrived}, m_job->now() + 1))) {
         m_reason =
             fmt::format("No more threads came to {}. {}", toText(m_source.locationOf(line)), endText());
     }

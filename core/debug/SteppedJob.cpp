@@ -1,5 +1,7 @@
 #include "core/debug/SteppedJob.h"
 
+#include "core/base/Containers.h"
+
 #include <algorithm>
 
 namespace warpglass::debug {
@@ -137,8 +139,7 @@ const sim::Block *SteppedJob::runningBlock()
 const sim::Block *SteppedJob::block(BlockId id) const
 {
     const std::span<const sim::Block> residents = m_position.scheduler->residents();
-    const auto found = std::ranges::find(residents, id.number, &sim::Block::number);
-    return id.launch == launchNumber() && found != residents.end() ? &*found : nullptr;
+    return id.launch == launchNumber() ? findBy(residents, id.number, &sim::Block::number) : nullptr;
 }
 
 Context SteppedJob::contextOf(const sim::Block &block, unsigned warp) const

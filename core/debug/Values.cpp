@@ -1,5 +1,6 @@
 #include "core/debug/Values.h"
 
+#include "core/base/Containers.h"
 #include "core/model/Column.h"
 #include "core/sim/decode/Syntax.h"
 
@@ -42,9 +43,9 @@ const Type &typeOfRegister(ptx::DataType type)
 std::string scalarText(const Type &type, std::uint64_t bits)
 {
     const std::string number = formatScalar(type.scalar, reinterpret_cast<const std::byte *>(&bits));
-    const auto named = std::ranges::find(type.enumerators, number,
-                                         [](const Enumerator &one) { return std::to_string(one.value); });
-    return named != type.enumerators.end() ? named->name : number;
+    const Enumerator *named =
+        findBy(type.enumerators, number, [](const Enumerator &one) { return std::to_string(one.value); });
+    return named ? named->name : number;
 }
 
 } // namespace
@@ -75,8 +76,7 @@ std::optional<LaneObject> LaneObject::of(const SourceVariable &variable, const S
     }
     case VariableLocation::Kind::Pointee: {
         const auto address = value.addressIn(location->name, frame);
-        value.m_address = address.value_or(0) + location->number;
-        return address ? std::optional(value) : std::nullopt;
+        return address ? std::optional(at(*address + location->number, variable.type, memory)) : std::nullopt;
     }
     case VariableLocation::Kind::Memory:
         return isDeclared ? value.inVariable(*location, frame) : std::nullopt;
@@ -156,9 +156,8 @@ LaneObject LaneObject::part(const Type &type, std::size_t offset) const
 
 std::optional<LaneObject> LaneObject::pointee() const
 {
-    LaneObject target(m_type->element(), m_memory);
-    target.m_address = bits();
-    return target.m_address ? std::optional(target) : std::nullopt;
+    const std::optional<std::uint64_t> address = bits();
+    return address ? std::optional(at(*address, m_type->element(), m_memory)) : std::nullopt;
 }
 
 LaneObject LaneObject::at(std::uint64_t address, const Type &type, LaneMemory memory)
@@ -185,8 +184,8 @@ std::optional<LaneObject> LaneObject::member(std::string_view name) const
         const std::optional<LaneObject> target = pointee();
         return target && target->m_type->kind == TypeKind::Struct ? target->member(name) : std::nullopt;
     }
-    const auto field = std::ranges::find(m_type->fields, name, &Field::name);
-    return field != m_type->fields.end() ? std::optional(part(field->type, field->offset)) : std::nullopt;
+    const Field *field = findBy(m_type->fields, name, &Field::name);
+    return field ? std::optional(part(field->type, field->offset)) : std::nullopt;
 }
 
 std::optional<LaneNumber> LaneObject::number() const

@@ -1,5 +1,6 @@
 #include "core/debug/Variables.h"
 
+#include "core/base/Containers.h"
 #include "core/debug/BlockView.h"
 #include "core/sim/decode/Syntax.h"
 
@@ -244,9 +245,9 @@ std::optional<LaneObject> objectNamed(std::string_view name, const SourceMap &so
 {
     const std::vector<std::uint32_t> scopes = scopesOf(frame);
     for (const std::uint32_t scope : scopes | std::views::reverse) {
-        const std::vector<SourceVariable> &variables = frame.map->scopes()[scope].variables;
-        const auto variable = std::ranges::find(variables, name, &SourceVariable::name);
-        if (variable != variables.end() && (variable->isParameter || variable->line <= frame.location.line)) {
+        const SourceVariable *variable =
+            findBy(frame.map->scopes()[scope].variables, name, &SourceVariable::name);
+        if (variable && (variable->isParameter || variable->line <= frame.location.line)) {
             const std::optional<LaneObject> object = LaneObject::of(*variable, frame, memory);
             return object && isReference(variable->type) ? object->pointee() : object;
         }

@@ -1,5 +1,7 @@
 #include "core/debug/WrittenMemory.h"
 
+#include "core/base/Containers.h"
+
 namespace warpglass::debug {
 
 WrittenMemory::WrittenMemory(std::span<const analysis::WatchedBuffer> buffers)
@@ -73,11 +75,8 @@ const WrittenBytes *WrittenMemory::ofAllocation(std::uint32_t allocation) const
 
 std::size_t WrittenMemory::bytes() const
 {
-    std::size_t total = 0;
-    for (const auto &area : m_areas) {
-        total += sizeof area + std::span(area.second.bits).size_bytes();
-    }
-    return total;
+    return sumOf<std::size_t>(
+        m_areas, [](const auto &area) { return sizeof area + std::span(area.second.bits).size_bytes(); });
 }
 
 } // namespace warpglass::debug

@@ -2,10 +2,10 @@
 
 #include "core/estimate/InstructionCost.h"
 
-#include "core/base/Text.h"
+#include "core/sim/Limits.h"
 #include "core/sim/decode/Syntax.h"
 
-#include "core/sim/Limits.h"
+#include "core/base/Text.h"
 #include <algorithm>
 #include <cstdio>
 
@@ -45,11 +45,6 @@ InstructionCost priced(const InstructionMix &mix, const Calibration &costs)
                    + mix.specials * costs[Cost::SpecialLatency]
                    + (mix.branches ? costs[Cost::BranchLatency] : 0);
     return cost;
-}
-
-bool isOneOf(std::string_view opcode, std::initializer_list<std::string_view> opcodes)
-{
-    return std::ranges::find(opcodes, opcode) != opcodes.end();
 }
 
 InstructionMix mixOfFunction(const ptx::Instruction &instruction, bool isDouble)

@@ -4,6 +4,7 @@
 #include "core/sim/decode/FunctionRewriter.h"
 #include "core/sim/decode/Syntax.h"
 
+#include "core/base/Text.h"
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -17,7 +18,7 @@ using Kind = ptx::Operand::Kind;
 bool isLogic(const ptx::Instruction &instruction)
 {
     const std::string_view opcode = instruction.opcode();
-    return opcode == "and" || opcode == "or" || opcode == "xor" || opcode == "not";
+    return isOneOf(opcode, {"and", "or", "xor", "not"});
 }
 
 bool addsIntegers(const ptx::Instruction &instruction)

@@ -2,6 +2,7 @@
 
 #include "core/sim/decode/Syntax.h"
 
+#include "core/base/Text.h"
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -34,8 +35,7 @@ unsigned alignmentAfter(const ptx::Instruction &instruction, std::span<const Reg
     if (opcode == "and") {
         return std::max(first, sources.back().alignment);
     }
-    const bool keepsIt = opcode == "add" || opcode == "sub" || opcode == "or" || opcode == "xor"
-                         || opcode == "mov" || opcode == "cvt" || opcode == "cvta";
+    const bool keepsIt = isOneOf(opcode, {"add", "sub", "or", "xor", "mov", "cvt", "cvta"});
     return keepsIt ? std::min(first, sources.back().alignment) : 1;
 }
 

@@ -165,9 +165,7 @@ private:
         const auto value = parseValue(text);
         const auto view =
             value.and_then([&](const Value &parsed) { return ViewArgument::from(parsed, parameter.type); });
-        if (!view) {
-            return fail(located(name, view.error()));
-        }
+        WARPGLASS_TRY(withPlace(name, view));
         const ValueContext context = m_plan.contextFor(origin, argument.pointers);
         if (!*view) {
             return writeArgument(*value, parameter.type, context, argument.bytes);
@@ -184,10 +182,7 @@ private:
             JobArgument &argument = m_binding.job.launches[launch].arguments[place];
             if (!argument.pointers.empty()) {
                 const auto buffer = static_cast<std::size_t>(argument.pointers.front().buffer);
-                note(name,
-                     view.complete(m_binding.job.buffers[buffer].input, argument).map_error([&](Error error) {
-                         return located(name, std::move(error));
-                     }));
+                note(name, withPlace(name, view.complete(m_binding.job.buffers[buffer].input, argument)));
             } else if (!hadProblems) {
                 note(name, fail(located(name, {ErrorCode::BadArgument, "It needs a buffer."})));
             }
@@ -200,9 +195,7 @@ private:
             return {};
         }
         const auto rounds = launch.repeat.empty() ? 1 : evaluateCount(launch.repeat, scope.forLaunch());
-        if (!rounds) {
-            return fail(located("repeat", rounds.error()));
-        }
+        WARPGLASS_TRY(withPlace("repeat", rounds));
         if (*rounds == 0 || *rounds > maxRounds) {
             return fail(ErrorCode::BadArgument, fmt::format("repeat is {}, but must be from 1 to {}.",
                                                             groupedText(*rounds), groupedText(maxRounds)));

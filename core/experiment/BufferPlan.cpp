@@ -1,5 +1,6 @@
 #include "core/experiment/BufferPlan.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Fill.h"
@@ -73,8 +74,7 @@ Result<BufferIndex> BufferPlan::draft(const PointerRequest &request, const Value
     Entry &entry = entryAt(index);
     entry.isViewed |= request.isViewed;
     if (!request.fill.empty() && request.fill != entry.fill) {
-        const auto shared = m_experiment.buffers.find(entry.name);
-        if (!entry.fill.empty() && (shared == m_experiment.buffers.end() || shared->second != entry.fill)) {
+        if (!entry.fill.empty() && valueOr(m_experiment.buffers, entry.name) != entry.fill) {
             return fail(ErrorCode::BadArgument,
                         fmt::format("{}: An earlier launch has already filled this buffer.", entry.name),
                         "Leave the argument out to use that buffer, or name another one.");
@@ -113,11 +113,9 @@ Result<BufferSwap> BufferPlan::draftSwap(const std::string &first, const std::st
 
 void BufferPlan::addVariable(const VariableInfo &variable, const ValueOrigin &origin)
 {
-    const auto given = m_experiment.symbols.find(variable.name);
-    const auto edits = m_experiment.edits.find(variable.name);
-    const bool isEdited = edits != m_experiment.edits.end() && !edits->second.empty();
+    const bool isEdited = !valueOr(m_experiment.edits, variable.name).empty();
     Entry entry{.name = variable.name, .origin = origin, .variable = &variable};
-    entry.fill = given == m_experiment.symbols.end() ? "" : given->second;
+    entry.fill = valueOr(m_experiment.symbols, variable.name);
     entry.made.variableSymbol = variable.symbol;
     entry.made.keepsInitialValue = entry.fill.empty() && !isEdited;
     m_entries.push_back(std::move(entry));
@@ -128,11 +126,8 @@ Result<Type> BufferPlan::elementOf(const Entry &entry) const
     if (isTyped(entry.pointee)) {
         return withoutConst(*entry.pointee);
     }
-    const auto format = m_experiment.formats.find(entry.name);
-    if (format != m_experiment.formats.end() && !format->second.type.empty()) {
-        return elementTypeNamed(format->second.type).map_error([&entry](Error error) {
-            return located(entry.name, std::move(error));
-        });
+    if (const std::string type = valueOr(m_experiment.formats, entry.name).type; !type.empty()) {
+        return withPlace(entry.name, elementTypeNamed(type));
     }
     if (entry.isViewed) {
         return Type::of(ScalarKind::Float);
@@ -219,7 +214,7 @@ Result<Buffer> BufferPlan::makeInput(Entry &entry, std::uint64_t maxBytes)
     context.name = entry.name;
     context.maxBytes = maxBytes;
     if (entry.variable) {
-        return variableInput(entry.fill, entry.variable->type, context, m_experiment, m_cache);
+        return inputFor(InputUse::Variable, entry.fill, entry.variable->type, context, m_experiment, m_cache);
     }
     if (!makesBuffer(entry.fill)) {
         return fail(ErrorCode::BadArgument,
@@ -228,10 +223,10 @@ Result<Buffer> BufferPlan::makeInput(Entry &entry, std::uint64_t maxBytes)
     }
     if (isTyped(entry.pointee) && holdsPointers(*entry.pointee)) {
         // The entries that its pointers add refer to parts of the type, which must outlive this call.
-        return bufferInput(entry.fill, *entry.pointee, context, m_experiment, m_cache);
+        return inputFor(InputUse::Buffer, entry.fill, *entry.pointee, context, m_experiment, m_cache);
     }
     return elementOf(entry).and_then([&](const Type &element) {
-        return bufferInput(entry.fill, element, context, m_experiment, m_cache);
+        return inputFor(InputUse::Buffer, entry.fill, element, context, m_experiment, m_cache);
     });
 }
 

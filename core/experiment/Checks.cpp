@@ -1,8 +1,7 @@
 #include "core/experiment/Checks.h"
 
+#include "core/base/Containers.h"
 #include "core/model/DebugFindings.h"
-
-#include <algorithm>
 
 namespace warpglass::experiment {
 
@@ -34,8 +33,8 @@ Finding tooSlowToCheckNote()
 
 Result<> checkComplete(const JobOutcome &outcome)
 {
-    const auto note = std::ranges::find(outcome.notes, FindingKind::Unchecked, &Finding::kind);
-    if (note == outcome.notes.end()) {
+    const Finding *note = findBy(outcome.notes, FindingKind::Unchecked, &Finding::kind);
+    if (!note) {
         return {};
     }
     return fail(ErrorCode::Unchecked, "The kernel ran, but the checks could not finish.", note->message);

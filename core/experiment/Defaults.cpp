@@ -1,5 +1,6 @@
 #include "core/experiment/Defaults.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/experiment/FormulaScope.h"
 #include "core/experiment/Guesses.h"
@@ -49,8 +50,7 @@ LaunchSite withoutHugeSizes(LaunchSite site, const KernelInfo &kernel)
 
 const LaunchSite *siteOf(const KernelInfo &kernel, const Compilation &compilation)
 {
-    const auto site = std::ranges::find(compilation.launches, kernel.name, &LaunchSite::kernel);
-    return site == compilation.launches.end() ? nullptr : &*site;
+    return findBy(compilation.launches, kernel.name, &LaunchSite::kernel);
 }
 
 bool isTiedToGrid(const Parameter &parameter, const LaunchSite &site)

@@ -1,5 +1,6 @@
 #include "core/experiment/FormulaScope.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Value.h"
@@ -17,10 +18,6 @@ namespace {
 constexpr std::array axes{&Dim3::x, &Dim3::y, &Dim3::z};
 
 /// "m" of "m.width".
-std::string rootOf(const std::string &name)
-{
-    return name.substr(0, name.find('.'));
-}
 
 /// The number that `name` picks out of a value: the whole of it, or a field, as in "m.width".
 Result<FormulaResults> numberIn(std::string_view text, std::string_view name, const NameLookup &lookup)
@@ -43,18 +40,15 @@ Result<FormulaResults> numberIn(std::string_view text, std::string_view name, co
 /// The type of the number that `name` picks out of a kernel's parameters, if it picks one.
 std::optional<ScalarKind> scalarNamed(const std::string &name, const KernelInfo *kernel)
 {
-    if (!kernel) {
-        return std::nullopt;
-    }
-    const std::string root = rootOf(name);
-    const auto parameter = std::ranges::find(kernel->parameters, root, &Parameter::name);
-    if (parameter == kernel->parameters.end()) {
+    const std::string root(beforeDot(name));
+    const Parameter *parameter = kernel ? findBy(kernel->parameters, root, &Parameter::name) : nullptr;
+    if (!parameter) {
         return std::nullopt;
     }
     const std::vector<Column> columns = columnsOf(parameter->type);
-    const auto column =
-        std::ranges::find(columns, name.substr(std::min(root.size() + 1, name.size())), &Column::path);
-    return column == columns.end() ? std::nullopt : std::optional(column->scalar);
+    const Column *column =
+        findBy(columns, name.substr(std::min(root.size() + 1, name.size())), &Column::path);
+    return column ? std::optional(column->scalar) : std::nullopt;
 }
 
 Result<std::uint32_t> evaluateSmallCount(std::string_view text, const NameLookup &lookup)
@@ -106,9 +100,7 @@ Result<LaunchShape> FormulaScope::shape()
     }
     if (!trimmed(m_launch.shared).empty()) {
         const auto bytes = evaluateSmallCount(m_launch.shared, forLaunch());
-        if (!bytes) {
-            return fail(located("shared", bytes.error()));
-        }
+        WARPGLASS_TRY(withPlace("shared", bytes));
         shape.sharedBytes = *bytes;
     }
     return shape;
@@ -116,7 +108,7 @@ Result<LaunchShape> FormulaScope::shape()
 
 Result<FormulaResults> FormulaScope::launchValue(const std::string &name)
 {
-    const auto given = m_launch.arguments.find(rootOf(name));
+    const auto given = m_launch.arguments.find(std::string(beforeDot(name)));
     if (given == m_launch.arguments.end()) {
         return experimentValue(name);
     }
@@ -125,7 +117,7 @@ Result<FormulaResults> FormulaScope::launchValue(const std::string &name)
 
 Result<FormulaResults> FormulaScope::experimentValue(const std::string &name)
 {
-    const std::string root = rootOf(name);
+    const std::string root(beforeDot(name));
     for (const ValueTexts *texts : {&m_experiment.scalars, &m_experiment.symbols}) {
         if (const auto given = texts->find(root); given != texts->end()) {
             return once(name, name, [&] { return scalar(name, given->second); });
@@ -139,7 +131,7 @@ Result<FormulaResults> FormulaScope::experimentValue(const std::string &name)
 
 Result<FormulaResults> FormulaScope::dimension(const std::string &name)
 {
-    const std::string root = rootOf(name);
+    const std::string root(beforeDot(name));
     const std::size_t axis =
         name.size() == root.size() + 2 ? std::string_view("xyz").find(name.back()) : axes.size();
     if (axis >= axes.size() || (root != "blockDim" && root != "gridDim")) {
@@ -156,11 +148,10 @@ Result<std::uint32_t> FormulaScope::extent(std::string_view what, const std::str
     if (trimmed(text).empty()) {
         return 1;
     }
-    return parseExtents(text)
-        .and_then([&](const std::vector<Value> &extents) {
-            return axis < extents.size() ? evaluateSmallCount(extents[axis].text, forLaunch()) : 1;
-        })
-        .map_error([what](Error error) { return located(what, std::move(error)); });
+    const auto extents = withPlace(what, parseExtents(text));
+    WARPGLASS_TRY(extents);
+    return axis < extents->size() ? withPlace(what, evaluateSmallCount((*extents)[axis].text, forLaunch()))
+                                  : 1;
 }
 
 Result<FormulaResults> FormulaScope::argument(const std::string &name, const std::string &text)

@@ -1,5 +1,6 @@
 #include "core/experiment/Guesses.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/FormulaScope.h"
@@ -21,11 +22,6 @@ enum class ParameterRole { Other, Count, Width, Height, Depth, Inner, Offset };
 bool mentions(const std::string &name, std::initializer_list<std::string_view> parts)
 {
     return std::ranges::any_of(parts, [&name](std::string_view part) { return contains(name, part); });
-}
-
-bool isOneOf(const std::string &name, std::initializer_list<std::string_view> names)
-{
-    return std::ranges::count(names, name) > 0;
 }
 
 ParameterRole roleOf(const std::string &fullName, const Type &type)
@@ -202,15 +198,14 @@ private:
         return m_launch.arguments.contains(name) || m_experiment.scalars.contains(name);
     }
 
-    std::string nameFor(ParameterRole role) const { return m_sizes.contains(role) ? m_sizes.at(role) : ""; }
+    std::string nameFor(ParameterRole role) const { return valueOr(m_sizes, role); }
 
     /// The parameters that give the data's extents, x first. Empty if they cannot be told.
     std::vector<std::string> sizeNames() const
     {
-        const std::string width =
-            nameFor(m_sizes.contains(ParameterRole::Width) ? ParameterRole::Width : ParameterRole::Count);
-        const std::string height =
-            nameFor(m_sizes.contains(ParameterRole::Height) ? ParameterRole::Height : ParameterRole::Count);
+        const std::string count = nameFor(ParameterRole::Count);
+        const std::string width = valueOr(m_sizes, ParameterRole::Width, count);
+        const std::string height = valueOr(m_sizes, ParameterRole::Height, count);
         if (width.empty()) {
             return {};
         }
@@ -219,7 +214,7 @@ private:
             names.push_back(height.empty() ? width : height);
         }
         if (m_kernel.dimensions > 2) {
-            names.push_back(m_sizes.contains(ParameterRole::Depth) ? nameFor(ParameterRole::Depth) : width);
+            names.push_back(valueOr(m_sizes, ParameterRole::Depth, width));
         }
         return names;
     }
@@ -234,10 +229,8 @@ private:
                 || isOutput(parameter.name)) {
                 continue;
             }
-            const auto format = m_experiment.formats.find(parameter.name);
-            const bool hasShape = format != m_experiment.formats.end() && !format->second.shape.empty();
-            const std::string text =
-                hasShape ? fmt::format("zeros({})", format->second.shape) : given->second;
+            const std::string shape = valueOr(m_experiment.formats, parameter.name).shape;
+            const std::string text = shape.empty() ? given->second : fmt::format("zeros({})", shape);
             std::vector<std::size_t> extents =
                 extentsOf(parseValue(text).value_or(Value()), parameter.type.element(), scope.forLaunch());
             if (!extents.empty() && volumeOf(extents) > 0) {

@@ -1,5 +1,6 @@
 #include "core/experiment/Inputs.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Fill.h"
@@ -38,12 +39,6 @@ std::string recipeFor(const Value &value, const Type &element, const ValueContex
                               std::filesystem::last_write_time(path, missing).time_since_epoch().count());
     }
     return recipe;
-}
-
-Result<Value> parseNamed(std::string_view text, const ValueContext &context)
-{
-    return parseValue(text).map_error(
-        [&context](Error error) { return located(context.name, std::move(error)); });
 }
 
 Result<Buffer> makeVariable(const Value &value, const Type &type, const ValueContext &context)
@@ -140,38 +135,30 @@ Result<Buffer> cached(FillCache &cache, std::string_view step, const std::string
 Result<Buffer> edited(Buffer buffer, const std::string &recipe, const ValueContext &context,
                       const Experiment &experiment, FillCache &cache)
 {
-    const auto edits = experiment.edits.find(context.name);
-    if (edits == experiment.edits.end() || edits->second.empty()) {
+    const CellEdits edits = valueOr(experiment.edits, context.name);
+    if (edits.empty()) {
         return buffer;
     }
     std::string editedRecipe = recipe;
-    for (const auto &[cell, text] : edits->second) {
+    for (const auto &[cell, text] : edits) {
         editedRecipe += fmt::format("|{} {}={}", cell.element, cell.column, text);
     }
     return cached(cache, "edited", editedRecipe, buffer.element, context,
-                  [&](const ValueContext &) { return applyEdits(buffer, edits->second, context.name); });
+                  [&](const ValueContext &) { return applyEdits(buffer, edits, context.name); });
 }
 
 Result<Buffer> shaped(Buffer buffer, const ValueContext &context, const Experiment &experiment)
 {
     buffer.name = context.name;
-    const auto format = experiment.formats.find(context.name);
-    if (format == experiment.formats.end() || trimmed(format->second.shape).empty()) {
+    const std::string shape = valueOr(experiment.formats, context.name).shape;
+    if (trimmed(shape).empty()) {
         return buffer;
     }
     const std::string place = "The shape of " + context.name;
-    const auto extents = parseExtents(format->second.shape);
-    if (!extents) {
-        return fail(located(place, extents.error()));
-    }
-    buffer.shape.clear();
-    for (const Value &formula : *extents) {
-        const auto extent = evaluateCount(formula.text, context.lookup);
-        if (!extent) {
-            return fail(located(place, extent.error()));
-        }
-        buffer.shape.push_back(*extent);
-    }
+    const auto extents = parseExtents(shape).and_then(
+        [&](const std::vector<Value> &formulas) { return evaluateCounts(formulas, context.lookup); });
+    WARPGLASS_TRY(withPlace(place, extents));
+    buffer.shape = *extents;
     if (volumeOf(buffer.shape) != buffer.count()) {
         return fail(ErrorCode::BadArgument,
                     fmt::format("{} is {}, but the buffer has {}.", place, fmt::join(buffer.shape, "×"),
@@ -185,28 +172,16 @@ Result<Buffer> shaped(Buffer buffer, const ValueContext &context, const Experime
 
 } // namespace
 
-Result<Buffer> bufferInput(const std::string &text, const Type &element, const ValueContext &context,
-                           const Experiment &experiment, FillCache &cache)
+Result<Buffer> inputFor(InputUse use, const std::string &text, const Type &type, const ValueContext &context,
+                        const Experiment &experiment, FillCache &cache)
 {
-    const auto value = parseNamed(text, context);
+    const auto value = text.empty() ? Value() : withPlace(context.name, parseValue(text));
     WARPGLASS_TRY(value);
-    const std::string recipe = recipeFor(*value, element, context);
-    return cached(cache, "filled", recipe, element, context,
-                  std::bind_front(makeBuffer, std::cref(*value), std::cref(element)))
-        .and_then(
-            [&](Buffer filled) { return edited(std::move(filled), recipe, context, experiment, cache); })
-        .and_then([&](Buffer made) { return shaped(std::move(made), context, experiment); });
-}
-
-Result<Buffer> variableInput(const std::string &text, const Type &type, const ValueContext &context,
-                             const Experiment &experiment, FillCache &cache)
-{
-    const auto value = text.empty() ? Value() : parseNamed(text, context);
-    WARPGLASS_TRY(value);
+    const bool isVariable = use == InputUse::Variable;
     const std::string recipe =
         fmt::format("{} {} {}", type.name, type.size, recipeFor(*value, type, context));
-    return cached(cache, "set", recipe, baseOf(type), context,
-                  std::bind_front(makeVariable, std::cref(*value), std::cref(type)))
+    return cached(cache, isVariable ? "set" : "filled", recipe, isVariable ? baseOf(type) : type, context,
+                  std::bind_front(isVariable ? makeVariable : makeBuffer, std::cref(*value), std::cref(type)))
         .and_then(
             [&](Buffer filled) { return edited(std::move(filled), recipe, context, experiment, cache); })
         .and_then([&](Buffer made) { return shaped(std::move(made), context, experiment); });

@@ -4,15 +4,14 @@
 #include "core/experiment/Experiment.h"
 #include "core/experiment/FillCache.h"
 
-/// The finished input of a buffer or variable: filled, edited, shaped and named. What is made is kept in the
-/// cache, under names that begin with the input's own and a space.
 namespace warpglass::experiment {
 
-Result<Buffer> bufferInput(const std::string &text, const Type &element, const ValueContext &context,
-                           const Experiment &experiment, FillCache &cache);
+/// A variable's values that its text does not reach are zero, as all are if the text is empty.
+enum class InputUse { Buffer, Variable };
 
-/// Values that the text does not reach are zero. An empty text gives only zeros.
-Result<Buffer> variableInput(const std::string &text, const Type &type, const ValueContext &context,
-                             const Experiment &experiment, FillCache &cache);
+/// A finished input: filled, edited, shaped and named. `type` is that of a buffer's elements, or of all of a
+/// variable. What is made is kept in the cache, under names that begin with the input's own and a space.
+Result<Buffer> inputFor(InputUse use, const std::string &text, const Type &type, const ValueContext &context,
+                        const Experiment &experiment, FillCache &cache);
 
 } // namespace warpglass::experiment

@@ -1,5 +1,6 @@
 #include "core/experiment/Run.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Stopwatch.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
@@ -78,18 +79,14 @@ void blameGuesses(std::vector<Finding> &findings, const Experiment &given, const
     }
 }
 
-Result<std::size_t> placeOfExpected(const std::string &name, const std::vector<Buffer> &buffers)
+Result<const Buffer *> bufferExpectedIn(const std::string &name, const std::vector<Buffer> &buffers)
 {
-    std::vector<std::string> names;
-    for (const Buffer &buffer : buffers) {
-        if (buffer.name == name) {
-            return names.size();
-        }
-        names.push_back(buffer.name);
+    if (const Buffer *buffer = findBy(buffers, name, &Buffer::name)) {
+        return buffer;
     }
     return fail(ErrorCode::BadArgument,
                 fmt::format("There is an expectation for {}, but no such buffer.", quotedText(name)),
-                fmt::format("The buffers are: {}.", listText(names)));
+                fmt::format("The buffers are: {}.", listText(mapped(buffers, &Buffer::name))));
 }
 
 /// A reference launch, with what it leaves out taken from the launch that it checks.
@@ -154,9 +151,7 @@ public:
         m_experiment = withDefaults(given, *record.compilation, m_options.defaults);
         auto job = bind(m_experiment);
         WARPGLASS_TRY(job);
-        for (const JobBuffer &buffer : job->buffers) {
-            record.inputs.push_back(buffer.input);
-        }
+        record.inputs = mapped(job->buffers, &JobBuffer::input);
         job->analyses = m_options.analyses;
         record.times.fill = filling.elapsed();
         record.job = *job;
@@ -199,12 +194,11 @@ private:
         const auto device = chooseTarget(m_client, wanted, m_progress.stop);
         WARPGLASS_TRY(device);
         record.device = device->info;
-        m_options.analyses.check |= m_options.checksWhereSimulated && device->info.id.isSimulator()
-                                    && !m_options.analyses.samplesBlocks;
-        if (m_options.picturesWhereSimulated && device->info.id.isSimulator()
-            && !m_options.analyses.samplesBlocks) {
-            m_options.analyses.profile = true;
-            m_options.analyses.trace = true;
+        Analyses &analyses = m_options.analyses;
+        if (device->info.id.isSimulator() && !analyses.samplesBlocks) {
+            analyses.check |= m_options.checksWhereSimulated;
+            analyses.profile |= m_options.picturesWhereSimulated;
+            analyses.trace |= m_options.picturesWhereSimulated;
         }
         CompileRequest request = compileRequestFor(experiment, device->target);
         request.withDebugImage = m_options.analyses.check;
@@ -240,8 +234,8 @@ private:
     void silenceIn(JobOutcome &outcome)
     {
         const auto textOf = [&files = record.compilation->deviceFiles](const std::string &path) {
-            const auto file = std::ranges::find(files, path, &SourceFile::path);
-            return file != files.end() ? file->text : "";
+            const SourceFile *file = findBy(files, path, &SourceFile::path);
+            return file ? file->text : "";
         };
         if (m_options.suppressions) {
             record.silenced = silence(outcome, *m_options.suppressions, record.sourceName(), textOf);
@@ -281,8 +275,8 @@ private:
         FormulaScope scope(m_experiment, first,
                            record.compilation->findKernel(first.kernel).value_or(nullptr));
         for (const auto &[name, expectation] : m_experiment.expectations) {
-            const auto place = placeOfExpected(name, record.inputs);
-            WARPGLASS_TRY(place);
+            const auto input = bufferExpectedIn(name, record.inputs);
+            WARPGLASS_TRY(input);
             if (expectation.reference) {
                 continue;
             }
@@ -296,12 +290,10 @@ private:
                                        .onPointer = [](const PointerRequest &) { return Result<>(); },
                                        .onTable = onTable};
             auto expected = parseValue(expectation.values).and_then([&](const Value &value) {
-                return makeBuffer(value, record.inputs[*place].element, context);
+                return makeBuffer(value, (*input)->element, context);
             });
-            if (!expected) {
-                return fail(located("An expectation", expected.error()));
-            }
-            WARPGLASS_TRY(checkComparable(record.inputs[*place], *expected));
+            WARPGLASS_TRY(withPlace("An expectation", expected));
+            WARPGLASS_TRY(checkComparable(**input, *expected));
             m_expected[name] = std::move(*expected);
         }
         return {};
@@ -332,10 +324,8 @@ private:
     /// Expectations that name the same reference share one run of it.
     Result<> makeReferenceValues(const Launch &reference)
     {
-        const auto buffers = runReference(reference);
-        if (!buffers) {
-            return fail(located("The reference " + reference.kernel, buffers.error()));
-        }
+        const auto buffers = withPlace("The reference " + reference.kernel, runReference(reference));
+        WARPGLASS_TRY(buffers);
         for (const Buffer &buffer : *buffers) {
             const auto expectation = m_experiment.expectations.find(buffer.name);
             if (expectation != m_experiment.expectations.end()
@@ -352,10 +342,9 @@ private:
             if (!m_expected.contains(name)) {
                 WARPGLASS_TRY(makeReferenceValues(*expectation.reference));
             }
-            const auto place = placeOfExpected(name, record.results);
-            WARPGLASS_TRY(place);
-            auto comparison =
-                compareBuffers(record.results[*place], m_expected[name], expectation.tolerance, m_progress);
+            const auto result = bufferExpectedIn(name, record.results);
+            WARPGLASS_TRY(result);
+            auto comparison = compareBuffers(**result, m_expected[name], expectation.tolerance, m_progress);
             WARPGLASS_TRY(comparison);
             record.expectations.push_back(std::move(*comparison));
         }

@@ -56,10 +56,11 @@ std::string RunRecord::launchText(const Finding &finding) const
     if (!finding.launch || job) {
         return finding.launch ? warpglass::launchText(*job, *finding.launch) : "";
     }
-    const std::string launch = "launch " + groupedText(finding.launch->index + 1);
-    return finding.hostLocation && finding.hostLocation != finding.location
-               ? launch + " at " + toText(finding.hostLocation)
-               : launch;
+    std::string text = "launch " + groupedText(finding.launch->index + 1);
+    if (finding.hostLocation && finding.hostLocation != finding.location) {
+        text += " at " + toText(finding.hostLocation);
+    }
+    return finding.launch->child == 0 ? text : text + ", child grid " + groupedText(finding.launch->child);
 }
 
 std::string RunRecord::placedMessage(const Finding &finding) const

@@ -30,7 +30,8 @@ QStringList textLinesOf(const std::string &text)
 
 Result<Suppression> parseSuppression(const QString &line)
 {
-    static const QRegularExpression form(R"(^(\S+)\s+(?:\./)?([^:]*[^:\s])(?:\s*:\s*([1-9]\d{0,8}))?$)");
+    static const QRegularExpression form(R"(^(\S+)\s+(?:\./)?([^:]*[^:\s])(?:\s*:\s*([1-9][0-9]{0,8}))?$)",
+                                         QRegularExpression::UseUnicodePropertiesOption);
     const QRegularExpressionMatch parts = form.match(line);
     if (!parts.hasMatch()) {
         return fail(ErrorCode::BadFile,
@@ -52,7 +53,7 @@ bool commentIgnores(const QString &line, FindingKind kind)
 {
     static const QRegularExpression comment(
         R"((?://|/\*).*?warpglass:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*))",
-        QRegularExpression::CaseInsensitiveOption);
+        QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
     const QStringList words = comment.match(line).captured(1).simplified().remove(' ').toLower().split(',');
     return words.contains(QString::fromUtf8(kindWord(kind)));
 }

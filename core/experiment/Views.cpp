@@ -8,8 +8,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cstring>
-
 namespace warpglass::experiment {
 
 namespace {
@@ -23,14 +21,14 @@ struct ViewForm
 
 /// In the order of ViewKind.
 constexpr std::array viewForms{
-    ViewForm{"texture",
+    ViewForm{viewNames[0],
              {"type", "shape", "memory", "filter", "address", "coordinates", "read", "border"},
              "texture(BUFFER, filter=linear, address=wrap, coordinates=normalized)"},
-    ViewForm{"surface", {"type", "shape", "memory"}, "surface(BUFFER, type=uchar4)"},
-    ViewForm{"tensormap",
+    ViewForm{viewNames[1], {"type", "shape", "memory"}, "surface(BUFFER, type=uchar4)"},
+    ViewForm{viewNames[2],
              {"type", "shape", "box", "swizzle", "fill"},
              "tensormap(BUFFER, box=[ROWS, COLUMNS], swizzle=128)"},
-    ViewForm{"tensor", {"shape"}, "tensor(BUFFER, shape=[2, 3, 4, 5])"},
+    ViewForm{viewNames[3], {"shape"}, "tensor(BUFFER, shape=[2, 3, 4, 5])"},
 };
 
 const ViewForm &formOf(ViewKind kind)
@@ -198,9 +196,7 @@ Result<> ViewArgument::draft(const ValueContext &context)
         }
         return named ? elementTypeNamed(std::string(named->text)) : Type();
     });
-    if (!element) {
-        return fail(located(context.name, element.error()));
-    }
+    WARPGLASS_TRY(withPlace(context.name, element));
     m_pointer = {
         .kind = TypeKind::Pointer, .name = "of a view", .size = sizeof(std::uint64_t), .inner = {*element}};
     m_lookup = context.lookup;
@@ -223,19 +219,14 @@ Result<> ViewArgument::complete(const Buffer &buffer, JobArgument &argument) con
     if (m_kind == ViewKind::Accessor) {
         return writeAccessor(buffer, argument);
     }
-    return (m_kind == ViewKind::TensorMap ? tensorMap(buffer) : texture(buffer))
-        .map([&argument](const BufferView &view) { argument.view = view; });
+    const auto view = m_kind == ViewKind::TensorMap ? tensorMap(buffer) : texture(buffer);
+    return view.map([&argument](const BufferView &made) { argument.view = made; });
 }
 
 Result<std::vector<std::size_t>> ViewArgument::countsOf(const Value &list) const
 {
-    std::vector<std::size_t> counts;
-    for (const Value &item : list.kind == Value::Kind::List ? std::span(list.items) : std::span(&list, 1)) {
-        const auto count = evaluateCount(item.text, m_lookup);
-        WARPGLASS_TRY(count);
-        counts.push_back(*count);
-    }
-    return counts;
+    return evaluateCounts(list.kind == Value::Kind::List ? std::span(list.items) : std::span(&list, 1),
+                          m_lookup);
 }
 
 /// Outermost first. A `rank` of 0 takes as many axes as there are.

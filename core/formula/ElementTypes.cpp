@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Containers.h"
 #include <array>
 
 namespace warpglass {
@@ -52,11 +53,7 @@ Type vectorOf(const Spellings &spelling, std::size_t length)
 
 std::vector<Type> allTypes()
 {
-    std::vector<Type> types;
-    types.reserve(typeSpellings.size() * (1 + vectorLengths.size()));
-    for (const Spellings &spelling : typeSpellings) {
-        types.push_back(Type::of(spelling.kind));
-    }
+    auto types = mapped(typeSpellings, [](const Spellings &spelling) { return Type::of(spelling.kind); });
     for (const Spellings &spelling : typeSpellings) {
         for (const std::size_t length : vectorLengths) {
             if (!spelling.vectorStem.empty()) {
@@ -71,11 +68,7 @@ std::vector<Type> allTypes()
 
 std::vector<std::string> elementTypeNames()
 {
-    std::vector<std::string> names;
-    for (const Type &type : allTypes()) {
-        names.push_back(type.name);
-    }
-    return names;
+    return mapped(allTypes(), &Type::name);
 }
 
 Result<Type> elementTypeNamed(std::string_view name)

@@ -10,11 +10,6 @@
 #include <numbers>
 
 namespace warpglass {
-namespace {
-
-using Kind = Expression::Kind;
-
-} // namespace
 
 Result<Formula> Formula::compile(std::string_view text, const NameLookup &lookup, FormulaInputs inputs)
 {

@@ -35,6 +35,7 @@ public:
     bool varies() const { return m_varies; }
 
 private:
+    using Kind = Expression::Kind;
     enum class Reading { Real, InC };
 
     Formula() = default;

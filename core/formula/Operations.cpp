@@ -1,5 +1,6 @@
 #include "core/formula/Operations.h"
 
+#include "core/base/Containers.h"
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -115,8 +116,7 @@ const Operation *prefixAt(std::string_view text, Dialect dialect)
 
 const Operation *functionNamed(std::string_view name)
 {
-    const auto *found = std::ranges::find(functions, name, &Operation::name);
-    return found == functions.end() ? nullptr : found;
+    return findBy(functions, name, &Operation::name);
 }
 
 } // namespace warpglass

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Containers.h"
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 namespace warpglass {
@@ -202,11 +202,8 @@ Result<DeviceInfo> chooseDevice(const MachineInfo &machine, const std::optional<
         return fail(ErrorCode::NoDevice, missing + ' ' + machine.cudaProblem->cause,
                     machine.cudaProblem->hint);
     }
-    std::vector<std::string> ids;
-    ids.reserve(machine.devices.size());
-    for (const DeviceInfo &device : machine.devices) {
-        ids.push_back(toText(device.id));
-    }
+    std::vector<std::string> ids =
+        mapped(machine.devices, [&](const DeviceInfo &device) { return toText(device.id); });
     return fail(ErrorCode::NoDevice, missing, fmt::format("Choose one of: {}.", fmt::join(ids, ", ")));
 }
 

@@ -1,7 +1,9 @@
 #include "core/measure/GpuTimer.h"
 
 #include "core/measure/BenchKernels.h"
+#include "core/model/Timing.h"
 
+#include "core/base/Bytes.h"
 #include <algorithm>
 
 namespace warpglass::measure {
@@ -11,13 +13,6 @@ constexpr LaunchShape oneThread{{1}, {1}};
 
 /// Below the 2 s after which a GPU that drives a display ends a kernel.
 constexpr std::uint64_t longestHoldNanoseconds = 500'000'000;
-
-template <class T>
-std::vector<std::byte> bytesOf(const T &value)
-{
-    const auto bytes = std::as_bytes(std::span(&value, 1));
-    return {bytes.begin(), bytes.end()};
-}
 
 } // namespace
 
@@ -55,7 +50,8 @@ GpuTimer::GpuTimer(cuda::Gpu &gpu, Parts parts)
 template <class... Arguments>
 Result<> GpuTimer::launch(const char *kernel, LaunchShape shape, Arguments... arguments)
 {
-    return static_cast<cuda::GpuModule &>(*m_parts.kernels).queue({kernel, shape, {bytesOf(arguments)...}});
+    return static_cast<cuda::GpuModule &>(*m_parts.kernels)
+        .queue({kernel, shape, {bytesOfValue(arguments)...}});
 }
 
 Result<double> GpuTimer::time(const Queue &queue)

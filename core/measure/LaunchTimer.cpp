@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::measure {
@@ -35,9 +36,7 @@ public:
         const GpuStatus status = m_nvml->clockStatus(m_uuid);
         m_nextPoll = steadySeconds() + pauseSeconds;
         for (const Throttle reason : status.throttling.value_or(std::vector<Throttle>())) {
-            if (std::ranges::count(timing.throttling, reason) == 0) {
-                timing.throttling.push_back(reason);
-            }
+            addOnce(timing.throttling, reason);
         }
         if (status.clockHertz) {
             timing.lowestClockHertz =
@@ -65,8 +64,7 @@ public:
     {
         WARPGLASS_TRY(keepInputs());
         // The driver loads a kernel at its first launch, and cannot while the stream is held.
-        WARPGLASS_TRY(
-            silently([this] { return queueAll([] {}).and_then([this] { return m_bench.wait(); }); }));
+        WARPGLASS_TRY(silently([this] { return queueAll().and_then([this] { return m_bench.wait(); }); }));
         auto cold = sampleUntilSettled(plan, [this] { return sample(CacheState::Cold); }, halt);
         WARPGLASS_TRY(cold);
         m_timing.cold = std::move(*cold);
@@ -117,11 +115,11 @@ private:
         return m_bench.wait();
     }
 
-    Result<> queueAll(const std::function<void()> &whenQueueFills)
+    Result<> queueAll()
     {
         for (std::size_t index = 0; index < m_work.calls.size(); ++index) {
             if (index == mostHeldLaunches) {
-                whenQueueFills();
+                m_bench.releaseEarly();
             }
             WARPGLASS_TRY(m_module.queue(m_work.calls[index]));
         }
@@ -144,7 +142,7 @@ private:
     Result<double> sample(CacheState cache)
     {
         WARPGLASS_TRY(prepare(cache));
-        const auto queue = [this] { return queueAll([this] { m_bench.releaseEarly(); }); };
+        const auto queue = [this] { return queueAll(); };
         Result<double> milliseconds = silently([&] { return m_bench.time(queue); });
         m_throttling.poll(m_timing);
         return milliseconds;

@@ -1,5 +1,6 @@
 #include "core/model/Column.h"
 
+#include "core/base/Containers.h"
 #include "core/model/Buffer.h"
 
 #include <fmt/format.h>
@@ -46,15 +47,12 @@ Result<> Column::parse(std::string_view text, std::byte *element) const
     }
     const std::size_t scopeEnd = text.rfind(':');
     const std::string_view name = text.substr(scopeEnd == std::string_view::npos ? 0 : scopeEnd + 1);
-    std::vector<std::string_view> names;
-    for (const Enumerator &enumerator : enumerators) {
-        if (enumerator.name == name) {
-            return storeInteger(scalar, enumerator.value, element + offset);
-        }
-        names.emplace_back(enumerator.name);
+    if (const Enumerator *named = findBy(enumerators, name, &Enumerator::name)) {
+        return storeInteger(scalar, named->value, element + offset);
     }
-    return parseScalar(scalar, text, element + offset).map_error([&names](Error error) {
-        error.hint = fmt::format("The enum's names are: {}.", fmt::join(names, ", "));
+    return parseScalar(scalar, text, element + offset).map_error([this](Error error) {
+        error.hint =
+            fmt::format("The enum's names are: {}.", fmt::join(mapped(enumerators, &Enumerator::name), ", "));
         return error;
     });
 }

@@ -1,5 +1,6 @@
 #include "core/model/Compilation.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
@@ -27,14 +28,9 @@ bool abbreviates(const std::string &name, const KernelInfo &kernel)
                                [&](std::size_t end) { return full.substr(0, end).ends_with(scoped); });
 }
 
-std::string listOf(const std::vector<const KernelInfo *> &kernels)
+std::string listOf(const auto &kernels)
 {
-    std::vector<std::string_view> names;
-    names.reserve(kernels.size());
-    for (const KernelInfo *kernel : kernels) {
-        names.emplace_back(kernel->name);
-    }
-    return fmt::format("{}", fmt::join(names, ", "));
+    return fmt::format("{}", fmt::join(mapped(kernels, &KernelInfo::name), ", "));
 }
 
 bool isDefinition(std::string_view define)
@@ -115,6 +111,12 @@ Result<> Compilation::check() const
                 first->hint);
 }
 
+std::string Compilation::nameOfKernel(const std::string &symbol) const
+{
+    const auto kernel = std::ranges::find(kernels, symbol, &KernelInfo::symbol);
+    return kernel != kernels.end() ? kernel->name : symbol;
+}
+
 Result<const KernelInfo *> Compilation::findKernel(std::string_view name) const
 {
     if (kernels.empty()) {
@@ -123,7 +125,6 @@ Result<const KernelInfo *> Compilation::findKernel(std::string_view name) const
             "Write a __global__ function, or name a template kernel with its arguments, like scale<float>.");
     }
     const std::string wanted = withoutSpaces(name);
-    std::vector<const KernelInfo *> all;
     std::vector<const KernelInfo *> matches;
     for (const KernelInfo &kernel : kernels) {
         const bool instantiated =
@@ -131,7 +132,6 @@ Result<const KernelInfo *> Compilation::findKernel(std::string_view name) const
         if (instantiated || wanted == withoutSpaces(kernel.name) || wanted == kernel.symbol) {
             return &kernel;
         }
-        all.push_back(&kernel);
         if (wanted.empty() || abbreviates(wanted, kernel)) {
             matches.push_back(&kernel);
         }
@@ -141,7 +141,7 @@ Result<const KernelInfo *> Compilation::findKernel(std::string_view name) const
     }
     if (matches.empty()) {
         return fail(ErrorCode::BadArgument, fmt::format("There is no kernel {}.", quotedText(name)),
-                    fmt::format("The source has: {}.", listOf(all)));
+                    fmt::format("The source has: {}.", listOf(kernels)));
     }
     return fail(ErrorCode::BadArgument,
                 name.empty() ? "The source has several kernels."

@@ -196,6 +196,8 @@ struct Compilation
 
     /// By C++ name or by symbol. An empty name means the only kernel.
     Result<const KernelInfo *> findKernel(std::string_view name) const;
+    /// As the source has it, or else the symbol itself.
+    std::string nameOfKernel(const std::string &symbol) const;
 };
 
 /// An installed NVRTC.

@@ -1,5 +1,7 @@
 #include "core/model/Counters.h"
 
+#include "core/base/Containers.h"
+
 #include <algorithm>
 
 namespace warpglass {
@@ -69,11 +71,7 @@ double Counts::activeLanes() const
 
 Counts Profile::total() const
 {
-    Counts sum;
-    for (const LineCounts &line : lines) {
-        sum += line.counts;
-    }
-    return sum;
+    return sumOf<Counts>(lines, &LineCounts::counts);
 }
 
 Profile &Profile::operator+=(const Profile &other)

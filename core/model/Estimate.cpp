@@ -1,7 +1,6 @@
 #include "core/model/Estimate.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace warpglass {
 
@@ -15,12 +14,10 @@ const std::array<BottleneckInfo, bottleneckCount> &bottleneckInfos()
          "The GPU cannot start blocks any faster. Use larger blocks, or let each thread do more."},
         {Latency, "latency", "Latency",
          "Warps wait for their own loads and results, and too few others are there to run meanwhile. Use "
-         "more "
-         "threads, or give each more work that does not depend on the step before."},
+         "more threads, or give each more work that does not depend on the step before."},
         {Issue, "issue", "Instruction issue",
          "The schedulers issue instructions as fast as they can. Only fewer instructions, or fewer idle "
-         "lanes, "
-         "will help."},
+         "lanes, will help."},
         {Fp32, "fp32", "FP32 pipe", "The pipe for floats and for products of integers is always busy."},
         {Integer, "integer", "Integer pipe",
          "The pipe for integers, logic and comparisons is always busy. Indexing and loop control count too."},
@@ -46,11 +43,6 @@ const std::array<BottleneckInfo, bottleneckCount> &bottleneckInfos()
     return infos;
 }
 
-double BottleneckTimes::sum() const
-{
-    return std::accumulate(values.begin(), values.end(), 0.0);
-}
-
 const BottleneckInfo &Estimate::limit() const
 {
     return bottleneckInfos()[std::ranges::max_element(parts.values) - parts.values.begin()];
@@ -67,18 +59,15 @@ Estimate &Estimate::operator+=(const Estimate &other)
     blocks += other.blocks;
     simulatedBlocks += other.simulatedBlocks;
     for (const LineTime &line : other.lines) {
-        const auto known = std::ranges::find(lines, line.location, &LineTime::location);
-        if (known == lines.end()) {
-            lines.push_back(line);
-        } else {
+        if (LineTime *known = findBy(lines, line.location, &LineTime::location)) {
             known->milliseconds += line.milliseconds;
+        } else {
+            lines.push_back(line);
         }
     }
     std::ranges::stable_sort(lines, std::greater(), &LineTime::milliseconds);
     for (const std::string &caveat : other.caveats) {
-        if (std::ranges::count(caveats, caveat) == 0) {
-            caveats.push_back(caveat);
-        }
+        addOnce(caveats, caveat);
     }
     return *this;
 }

@@ -2,6 +2,7 @@
 
 #include "core/model/SourceLocation.h"
 
+#include "core/base/Containers.h"
 #include <array>
 #include <string_view>
 #include <vector>
@@ -56,7 +57,7 @@ struct BottleneckTimes
         }
     }
 
-    double sum() const;
+    double sum() const { return sumOf<double>(values); }
 };
 
 struct LineTime

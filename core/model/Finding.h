@@ -14,6 +14,8 @@ struct LaunchId
 {
     std::uint32_t index = 0; ///< In Job::launches, or among all that a program made.
     std::uint64_t round = 0; ///< Of the repeat that holds it, or of the program's line that made it.
+    std::uint32_t child =
+        0; ///< Counts from 1 the grids that kernels launched in it, as they ran. 0 is its own grid.
 
     auto operator<=>(const LaunchId &) const = default;
 };

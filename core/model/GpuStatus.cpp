@@ -2,34 +2,33 @@
 
 namespace warpglass {
 
-std::string_view throttleWord(Throttle reason)
+namespace {
+
+std::pair<std::string_view, std::string_view> wordAndTextOf(Throttle reason)
 {
     switch (reason) {
     case Throttle::Power:
-        return "power";
+        return {"power", "its power limit"};
     case Throttle::Heat:
-        return "heat";
+        return {"heat", "heat"};
     case Throttle::Hardware:
-        return "hardware";
+        return {"hardware", "a hardware brake"};
     case Throttle::Setting:
         break;
     }
-    return "setting";
+    return {"setting", "a clock setting"};
+}
+
+} // namespace
+
+std::string_view throttleWord(Throttle reason)
+{
+    return wordAndTextOf(reason).first;
 }
 
 std::string_view throttleText(Throttle reason)
 {
-    switch (reason) {
-    case Throttle::Power:
-        return "its power limit";
-    case Throttle::Heat:
-        return "heat";
-    case Throttle::Hardware:
-        return "a hardware brake";
-    case Throttle::Setting:
-        break;
-    }
-    return "a clock setting";
+    return wordAndTextOf(reason).second;
 }
 
 } // namespace warpglass

@@ -22,6 +22,9 @@ std::string launchText(const Job &job, LaunchId launch)
     if (std::ranges::any_of(job.repeats, repeatsIt)) {
         parts.push_back("round " + groupedText(launch.round + 1));
     }
+    if (launch.child != 0) {
+        parts.push_back("child grid " + groupedText(launch.child));
+    }
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -19,8 +19,19 @@ struct LaunchRecord
     LaunchEnd end = LaunchEnd::Finished; ///< Of the last of them.
     double milliseconds = 0;
     std::optional<Profile> profile;
-    std::shared_ptr<const Trace> trace; ///< Of the last round.
+    std::shared_ptr<const Trace> trace;                    ///< Of the last round.
+    std::uint32_t childGrids = 0;                          ///< That began in that round, if it was traced.
+    std::vector<std::shared_ptr<const Trace>> childTraces; ///< Of the first of those.
     std::optional<Estimate> estimate;
+
+    /// By LaunchId::child. Null if there is no such trace.
+    std::shared_ptr<const Trace> traceOf(std::uint32_t child) const
+    {
+        if (child == 0) {
+            return trace;
+        }
+        return child <= childTraces.size() ? childTraces[child - 1] : nullptr;
+    }
 };
 
 /// How a job came out, up to the first launch that did not finish.

@@ -28,8 +28,6 @@ struct KernelCall
     std::uint64_t firstBlock = 0;
     std::uint64_t endBlock = UINT64_MAX;
 
-    bool isChild = false; ///< A kernel has launched it.
-
     // Only a whole program sets these.
     std::optional<Dim3> cluster; ///< In blocks. Without it, the kernel's `__cluster_dims__` hold.
     std::uint32_t maxPendingLaunches = defaultPendingLaunches;

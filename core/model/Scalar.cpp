@@ -1,5 +1,6 @@
 #include "core/model/Scalar.h"
 
+#include "core/base/Bytes.h"
 #include "core/base/SmallFloat.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
@@ -12,7 +13,6 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <optional>
 
 namespace warpglass {
 namespace {
@@ -53,14 +53,6 @@ const ScalarFacts &factsOf(ScalarKind kind)
         ScalarFacts{"__nv_fp8_e5m2", 1, 57344},
     };
     return table.at(static_cast<std::size_t>(kind));
-}
-
-template <class T>
-T load(const std::byte *bytes)
-{
-    T value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
 }
 
 template <class T>
@@ -319,14 +311,14 @@ std::string formatScalar(ScalarKind kind, const std::byte *bytes)
     case ScalarKind::Bool:
         return number != 0 ? "true" : "false";
     case ScalarKind::UInt64:
-        return std::to_string(load<std::uint64_t>(bytes));
+        return std::to_string(valueAt<std::uint64_t>(bytes));
     case ScalarKind::Int64:
-        return std::to_string(load<std::int64_t>(bytes));
+        return std::to_string(valueAt<std::int64_t>(bytes));
     case ScalarKind::Half:
     case ScalarKind::BFloat16:
-        return formatSmallFloat(smallFloatOf(kind), load<std::uint16_t>(bytes));
+        return formatSmallFloat(smallFloatOf(kind), valueAt<std::uint16_t>(bytes));
     case ScalarKind::Float:
-        return fmt::format("{}", load<float>(bytes));
+        return fmt::format("{}", valueAt<float>(bytes));
     default:
         return fmt::format("{}", number);
     }
@@ -353,41 +345,41 @@ double loadNumber(ScalarKind kind, const std::byte *bytes)
     case ScalarKind::Bool:
         return *bytes != std::byte{0} ? 1 : 0;
     case ScalarKind::Int8:
-        return load<std::int8_t>(bytes);
+        return valueAt<std::int8_t>(bytes);
     case ScalarKind::UInt8:
-        return load<std::uint8_t>(bytes);
+        return valueAt<std::uint8_t>(bytes);
     case ScalarKind::Int16:
-        return load<std::int16_t>(bytes);
+        return valueAt<std::int16_t>(bytes);
     case ScalarKind::UInt16:
-        return load<std::uint16_t>(bytes);
+        return valueAt<std::uint16_t>(bytes);
     case ScalarKind::Int32:
-        return load<std::int32_t>(bytes);
+        return valueAt<std::int32_t>(bytes);
     case ScalarKind::UInt32:
-        return load<std::uint32_t>(bytes);
+        return valueAt<std::uint32_t>(bytes);
     case ScalarKind::Int64:
-        return static_cast<double>(load<std::int64_t>(bytes));
+        return static_cast<double>(valueAt<std::int64_t>(bytes));
     case ScalarKind::UInt64:
-        return static_cast<double>(load<std::uint64_t>(bytes));
+        return static_cast<double>(valueAt<std::uint64_t>(bytes));
     case ScalarKind::Half:
     case ScalarKind::BFloat16:
-        return smallFloatOf(kind).decode(load<std::uint16_t>(bytes));
+        return smallFloatOf(kind).decode(valueAt<std::uint16_t>(bytes));
     case ScalarKind::Fp8E4M3:
     case ScalarKind::Fp8E5M2:
-        return smallFloatOf(kind).decode(load<std::uint8_t>(bytes));
+        return smallFloatOf(kind).decode(valueAt<std::uint8_t>(bytes));
     case ScalarKind::Float:
-        return load<float>(bytes);
+        return valueAt<float>(bytes);
     case ScalarKind::Double:
         break;
     }
-    return load<double>(bytes);
+    return valueAt<double>(bytes);
 }
 
 std::optional<Int128> loadInteger64(ScalarKind kind, const std::byte *bytes)
 {
     if (kind == ScalarKind::Int64) {
-        return load<std::int64_t>(bytes);
+        return valueAt<std::int64_t>(bytes);
     }
-    return kind == ScalarKind::UInt64 ? std::optional<Int128>(load<std::uint64_t>(bytes)) : std::nullopt;
+    return kind == ScalarKind::UInt64 ? std::optional<Int128>(valueAt<std::uint64_t>(bytes)) : std::nullopt;
 }
 
 Result<> storeNumber(ScalarKind kind, double value, std::byte *bytes)

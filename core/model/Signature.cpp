@@ -1,16 +1,15 @@
 #include "core/model/Signature.h"
 
+#include "core/base/Containers.h"
 #include <fmt/format.h>
 
 namespace warpglass {
 
 std::string KernelInfo::signatureText() const
 {
-    std::vector<std::string> declarations;
-    declarations.reserve(parameters.size());
-    for (const Parameter &parameter : parameters) {
-        declarations.push_back(declarationText(parameter.type, parameter.name));
-    }
+    std::vector<std::string> declarations = mapped(parameters, [&](const Parameter &parameter) {
+        return declarationText(parameter.type, parameter.name);
+    });
     const std::string bareName = name.ends_with(')') ? name.substr(0, name.find('(')) : name;
     return fmt::format("{}({})", bareName, fmt::join(declarations, ", "));
 }

@@ -19,6 +19,9 @@ constexpr std::size_t maxTracedAccesses = 1 << 13;
 constexpr std::size_t maxTracedLayouts = 256;
 constexpr std::size_t maxTracedElements = 1 << 21; ///< Of all buffers together.
 
+/// A launch's child grids have as much room again, in this many equal parts.
+constexpr std::size_t maxTracedChildren = 64;
+
 /// One instruction of one warp, in one buffer or in shared memory.
 struct TracedAccess
 {
@@ -73,7 +76,7 @@ struct MatrixLayout
     std::uint32_t elementsPerLane() const { return rows * columns / lanesPerWarp; }
 };
 
-/// What pictures are drawn from: one round of one launch.
+/// What pictures are drawn from: one grid, in one round of a launch.
 struct Trace
 {
     std::string symbol; ///< The kernel's.

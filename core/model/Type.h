@@ -57,6 +57,11 @@ struct Field
     std::size_t offset = 0;
     Type type;
 
+    bool overlaps(const Field &other) const
+    {
+        return offset < other.offset + other.type.size && other.offset < offset + type.size;
+    }
+
     bool operator==(const Field &) const = default;
 };
 

@@ -1,5 +1,6 @@
 #include "core/nvcc/NvccCommand.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/platform/FileReader.h"
 
@@ -162,7 +163,7 @@ void noteCommonFlag(const GivenFlag &given, NvccCommand &command)
     options.fastMath |= name == "use_fast_math";
     command.wantsResourceUsage |= name == "res-usage" || (name == "Xptxas" && contains(given.value, "-v"));
     if (name == "D") {
-        std::ranges::copy(splitAtCommas(given.value), std::back_inserter(options.defines));
+        appendTo(options.defines, splitAtCommas(given.value));
     } else if (name == "I") {
         for (const std::string &folder : splitAtCommas(given.value)) {
             options.includePaths.push_back((std::filesystem::current_path() / folder).lexically_normal());
@@ -172,11 +173,6 @@ void noteCommonFlag(const GivenFlag &given, NvccCommand &command)
     } else if (name == "std" && given.value == "c++20") {
         options.standard = LanguageStandard::Cpp20;
     }
-}
-
-void append(Words &words, const Words &more)
-{
-    words.insert(words.end(), more.begin(), more.end());
 }
 
 /// The static libraries have no stand-ins.
@@ -195,7 +191,7 @@ void applyPhase(const GivenFlag &given, NvccCommand &command)
 {
     if (given.flag.role == FlagRole::OtherPhase) {
         command.phase = NvccPhase::Other;
-        append(command.phaseFlags, given.words);
+        appendTo(command.phaseFlags, given.words);
     } else if (command.phase != NvccPhase::Other) {
         command.phase = NvccPhase::Compile;
     }
@@ -208,12 +204,12 @@ void apply(const GivenFlag &given, NvccCommand &command)
     switch (given.flag.role) {
     case Common:
         noteCommonFlag(given, command);
-        return append(command.flags, given.words);
+        return appendTo(command.flags, given.words);
     case DeviceLink:
         command.linksDeviceCodeOnly = true;
         [[fallthrough]];
     case Link:
-        return append(command.linkFlags, withSharedLibrary(given));
+        return appendTo(command.linkFlags, withSharedLibrary(given));
     case OtherPhase:
     case Compile:
     case CompileRelocatable:
@@ -231,7 +227,7 @@ void apply(const GivenFlag &given, NvccCommand &command)
         command.wantsSpecificFeatures |= contains(given.value, "0a");
         return;
     case Optimisation:
-        return append(command.optimisation, given.words);
+        return appendTo(command.optimisation, given.words);
     case DefaultStream:
         command.hasStreamPerThread = given.value == "per-thread";
         return;
@@ -261,7 +257,7 @@ InputKind kindOf(const std::string &path, const std::string &language)
     if (language.empty() ? extension == ".cu" : language == "cu") {
         return InputKind::Cuda;
     }
-    const bool isHost = extension == ".c" || extension == ".cc" || extension == ".cpp" || extension == ".cxx";
+    const bool isHost = isOneOf(extension, {".c", ".cc", ".cpp", ".cxx"});
     return isHost || !language.empty() ? InputKind::Host : InputKind::Binary;
 }
 

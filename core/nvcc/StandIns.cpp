@@ -1,8 +1,10 @@
 #include "core/nvcc/StandIns.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Installation.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/platform/program/LibrarySymbols.h"
 #include "core/platform/program/WatchedProcess.h"
@@ -49,11 +51,8 @@ std::string refusalsSource(std::span<const fs::path> libraries)
 /// The loader wants each library to define the version that is named after it.
 std::string versionScript(std::span<const fs::path> libraries)
 {
-    std::string script;
-    for (const fs::path &library : libraries) {
-        script += fmt::format("{} {{}};\n", library.filename().string());
-    }
-    return script;
+    return sumOf<std::string>(libraries,
+                              [](const fs::path &file) { return file.filename().string() + " {};\n"; });
 }
 
 Result<> buildLibrary(const protocol::ToolkitSetup &toolkit, const std::string &name,
@@ -78,9 +77,8 @@ Result<> buildLibrary(const protocol::ToolkitSetup &toolkit, const std::string &
 std::vector<fs::path> nvidiaLibrariesIn(const fs::path &root)
 {
     std::map<fs::path, fs::path> byLinkName;
-    std::error_code missing;
     for (const fs::path &folder : compile::libraryFolders(root)) {
-        for (const fs::path &file : fs::directory_iterator(folder, missing)) {
+        for (const fs::path &file : platform::pathsIn(folder)) {
             if (needsGpu(file)) {
                 byLinkName.emplace(file.stem(), file);
             }

@@ -1,10 +1,11 @@
 #include "core/nvcc/Toolkit.h"
 
+#include "core/base/Text.h"
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Installation.h"
 #include "core/nvcc/StandIns.h"
-#include "core/nvcc/UnitCache.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/FolderLock.h"
 #include "core/platform/Host.h"
 #include "core/platform/Shell.h"
@@ -20,10 +21,8 @@ namespace fs = std::filesystem;
 
 constexpr Version oldestNvcc{12, 0};
 
-std::string nvccHint()
-{
-    return "Install the CUDA toolkit 12 or 13, or fetch nvcc with `warpglass doctor --fetch-nvcc`.";
-}
+constexpr const char *nvccHint =
+    "Install the CUDA toolkit 12 or 13, or fetch nvcc with `warpglass doctor --fetch-nvcc`.";
 
 fs::path mirrorsFolder()
 {
@@ -41,9 +40,8 @@ std::vector<fs::path> nvccCandidates()
         candidates.push_back(root / "bin/nvcc");
         candidates.push_back(root / "nvcc/bin/nvcc"); // Where a fetched one is.
     }
-    std::error_code missing;
-    std::erase_if(candidates, [&](const fs::path &file) {
-        return !fs::is_regular_file(file, missing) || file.string().starts_with(mirrorsFolder().string());
+    std::erase_if(candidates, [](const fs::path &file) {
+        return !platform::isRegularFile(file) || file.string().starts_with(mirrorsFolder().string());
     });
     return candidates;
 }
@@ -61,7 +59,7 @@ Result<fs::path> realNvccBehind(const fs::path &candidate)
         return fail(
             ErrorCode::NoCompiler,
             fmt::format("{} does not answer as nvcc would: {}", candidate.string(), trimmed(asked->log)),
-            nvccHint());
+            nvccHint);
     }
     return fs::canonical(folder / "nvcc");
 }
@@ -80,7 +78,8 @@ std::string identityOf(const fs::path &nvcc)
     std::error_code missing;
     for (const fs::path &file :
          {nvcc, platform::helperPath(program::wrapperName), platform::helperPath(program::runtimeLibraryName),
-          platform::helperPath(frontSourceName), platform::helperPath(tracerSourceName)}) {
+          platform::helperPath(frontSourceName), platform::helperPath(hooksSourceName),
+          platform::helperPath(tracerSourceName)}) {
         identity += fmt::format("{} {} {}\n", file.string(), fs::file_size(file, missing),
                                 fs::last_write_time(file, missing).time_since_epoch().count());
     }
@@ -96,7 +95,7 @@ Result<Version> versionOf(const fs::path &nvcc)
                           compile::leadingNumber(release.substr(release.find('.') + 1)).value_or(0)};
     if (version < oldestNvcc) {
         return fail(ErrorCode::NoCompiler, fmt::format("{} is not of CUDA 12 or later.", nvcc.string()),
-                    nvccHint());
+                    nvccHint);
     }
     return version;
 }
@@ -104,11 +103,10 @@ Result<Version> versionOf(const fs::path &nvcc)
 /// CMake remembers its compiler's path, and calls it outside Warpglass too.
 Result<> writeWrapperScript(const fs::path &file, const fs::path &nvcc)
 {
-    WARPGLASS_TRY(
-        platform::writeFile(file, platform::shellScript(fmt::format(
-                                      "[ -z \"${}\" ] && exec {} \"$@\"\nexec {} \"$@\"\n",
-                                      program::RunFolder::variable, platform::shellQuoted(nvcc),
-                                      platform::shellQuoted(platform::helperPath(program::wrapperName))))));
+    const std::string commands = fmt::format(
+        "[ -z \"${}\" ] && exec {} \"$@\"\nexec {} \"$@\"\n", program::RunFolder::variable,
+        platform::shellQuoted(nvcc), platform::shellQuoted(platform::helperPath(program::wrapperName)));
+    WARPGLASS_TRY(platform::writeFile(file, platform::shellScript(commands)));
     std::error_code ignored;
     fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add, ignored);
     return {};
@@ -139,7 +137,7 @@ Result<protocol::ToolkitSetup> makeMirror(const fs::path &nvcc, const fs::path &
     }
     if (toolkit.cudart.empty()) {
         return fail(ErrorCode::NoCompiler, fmt::format("The toolkit in {} has no libcudart.", root.string()),
-                    nvccHint());
+                    nvccHint);
     }
     WARPGLASS_TRY(buildStandIns(toolkit, libraries));
     return toolkit;
@@ -178,7 +176,7 @@ Result<protocol::ToolkitSetup> prepareToolkit()
         firstError = firstError.value_or(toolkit.error());
     }
     return fail(firstError.value_or(
-        Error{ErrorCode::NoCompiler, "Whole programs need nvcc, which was not found.", nvccHint()}));
+        Error{ErrorCode::NoCompiler, "Whole programs need nvcc, which was not found.", nvccHint}));
 }
 
 fs::path linkFolderOf(const protocol::ToolkitSetup &toolkit)

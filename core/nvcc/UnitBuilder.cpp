@@ -1,9 +1,11 @@
 #include "core/nvcc/UnitBuilder.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/nvcc/UnitReflection.h"
 #include "core/platform/FileReader.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/platform/program/WatchedProcess.h"
 #include "core/program/HostLines.h"
@@ -19,7 +21,7 @@ namespace {
 
 Words joined(Words words, const Words &more)
 {
-    words.insert(words.end(), more.begin(), more.end());
+    appendTo(words, more);
     return words;
 }
 
@@ -63,8 +65,7 @@ public:
         m_unit = std::move(*unit);
         Result<BuiltUnit> built = compile();
         const bool succeeded = built && built->unit;
-        std::error_code ignored;
-        std::filesystem::remove_all(succeeded ? scratch() : m_unit.folder(), ignored);
+        platform::removeAll(succeeded ? scratch() : m_unit.folder());
         if (succeeded && !m_command.isVerbose) {
             storeCachedUnit(key, m_unit, start);
         }
@@ -77,9 +78,8 @@ private:
     {
         const bool checks = m_settings.checks && m_settings.device.isSimulator();
         Words words = joined(commonWords(m_command, m_settings), m_command.language);
-        words = joined(words, checks ? Words{"-Xcompiler=-O0"} : m_command.optimisation);
-        words.insert(words.end(),
-                     {"-g", m_command.isRelocatable ? "-rdc=true" : "-rdc=false", m_source.path});
+        appendTo(words, checks ? Words{"-Xcompiler=-O0"} : m_command.optimisation);
+        appendTo(words, {"-g", m_command.isRelocatable ? "-rdc=true" : "-rdc=false", m_source.path});
         if (m_command.hasStreamPerThread && !m_settings.device.isSimulator()) {
             words.emplace_back("--default-stream=per-thread");
         }
@@ -139,8 +139,7 @@ private:
 
     Result<BuiltUnit> compile()
     {
-        std::error_code reportedBelow;
-        std::filesystem::create_directory(scratch(), reportedBelow);
+        platform::makeFolder(scratch());
         WARPGLASS_TRY(platform::writeFile(markerFile(), markerText()));
         std::future<std::string> debugBuild;
         if (m_isSimulated && (m_settings.checks || m_settings.captures.isWanted())

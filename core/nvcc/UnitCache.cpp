@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/platform/FileReader.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/program/RunFolder.h"
 
 #include <fmt/format.h>
@@ -31,25 +32,15 @@ void removeOldUnits()
 {
     constexpr std::size_t keptEntries = 400;
     const auto recently = fs::file_time_type::clock::now() - std::chrono::hours(24);
-    std::error_code ignored;
-    std::vector<std::pair<fs::file_time_type, fs::path>> entries;
-    for (const fs::directory_entry &entry : fs::directory_iterator(program::unitsFolder(), ignored)) {
-        entries.emplace_back(entry.last_write_time(ignored), entry.path());
-    }
-    std::ranges::sort(entries, std::greater());
+    const auto entries = platform::newestFirst(program::unitsFolder());
     for (const auto &[time, path] : entries | std::views::drop(keptEntries)) {
         if (time < recently) {
-            fs::remove_all(path, ignored);
+            platform::removeAll(path);
         }
     }
 }
 
 } // namespace
-
-std::string digestOf(std::string_view text)
-{
-    return fmt::format("{:016x}", std::hash<std::string_view>()(text));
-}
 
 Result<CachedUnit> CachedUnit::create()
 {
@@ -76,8 +67,7 @@ std::optional<CachedUnit> findCachedUnit(const std::string &key)
 {
     std::ifstream manifest(manifestFile(key));
     CachedUnit unit;
-    std::error_code ignored;
-    if (!(manifest >> unit.id) || !fs::exists(unit.logFile(), ignored)) {
+    if (!(manifest >> unit.id) || !platform::pathExists(unit.logFile())) {
         return std::nullopt;
     }
     std::string path;
@@ -87,6 +77,7 @@ std::optional<CachedUnit> findCachedUnit(const std::string &key)
         }
         unit.files.push_back(path);
     }
+    std::error_code ignored;
     for (const fs::path &used : {manifestFile(key), unit.folder()}) {
         fs::last_write_time(used, fs::file_time_type::clock::now(), ignored);
     }
@@ -105,7 +96,7 @@ void storeCachedUnit(const std::string &key, const CachedUnit &unit, fs::file_ti
         manifest += fmt::format("{} {}\n", digest, path);
     }
     // Without its manifest a unit is only compiled again.
-    [[maybe_unused]] const Result<> written = platform::writeFile(manifestFile(key), manifest);
+    std::ignore = platform::writeFile(manifestFile(key), manifest);
 }
 
 Words prerequisitesIn(std::string_view rule)

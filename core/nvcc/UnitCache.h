@@ -6,9 +6,6 @@
 
 namespace warpglass::nvcc {
 
-/// Sixteen hexadecimal digits.
-std::string digestOf(std::string_view text);
-
 /// A source that has been compiled. Its folder holds its object and what the compiler printed.
 struct CachedUnit
 {

@@ -1,5 +1,6 @@
 #include "core/nvcc/UnitReflection.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/hints/Hints.h"
 #include "core/compile/nvrtc/Log.h"
@@ -8,8 +9,6 @@
 #include "core/compile/reflect/Reflection.h"
 #include "core/compile/source/Prepare.h"
 #include "core/platform/FileReader.h"
-
-#include <fmt/format.h>
 
 namespace warpglass::nvcc {
 namespace {
@@ -39,8 +38,7 @@ bool isLibraryKernel(std::string_view symbol)
 
 compile::Signatures signaturesOf(const compile::PtxSummary &summary, const std::vector<std::byte> &dwarf)
 {
-    std::vector<std::string> symbols;
-    std::ranges::transform(summary.kernels, std::back_inserter(symbols), &KernelInfo::symbol);
+    std::vector<std::string> symbols = mapped(summary.kernels, &KernelInfo::symbol);
     std::erase_if(symbols, isLibraryKernel);
     compile::DebugInfo info = compile::readDebugInfo(dwarf, symbols);
     compile::Signatures signatures{std::move(info.parameters)};
@@ -118,9 +116,7 @@ std::vector<Diagnostic> diagnosticsIn(const std::string &log)
     // The front end runs once for the host and once for the device.
     for (Diagnostic &diagnostic : found) {
         diagnostic.file = diagnostic.file.empty() ? "" : normalPath(diagnostic.file);
-        if (std::ranges::count(diagnostics, diagnostic) == 0) {
-            diagnostics.push_back(std::move(diagnostic));
-        }
+        addOnce(diagnostics, std::move(diagnostic));
     }
     addHints(diagnostics, compile::SourceReading::WholeProgram, [](const std::string &path) {
         return SourceFile{path, platform::readFile(path, maxSourceBytes).value_or("")};

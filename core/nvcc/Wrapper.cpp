@@ -1,5 +1,6 @@
 #include "core/nvcc/Wrapper.h"
 
+#include "core/base/Containers.h"
 #include "core/nvcc/Toolkit.h"
 #include "core/nvcc/UnitBuilder.h"
 #include "core/nvcc/UnitReflection.h"
@@ -41,8 +42,11 @@ public:
     protocol::BuildRecord record;
 
 private:
-    static Result<int> statusOf(Words words)
+    Result<int> statusOf(Words words) const
     {
+        if (m_command.isVerbose) {
+            words.emplace_back("-v");
+        }
         return platform::Process::start({std::move(words)}).map([](platform::Process process) {
             return process.wait().shellStatus();
         });
@@ -59,22 +63,19 @@ private:
     Result<int> passThrough()
     {
         Words words = commonWords(m_command, m_settings);
-        for (const Words *more : {&m_command.phaseFlags, &m_command.language, &m_command.linkFlags}) {
-            words.insert(words.end(), more->begin(), more->end());
-        }
-        std::ranges::transform(m_command.inputs, std::back_inserter(words), &NvccInput::path);
+        appendTo(words, m_command.phaseFlags);
+        appendTo(words, m_command.language);
+        appendTo(words, m_command.linkFlags);
+        appendTo(words, mapped(m_command.inputs, &NvccInput::path));
         for (const auto &[flag, value] : {std::pair("-MF", m_command.dependencies.file),
                                           {"-MT", m_command.dependencies.target},
                                           {"-odir", m_command.outputFolder}}) {
             if (!value.empty()) {
-                words.insert(words.end(), {flag, value});
+                appendTo(words, {flag, value});
             }
         }
         if (!m_command.output.empty()) {
-            words.insert(words.end(), {"-o", noteOutput({})});
-        }
-        if (m_command.isVerbose) {
-            words.emplace_back("-v");
+            appendTo(words, {"-o", noteOutput({})});
         }
         return statusOf(std::move(words));
     }
@@ -99,7 +100,7 @@ private:
             auto unit = build.get();
             WARPGLASS_TRY(unit);
             fmt::print(stderr, "{}", unit->log);
-            std::ranges::move(diagnosticsIn(unit->log), std::back_inserter(record.diagnostics));
+            appendTo(record.diagnostics, diagnosticsIn(unit->log));
             units.push_back(std::move(*unit));
         }
         return units;
@@ -135,9 +136,9 @@ private:
     {
         Words words = commonWords(m_command, m_settings);
         // nvcc looks in lib64, which NVIDIA's wheels lack.
-        words.insert(words.end(), {"-cudart=shared", "-L" + linkFolderOf(m_settings.toolkit).string(),
-                                   "-L" + (std::filesystem::path(m_settings.toolkit.mirror) / "lib").string(),
-                                   "-o", noteOutput(m_command.linksDeviceCodeOnly ? "a_dlink.o" : "a.out")});
+        appendTo(words, {"-cudart=shared", "-L" + linkFolderOf(m_settings.toolkit).string(),
+                         "-L" + (std::filesystem::path(m_settings.toolkit.mirror) / "lib").string(), "-o",
+                         noteOutput(m_command.linksDeviceCodeOnly ? "a_dlink.o" : "a.out")});
         if (m_settings.device.isSimulator()) {
             replaceDriverLibrary();
         }
@@ -156,9 +157,6 @@ private:
         } else if (units.size() == m_command.inputs.size() && !m_command.linksDeviceCodeOnly
                    && !namesLibraryFolder()) {
             words.emplace_back("-nodlink"); // There is nothing for it to do, and it takes a while.
-        }
-        if (m_command.isVerbose) {
-            words.emplace_back("-v");
         }
         return statusOf(std::move(words));
     }

@@ -110,7 +110,7 @@ QString MatrixDrawing::caption() const
 
 void MatrixDrawing::drawHeadings(Canvas &canvas) const
 {
-    const TextStyle style{.color = palette().muted, .scale = 0.8};
+    const TextStyle style{.color = palette().muted};
     for (std::size_t column = 0; column < m_layout.columns; ++column) {
         const QRectF cell = cellRect(column);
         drawLabel(canvas, {cell.left(), area().top(), cell.width(), lineHeight()}, QString::number(column),

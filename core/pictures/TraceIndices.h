@@ -4,9 +4,6 @@
 
 #include <QString>
 
-#include <memory>
-#include <optional>
-
 namespace warpglass::pictures {
 
 std::uint32_t warpsPerBlock(const Trace &trace);

@@ -1,5 +1,6 @@
 #include "core/platform/FileWriter.h"
 
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 
 #include <fmt/format.h>
@@ -155,8 +156,7 @@ Result<> writeFile(const std::string &path, std::string_view bytes)
 Result<> writeFilesInto(const std::filesystem::path &folder, const std::map<std::string, std::string> &files)
 {
     for (const auto &[name, bytes] : files) {
-        std::error_code reportedByTheWriter;
-        std::filesystem::create_directories((folder / name).parent_path(), reportedByTheWriter);
+        makeFolder((folder / name).parent_path());
         WARPGLASS_TRY(writeFile(folder / name, bytes));
     }
     return {};

@@ -1,5 +1,7 @@
 #include "core/platform/FolderLock.h"
 
+#include "core/platform/Files.h"
+
 #include <fcntl.h>
 #include <sys/file.h>
 
@@ -7,8 +9,7 @@ namespace warpglass::platform {
 
 FolderLock::FolderLock(const std::filesystem::path &folder)
 {
-    std::error_code reportedByWriting;
-    std::filesystem::create_directories(folder, reportedByWriting);
+    makeFolder(folder);
     m_folder = Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     flock(m_folder.number(), LOCK_EX);
 }

@@ -1,6 +1,7 @@
 #include "core/platform/Host.h"
 
 #include "core/platform/Cgroups.h"
+#include "core/platform/Files.h"
 
 #include <malloc.h>
 #include <sched.h>
@@ -15,7 +16,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <sstream>
 
@@ -154,10 +154,8 @@ std::filesystem::path helperPath(const std::string &name)
 std::filesystem::path findProgram(const std::string &name)
 {
     std::istringstream folders(environment("PATH"));
-    std::error_code unreadable;
     for (std::string folder; std::getline(folders, folder, ':');) {
-        if (auto file = std::filesystem::path(folder) / name;
-            file.is_absolute() && exists(file, unreadable)) {
+        if (auto file = std::filesystem::path(folder) / name; file.is_absolute() && pathExists(file)) {
             return file;
         }
     }

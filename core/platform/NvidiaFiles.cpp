@@ -1,5 +1,8 @@
 #include "core/platform/NvidiaFiles.h"
 
+#include "core/platform/Files.h"
+
+#include <algorithm>
 #include <fstream>
 
 namespace warpglass::platform {
@@ -18,25 +21,17 @@ bool hasNvidiaCard(const fs::path &root)
 {
     constexpr std::string_view nvidia = "0x10de";
     constexpr std::string_view displayController = "0x03";
-    std::error_code unreadable;
-    for (const fs::directory_entry &device :
-         fs::directory_iterator(root / "sys/bus/pci/devices", unreadable)) {
-        if (firstLineOf(device.path() / "vendor") == nvidia
-            && firstLineOf(device.path() / "class").starts_with(displayController)) {
-            return true;
-        }
-    }
-    return false;
+    return std::ranges::any_of(pathsIn(root / "sys/bus/pci/devices"), [&](const fs::path &device) {
+        return firstLineOf(device / "vendor") == nvidia
+               && firstLineOf(device / "class").starts_with(displayController);
+    });
 }
 
 } // namespace
 
 SystemFacts examineSystem(const fs::path &root)
 {
-    const auto has = [&root](const fs::path &path) {
-        std::error_code unreadable;
-        return fs::exists(root / path.relative_path(), unreadable);
-    };
+    const auto has = [&root](const fs::path &path) { return pathExists(root / path.relative_path()); };
     const std::string suspends = firstLineOf(root / "sys/power/suspend_stats/success");
     return {.hasNvidiaCard = hasNvidiaCard(root),
             .usesNouveau = has("/sys/module/nouveau"),

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
-#include <memory>
 #include <thread>
 #include <vector>
 
@@ -25,11 +24,6 @@ constexpr std::size_t hugePageBytes = 2 << 20;
 constexpr std::size_t largeBytes = 64 << 20;
 constexpr unsigned mostThreads = 16;
 constexpr unsigned coresWorthTouching = 8;
-
-std::size_t pageBytes()
-{
-    return static_cast<std::size_t>(getpagesize());
-}
 
 /// Takes addresses, but no memory, from the start of a huge page on. Null if there are none.
 void *reserveAligned(std::size_t size)
@@ -96,6 +90,11 @@ void populateByTouching(const Descriptor &file, std::span<std::byte> mapping, Pa
 }
 
 } // namespace
+
+std::size_t pageBytes()
+{
+    return static_cast<std::size_t>(getpagesize());
+}
 
 std::byte *mapPages(const Descriptor &file, std::size_t size, PageAccess access)
 {

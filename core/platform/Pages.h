@@ -9,6 +9,8 @@
 /// than a GPU needs to fill it.
 namespace warpglass::platform {
 
+std::size_t pageBytes();
+
 enum class PageAccess { Read, ReadWrite };
 
 /// Maps the start of `file`, at an address that suits populatePages(). Null, with errno set, if it cannot.

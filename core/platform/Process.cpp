@@ -16,14 +16,6 @@
 namespace warpglass::platform {
 namespace {
 
-/// With a null at the end. They point into `texts`.
-std::vector<char *> pointersTo(std::vector<std::string> &texts)
-{
-    std::vector<char *> pointers(texts.size() + 1);
-    std::ranges::transform(texts, pointers.begin(), [](std::string &text) { return text.data(); });
-    return pointers;
-}
-
 std::vector<std::string> environmentWith(const std::map<std::string, std::string> &changes)
 {
     std::vector<std::string> entries;
@@ -90,6 +82,11 @@ std::string ExitCode::text() const
 
 Result<Process> Process::start(Invocation invocation, StandardStreams streams)
 {
+    // If that was ignored where this process was started, children would end without a status.
+    if (struct sigaction action{};
+        sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
+        std::signal(SIGCHLD, SIG_DFL);
+    }
     pid_t id = 0;
     if (const int error = spawn(id, invocation, streams); error != 0) {
         errno = error;
@@ -143,6 +140,13 @@ void Process::signal(int number)
     if (!hasEnded()) {
         kill(m_id, number);
     }
+}
+
+std::vector<char *> pointersTo(std::vector<std::string> &texts)
+{
+    std::vector<char *> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string &text) { return text.data(); });
+    return pointers;
 }
 
 Error startError(const std::string &program)

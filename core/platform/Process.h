@@ -71,6 +71,9 @@ private:
     std::optional<ExitCode> m_exitCode;
 };
 
+/// A list as exec() takes it, with a null at the end. They point into `texts`.
+std::vector<char *> pointersTo(std::vector<std::string> &texts);
+
 /// Why a program could not be started, from errno.
 Error startError(const std::string &program);
 

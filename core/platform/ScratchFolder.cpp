@@ -1,5 +1,6 @@
 #include "core/platform/ScratchFolder.h"
 
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 
 #include <fmt/format.h>
@@ -29,8 +30,7 @@ Descriptor lock(const fs::path &folder, int how)
 Result<ScratchFolder> ScratchFolder::create()
 {
     const fs::path parent = parentFolder();
-    std::error_code reportedBelow;
-    fs::create_directories(parent, reportedBelow);
+    makeFolder(parent);
     // Nobody may sweep between the making of the folder and its locking.
     const Descriptor noSweeping = lock(parent, LOCK_SH);
     std::string path = parent / "XXXXXX";
@@ -50,10 +50,9 @@ void ScratchFolder::removeAbandoned()
     if (!sweeping.isOpen()) {
         return;
     }
-    std::error_code ignored;
-    for (const fs::directory_entry &entry : fs::directory_iterator(parent, ignored)) {
-        if (lock(entry.path(), LOCK_EX | LOCK_NB).isOpen()) {
-            fs::remove_all(entry.path(), ignored);
+    for (const fs::path &folder : pathsIn(parent)) {
+        if (lock(folder, LOCK_EX | LOCK_NB).isOpen()) {
+            removeAll(folder);
         }
     }
 }
@@ -61,8 +60,7 @@ void ScratchFolder::removeAbandoned()
 ScratchFolder::~ScratchFolder()
 {
     if (m_lock.isOpen()) {
-        std::error_code ignored;
-        fs::remove_all(m_path, ignored);
+        removeAll(m_path);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Wording.h"
 #include "core/platform/Host.h"
+#include "core/platform/Process.h"
 
 #include <unistd.h>
 #include <wordexp.h>
@@ -48,11 +49,9 @@ std::string shellScript(const std::string &commands)
 
 Error becomeProgram(std::vector<std::string> words)
 {
-    std::vector<char *> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string &word) { return word.data(); });
+    const std::vector<char *> pointers = pointersTo(words);
     execvp(pointers.front(), pointers.data());
-    const std::string reason = lastSystemError();
-    return {ErrorCode::Unsupported, "Could not start " + words.front() + ": " + reason + '.'};
+    return {ErrorCode::Unsupported, startError(words.front()).cause};
 }
 
 bool hasDisplay()

@@ -1,7 +1,9 @@
 #include "core/program/RunFolder.h"
 
+#include "core/base/Containers.h"
 #include "core/platform/FileReader.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/platform/Process.h"
 #include "core/protocol/Encoding.h"
@@ -43,13 +45,8 @@ std::filesystem::path RunFolder::newStem() const
 
 std::vector<std::filesystem::path> RunFolder::filesWith(std::string_view extension) const
 {
-    std::vector<std::filesystem::path> files;
-    std::error_code unreadable;
-    for (const std::filesystem::path &file : std::filesystem::directory_iterator(m_path, unreadable)) {
-        if (file.extension() == extension) {
-            files.push_back(file);
-        }
-    }
+    auto files =
+        filtered(platform::pathsIn(m_path), [&](const auto &file) { return file.extension() == extension; });
     std::ranges::sort(files);
     return files;
 }

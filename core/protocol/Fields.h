@@ -10,7 +10,7 @@ WARPGLASS_FIELDS(Dim3, x, y, z)
 WARPGLASS_FIELDS(Index3, x, y, z)
 WARPGLASS_FIELDS(SourceLocation, line, header)
 WARPGLASS_FIELDS(ThreadCoordinates, block, thread)
-WARPGLASS_FIELDS(LaunchId, index, round)
+WARPGLASS_FIELDS(LaunchId, index, round, child)
 
 // Devices
 WARPGLASS_FIELDS(Version, major, minor)
@@ -98,7 +98,7 @@ WARPGLASS_FIELDS(BottleneckTimes, values)
 WARPGLASS_FIELDS(LineTime, location, milliseconds)
 WARPGLASS_FIELDS(Estimate, parts, low, high, withoutBankConflicts, fullyCoalesced, busiestPart, lines,
                  caveats, blocks, simulatedBlocks)
-WARPGLASS_FIELDS(LaunchRecord, rounds, end, milliseconds, profile, trace, estimate)
+WARPGLASS_FIELDS(LaunchRecord, rounds, end, milliseconds, profile, trace, childGrids, childTraces, estimate)
 WARPGLASS_FIELDS(JobOutcome, end, milliseconds, output, outputCut, findings, running, launches, notes,
                  profile, written, timing, estimate)
 

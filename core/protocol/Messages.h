@@ -15,7 +15,7 @@
 namespace warpglass::protocol {
 
 /// Both sides must have the same. Raise it with every released change to a message or to a field list.
-constexpr int version = 7;
+constexpr int version = 8;
 
 /// Holds for the rest of the worker's life. It has no reply.
 struct SetLimits

@@ -1,5 +1,7 @@
 #include "core/ptx/ControlFlow.h"
 
+#include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include <algorithm>
 #include <span>
 
@@ -9,7 +11,7 @@ namespace {
 bool leaves(const Instruction &instruction)
 {
     const std::string_view opcode = instruction.opcode();
-    return opcode == "bra" || opcode == "brx" || opcode == "ret" || opcode == "exit" || opcode == "trap";
+    return isOneOf(opcode, {"bra", "brx", "ret", "exit", "trap"});
 }
 
 /// The instructions that this one may jump to.
@@ -23,12 +25,8 @@ std::vector<std::uint32_t> targetsOf(const Function &function, const Instruction
     if (instruction.opcode() != "brx") {
         return {label.instruction};
     }
-    std::vector<std::uint32_t> targets;
-    targets.reserve(label.targets.size());
-    for (const std::uint32_t entry : label.targets) {
-        targets.push_back(function.labels[entry].instruction);
-    }
-    return targets;
+    return mapped(label.targets,
+                  [&](const std::uint32_t entry) { return function.labels[entry].instruction; });
 }
 
 void findBlocks(const Function &function, ControlFlow &flow)

@@ -1,5 +1,6 @@
 #include "core/ptx/SourceLines.h"
 
+#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::ptx {
@@ -94,8 +95,7 @@ void SourceLines::assignTo(Function &function, const std::vector<Mark> &marks, P
         if (const auto file = program.userFiles.find(position.file); file != program.userFiles.end()) {
             return position.line != 0 ? idOf({static_cast<int>(position.line), file->second}) : line;
         }
-        const auto caller = callers.find(position);
-        return caller != callers.end() ? caller->second : line;
+        return valueOr(callers, position, line);
     };
     auto mark = marks.begin();
     for (std::size_t index = 0; index < function.instructions.size(); ++index) {

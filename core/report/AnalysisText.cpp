@@ -1,7 +1,7 @@
 #include "core/report/AnalysisText.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
-#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -39,10 +39,8 @@ TextTable linesTable(const Profile &profile)
                   "conflicts", "atomics"});
     for (const LineCounts &line : profile.lines) {
         const auto sum = [&](std::initializer_list<Counter> counters) {
-            std::uint64_t count = 0;
-            for (const Counter counter : counters) {
-                count += line.counts[counter];
-            }
+            const auto count =
+                sumOf<std::uint64_t>(counters, [&](Counter each) { return line.counts[each]; });
             return count == 0 ? "" : groupedText(count);
         };
         table.addRow({line.location ? briefTextOf(line.location) : "other", sum({Instructions}),

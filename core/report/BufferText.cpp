@@ -3,7 +3,6 @@
 #include "core/base/Wording.h"
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
-#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,11 @@
 #include "core/report/DeviceTable.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/hardware/AttributeGuide.h"
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/Peaks.h"
+#include "core/report/TextTable.h"
 
 #include <fmt/format.h>
 
@@ -93,9 +95,7 @@ void addAttributes(std::vector<DeviceRow> &rows, Devices devices)
     std::vector<std::string> names;
     for (const DeviceInfo &device : devices) {
         for (const DeviceAttribute &attribute : device.attributes) {
-            if (std::ranges::count(names, attribute.name) == 0) {
-                names.push_back(attribute.name);
-            }
+            addOnce(names, attribute.name);
         }
     }
     for (const std::string_view group : attributeGroups()) {
@@ -108,11 +108,6 @@ void addAttributes(std::vector<DeviceRow> &rows, Devices devices)
             }
         }
     }
-}
-
-std::size_t widthOf(std::string_view text)
-{
-    return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
 }
 
 } // namespace
@@ -134,28 +129,17 @@ std::vector<DeviceRow> deviceRows(Devices devices, DeviceDetail detail)
 
 std::string deviceRowsText(const std::vector<DeviceRow> &rows)
 {
-    std::size_t labelWidth = 0;
-    std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().cells.size());
-    for (const DeviceRow &row : rows) {
-        labelWidth = std::max(labelWidth, widthOf(row.label));
-        std::ranges::transform(
-            widths, row.cells, widths.begin(),
-            [](std::size_t width, const std::string &cell) { return std::max(width, widthOf(cell)); });
-    }
-    std::string text;
+    TextTable table;
     std::string_view group;
     for (const DeviceRow &row : rows) {
         if (std::exchange(group, row.group) != row.group) {
-            text += row.group + '\n';
+            table.addRow({row.group});
         }
-        text += fmt::format("{} {:<{}}", row.differs ? '*' : ' ', row.label, labelWidth);
-        for (std::size_t column = 0; column < widths.size(); ++column) {
-            text +=
-                fmt::format("  {:<{}}", row.cells[column], column + 1 < widths.size() ? widths[column] : 0);
-        }
-        text += '\n';
+        std::vector<std::string> cells{(row.differs ? "* " : "  ") + row.label};
+        appendTo(cells, row.cells);
+        table.addRow(std::move(cells));
     }
-    return std::ranges::any_of(rows, &DeviceRow::differs) ? text + "* The devices differ.\n" : text;
+    return table.text() + (std::ranges::any_of(rows, &DeviceRow::differs) ? "* The devices differ.\n" : "");
 }
 
 } // namespace warpglass

@@ -95,9 +95,7 @@ Json estimateJson(const Estimate &estimate, const DeviceId &simulator, const std
         parts[std::string(info.key)] = estimate.parts[info.bottleneck];
     }
     const auto lineJson = [&sourceName](const LineTime &line) {
-        Json json = locationJson(line.location, sourceName);
-        json["ms"] = line.milliseconds;
-        return json;
+        return locationJson(line.location, sourceName, {{"ms", line.milliseconds}});
     };
     return {{"ms", estimate.milliseconds()},
             {"low_ms", estimate.low},

@@ -36,8 +36,14 @@ inline std::string documentText(const Json &json)
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-/// The keys `file` and `line`. An unknown place has no file, and line 0.
-Json locationJson(const SourceLocation &location, const std::string &sourceName);
+/// A section that adds `keys` to the top-level object.
+inline ReportSection sectionWith(std::string text, Json keys)
+{
+    return {std::move(text), [keys = std::move(keys)](Json &report) { report.update(keys); }};
+}
+
+/// The keys `file` and `line`, and then those of `more`. An unknown place has no file, and line 0.
+Json locationJson(const SourceLocation &location, const std::string &sourceName, const Json &more);
 
 Json findingJson(const Finding &finding, const std::string &sourceName);
 Json occupancyJson(const Occupancy &occupancy);

@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/model/Column.h"
 #include "core/model/Statistics.h"
 #include "core/report/BufferText.h"
@@ -10,11 +11,6 @@ namespace {
 
 constexpr int formatVersion = 1;
 constexpr std::size_t maxValues = 64;
-
-Json versionJson(Version version)
-{
-    return toText(version);
-}
 
 Json fixJson(const SourceFix &fix)
 {
@@ -81,22 +77,19 @@ Json profileJson(const Profile &profile, const std::string &sourceName)
 {
     Json json = countsJson(profile.total());
     json["lines"] = listOf(profile.lines, [&](const LineCounts &line) {
-        Json entry = locationJson(line.location, sourceName);
-        entry.update(countsJson(line.counts));
-        return entry;
+        return locationJson(line.location, sourceName, countsJson(line.counts));
     });
     return json;
 }
 
 Json runningJson(const RunningThreads &group, const std::string &sourceName)
 {
-    Json json = locationJson(group.location, sourceName);
-    json.update({{"count", group.count},
-                 {"block", tripleJson(group.first.block)},
-                 {"thread", tripleJson(group.first.thread)},
-                 {"launch", group.launch.index},
-                 {"round", group.launch.round}});
-    return json;
+    return locationJson(group.location, sourceName,
+                        {{"count", group.count},
+                         {"block", tripleJson(group.first.block)},
+                         {"thread", tripleJson(group.first.thread)},
+                         {"launch", group.launch.index},
+                         {"round", group.launch.round}});
 }
 
 std::string_view endWord(LaunchEnd end)
@@ -179,7 +172,7 @@ Json expectationJson(const experiment::Comparison &comparison)
 {
     const auto cellJson = [&comparison](const Cell &cell) {
         const std::vector<Column> columns = columnsOf(comparison.actual.element);
-        const Column &column = *std::ranges::find(columns, cell.column, &Column::path);
+        const Column &column = *findBy(columns, cell.column, &Column::path);
         return Json{
             {"index", cell.element},
             {"field", cell.column.empty() ? Json() : Json(cell.column)},
@@ -222,14 +215,14 @@ void addMachine(Json &json, const MachineInfo &machine, const Result<std::vector
     json["devices"] = listOf(machine.devices, deviceJsonInFull);
     json["cuda_available"] = !machine.cudaProblem;
     json["cuda_problem"] = orNull(machine.cudaProblem, std::mem_fn(&Error::message));
-    json["driver_version"] = orNull(machine.driver, versionJson);
+    json["driver_version"] = machine.driver ? Json(toText(*machine.driver)) : Json();
     json["compilers"] = compilers ? listOf(*compilers, compilerJson) : Json::array();
     json["compiler_problem"] = compilers ? Json() : Json(compilers.error().message());
 }
 
 void addCompilation(Json &json, const Compilation &compilation, const std::vector<KernelInfo> &kernels)
 {
-    json["nvrtc_version"] = versionJson(compilation.compiler);
+    json["nvrtc_version"] = toText(compilation.compiler);
     json["diagnostics"] = listOf(compilation.diagnostics, diagnosticJson);
     json["kernels"] = listOf(kernels, kernelJson);
     json["templates"] = listOf(compilation.templates, templateJson);
@@ -302,9 +295,11 @@ void addRun(Json &json, const experiment::RunRecord &run)
 
 } // namespace
 
-Json locationJson(const SourceLocation &location, const std::string &sourceName)
+Json locationJson(const SourceLocation &location, const std::string &sourceName, const Json &more)
 {
-    return {{"file", location ? Json(location.file(sourceName)) : Json()}, {"line", location.line}};
+    Json json{{"file", location ? Json(location.file(sourceName)) : Json()}, {"line", location.line}};
+    json.update(more);
+    return json;
 }
 
 Json findingJson(const Finding &finding, const std::string &sourceName)
@@ -318,6 +313,7 @@ Json findingJson(const Finding &finding, const std::string &sourceName)
     return {{"kind", kindWord(finding.kind)},
             {"launch", orNull(finding.launch, std::mem_fn(&LaunchId::index))},
             {"round", orNull(finding.launch, std::mem_fn(&LaunchId::round))},
+            {"child_grid", orNull(finding.launch, std::mem_fn(&LaunchId::child))},
             {"file", file(finding.location)},
             {"line", line(finding.location)},
             {"block", orNull(finding.thread, block)},

@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/hardware/DeviceProperties.h"
 #include "core/report/AnalysisText.h"
@@ -38,11 +39,9 @@ std::string layoutText(const Type &type)
     if (layout.kind != TypeKind::Struct) {
         return {};
     }
-    std::vector<std::string> members;
-    members.reserve(layout.fields.size());
-    for (const Field &field : layout.fields) {
-        members.push_back(fmt::format("{} at {}", declarationText(field.type, field.name), field.offset));
-    }
+    const auto members = mapped(layout.fields, [](const Field &field) {
+        return fmt::format("{} at {}", declarationText(field.type, field.name), field.offset);
+    });
     const std::size_t padding = layout.paddingBytes();
     return fmt::format("{{{}}}, {}{}", fmt::join(members, "; "), countText(layout.size, "byte"),
                        padding == 0 ? "" : fmt::format(" with {} of padding", padding));
@@ -106,12 +105,10 @@ std::string expectationsText(const std::vector<experiment::Comparison> &expectat
 
 std::string tablesText(const std::vector<TableReading> &tables)
 {
-    std::string text;
-    for (const TableReading &table : tables) {
-        text += fmt::format("Read {} for {}{}: {}\n", table.path,
-                            table.isExpectation ? "the expectation of " : "", table.name, table.text());
-    }
-    return text;
+    return sumOf<std::string>(tables, [](const TableReading &table) {
+        return fmt::format("Read {} for {}{}: {}\n", table.path,
+                           table.isExpectation ? "the expectation of " : "", table.name, table.text());
+    });
 }
 
 std::string occupancyText(const std::vector<Occupancy> &occupancies)
@@ -120,11 +117,9 @@ std::string occupancyText(const std::vector<Occupancy> &occupancies)
     for (const Occupancy &occupancy : occupancies) {
         const std::string line = fmt::format("Occupancy of {}: {}. {}.\n", occupancy.kernel.name,
                                              occupancy.text(), needsText(occupancy));
-        if (std::ranges::count(lines, line) == 0) {
-            lines.push_back(line);
-        }
+        addOnce(lines, line);
     }
-    return fmt::format("{}", fmt::join(lines, ""));
+    return sumOf<std::string>(lines);
 }
 
 /// Each launch's if there are several, and then the total.
@@ -217,10 +212,10 @@ std::string textOf(const Report &report)
         addRunSections(report, sections);
     } else if (report.compilation && !report.error && report.exportedFiles.empty()
                && report.sections.empty()) {
-        std::ranges::transform(report.kernels, std::back_inserter(sections), kernelText);
+        appendTo(sections, mapped(report.kernels, kernelText));
         sections.push_back(declarationsText(*report.compilation));
     }
-    std::ranges::transform(report.sections, std::back_inserter(sections), &ReportSection::text);
+    appendTo(sections, mapped(report.sections, &ReportSection::text));
     if (!report.error) {
         sections.push_back(report.summary + '\n');
     }

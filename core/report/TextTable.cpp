@@ -15,7 +15,7 @@ std::string TextTable::text(std::string_view indent) const
     std::vector<qsizetype> widths;
     for (const auto &row : m_rows) {
         widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column) {
+        for (std::size_t column = 0; row.size() > 1 && column < row.size(); ++column) {
             widths[column] = std::max(widths[column], QString::fromStdString(row[column]).size());
         }
     }

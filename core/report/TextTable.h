@@ -5,7 +5,7 @@
 
 namespace warpglass {
 
-/// Text in aligned columns.
+/// Text in aligned columns. A row of one cell spans them.
 class TextTable
 {
 public:

@@ -25,9 +25,9 @@ Json callEvent(const ProgramCall &call, const experiment::RunRecord &run)
                     {"offset", span.begin},
                     {"bytes", span.end - span.begin}};
     };
-    Json arguments = locationJson(call.location, run.sourceName());
-    arguments["reads"] = listOf(call.reads, spanJson);
-    arguments["writes"] = listOf(call.writes, spanJson);
+    Json arguments =
+        locationJson(call.location, run.sourceName(),
+                     {{"reads", listOf(call.reads, spanJson)}, {"writes", listOf(call.writes, spanJson)}});
     if (call.launch) {
         arguments["launch"] = call.launch->number;
     }

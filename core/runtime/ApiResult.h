@@ -26,6 +26,13 @@ struct ApiFailure
 template <class T = void>
 using ApiResult = tl::expected<T, ApiFailure>;
 
+/// The outcome of a check that knows nothing of CUDA's codes.
+inline ApiResult<> withCode(cudaError_t code, const Result<> &checked)
+{
+    return checked.map_error(
+        [code](const Error &error) { return ApiFailure{code, error.cause, error.hint}; });
+}
+
 } // namespace warpglass::runtime
 
 namespace warpglass {

@@ -59,15 +59,6 @@ bool standsInCondition(std::string_view before)
     return isInBrackets && std::ranges::any_of(names, isTest);
 }
 
-std::size_t startOfLine(std::string_view source, int line)
-{
-    std::size_t start = 0;
-    for (int number = 1; number < line && start < source.size(); ++number) {
-        start = std::min(source.find('\n', start), source.size() - 1) + 1;
-    }
-    return start;
-}
-
 /// Takes off one cast, or one pair of brackets around the whole.
 std::string_view unwrapped(std::string_view text)
 {

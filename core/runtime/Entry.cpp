@@ -215,13 +215,9 @@ void ApiCall::report(const ApiFailure &failure, std::string_view codeName) const
         return;
     }
     const HostCall &call = m_runtime.call();
-    const std::string what = call.kernel.empty() ? call.function : "The launch of " + call.kernel;
-    Finding finding{.kind = FindingKind::ApiError,
-                    .location = call.location,
-                    .buffer = failure.buffer,
-                    .message = fmt::format("{} fails with {}. {}", what, codeName,
-                                           Error{.cause = failure.cause, .hint = failure.hint}.message()),
-                    .hostLocation = call.location};
+    const std::string reason = Error{.cause = failure.cause, .hint = failure.hint}.message();
+    Finding finding = hostFinding(FindingKind::ApiError, call.location, failure.buffer,
+                                  fmt::format("{} fails with {}. {}", call.subject(), codeName, reason));
     if (failure.blame == Blame::Circumstances || call.text.isTested) {
         m_runtime.recorder.addNote(std::move(finding));
     } else {
@@ -255,10 +251,7 @@ const char *errorText(const Runtime &runtime, cudaError_t code)
 /// The stand-in library calls these three.
 WARPGLASS_EXPORTED void warpglassRefuse(const char *function)
 {
-    const ApiCall call(function);
-    call.runtime().refuse({ErrorCode::Unsupported,
-                           fmt::format("The program calls {}, which the simulator lacks.", function),
-                           "Run it on a GPU, with --device."});
+    ApiCall(function).runtime().refuseUse(fmt::format("calls {}", function));
 }
 
 WARPGLASS_EXPORTED void warpglassTouch(const void *address, std::size_t bytes, bool isWrite)
@@ -268,7 +261,7 @@ WARPGLASS_EXPORTED void warpglassTouch(const void *address, std::size_t bytes, b
         return;
     }
     const ApiCall call("");
-    const auto [memory, offset] = host->runtime.memory.find(reinterpret_cast<std::uint64_t>(address));
+    const auto [memory, offset] = host->runtime.memory.find(address);
     if (memory != nullptr && offset < memory->block.bytes) {
         host->runtime.memoryChecks.guard().checkAndLift(
             *memory, {offset, offset + std::min(bytes, memory->block.bytes - offset)}, isWrite);

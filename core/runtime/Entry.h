@@ -39,46 +39,60 @@ private:
     bool m_wasInRuntime;
 };
 
-/// For a function that works even after a kernel has faulted.
+/// What a function's body returns: an ApiResult<>, or nothing if it cannot fail.
+template <class Body, class... Arguments>
+ApiResult<> resultOf(const Body &body, Arguments &...arguments)
+{
+    if constexpr (std::is_void_v<std::invoke_result_t<Body, Arguments &...>>) {
+        body(arguments...);
+        return {};
+    } else {
+        return body(arguments...);
+    }
+}
+
+/// Calls `body` with the runtime, for a function that works even after a kernel has faulted.
 template <class Body>
 cudaError_t enterAlways(const char *function, const Body &body)
 {
     const ApiCall call(function);
-    if constexpr (std::is_void_v<std::invoke_result_t<Body, Runtime &>>) {
-        body(call.runtime());
-        return cudaSuccess;
-    } else {
-        return call.conclude(body(call.runtime()));
-    }
+    return call.conclude(resultOf(body, call.runtime()));
 }
 
-/// Calls `body` with the runtime. It returns an ApiResult<>, or nothing if it cannot fail.
+/// The same for all other functions.
 template <class Body>
 cudaError_t enter(const char *function, const Body &body)
 {
-    return enterAlways(function, [&body](Runtime &runtime) -> ApiResult<> {
-        if (const cudaError_t sticky = runtime.devices[runtime.device()].stickyError; sticky != cudaSuccess) {
-            return fail({sticky, "A kernel has faulted.", {}, Blame::Reported});
-        }
-        if constexpr (std::is_void_v<std::invoke_result_t<Body, Runtime &>>) {
-            body(runtime);
-            return {};
-        } else {
-            return body(runtime);
-        }
+    return enterAlways(function, [&body](Runtime &runtime) {
+        return runtime.checkStickyError().and_then([&] { return resultOf(body, runtime); });
     });
+}
+
+/// `body` gets the runtime and the object behind a handle, once Runtime::find() has found that.
+template <class Handle, class Body>
+cudaError_t enter(const char *function, Handle handle, const Body &body)
+{
+    return enter(function, [&](Runtime &runtime) {
+        return runtime.find(handle).and_then([&](auto *object) { return resultOf(body, runtime, *object); });
+    });
+}
+
+/// Fails if the program gives no place for a result.
+template <class T>
+ApiResult<> checkTarget(const T *target)
+{
+    if (target == nullptr) {
+        return fail(cudaErrorInvalidValue, "The pointer for the result is null.",
+                    "Pass a variable's address, with `&`.");
+    }
+    return {};
 }
 
 /// Writes a result where the program wants it.
 template <class T, class Value>
 ApiResult<> give(T *target, Value value)
 {
-    if (target == nullptr) {
-        return fail(cudaErrorInvalidValue, "The pointer for the result is null.",
-                    "Pass a variable's address, with `&`.");
-    }
-    *target = static_cast<T>(value);
-    return {};
+    return checkTarget(target).map([&] { *target = static_cast<T>(value); });
 }
 
 /// An operation that runs a function of the program's. It may tell the program's other threads that its

@@ -36,6 +36,17 @@ std::optional<std::vector<std::size_t>> CudaGraph::topologicalOrder() const
     return order.size() == nodes.size() ? std::optional(order) : std::nullopt;
 }
 
+ApiResult<> StreamCapture::check() const
+{
+    if (isInvalidated) {
+        return fail({cudaErrorStreamCaptureInvalidated,
+                     "An earlier error has spoilt the capture.",
+                     {},
+                     Blame::Reported});
+    }
+    return {};
+}
+
 /// All graphs share them, which may hide a race between two graphs but invents none.
 CudaStream &Graphs::branch(std::size_t number, int device)
 {
@@ -62,8 +73,8 @@ void Graphs::run(const CudaGraph &graph, CudaStream &stream)
     const std::size_t branchesBefore = m_branchesInUse;
     const VectorClock start = m_runtime.streams.clockOf(stream);
     std::vector<VectorClock> clocks(graph.nodes.size());
-    std::vector<CudaStream *> openEnds(
-        graph.nodes.size()); // For each node, its stream if it is the last there.
+    // For each node, its stream if it is the last there.
+    std::vector<CudaStream *> openEnds(graph.nodes.size());
     bool isStreamTaken = false;
     for (const std::size_t index : graph.topologicalOrder().value_or(std::vector<std::size_t>())) {
         const GraphNode &node = graph.nodes[index];
@@ -124,12 +135,7 @@ ApiResult<cudaGraph_t> Graphs::endCapture(CudaStream &stream)
     }
     --m_captureCount;
     capture->origin = nullptr;
-    if (capture->isInvalidated) {
-        return fail({cudaErrorStreamCaptureInvalidated,
-                     "An earlier error has spoilt the capture.",
-                     {},
-                     Blame::Reported});
-    }
+    WARPGLASS_TRY(capture->check());
     if (std::ranges::count(isJoined, false) != 0) {
         return fail(cudaErrorStreamCaptureUnjoined,
                     "Another stream has joined the capture, and this one has not waited for its work.",
@@ -141,6 +147,9 @@ ApiResult<cudaGraph_t> Graphs::endCapture(CudaStream &stream)
 ApiResult<> Graphs::forbidDuringCapture(cudaError_t code,
                                         const std::function<bool(const CudaStream &)> &isAffected)
 {
+    if (m_captureCount == 0) {
+        return {};
+    }
     bool isForbidden = false;
     for (CudaStream &stream : m_runtime.streams.all()) {
         if (stream.capturePoint.capture && isAffected(stream)) {

@@ -16,6 +16,7 @@ struct GraphNode
 struct CudaGraph
 {
     std::vector<GraphNode> nodes;
+    cudaGraph_t origin = nullptr; ///< What an executable graph was instantiated from.
 
     /// Returns the new node's place.
     std::size_t add(StreamOperation operation, std::vector<std::size_t> dependencies);
@@ -31,6 +32,9 @@ struct StreamCapture
     const CudaStream *origin = nullptr;
     bool forbidsUnsafeCalls = true;
     bool isInvalidated = false;
+
+    /// Fails if it is invalidated.
+    ApiResult<> check() const;
 };
 
 struct NodePlace
@@ -56,7 +60,6 @@ public:
     /// Fails, and spoils the captures, if there are some that the running call is not allowed in.
     ApiResult<> forbidDuringCapture(cudaError_t code,
                                     const std::function<bool(const CudaStream &)> &isAffected);
-    bool isCapturing() const { return m_captureCount != 0; }
 
     cudaGraphNode_t handleOf(cudaGraph_t graph, std::size_t index);
 

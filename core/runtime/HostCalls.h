@@ -22,6 +22,8 @@ struct HostCall
         return place < text.arguments.size() ? text.arguments[place] : "";
     }
 
+    /// "The launch of twice", or "cudaMemcpy".
+    std::string subject() const { return kernel.empty() ? function : "The launch of " + kernel; }
     /// "the launch of twice at line 7 of main.cu", or "cudaMemcpy at line 9 of main.cu".
     std::string title() const;
 };

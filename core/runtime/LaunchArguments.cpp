@@ -1,5 +1,7 @@
 #include "core/runtime/LaunchArguments.h"
 
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
@@ -43,9 +45,7 @@ LaunchArguments::~LaunchArguments()
 
 std::uint64_t LaunchArguments::valueOf(const PointerField &field) const
 {
-    std::uint64_t value = 0;
-    std::memcpy(&value, &m_call.arguments[field.parameter][field.offset], sizeof value);
-    return value;
+    return valueAt<std::uint64_t>(&m_call.arguments[field.parameter][field.offset]);
 }
 
 /// The pointer is the nearest one before the address. A kernel may have run off the end of the host's memory
@@ -76,8 +76,7 @@ std::string LaunchArguments::hostPointerText(const PointerField *field) const
         "Allocate it with `cudaMalloc` and copy the data there, or allocate it with `cudaMallocManaged`.";
     if (field == nullptr) {
         return "Does a struct or an array that was copied to the device hold a pointer to the host's memory? "
-               "A copy takes the "
-               "pointer, not what it points to. "
+               "A copy takes the pointer, not what it points to. "
                + cure;
     }
     const std::string argument = m_hostCall.argument(field->parameter);
@@ -125,10 +124,8 @@ void LaunchArguments::explain(Finding &finding) const
     const TrackedMemory *memory =
         renamed != m_renamed.end() ? renamed->second : m_memory.labelled(finding.buffer);
     if (finding.kind == FindingKind::WrongMemory && memory == nullptr) {
-        const auto field = std::ranges::find(m_kernel.pointers, finding.buffer, &PointerField::name);
-        finding.message +=
-            ' '
-            + hostPointerText(finding.buffer.empty() || field == m_kernel.pointers.end() ? nullptr : &*field);
+        const PointerField *field = findBy(m_kernel.pointers, finding.buffer, &PointerField::name);
+        finding.message += ' ' + hostPointerText(finding.buffer.empty() ? nullptr : field);
     }
     if (memory == nullptr || !memory->variableSymbol.empty()) {
         return;

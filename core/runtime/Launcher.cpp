@@ -96,9 +96,7 @@ ApiResult<> checkClusters(const RegisteredKernel &kernel, const LaunchRequest &r
                     fmt::format("It asks for clusters of {}, but the kernel has `__cluster_dims__` of {}.",
                                 toText(*cluster), toText(*kernel.requiredCluster)));
     }
-    if (const Result<> fits = sim::ClusterGrid{request.grid, *cluster}.check(); !fits) {
-        return fail(cudaErrorInvalidClusterSize, fits.error().cause, fits.error().hint);
-    }
+    WARPGLASS_TRY(withCode(cudaErrorInvalidClusterSize, sim::ClusterGrid{request.grid, *cluster}.check()));
     if (cluster->volume() > sim::limits::portableClusterBlocks && !kernel.allowsLargeClusters) {
         return fail(cudaErrorInvalidClusterSize,
                     fmt::format("A cluster has more than {} blocks.", sim::limits::portableClusterBlocks),
@@ -158,7 +156,7 @@ ApiResult<> Launcher::checkShape(const RegisteredKernel &kernel, const LaunchReq
 
 ApiResult<StreamOperation> Launcher::prepare(const LaunchRequest &request)
 {
-    const auto found = m_runtime.kernel(request.function);
+    const auto found = m_runtime.find(request.function);
     WARPGLASS_TRY(found);
     const RegisteredKernel &kernel = **found;
     const HostCall &hostCall = m_runtime.call(&kernel.info.name);
@@ -220,13 +218,11 @@ void Launcher::run(const RegisteredKernel &kernel, KernelCall call, OperationCon
 
 void Launcher::noteUnestimated(const OperationContext &context)
 {
-    m_runtime.recorder.addNote(
-        {.kind = FindingKind::HostTimer,
-         .location = context.call.location,
-         .message = fmt::format(
-             "A block of {} takes too long to estimate, so events and the timeline give this launch no time.",
-             context.call.kernel),
-         .hostLocation = context.call.location});
+    m_runtime.recorder.addNote(hostFinding(
+        FindingKind::HostTimer, context.call.location, {},
+        fmt::format(
+            "A block of {} takes too long to estimate, so events and the timeline give this launch no time.",
+            context.call.kernel)));
 }
 
 /// Starting host threads takes longer than a small launch.
@@ -290,7 +286,7 @@ JobOutcome Launcher::runWithDebugBuild(const RegisteredKernel &kernel, const sim
     }
     if (debugRun && outcome.end != LaunchEnd::Halted) {
         for (Finding &finding : outcome.findings) {
-            finding.launch = LaunchId();
+            finding.launch = {.child = finding.launch.value_or(LaunchId()).child};
         }
         const std::optional<FindingKind> fault =
             outcome.end == LaunchEnd::Faulted ? std::optional(outcome.findings.front().kind) : std::nullopt;
@@ -312,13 +308,13 @@ void Launcher::report(JobOutcome outcome, LaunchId id, const LaunchArguments &ar
         m_runtime.devices[context.stream.device].pendingFault = errorOfFault(outcome.findings.front().kind);
     }
     for (RunningThreads &threads : outcome.running) {
-        threads.launch = id;
+        threads.launch = {id.index, id.round, threads.launch.child};
         total.running.push_back(std::move(threads));
     }
     for (std::vector<Finding> *list : {&outcome.findings, &outcome.notes}) {
         for (Finding &finding : *list) {
             if (finding.launch) {
-                finding.launch = id;
+                finding.launch = {id.index, id.round, finding.launch->child};
                 finding.hostLocation = context.call.location;
                 finding.location = finding.location ? finding.location : finding.hostLocation;
                 arguments.explain(finding);
@@ -336,14 +332,12 @@ std::vector<Finding> Launcher::sampledNotes() const
     std::map<std::uint32_t, Finding> notes;
     for (const auto &[call, line] : m_lines) {
         if (line.coverage.isSampled()) {
-            notes[line.index] = {
-                .kind = FindingKind::Sampled,
-                .location = call->location,
-                .message = fmt::format(
+            notes[line.index] = hostFinding(
+                FindingKind::Sampled, call->location, {},
+                fmt::format(
                     "The launch of {} was checked for bounds and races throughout. The checks for unset "
                     "values, barriers and local arrays covered {}.",
-                    call->kernel, line.coverage.text()),
-                .hostLocation = call->location};
+                    call->kernel, line.coverage.text()));
         }
     }
     const auto inOrder = std::views::values(notes);

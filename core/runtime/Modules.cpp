@@ -1,5 +1,6 @@
 #include "core/runtime/Modules.h"
 
+#include "core/base/Containers.h"
 #include "core/model/DebugFindings.h"
 
 #include <fmt/format.h>
@@ -34,8 +35,7 @@ void describe(RegisteredKernel &kernel, const ptx::Program &program)
     kernel.info = {.name = kernel.symbol, .symbol = kernel.symbol};
     for (std::size_t unit = 0; unit < kernel.binary->units.size(); ++unit) {
         const std::vector<KernelInfo> &kernels = kernel.binary->units[unit].compilation.kernels;
-        if (const auto found = std::ranges::find(kernels, kernel.symbol, &KernelInfo::symbol);
-            found != kernels.end()) {
+        if (const KernelInfo *found = findBy(kernels, kernel.symbol, &KernelInfo::symbol)) {
             kernel.unit = unit;
             kernel.info = *found;
         }
@@ -45,8 +45,8 @@ void describe(RegisteredKernel &kernel, const ptx::Program &program)
     std::string &name = kernel.info.name;
     name = name.size() > longestName ? name.substr(0, name.find_first_of("<(")) : name;
 
-    const auto function = std::ranges::find(program.functions, kernel.symbol, &ptx::Function::name);
-    if (function == program.functions.end()) {
+    const ptx::Function *function = findBy(program.functions, kernel.symbol, &ptx::Function::name);
+    if (function == nullptr) {
         return;
     }
     kernel.requiredCluster = function->requiredCluster;
@@ -82,8 +82,7 @@ void Modules::addVariable(FatBinary &binary, const void *hostVariable, const cha
 
 Result<RegisteredKernel *> Modules::kernel(const void *hostFunction, int device)
 {
-    const auto found = m_kernelsByFunction.find(hostFunction);
-    RegisteredKernel *kernel = found != m_kernelsByFunction.end() ? found->second : nullptr;
+    RegisteredKernel *kernel = valueOr(m_kernelsByFunction, hostFunction);
     if (kernel != nullptr && !kernel->unit) {
         const auto loaded = load(*kernel->binary, device);
         WARPGLASS_TRY(loaded);
@@ -96,7 +95,7 @@ Result<TrackedMemory *> Modules::variable(const void *hostVariable, int device)
 {
     const auto found = m_variables.find(hostVariable);
     if (found == m_variables.end()) {
-        const auto [memory, offset] = m_memory.find(reinterpret_cast<std::uint64_t>(hostVariable));
+        const auto [memory, offset] = m_memory.find(hostVariable);
         return memory != nullptr && offset == 0 && !memory->variableSymbol.empty() ? memory : nullptr;
     }
     return load(*found->second.first, device).map([&](LoadedBinary *loaded) {
@@ -165,11 +164,7 @@ Result<LoadedBinary *> Modules::load(FatBinary &binary, int device)
         return &loaded;
     }
     WARPGLASS_TRY(readUnits(binary));
-    std::vector<const ModuleImage *> images;
-    images.reserve(binary.units.size());
-    for (const protocol::CompiledUnit &unit : binary.units) {
-        images.push_back(&unit.compilation.image);
-    }
+    const auto images = mapped(binary.units, [](const auto &unit) { return &unit.compilation.image; });
     const auto allocate = [&](const ptx::Variable &variable) {
         return allocateVariable(variable, binary, device);
     };
@@ -184,7 +179,7 @@ Result<LoadedBinary *> Modules::load(FatBinary &binary, int device)
     }
     WARPGLASS_TRY(module);
     loaded.optimised = std::move(*module);
-    loaded.optimised->setStackBytes(stackBytes(device));
+    loaded.optimised->setStackBytes(valueOr(m_stackBytes, device, defaultStackBytes));
     return &loaded;
 }
 
@@ -214,12 +209,6 @@ void Modules::setStackBytes(int device, std::uint32_t bytes)
             binary.devices[device].optimised->setStackBytes(bytes);
         }
     }
-}
-
-std::uint32_t Modules::stackBytes(int device) const
-{
-    const auto found = m_stackBytes.find(device);
-    return found != m_stackBytes.end() ? found->second : defaultStackBytes;
 }
 
 Result<> Modules::resetVariables(int device)

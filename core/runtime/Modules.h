@@ -81,7 +81,7 @@ public:
     Result<sim::LoadedModule *> debugBuildOf(FatBinary &binary, int device);
 
     void setStackBytes(int device, std::uint32_t bytes);
-    std::uint32_t stackBytes(int device) const;
+
     Result<> resetVariables(int device);
 
 private:

@@ -34,6 +34,7 @@ public:
 
     /// Takes the host's addresses too. It finds what has been freed lately, and forgives some overrun.
     MemoryPlace find(std::uint64_t address);
+    MemoryPlace find(const void *pointer) { return find(reinterpret_cast<std::uint64_t>(pointer)); }
 
     /// The same for a kernel's address.
     TrackedMemory *atDeviceAddress(std::uint64_t address)

@@ -1,8 +1,18 @@
 #include "core/runtime/Recorder.h"
 
+#include "core/base/Containers.h"
 #include "core/platform/Host.h"
 
 namespace warpglass::runtime {
+
+Finding hostFinding(FindingKind kind, const SourceLocation &location, std::string buffer, std::string message)
+{
+    return {.kind = kind,
+            .location = location,
+            .buffer = std::move(buffer),
+            .message = std::move(message),
+            .hostLocation = location};
+}
 
 Recorder::Recorder(std::filesystem::path file, bool isSimulated)
     : m_file(std::move(file))
@@ -85,7 +95,7 @@ Result<> Recorder::save(const std::vector<Finding> &notes, bool withTimeline)
     protocol::ProcessRecord saved = m_record;
     saved.timeline = withTimeline ? timeline : Timeline{.callCount = timeline.callCount};
     m_record.timeline = std::move(timeline);
-    saved.outcome.notes.insert(saved.outcome.notes.end(), notes.begin(), notes.end());
+    appendTo(saved.outcome.notes, notes);
     return program::saveMessage(m_file, std::move(saved));
 }
 

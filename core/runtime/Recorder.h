@@ -9,6 +9,11 @@
 
 namespace warpglass::runtime {
 
+/// A finding or a note about a line of host code. `buffer` is the name of the memory that it is about, if
+/// any.
+Finding hostFinding(FindingKind kind, const SourceLocation &location, std::string buffer,
+                    std::string message);
+
 /// Gathers the ProcessRecord. Its size does not depend on how long the program runs.
 class Recorder
 {

@@ -59,7 +59,15 @@ ApiResult<> Runtime::checkDevice(int ordinal) const
     return {};
 }
 
-ApiResult<RegisteredKernel *> Runtime::kernel(const void *function)
+ApiResult<> Runtime::checkStickyError() const
+{
+    if (const cudaError_t sticky = devices[m_device].stickyError; sticky != cudaSuccess) {
+        return fail({sticky, "A kernel has faulted.", {}, Blame::Reported});
+    }
+    return {};
+}
+
+ApiResult<RegisteredKernel *> Runtime::find(const void *function)
 {
     RegisteredKernel *found = require(modules.kernel(function, m_device));
     if (found == nullptr) {
@@ -77,19 +85,14 @@ std::uint32_t Runtime::dynamicSharedLimit(const RegisteredKernel &kernel) const
 
 ApiResult<> Runtime::submit(cudaStream_t handle, StreamOperation operation)
 {
-    const auto target = stream(handle);
+    const auto target = find(handle);
     WARPGLASS_TRY(target);
     if (CapturePoint &point = (*target)->capturePoint; point.capture) {
-        if (point.capture->isInvalidated) {
-            return fail({cudaErrorStreamCaptureInvalidated,
-                         "An earlier error has spoilt the capture.",
-                         {},
-                         Blame::Reported});
-        }
+        WARPGLASS_TRY(point.capture->check());
         point.lastNodes = {point.capture->graph.add(std::move(operation), point.lastNodes)};
         return {};
     }
-    if (graphs.isCapturing() && (*target)->kind == StreamKind::Legacy) {
+    if ((*target)->kind == StreamKind::Legacy) {
         WARPGLASS_TRY(graphs.forbidDuringCapture(cudaErrorStreamCaptureImplicit, [](const CudaStream &other) {
             return other.kind == StreamKind::Blocking;
         }));
@@ -146,17 +149,13 @@ ApiResult<> Runtime::waitFor(const VectorClock &clock, bool showsOutput)
     if (showsOutput) {
         showFinishedOutput();
     }
-    SimulatedDevice &current = devices[m_device];
-    current.stickyError = current.pendingFault;
-    if (current.stickyError != cudaSuccess) {
-        return fail({current.stickyError, "A kernel has faulted.", {}, Blame::Reported});
-    }
-    return {};
+    devices[m_device].stickyError = devices[m_device].pendingFault;
+    return checkStickyError();
 }
 
 ApiResult<> Runtime::waitForStream(cudaStream_t handle, bool showsOutput)
 {
-    const auto waited = stream(handle);
+    const auto waited = find(handle);
     WARPGLASS_TRY(waited);
     if ((*waited)->capturePoint.capture) {
         return graphs.forbidDuringCapture(cudaErrorStreamCaptureUnsupported,
@@ -167,11 +166,8 @@ ApiResult<> Runtime::waitForStream(cudaStream_t handle, bool showsOutput)
 
 ApiResult<> Runtime::waitForDevice()
 {
-    if (graphs.isCapturing()) {
-        WARPGLASS_TRY(
-            graphs.forbidDuringCapture(cudaErrorStreamCaptureUnsupported,
-                                       [this](const CudaStream &other) { return other.device == m_device; }));
-    }
+    const auto isOfDevice = [this](const CudaStream &other) { return other.device == m_device; };
+    WARPGLASS_TRY(graphs.forbidDuringCapture(cudaErrorStreamCaptureUnsupported, isOfDevice));
     return waitFor(streams.clockOfDevice(m_device));
 }
 
@@ -277,6 +273,12 @@ void Runtime::refuse(Error error)
     std::_Exit(refusalStatus);
 }
 
+void Runtime::refuseUse(std::string_view use)
+{
+    refuse({ErrorCode::Unsupported, fmt::format("The program {}, which the simulator lacks.", use),
+            "Run it on a GPU, with --device."});
+}
+
 /// Without its record, Warpglass would take the program for one in which nothing was found.
 void Runtime::save(bool withTimeline)
 {
@@ -290,14 +292,11 @@ void Runtime::save(bool withTimeline)
 void Runtime::conclude()
 {
     for (const PendingOutput &output : m_pendingOutput) {
-        recorder.addNote(
-            {.kind = FindingKind::Uncollected,
-             .location = output.launch->location,
-             .message = fmt::format(
-                 "What {} printed was never shown, since the program ended without waiting for it. "
-                 "Call `cudaDeviceSynchronize()` before the end.",
-                 output.launch->kernel),
-             .hostLocation = output.launch->location});
+        recorder.addNote(hostFinding(
+            FindingKind::Uncollected, output.launch->location, {},
+            fmt::format("What {} printed was never shown, since the program ended without waiting for it. "
+                        "Call `cudaDeviceSynchronize()` before the end.",
+                        output.launch->kernel)));
     }
     if (settings.checks && !recorder.hasFindings()) {
         habits.conclude(memory);

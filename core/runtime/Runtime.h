@@ -52,8 +52,17 @@ public:
     int device() const { return m_device; }
     ApiResult<> checkDevice(int ordinal) const;
 
-    ApiResult<CudaStream *> stream(cudaStream_t handle) { return streams.find(handle, m_device); }
-    ApiResult<RegisteredKernel *> kernel(const void *function);
+    /// Fails once the host has learnt of a kernel's fault on the calling thread's device.
+    ApiResult<> checkStickyError() const;
+
+    // The object behind each kind of handle. A kernel's is its host function.
+    ApiResult<CudaStream *> find(cudaStream_t handle) { return streams.find(handle, m_device); }
+    ApiResult<CudaEvent *> find(cudaEvent_t handle) { return streams.events.find(handle); }
+    ApiResult<CudaGraph *> find(cudaGraph_t handle) { return graphs.graphs.find(handle); }
+    ApiResult<CudaGraph *> find(cudaGraphExec_t handle) { return graphs.executables.find(handle); }
+    ApiResult<MemoryPool *> find(cudaMemPool_t handle) { return libraries.pools.find(handle); }
+    ApiResult<RegisteredKernel *> find(const void *function);
+
     std::uint32_t dynamicSharedLimit(const RegisteredKernel &kernel) const;
 
     /// Runs the operation, or adds it to the graph that the stream is being captured into.
@@ -85,6 +94,8 @@ public:
 
     /// Ends the process, because it needs something that the runtime lacks.
     [[noreturn]] void refuse(Error error);
+    /// `use` follows "The program", and names what the simulator lacks: "calls cudaMemcpyBatchAsync".
+    [[noreturn]] void refuseUse(std::string_view use);
 
     template <class T>
     T require(Result<T> result)

@@ -1,11 +1,10 @@
 #include "core/runtime/Snapshots.h"
 
+#include "core/base/Bytes.h"
 #include "core/platform/FileWriter.h"
 #include "core/program/RunFolder.h"
 
 #include <fmt/format.h>
-
-#include <cstring>
 
 namespace warpglass::runtime {
 
@@ -39,10 +38,9 @@ bool Snapshots::isSaved(const TrackedMemory &memory) const
 void Snapshots::addReachedFrom(std::span<const std::byte> bytes, std::vector<TrackedMemory *> &reached) const
 {
     for (; bytes.size() >= sizeof(std::uint64_t); bytes = bytes.subspan(sizeof(std::uint64_t))) {
-        std::uint64_t address = 0;
-        std::memcpy(&address, bytes.data(), sizeof address);
+        const auto address = valueAt<std::uint64_t>(bytes.data());
         TrackedMemory *memory = m_memory.atDeviceAddress(address);
-        if (memory != nullptr && !memory->isFreed() && address - memory->address <= memory->block.bytes
+        if (memory != nullptr && memory->holds(address - memory->address, 0)
             && std::ranges::count(reached, memory) == 0) {
             reached.push_back(memory);
         }

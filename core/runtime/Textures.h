@@ -32,4 +32,10 @@ struct TextureState
 
 ApiResult<TexelFormat> texelFormatOf(const cudaChannelFormatDesc &format);
 
+/// A size that does not fit stays too large for any texture.
+inline std::uint32_t textureExtentOf(std::size_t size)
+{
+    return static_cast<std::uint32_t>(std::min<std::size_t>(size, UINT32_MAX));
+}
+
 } // namespace warpglass::runtime

@@ -44,6 +44,11 @@ std::string TrackedMemory::origin() const
     return fmt::format("{} is {}.", block.name.empty() ? "That" : block.title(), description());
 }
 
+ApiFailure TrackedMemory::failure(cudaError_t code, std::string_view problem, std::string hint) const
+{
+    return {code, fmt::format("{} {}", problem, origin()), std::move(hint), Blame::Program, block.name};
+}
+
 void TrackedMemory::noteHostWrites()
 {
     if (!pages || written.firstGap(0, block.bytes) == block.bytes) {

@@ -4,6 +4,7 @@
 #include "core/model/Type.h"
 #include "core/model/program/Timeline.h"
 #include "core/platform/program/FixedPages.h"
+#include "core/runtime/ApiResult.h"
 #include "core/runtime/checks/AccessHistory.h"
 
 namespace warpglass::runtime {
@@ -58,6 +59,11 @@ struct TrackedMemory : std::enable_shared_from_this<TrackedMemory>
 
     bool isFreed() const { return data == nullptr; }
     bool isOnHost() const { return block.kind == MemoryKind::Pinned || block.kind == MemoryKind::Managed; }
+    /// Whether it is not freed, and has these bytes.
+    bool holds(std::uint64_t offset, std::uint64_t count) const
+    {
+        return !isFreed() && offset <= block.bytes && count <= block.bytes - offset;
+    }
     std::span<std::byte> bytes() const { return {data, block.bytes}; }
     std::size_t elementBytes() const { return element != nullptr ? element->size : 0; }
 
@@ -73,6 +79,8 @@ struct TrackedMemory : std::enable_shared_from_this<TrackedMemory>
     /// "`x` is 4,000 bytes of device memory, allocated at line 7 of main.cu."
     std::string origin() const;
 
+    /// The failure of a call that was given this memory. origin() follows `problem`.
+    ApiFailure failure(cudaError_t code, std::string_view problem, std::string hint = {}) const;
     /// The host's writes are not seen, so each page that it has touched counts as written.
     void noteHostWrites();
 };

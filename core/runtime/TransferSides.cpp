@@ -79,12 +79,8 @@ ApiResult<TransferSide> sideInVariable(Runtime &runtime, const void *symbol, std
                     "Pass the variable itself, with no `&` and no quotes.");
     }
     if (offset > variable->block.bytes || bytes > variable->block.bytes - offset) {
-        return fail({cudaErrorInvalidValue,
-                     fmt::format("It needs {} from byte {} on. {}", countText(bytes, "byte"), offset,
-                                 variable->origin()),
-                     {},
-                     Blame::Program,
-                     variable->block.name});
+        return fail(variable->failure(cudaErrorInvalidValue, fmt::format("It needs {} from byte {} on.",
+                                                                         countText(bytes, "byte"), offset)));
     }
     return TransferSide{std::bit_cast<const void *>(variable->address + offset)};
 }

@@ -70,16 +70,16 @@ ApiResult<FoundSide> findSide(Runtime &runtime, const TransferSide &side, cudaEx
         return FoundSide{side};
     }
     const std::uint64_t reach = reachOf(side, extent);
-    if (memory->isFreed() || offset > memory->block.bytes || reach > memory->block.bytes - offset) {
-        const std::string problem =
-            memory->isFreed()
-                ? "has been freed"
-                : fmt::format("needs {} from {} on", countText(reach, "byte"), memory->placeText(offset));
-        return fail({cudaErrorInvalidValue,
-                     fmt::format("{} {}. {}", subjectOf(runtime, side, role), problem, memory->origin()),
-                     memory->isFreed() ? "Free memory only after its last use."
-                                       : "Do the allocation and this call both count bytes?",
-                     Blame::Program, memory->block.name});
+    if (memory->isFreed()) {
+        return fail(memory->failure(cudaErrorInvalidValue,
+                                    subjectOf(runtime, side, role) + " has been freed.",
+                                    "Free memory only after its last use."));
+    }
+    if (!memory->holds(offset, reach)) {
+        const std::string problem = fmt::format("{} needs {} from {} on.", subjectOf(runtime, side, role),
+                                                countText(reach, "byte"), memory->placeText(offset));
+        return fail(memory->failure(cudaErrorInvalidValue, problem,
+                                    "Do the allocation and this call both count bytes?"));
     }
     return FoundSide{side, memory->shared_from_this(), offset};
 }
@@ -115,11 +115,8 @@ bool reportIfFreed(Runtime &runtime, const FoundSide &side, const OperationConte
         return false;
     }
     runtime.recorder.addFinding(
-        {.kind = FindingKind::OutOfBounds,
-         .location = context.call.location,
-         .buffer = side.memory->block.name,
-         .message = "A graph runs this after its memory has been freed. " + side.memory->origin(),
-         .hostLocation = context.call.location});
+        hostFinding(FindingKind::OutOfBounds, context.call.location, side.memory->block.name,
+                    "A graph runs this after its memory has been freed. " + side.memory->origin()));
     runtime.devices[context.stream.device].pendingFault = cudaErrorIllegalAddress;
     return true;
 }
@@ -292,8 +289,8 @@ ApiResult<PreparedCopy> prepare(Runtime &runtime, const CopyRequest &request)
 ApiResult<> submitAndWait(Runtime &runtime, StreamOperation operation, cudaStream_t stream, bool waits)
 {
     WARPGLASS_TRY(runtime.submit(stream, std::move(operation)));
-    return waits && !(*runtime.stream(stream))->capturePoint.capture ? runtime.waitForStream(stream)
-                                                                     : ApiResult<>();
+    return waits && !(*runtime.find(stream))->capturePoint.capture ? runtime.waitForStream(stream)
+                                                                   : ApiResult<>();
 }
 
 void fillRow(std::byte *row, std::size_t bytes, const FillRequest &request)
@@ -351,8 +348,7 @@ ApiResult<> fill(Runtime &runtime, const FillRequest &request, AsyncStream strea
 {
     auto operation = prepareFill(runtime, request);
     WARPGLASS_TRY(operation);
-    const TrackedMemory *target =
-        runtime.memory.find(reinterpret_cast<std::uint64_t>(request.target.pointer)).memory;
+    const TrackedMemory *target = runtime.memory.find(request.target.pointer).memory;
     return submitAndWait(runtime, std::move(*operation), stream.value_or(nullptr),
                          !stream && target != nullptr && target->isOnHost());
 }

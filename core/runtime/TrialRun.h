@@ -92,7 +92,7 @@ public:
         }
     }
 
-    void launchStarted(const sim::LaunchState &launch) override { m_isInChild = launch.call().isChild; }
+    void launchStarted(const sim::LaunchState &launch) override { m_isInChild = launch.call().id.child != 0; }
 
     void blockFinished(const sim::Block & /*block*/) override
     {

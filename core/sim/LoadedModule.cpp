@@ -8,7 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "core/sim/ops/DeviceRuntime.h"
+#include "core/base/Containers.h"
+#include "core/sim/ops/ByteKernels.h"
 #include <algorithm>
 #include <cstring>
 
@@ -41,11 +42,11 @@ void nameVariables(ptx::Program &program, const std::vector<FunctionVariables> &
         describeShared(program, variables);
     }
     for (ptx::Function &function : program.functions) {
-        if (const auto found = bySymbol.find(function.name); found != bySymbol.end()) {
-            function.locals = found->second->locals;
-            function.pointers = found->second->pointers;
-            std::map<std::string, std::string> names(found->second->registers.begin(),
-                                                     found->second->registers.end());
+        if (const FunctionVariables *variables = valueOr(bySymbol, function.name)) {
+            function.locals = variables->locals;
+            function.pointers = variables->pointers;
+            std::map<std::string, std::string> names(variables->registers.begin(),
+                                                     variables->registers.end());
             for (ptx::Register &reg : function.registers) {
                 reg.variable = names[reg.name];
             }
@@ -88,8 +89,7 @@ LoadedModule::link(Memory &memory, std::span<const ModuleImage *const> images, c
 {
     std::vector<std::string> functionOrder;
     if (options.twin != nullptr) {
-        std::ranges::transform(options.twin->program().functions, std::back_inserter(functionOrder),
-                               &ptx::Function::name);
+        functionOrder = mapped(options.twin->program().functions, &ptx::Function::name);
     }
     std::vector linked(images.begin(), images.end());
     const std::optional<ModuleImage> deviceRuntime = deviceRuntimeImageFor(images);
@@ -103,7 +103,7 @@ LoadedModule::link(Memory &memory, std::span<const ModuleImage *const> images, c
     }
     std::unique_ptr<LoadedModule> module(new LoadedModule(memory, std::move(*program)));
     for (const ModuleImage *image : images) {
-        std::ranges::copy(image->resources, std::back_inserter(module->m_resources));
+        appendTo(module->m_resources, image->resources);
         module->m_stackBytes = image->stackBytes.value_or(defaultStackBytes);
     }
     WARPGLASS_TRY(module->allocateVariables(options));
@@ -204,14 +204,13 @@ Result<Kernel> LoadedModule::decode(const std::string &kernelSymbol, const Lower
 void LoadedModule::applyResources(Kernel &kernel) const
 {
     kernel.gpuStackBytes = roundUpTo(m_stackBytes, gpuStackUnit);
-    const auto resources = std::ranges::find(m_resources, kernel.function().name, &KernelResources::symbol);
-    if (resources == m_resources.end()) {
+    const auto *resources = findBy(m_resources, kernel.function().name, &KernelResources::symbol);
+    if (!resources) {
         return;
     }
     const std::map frames(resources->calleeFrameBytes.begin(), resources->calleeFrameBytes.end());
     for (Routine &routine : kernel.routines) {
-        const auto frame = frames.find(kernel.program->functions[routine.function].name);
-        routine.gpuFrameBytes = frame != frames.end() ? frame->second : 0;
+        routine.gpuFrameBytes = valueOr(frames, kernel.program->functions[routine.function].name);
     }
     kernel.routines.back().gpuFrameBytes = resources->frameBytes;
     kernel.gpuRegisters = resources->registers;
@@ -241,11 +240,10 @@ Result<std::vector<std::size_t>> LoadedModule::parameterSizes(const std::string 
 {
     const auto decoded = kernel(kernelSymbol);
     WARPGLASS_TRY(decoded);
-    std::vector<std::size_t> sizes;
-    for (const std::uint32_t parameter : (*decoded)->function().parameters) {
-        sizes.push_back(m_program->variables[parameter].bytes);
-    }
-    return sizes;
+    const auto bytesOf = [this](std::uint32_t index) -> std::size_t {
+        return m_program->variables[index].bytes;
+    };
+    return mapped((*decoded)->function().parameters, bytesOf);
 }
 
 Result<std::unique_ptr<Allocation>> LoadedModule::variable(const std::string &symbol)

@@ -2,6 +2,7 @@
 
 #include "core/sim/run/Flow.h"
 
+#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::sim {
@@ -35,9 +36,7 @@ ObserverList::ObserverList(std::span<Observer *const> observers)
     : all(observers.begin(), observers.end())
 {
     const auto thoseWho = [this](bool Subscriptions::*want) {
-        std::vector<Observer *> subscribers = all;
-        std::erase_if(subscribers, [want](const Observer *one) { return !(one->subscriptions().*want); });
-        return subscribers;
+        return filtered(all, [want](const Observer *one) { return one->subscriptions().*want; });
     };
     ofMemory = thoseWho(&Subscriptions::memory);
     ofSynchronisation = thoseWho(&Subscriptions::synchronisation);
@@ -78,8 +77,7 @@ Subscriptions ObserverList::subscriptions() const
 
 ObserverList ObserverList::forChildGrids() const
 {
-    std::vector<Observer *> watching;
-    std::ranges::copy_if(all, std::back_inserter(watching), &Observer::watchesChildGrids);
+    const std::vector<Observer *> watching = filtered(all, &Observer::watchesChildGrids);
     return ObserverList(watching);
 }
 

@@ -52,7 +52,7 @@ public:
 
     virtual Subscriptions subscriptions() const = 0;
 
-    /// A grid that a kernel launches runs after its parent, as a further launch with the same LaunchId.
+    /// A grid that a kernel launches runs after its parent, as a further launch with a LaunchId::child.
     virtual bool watchesChildGrids() const { return true; }
 
     // These need no subscription.

@@ -5,23 +5,18 @@
 #include "core/compile/nvrtc/Installation.h"
 #include "core/platform/FileReader.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/protocol/Encoding.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 namespace warpglass::worker {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string digestOf(std::string_view bytes)
-{
-    return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
-}
 
 std::string textOf(const std::vector<std::uint8_t> &bytes)
 {
@@ -187,19 +182,13 @@ void CompileCache::store(const std::string &key, const Compilation &compilation)
 
 void CompileCache::trim() const
 {
-    std::error_code ignored;
-    std::vector<std::pair<fs::file_time_type, fs::path>> entries;
-    for (const fs::directory_entry &entry : fs::directory_iterator(m_folder, ignored)) {
-        entries.emplace_back(entry.last_write_time(ignored), entry.path());
-    }
-    std::ranges::sort(entries, std::greater());
     std::uint64_t bytes = 0;
-    for (const auto &[time, path] : entries) {
+    for (const auto &[time, path] : platform::newestFirst(m_folder)) {
         std::error_code isGone;
         const std::uint64_t size = fs::file_size(path, isGone);
         bytes += isGone ? 0 : size;
         if (bytes > m_mostBytes) {
-            fs::remove(path, ignored);
+            platform::removeAll(path);
         }
     }
 }

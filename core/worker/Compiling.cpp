@@ -1,5 +1,6 @@
 #include "core/worker/Compiling.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Stopwatch.h"
 #include "core/compile/Compiler.h"
 #include "core/compile/nvrtc/Nvrtc.h"
@@ -33,13 +34,10 @@ Result<protocol::CompilerFacts> examineCompilers(protocol::ExamineCompilers /*qu
                                                  const std::stop_token & /*halt*/)
 {
     const compile::ToolkitSearch survey = compile::searchToolkits();
-    protocol::CompilerFacts facts{
+    return protocol::CompilerFacts{
+        .compilers = mapped(survey.installations, examine),
         .lackingBuiltins = {survey.lackingBuiltins.begin(), survey.lackingBuiltins.end()},
         .onlyFolder = platform::environment("WARPGLASS_CUDA")};
-    for (const compile::Installation &installation : survey.installations) {
-        facts.compilers.push_back(examine(installation));
-    }
-    return facts;
 }
 
 /// A quick compile is not worth a write to the disk, least of all for each pause in typing.

@@ -7,7 +7,8 @@
 namespace warpglass::worker {
 namespace {
 
-protocol::DriverFacts examineDriver()
+Result<protocol::DriverFacts> examineDriver(protocol::ExamineDriver /*question*/,
+                                            const std::stop_token & /*halt*/)
 {
     protocol::DriverFacts facts{.system = platform::examineSystem()};
     if (const char *visible = std::getenv("CUDA_VISIBLE_DEVICES")) {
@@ -25,9 +26,7 @@ protocol::DriverFacts examineDriver()
 
 void serveDriverFacts(Server &server)
 {
-    server.answer<protocol::ExamineDriver>([](protocol::ExamineDriver, const std::stop_token &) {
-        return Result<protocol::DriverFacts>(examineDriver());
-    });
+    server.answer<protocol::ExamineDriver>(examineDriver);
 }
 
 } // namespace warpglass::worker

@@ -1,5 +1,7 @@
 #include "core/worker/Execution.h"
 
+#include "core/base/Containers.h"
+
 #include <algorithm>
 #include <cstring>
 #include <ranges>
@@ -16,7 +18,7 @@ void append(JobOutcome &total, LaunchId launch, LaunchOutcome next, std::size_t 
     total.milliseconds += next.milliseconds;
     total.end = next.end;
     total.running = std::move(next.running);
-    std::ranges::move(next.findings, std::back_inserter(total.findings));
+    appendTo(total.findings, std::move(next.findings));
 
     total.launches.resize(std::max<std::size_t>(total.launches.size(), launch.index + 1));
     LaunchRecord &record = total.launches[launch.index];

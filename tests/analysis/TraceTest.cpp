@@ -47,6 +47,31 @@ private slots:
         QVERIFY(!traced.warpsAreCut && !traced.accessesAreCut && !traced.elementsAreCut);
     }
 
+    void keepsTheFirstChildGrids()
+    {
+        constexpr auto source = R"(
+__global__ void child(int *out) { out[threadIdx.x] = 1; }
+__global__ void parent(int *out) {
+    for (int i = 0; i < 70; ++i)
+        child<<<1, 1 + i>>>(out);
+})";
+        const RunRecord record =
+            m_runner
+                .run(experimentOf(
+                         source,
+                         "launch = {kernel = 'parent', grid = 1, block = 1, args = {out = 'zeros(69)'}}"),
+                     {.analyses = {.check = true, .trace = true}})
+                .result();
+        const LaunchRecord &launch = record.outcome.value().launches.at(0);
+        QCOMPARE(launch.childGrids, 70U);
+        QCOMPARE(launch.childTraces.size(), maxTracedChildren);
+        QVERIFY(launch.trace->buffers.empty() && !launch.traceOf(65));
+        QCOMPARE(launch.traceOf(3)->started, Masks{0b111});
+        QCOMPARE(launch.traceOf(3)->buffers.at(0).writes.at(2), 1U);
+        QCOMPARE(launch.traceOf(3)->buffers.at(0).writes.at(3), 0U);
+        QCOMPARE(record.launchText(record.outcome->findings.at(0)), "child grid 70");
+    }
+
     void keepsAccessesAndTheWorstOfEachSite()
     {
         const Trace traced = trace(2, 32, 64, 64);

@@ -58,6 +58,9 @@ private slots:
         VERIFY_CONTAINS(run({"--arg=x=@in.npz", "--arg=y=[0]", "--save=x=in.npz"}).message(),
                         "would lose weights");
         QCOMPARE(m_terminal.read("in.npz"), QByteArray::fromBase64(savedByNumPy));
+        m_terminal.write("cut.npz", m_terminal.read("in.npz").chopped(30));
+        VERIFY_CONTAINS(run({"--arg=x=@in.npz", "--arg=y=[0]", "--save=x=cut.npz"}).message(),
+                        "may lose arrays");
     }
 
     void refusesDamage()

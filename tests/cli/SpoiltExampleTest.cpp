@@ -16,9 +16,8 @@ private slots:
         const ProgramRun run = Terminal().run({"run", path, "--profile"});
         QCOMPARE(run.status, 0);
         QVERIFY2(run.output.find("note: contention") == std::string::npos, run.output.c_str());
-        // Each of six blocks sets its barrier up, expects bytes, arrives and has 128 threads wait.
-        VERIFY_CONTAINS(Terminal().run({"run", path, "--profile", "--json"}).output,
-                        "\"shared_atomics\": 786");
+        const QJsonObject report = Terminal().run({"run", path, "--profile", "--json"}).json();
+        QCOMPARE(report["counters"]["shared_atomics"], 0);
     }
 
     void aBarrierThatReadsTheClockDeadlocks()

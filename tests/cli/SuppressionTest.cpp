@@ -47,6 +47,7 @@ private slots:
         writeRace("");
         for (const auto &[text, status] : {std::pair("race k.cu:2", 0),
                                            {"\xef\xbb\xbf# known\r\n\r\nRace\t./k.cu # why\r\n", 0},
+                                           {"race\u00a0k.cu:2", 0},
                                            {"race k.cu:3", 1},
                                            {"race .cu", 1},
                                            {"aliasing k.cu", 1},

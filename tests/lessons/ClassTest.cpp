@@ -155,6 +155,11 @@ private slots:
         QCOMPARE(results["tests"][0]["score"].toDouble(), 5);
         QCOMPARE(results["tests"][0]["max_score"].toDouble(), 10);
         QCOMPARE(results["tests"][0]["status"].toString(), "failed");
+        VERIFY_CONTAINS(
+            m_terminal
+                ->run({"grade", "twice", "mine.cu", "--gradescope=results.json", "--roster=r.csv", "--json"})
+                .message(),
+            "takes no --roster");
         QXmlStreamReader xml(m_terminal->read("out.xml"));
         QStringList elements;
         while (!xml.atEnd()) {

@@ -3,6 +3,7 @@
 #include "tests/support/Suite.h"
 
 #include <QTemporaryDir>
+#include <csignal>
 
 using warpglass::platform::ChildProcess;
 
@@ -21,6 +22,14 @@ private slots:
         QCOMPARE(failing->readToEnd(), "out\n");
         QVERIFY(!failing->hasSucceeded());
         QCOMPARE(failing->lastErrors(), "why");
+    }
+
+    void aFailureIsSeenThoughChildrenWereIgnored()
+    {
+        std::signal(SIGCHLD, SIG_IGN);
+        const auto failing = ChildProcess::start({"sh", "-c", "exit 3"}).value();
+        failing->readToEnd();
+        QCOMPARE(failing->end(), "exited with status 3");
     }
 
     void aStoppedProgramMayTidyUp()

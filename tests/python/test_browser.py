@@ -23,6 +23,12 @@ def served(command):
         yield server, server.stdout.readline().strip()
 
 
+def listening_ports(process):
+    return [
+        each.laddr.port for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"
+    ]
+
+
 @contextmanager
 def jupyter_lab(home):
     options = [
@@ -35,9 +41,9 @@ def jupyter_lab(home):
     ]
     with started(JUPYTER, *options, stderr=subprocess.DEVNULL) as lab:
         wait_until(lambda: list(home.rglob("jpserver-*-open.html")))
-        port = next(
-            each.laddr.port for each in psutil.Process(lab.pid).net_connections() if each.status == "LISTEN"
-        )
+        # That file is written before the server listens.
+        wait_until(lambda: listening_ports(lab))
+        port = listening_ports(lab)[0]
         yield lab, f"http://127.0.0.1:{port}"
 
 

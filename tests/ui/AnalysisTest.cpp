@@ -242,6 +242,26 @@ private slots:
         VERIFY_SAYS(matrix.accessibleDescription(), "Row 9, column 5 is element 3 of lane 6");
     }
 
+    void drawsChildGrids()
+    {
+        WindowRig rig(
+            QString::fromStdString(test::sourcePath("resources/examples/children/children.warp.toml")));
+        rig.trigger("Learn");
+        rig.run();
+        rig.turnTo("Launch and pictures", "Buffer");
+        rig.choose("Grid in the picture", "Child grid 12 of 13: fillRow");
+        auto &buffer = rig.find<BufferPicture>("Picture of a buffer");
+        clickAt(rig, buffer, buffer.drawing().elementRect(488));
+        QCOMPARE(rig.workspace().selection.cell(), (BufferCell{"table", {488}}));
+        QCOMPARE(rig.workspace().selection.gridThread(), (ThreadCoordinates{{2}, {6}}));
+
+        rig.turnTo("Launch and pictures", "Launch");
+        rig.type("Block", "3");
+        rig.run();
+        rig.turnTo("Launch and pictures", "Threads");
+        QCOMPARE(rig.find<QComboBox>("Grid in the picture").currentText(), "Parent: parent");
+    }
+
     void linksABuffersElementsToTheirThreads()
     {
         WindowRig rig;

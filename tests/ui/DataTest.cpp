@@ -200,6 +200,24 @@ private slots:
         QVERIFY2(rig.column("Result", "out").startsWith("0.5"), qPrintable(rig.verdict()));
     }
 
+    void aTextureOfANamedBufferTakesImagesAndFills()
+    {
+        QImage photo(96, 96, QImage::Format_Grayscale8);
+        photo.fill(0);
+        QVERIFY(photo.save(m_sandbox.path("black.png")));
+        for (const QString name : {"texture.cu", "texture.warp.toml"}) {
+            QVERIFY(
+                QFile::copy(QString::fromStdString(test::sourcePath("resources/examples/texture/")) + name,
+                            m_sandbox.path(name)));
+        }
+        WindowRig rig(m_sandbox.path("texture.warp.toml"));
+        rig.pickFill("image", "From a File or Image…");
+        rig.answerFileDialog(m_sandbox.path("black.png"));
+        QCOMPARE(rig.find<QLineEdit>("pixels").text(), "@black.npy");
+        rig.pickFill("image", "Zeros");
+        QCOMPARE(rig.find<QLineEdit>("image").text(), "texture(zeros(96, 96), filter=linear, address=clamp)");
+    }
+
     void turnsAnImageIntoAnImage()
     {
         QImage photo(3, 2, QImage::Format_RGB32);

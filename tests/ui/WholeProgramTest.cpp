@@ -1,6 +1,7 @@
 #include "tests/ui/WindowRig.h"
 
 #include <QSignalSpy>
+#include <Qsci/qsciscintilla.h>
 
 using namespace warpglass;
 using namespace warpglass::test;
@@ -65,6 +66,11 @@ private slots:
         QCOMPARE(rig.verdictTone(), ui::Tone::Error);
         VERIFY_SAYS(rig.verdict(), "wrong memory at line 3");
         QVERIFY(!rig.labels().contains("is not run"));
+
+        const auto &editor = rig.find<QsciScintilla>("Kernel source");
+        const unsigned marks = editor.markersAtLine(2);
+        rig.type("Program arguments", "30");
+        QVERIFY(marks != 0 && editor.markersAtLine(2) == 0);
     }
 
     void aLaunchOpensWithItsRealArguments()

@@ -6,7 +6,6 @@
 #include "ui/widgets/LaunchChooser.h"
 #include "ui/widgets/MessageList.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
@@ -18,23 +17,19 @@ CountersPanel::CountersPanel(Workspace &workspace)
     : m_workspace(workspace)
     , m_launches(new LaunchChooser(tr("Launch that is counted")))
     , m_allLaunches(new QCheckBox(tr("All launches")))
-    , m_counters(new QComboBox)
-    , m_table(new CountersTable)
-    , m_adviceList(new MessageList)
+    , m_counters(named<QComboBox>(tr("Counter in the margin")))
+    , m_table(named<CountersTable>(tr("Counters")))
+    , m_adviceList(named<MessageList>(tr("Advice")))
 {
     setUpTable();
     setFocusProxy(m_table);
-    m_adviceList->setAccessibleName(tr("Advice"));
 
     auto *sides = new QSplitter;
     sides->setChildrenCollapsible(false);
     sides->addWidget(m_table);
     sides->addWidget(m_adviceList);
     sides->setSizes({6700, 3300});
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addLayout(createHeader());
-    layout->addWidget(sides, 1);
+    flushColumn(this, {createHeader(), {sides, 1}}, 4);
 
     connect(m_adviceList, &MessageList::picked, this,
             [this](int row) { Problem(m_advice[row]).pickIn(m_workspace.selection); });
@@ -50,7 +45,6 @@ CountersPanel::CountersPanel(Workspace &workspace)
 
 void CountersPanel::setUpTable()
 {
-    m_table->setAccessibleName(tr("Counters"));
     m_table->setModel(&m_model);
     QHeaderView *header = m_table->horizontalHeader();
     header->setSortIndicator(0, Qt::AscendingOrder);
@@ -67,7 +61,6 @@ void CountersPanel::setUpTable()
 
 QLayout *CountersPanel::createHeader()
 {
-    m_counters->setAccessibleName(tr("Counter in the margin"));
     m_counters->setMaxVisibleItems(counterCount);
     for (const CounterInfo &info : counterInfos()) {
         m_counters->addItem(qtText(info.label));
@@ -81,17 +74,9 @@ QLayout *CountersPanel::createHeader()
         }
         m_workspace.selection.pickCounter(counter);
     });
-    auto *caveat = new ElidedLabel;
-    caveat->setText(tr("These count PTX on the simulator. A GPU's counts can differ."));
+    auto *caveat = new ElidedLabel(tr("These count PTX on the simulator. A GPU's counts can differ."));
 
-    auto *header = new QHBoxLayout;
-    header->setSpacing(8);
-    header->addWidget(m_launches);
-    header->addWidget(m_allLaunches);
-    header->addWidget(plainLabel(tr("In the margin")));
-    header->addWidget(m_counters);
-    header->addWidget(caveat, 1);
-    return header;
+    return boxRow({m_launches, m_allLaunches, plainLabel(tr("In the margin")), m_counters, {caveat, 1}}, 8);
 }
 
 void CountersPanel::takeProfile()

@@ -40,8 +40,14 @@ QString clockText(const DebugView &view)
     const QString time =
         (view.horizonIsEnd ? DebugPanel::tr("%1 of %2") : DebugPanel::tr("%1 of at least %2"))
             .arg(grouped(view.now), grouped(view.horizon));
-    return view.launch.round == 0 ? time
-                                  : DebugPanel::tr("Round %L1, %2").arg(view.launch.round + 1).arg(time);
+    QStringList parts;
+    if (view.launch.round != 0) {
+        parts += DebugPanel::tr("Round %L1").arg(view.launch.round + 1);
+    }
+    if (view.launch.child != 0) {
+        parts += DebugPanel::tr("Child grid %L1").arg(view.launch.child);
+    }
+    return (parts << time).join("  ·  ");
 }
 
 } // namespace
@@ -53,24 +59,15 @@ DebugPanel::DebugPanel(Workspace &workspace, const DebugActions &actions)
     , m_status(new Banner)
     , m_clock(mutedLabel())
 {
+    m_launches->hide();
     m_status->setObjectName("debuggerStatus");
     m_clock->setToolTip(tr("How many instructions the warps have run"));
     auto *variables = new VariablesTable(m_debugging);
     setFocusProxy(variables);
 
-    auto *time = new QHBoxLayout;
-    time->setSpacing(10);
-    time->addWidget(m_launches);
-    m_launches->hide();
-    time->addWidget(headingLabel(tr("Time")));
-    time->addWidget(new TimelineBar(m_debugging), 1);
-    time->addWidget(m_clock);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(3);
-    layout->addWidget(createButtons(actions));
-    layout->addWidget(m_status);
-    layout->addLayout(time);
-    layout->addWidget(variables, 1);
+    QBoxLayout *time =
+        boxRow({m_launches, headingLabel(tr("Time")), {new TimelineBar(m_debugging), 1}, m_clock}, 10);
+    flushColumn(this, {createButtons(actions), m_status, time, {variables, 1}}, 3);
 
     m_workDelay.setSingleShot(true);
     m_workDelay.setInterval(std::chrono::milliseconds(250));

@@ -58,20 +58,17 @@ std::optional<Buffer> earlierMemoryAt(const client::DebugStop &stop, const clien
 
 MemoryPane::MemoryPane(DebugSession &debugging)
     : m_debugging(debugging)
-    , m_memories(new QComboBox)
+    , m_memories(named<QComboBox>(tr("Memory to show")))
     , m_watch(new QAction(tr("Watch"), this))
     , m_pages(new QStackedWidget)
-    , m_grid(new DataGrid)
-    , m_output(new QPlainTextEdit)
+    , m_grid(named<DataGrid>(tr("Memory")))
+    , m_output(named<QPlainTextEdit>(tr("Printed so far")))
 {
-    m_memories->setAccessibleName(tr("Memory to show"));
     m_memories->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_watch->setCheckable(true);
     m_watch->setToolTip(tr("Make Continue stop wherever a thread writes the picked element"));
-    m_grid->setAccessibleName(tr("Memory"));
     m_grid->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_grid->addAction(m_watch);
-    m_output->setAccessibleName(tr("Printed so far"));
     m_output->setReadOnly(true);
     m_output->setFont(codeFont());
     m_output->setFrameShape(QFrame::NoFrame);
@@ -80,15 +77,8 @@ MemoryPane::MemoryPane(DebugSession &debugging)
 
     auto *watch = new QToolButton;
     watch->setDefaultAction(m_watch);
-    auto *top = new QHBoxLayout;
-    top->setSpacing(8);
-    top->addWidget(headingLabel(tr("Memory")));
-    top->addWidget(m_memories, 1);
-    top->addWidget(watch);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addLayout(top);
-    layout->addWidget(m_pages, 1);
+    QBoxLayout *top = boxRow({headingLabel(tr("Memory")), {m_memories, 1}, watch}, 8);
+    flushColumn(this, {top, {m_pages, 1}}, 4);
 
     connect(m_memories, &QComboBox::activated, this, [this] {
         m_chosen = m_memories->currentText();

@@ -15,11 +15,7 @@ namespace {
 
 QLayout *headed(const QString &heading, QWidget *beside)
 {
-    auto *row = new QHBoxLayout;
-    row->setSpacing(8);
-    row->addWidget(headingLabel(heading));
-    row->addWidget(beside, 1);
-    return row;
+    return boxRow({headingLabel(heading), {beside, 1}}, 8);
 }
 
 } // namespace
@@ -31,32 +27,30 @@ ThreadsPane::ThreadsPane(Workspace &workspace)
     , m_lanes(new TileStrip(tr("Lane")))
     , m_warpSummary(new ElidedLabel)
     , m_laneSummary(new ElidedLabel)
-    , m_calls(new QListWidget)
+    , m_calls(named<QListWidget>(tr("Call stack")))
     , m_instruction(new ElidedLabel)
 {
     m_warps->setAccessibleName(tr("Warps"));
     m_lanes->setAccessibleName(tr("Lanes"));
-    m_calls->setAccessibleName(tr("Call stack"));
     m_calls->setFrameShape(QFrame::NoFrame);
     m_calls->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_instruction->setFont(codeFont());
     setFocusProxy(m_lanes);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 6, 8, 4);
-    layout->setSpacing(4);
-    layout->addLayout(createBlockPicker());
-    layout->addLayout(headed(tr("Warps"), m_warpSummary));
-    layout->addWidget(m_warps);
-    layout->addLayout(headed(tr("Lanes"), m_laneSummary));
-    layout->addWidget(m_lanes);
-    layout->addLayout(headed(tr("PTX"), m_instruction));
-    layout->addWidget(headingLabel(tr("Call stack")));
-    layout->addWidget(m_calls);
-    layout->addWidget(new MemoryPane(m_debugging), 1);
+    setLayout(boxColumn({createBlockPicker(),
+                         headed(tr("Warps"), m_warpSummary),
+                         m_warps,
+                         headed(tr("Lanes"), m_laneSummary),
+                         m_lanes,
+                         headed(tr("PTX"), m_instruction),
+                         headingLabel(tr("Call stack")),
+                         m_calls,
+                         {new MemoryPane(m_debugging), 1}},
+                        4));
+    layout()->setContentsMargins(8, 6, 8, 4);
 
     connect(m_warps, &TileStrip::picked, this, &ThreadsPane::pickWarp);
-    connect(m_lanes, &TileStrip::picked, this, &ThreadsPane::pickLane);
+    connect(m_lanes, &TileStrip::picked, &m_debugging, &DebugSession::pickLane);
     connect(m_calls, &QListWidget::currentRowChanged, &m_debugging, &DebugSession::showFrame);
     connect(&m_debugging, &DebugSession::stopped, this, &ThreadsPane::refresh);
     connect(&m_debugging, &DebugSession::activeChanged, this, &ThreadsPane::refresh);
@@ -64,12 +58,10 @@ ThreadsPane::ThreadsPane(Workspace &workspace)
 
 QLayout *ThreadsPane::createBlockPicker()
 {
-    auto *row = new QHBoxLayout;
-    row->addWidget(headingLabel(tr("Block")));
+    QBoxLayout *row = boxRow({headingLabel(tr("Block"))});
     for (std::size_t axis = 0; axis < m_block.size(); ++axis) {
         const QString name(QChar("xyz"[axis]));
-        m_block[axis] = new QSpinBox;
-        m_block[axis]->setAccessibleName(tr("Block %1").arg(name));
+        m_block[axis] = named<QSpinBox>(tr("Block %1").arg(name));
         m_block[axis]->setPrefix(name + ' ');
         m_block[axis]->setKeyboardTracking(false);
         connect(m_block[axis], &QSpinBox::valueChanged, this, &ThreadsPane::pickBlock);
@@ -141,12 +133,6 @@ void ThreadsPane::pickWarp(int warp)
 {
     const DebugView &view = m_debugging.stop()->view;
     m_debugging.perform(moves::ToThread{{view.picked.block, warp * lanesPerWarp}});
-}
-
-void ThreadsPane::pickLane(int lane)
-{
-    const DebugView &view = m_debugging.stop()->view;
-    m_debugging.perform(moves::ToThread{{view.picked.block, view.picked.warp() * lanesPerWarp + lane}});
 }
 
 } // namespace warpglass::ui

@@ -29,7 +29,6 @@ private:
     void showCalls();
     void pickBlock();
     void pickWarp(int warp);
-    void pickLane(int lane);
 
     DebugSession &m_debugging;
     std::array<QSpinBox *, 3> m_block{};

@@ -31,7 +31,7 @@ VariablesTable::VariablesTable(DebugSession &debugging)
     }
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     connect(verticalHeader(), &QHeaderView::sectionClicked, this, &VariablesTable::toggleRow);
-    connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &VariablesTable::pickLane);
+    connect(horizontalHeader(), &QHeaderView::sectionClicked, &m_debugging, &DebugSession::pickLane);
     connect(this, &QTableView::activated, this, [this](const QModelIndex &index) { toggleRow(index.row()); });
     connect(&debugging, &DebugSession::stopped, this, &VariablesTable::refresh);
     connect(&debugging, &DebugSession::activeChanged, this, &VariablesTable::refresh);
@@ -79,12 +79,6 @@ void VariablesTable::toggleRow(int row)
     if (const VariableView &variable = m_model.variableAt(row); variable.hasParts) {
         m_debugging.toggleExpanded(std::string(variable.path));
     }
-}
-
-void VariablesTable::pickLane(int lane)
-{
-    const DebugView &view = m_debugging.stop()->view;
-    m_debugging.perform(moves::ToThread{{view.picked.block, view.picked.warp() * lanesPerWarp + lane}});
 }
 
 /// The title has the corner between the headers.

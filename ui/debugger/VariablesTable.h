@@ -27,7 +27,6 @@ private:
     void refresh();
     void fitColumns();
     void toggleRow(int row);
-    void pickLane(int lane);
 
     DebugSession &m_debugging;
     QLabel *m_title;

@@ -36,14 +36,14 @@ QString softwareText(const MachineInfo &machine, const std::vector<CompilerInfo>
 
 DevicesPanel::DevicesPanel(Workspace &workspace)
     : m_workspace(workspace)
-    , m_chooser(new QComboBox)
+    , m_chooser(named<QComboBox>(tr("Device to look at")))
     , m_picture(new DevicePicture)
     , m_live(new LivePage(workspace.backend))
     , m_test(new TestPage(workspace.backend))
     , m_software(mutedLabel())
     , m_noGpu(new Banner)
 {
-    auto *tabs = new QTabBar;
+    auto *tabs = named<QTabBar>(tr("Device pages"));
     auto *pages = new QStackedWidget;
     auto *properties = new PropertiesPage(workspace.backend);
     const auto addPage = [&](QWidget *page, const QString &title) {
@@ -54,22 +54,13 @@ DevicesPanel::DevicesPanel(Workspace &workspace)
     addPage(properties, tr("Properties"));
     addPage(m_live, tr("Live"));
     addPage(m_test, tr("Test"));
-    tabs->setAccessibleName(tr("Device pages"));
     tabs->setExpanding(false);
     setFocusProxy(tabs);
-    m_chooser->setAccessibleName(tr("Device to look at"));
     m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     auto *refreshButton = new QPushButton(tr("Refresh"));
 
-    auto *top = new QHBoxLayout;
-    top->addWidget(tabs, 1);
-    top->addWidget(m_chooser);
-    top->addWidget(refreshButton);
-    auto *layout = new QVBoxLayout(this);
-    layout->addLayout(top);
-    layout->addWidget(m_noGpu);
-    layout->addWidget(pages, 1);
-    layout->addWidget(m_software);
+    QBoxLayout *top = boxRow({{tabs, 1}, m_chooser, refreshButton});
+    setLayout(boxColumn({top, m_noGpu, {pages, 1}, m_software}));
 
     connect(tabs, &QTabBar::currentChanged, this, [this, pages, properties](int index) {
         pages->setCurrentIndex(index);

@@ -27,7 +27,7 @@ LivePage::LivePage(Backend &backend)
     , m_obstacle(new Banner)
     , m_figures(new QWidget)
     , m_throttling(plainLabel())
-    , m_processes(new QTreeWidget)
+    , m_processes(named<QTreeWidget>(tr("Processes")))
 {
     constexpr int columns = 4;
     auto *grid = new QGridLayout(m_figures);
@@ -41,7 +41,6 @@ LivePage::LivePage(Backend &backend)
         grid->setRowStretch(2 * row + 1, 3);
         grid->setColumnStretch(column, 1);
     }
-    m_processes->setAccessibleName(tr("Processes"));
     m_processes->setHeaderLabels({tr("Process"), tr("Memory"), tr("Program")});
     m_processes->setRootIsDecorated(false);
     m_processes->setFrameShape(QFrame::NoFrame);

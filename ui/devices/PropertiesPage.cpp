@@ -1,5 +1,6 @@
 #include "ui/devices/PropertiesPage.h"
 
+#include "core/base/Containers.h"
 #include "core/hardware/DeviceProperties.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/platform/FileWriter.h"
@@ -9,7 +10,6 @@
 #include "ui/widgets/FileDialogs.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QHeaderView>
@@ -43,7 +43,7 @@ QList<QStandardItem *> itemsFor(const DeviceRow &row)
 
 PropertiesPage::PropertiesPage(Backend &backend)
     : m_backend(backend)
-    , m_tree(new QTreeView)
+    , m_tree(named<QTreeView>(tr("Device properties")))
     , m_onlyDifferences(new QCheckBox(tr("Only differences")))
     , m_withProfiles(new QCheckBox(tr("Simulated GPUs")))
     , m_explanation(plainLabel())
@@ -54,7 +54,6 @@ PropertiesPage::PropertiesPage(Backend &backend)
     m_matches.setRecursiveFilteringEnabled(true);
     m_matches.setAutoAcceptChildRows(true);
     m_tree->setModel(&m_matches);
-    m_tree->setAccessibleName(tr("Device properties"));
     m_tree->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_tree->setFrameShape(QFrame::NoFrame);
     m_tree->setAlternatingRowColors(true);
@@ -62,10 +61,7 @@ PropertiesPage::PropertiesPage(Backend &backend)
     m_tree->setIndentation(14);
     m_explanation->setWordWrap(true);
 
-    QBoxLayout *layout = flushColumn(this);
-    layout->addLayout(createHeader());
-    layout->addWidget(m_tree, 1);
-    layout->addWidget(m_explanation);
+    flushColumn(this, {createHeader(), {m_tree, 1}, m_explanation});
 
     connect(
         m_tree->selectionModel(), &QItemSelectionModel::currentChanged, this,
@@ -73,11 +69,7 @@ PropertiesPage::PropertiesPage(Backend &backend)
     connect(m_onlyDifferences, &QCheckBox::toggled, this, &PropertiesPage::refresh);
     connect(m_withProfiles, &QCheckBox::toggled, this, &PropertiesPage::refresh);
     connect(&backend, &Backend::devicesChanged, this, &PropertiesPage::refresh);
-}
-
-void PropertiesPage::showEvent(QShowEvent * /*event*/)
-{
-    refresh();
+    onEvents(this, {QEvent::Show}, [this] { refresh(); });
 }
 
 QLayout *PropertiesPage::createHeader()
@@ -102,12 +94,7 @@ QLayout *PropertiesPage::createHeader()
     });
     exportButton->setMenu(menu);
 
-    auto *header = new QHBoxLayout;
-    header->addWidget(search, 1);
-    header->addWidget(m_onlyDifferences);
-    header->addWidget(m_withProfiles);
-    header->addWidget(exportButton);
-    return header;
+    return boxRow({{search, 1}, m_onlyDifferences, m_withProfiles, exportButton});
 }
 
 std::vector<DeviceInfo> PropertiesPage::devices() const
@@ -121,10 +108,8 @@ std::vector<DeviceInfo> PropertiesPage::devices() const
 
 std::vector<DeviceRow> PropertiesPage::rows() const
 {
-    std::vector<DeviceRow> all = deviceRows(devices(), DeviceDetail::EveryAttribute);
-    std::erase_if(all,
-                  [this](const DeviceRow &row) { return m_onlyDifferences->isChecked() && !row.differs; });
-    return all;
+    return filtered(deviceRows(devices(), DeviceDetail::EveryAttribute),
+                    [this](const DeviceRow &row) { return row.differs || !m_onlyDifferences->isChecked(); });
 }
 
 void PropertiesPage::refresh()

@@ -23,9 +23,6 @@ class PropertiesPage : public QWidget
 public:
     explicit PropertiesPage(Backend &backend);
 
-protected:
-    void showEvent(QShowEvent *event) override;
-
 private:
     QLayout *createHeader();
     std::vector<DeviceInfo> devices() const;

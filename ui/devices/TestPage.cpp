@@ -75,21 +75,18 @@ TestPage::TestPage(Backend &backend)
     : m_backend(backend)
     , m_button(new QPushButton)
     , m_state(plainLabel())
-    , m_figures(new QTreeWidget)
+    , m_figures(named<QTreeWidget>(tr("Test results")))
     , m_copies(new Chart(tr("Copies by size")))
     , m_arithmetic(new Chart(tr("Arithmetic")))
 {
     m_state->setWordWrap(true);
-    m_figures->setAccessibleName(tr("Test results"));
     m_figures->setRootIsDecorated(false);
     m_figures->setFrameShape(QFrame::NoFrame);
     m_figures->setHeaderHidden(true);
     m_figures->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_figures->header()->setMinimumSectionSize(fontMetrics().horizontalAdvance("88.8 TFLOP/s    "));
 
-    auto *top = new QHBoxLayout;
-    top->addWidget(m_button);
-    top->addWidget(m_state, 1);
+    QBoxLayout *top = boxRow({m_button, {m_state, 1}});
     auto *grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->addLayout(top, 0, 0, 1, 2);

@@ -1,5 +1,6 @@
 #include "ui/document/Breakpoints.h"
 
+#include "core/base/Containers.h"
 #include "ui/document/Document.h"
 #include "ui/document/FileMemory.h"
 
@@ -23,8 +24,7 @@ Breakpoints::Breakpoints(Document &document)
 
 const Breakpoint *Breakpoints::at(const SourceLocation &location) const
 {
-    const auto found = std::ranges::find(m_breakpoints, location, &Breakpoint::location);
-    return found != m_breakpoints.end() ? &*found : nullptr;
+    return findBy(m_breakpoints, location, &Breakpoint::location);
 }
 
 void Breakpoints::toggle(const SourceLocation &location)

@@ -1,6 +1,5 @@
 #include "ui/document/DebugSession.h"
 
-#include "core/experiment/debug/DebugJob.h"
 #include "ui/document/RunController.h"
 #include "ui/document/Selection.h"
 
@@ -153,6 +152,7 @@ void DebugSession::takeStop(Result<client::DebugStop> stop, bool hasMoved)
     compareWithRun();
     const DebugView &view = m_stop->view;
     m_selection.pickLaunch(view.launch.index);
+    m_selection.pickChildGrid(view.launch.child);
     m_selection.pickThread(coordinatesOf(view.picked, view.shape));
     if (isElsewhere && view.location) {
         m_selection.pickLine(view.location);
@@ -189,6 +189,12 @@ std::string DebugSession::instruction() const
     }
     return line == 0 ? std::string()
                      : m_job->job.image.ptx.substr(begin, m_job->job.image.ptx.find(';', begin) - begin);
+}
+
+void DebugSession::pickLane(int lane)
+{
+    const ThreadId picked = m_stop->view.picked;
+    perform(moves::ToThread{{picked.block, picked.warp() * lanesPerWarp + lane}});
 }
 
 void DebugSession::showFrame(std::uint32_t frame)

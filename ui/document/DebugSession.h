@@ -60,6 +60,8 @@ public:
     /// Why the last move was refused, if it was.
     const std::optional<Error> &refusal() const { return m_refusal; }
 
+    /// Of the picked warp.
+    void pickLane(int lane);
     void showFrame(std::uint32_t frame);
     void toggleExpanded(const std::string &path);
 

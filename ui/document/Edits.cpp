@@ -1,5 +1,6 @@
 #include "ui/document/Edits.h"
 
+#include "core/base/Containers.h"
 #include "core/data/values/Value.h"
 
 #include <QRegularExpression>
@@ -28,7 +29,7 @@ auto &homeOfFill(auto &experiment, const std::string &name)
 void forgetFill(Experiment &experiment, const std::string &name)
 {
     experiment.edits.erase(name);
-    if (readsFile(viewedBuffer(textOf(homeOfFill(experiment, name), name)))
+    if (readsFile(viewedBuffer(valueOr(homeOfFill(experiment, name), name)))
         && experiment.formats.contains(name)) {
         experiment.formats[name].shape.clear();
         std::erase_if(experiment.formats,
@@ -37,12 +38,6 @@ void forgetFill(Experiment &experiment, const std::string &name)
 }
 
 } // namespace
-
-std::string textOf(const ValueTexts &texts, const std::string &name)
-{
-    const auto found = texts.find(name);
-    return found == texts.end() ? std::string() : found->second;
-}
 
 void setText(ValueTexts &texts, const std::string &name, const std::string &text)
 {
@@ -65,7 +60,7 @@ std::string argumentText(const Experiment &experiment, std::size_t launch, const
     if (const ValueTexts &arguments = experiment.launches[launch].arguments; arguments.contains(name)) {
         return arguments.at(name);
     }
-    return textOf(
+    return valueOr(
         parameter.type.kind == TypeKind::Pointer ? homeOfFill(experiment, name) : experiment.scalars, name);
 }
 
@@ -80,7 +75,7 @@ void setArgument(Experiment &experiment, std::size_t launch, const Parameter &pa
         } else {
             setText(arguments, name, text);
         }
-    } else if (isReference(text) || (text.empty() && isReference(textOf(arguments, name)))) {
+    } else if (isReference(text) || (text.empty() && isReference(valueOr(arguments, name)))) {
         if (&homeOfFill(experiment, name) == &arguments) {
             forgetFill(experiment, name);
         }
@@ -89,7 +84,7 @@ void setArgument(Experiment &experiment, std::size_t launch, const Parameter &pa
         forgetFill(experiment, name);
         setText(arguments, name, text);
     } else {
-        if (isReference(textOf(arguments, name))) {
+        if (isReference(valueOr(arguments, name))) {
             arguments.erase(name);
         }
         setFill(experiment, {}, name, text);
@@ -102,7 +97,7 @@ void setFill(Experiment &experiment, const Compilation &program, const std::stri
     forgetFill(experiment, name);
     const bool isVariable = std::ranges::count(program.variables, name, &VariableInfo::name) > 0;
     ValueTexts &home = isVariable ? experiment.symbols : homeOfFill(experiment, name);
-    setText(home, name, text.empty() ? text : withViewedBuffer(textOf(home, name), text));
+    setText(home, name, text.empty() ? text : withViewedBuffer(valueOr(home, name), text));
 }
 
 std::string fileValue(const Experiment &experiment, const std::string &path, const TableOptions &options)

@@ -5,9 +5,6 @@
 
 namespace warpglass::ui {
 
-/// The text under `name`, or an empty one.
-std::string textOf(const experiment::ValueTexts &texts, const std::string &name);
-
 /// An empty text takes the entry away, so that its default applies again.
 void setText(experiment::ValueTexts &texts, const std::string &name, const std::string &text);
 

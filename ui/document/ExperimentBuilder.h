@@ -23,9 +23,9 @@ public:
     const std::optional<DeviceInfo> &device() const { return m_device; }
     std::optional<DeviceId> deviceId() const;
 
-    /// Empty takes the best GPU, else the simulator.
     /// All that can be chosen: the machine's, the simulated GPUs, and the last profile that was loaded.
     std::vector<DeviceInfo> devices() const;
+    /// Empty takes the best GPU, else the simulator.
     void chooseDevice(const std::optional<DeviceId> &id);
 
     /// Why nothing can be compiled here at all, such as a missing NVRTC.

@@ -1,6 +1,7 @@
 #include "ui/document/OpenedLaunches.h"
 
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 
 #include <QDateTime>
@@ -22,15 +23,14 @@ std::filesystem::path newLaunchFolder()
 {
     namespace fs = std::filesystem;
     const auto lastWeek = fs::file_time_type::clock::now() - std::chrono::weeks(1);
-    std::error_code reportedByTheFirstWrite;
-    for (const fs::path &old : fs::directory_iterator(launchesFolder(), reportedByTheFirstWrite)) {
+    for (const fs::path &old : platform::pathsIn(launchesFolder())) {
         if (std::error_code kept; fs::last_write_time(old / transientMark, kept) < lastWeek && !kept) {
-            fs::remove_all(old, reportedByTheFirstWrite);
+            platform::removeAll(old);
         }
     }
     fs::path folder =
         launchesFolder() / QDateTime::currentDateTime().toString("yyyyMMdd-hhmmss-zzz").toStdString();
-    fs::create_directories(folder / transientMark, reportedByTheFirstWrite);
+    platform::makeFolder(folder / transientMark);
     return folder;
 }
 

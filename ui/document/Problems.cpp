@@ -1,5 +1,6 @@
 #include "ui/document/Problems.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "ui/document/Workspace.h"
 
@@ -22,9 +23,9 @@ Problem problemOf(const Diagnostic &diagnostic, const std::string &sourcePath)
 /// Empty unless the finding is about an element that one of the run's buffers has.
 std::optional<BufferCell> cellOf(const Finding &finding, const experiment::RunRecord &report)
 {
-    const auto buffer = std::ranges::find(report.inputs, finding.buffer, &Buffer::name);
+    const Buffer *buffer = findBy(report.inputs, finding.buffer, &Buffer::name);
     const std::int64_t index = finding.index.value_or(-1);
-    if (buffer == report.inputs.end() || index < 0 || std::cmp_greater_equal(index, buffer->count())) {
+    if (buffer == nullptr || index < 0 || std::cmp_greater_equal(index, buffer->count())) {
         return std::nullopt;
     }
     return BufferCell{finding.buffer, {static_cast<std::size_t>(index)}};
@@ -114,6 +115,7 @@ void Problem::pickIn(Selection &selection) const
         selection.pickProgramLaunch(launch->index);
     } else if (launch) {
         selection.pickLaunch(launch->index);
+        selection.pickChildGrid(launch->child);
     }
     if (cell) {
         selection.pickCell(cell);

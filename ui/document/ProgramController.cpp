@@ -1,6 +1,6 @@
 #include "ui/document/ProgramController.h"
 
-#include "core/base/Text.h"
+#include "core/base/Containers.h"
 #include "core/experiment/program/Capture.h"
 #include "core/experiment/program/ForeignCode.h"
 #include "core/platform/FileWriter.h"
@@ -9,8 +9,6 @@
 #include "ui/document/OpenedLaunches.h"
 
 #include <QStringDecoder>
-
-#include <fmt/format.h>
 
 namespace warpglass::ui {
 
@@ -97,7 +95,7 @@ Result<experiment::ProgramRequest> ProgramController::requestFor(const Inputs &w
                                        .mainSource = m_builtPath,
                                        .folder = source.parent_path()};
     request.nvccWords.insert(request.nvccWords.begin(), {m_builtPath, "-I" + request.folder.string()});
-    request.nvccWords.insert(request.nvccWords.end(), flags->begin(), flags->end());
+    appendTo(request.nvccWords, *flags);
     request.route = platform::StreamRoute::Terminal;
     request.suppressions.emplace();
     request.onOutput = [terminal = m_terminal](platform::OutputChannel, std::string_view text) {

@@ -1,5 +1,6 @@
 #include "ui/document/RunController.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "ui/document/DocumentFiles.h"
 
@@ -124,11 +125,7 @@ bool RunController::isRecordCurrent() const
 
 const Buffer *RunController::result(const std::string &name) const
 {
-    if (!m_record) {
-        return nullptr;
-    }
-    const auto found = std::ranges::find(m_record->results, name, &Buffer::name);
-    return found == m_record->results.end() ? nullptr : &*found;
+    return m_record ? findBy(m_record->results, name, &Buffer::name) : nullptr;
 }
 
 const Buffer &RunController::inputOf(const Buffer &result) const
@@ -155,13 +152,6 @@ DeviceId RunController::simulatorId() const
 {
     const DeviceId chosen = m_builder.deviceId().value_or(DeviceId::simulator());
     return chosen.isSimulator() ? chosen : DeviceId::simulator();
-}
-
-void RunController::simulate(bool isChecked)
-{
-    Analyses analyses = m_analyses;
-    analyses.check = isChecked;
-    start(simulatorId(), analyses);
 }
 
 void RunController::startSubject(const std::optional<DeviceId> &device, Analyses analyses)
@@ -219,7 +209,9 @@ void RunController::completeRecord()
     const Analyses &made = m_recorded.analyses;
     const bool isLacking = (m_analyses.profile && !made.profile) || (m_analyses.trace && !made.trace);
     if (isLacking && isRecordCurrent() && isShortSimulation(*m_record)) {
-        simulate(made.check);
+        Analyses analyses = m_analyses;
+        analyses.check = made.check;
+        start(simulatorId(), analyses);
     }
 }
 

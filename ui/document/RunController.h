@@ -89,7 +89,6 @@ private:
     void compareWithDocument();
     void followSubject();
     DeviceId simulatorId() const;
-    void simulate(bool isChecked);
     void startSubject(const std::optional<DeviceId> &device, Analyses analyses);
     void start(const std::optional<DeviceId> &device, Analyses analyses);
     void takeRecord(experiment::RunRecord record, RunRequest request);

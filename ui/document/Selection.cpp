@@ -11,8 +11,16 @@ void Selection::pickCell(std::optional<BufferCell> cell)
 void Selection::pickLaunch(std::size_t launch)
 {
     if (std::exchange(m_launch, launch) != launch) {
+        m_childGrid = 0;
         emit launchPicked();
         emit profilePicked();
+    }
+}
+
+void Selection::pickChildGrid(std::uint32_t child)
+{
+    if (std::exchange(m_childGrid, child) != child) {
+        emit childGridPicked();
     }
 }
 

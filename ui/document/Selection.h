@@ -38,6 +38,9 @@ public:
     /// The launch whose arguments, pictures and counters are on show.
     std::size_t launch() const { return m_launch; }
     void pickLaunch(std::size_t launch);
+    /// Which of its grids the pictures show, as LaunchId::child counts them.
+    std::uint32_t childGrid() const { return m_childGrid; }
+    void pickChildGrid(std::uint32_t child);
 
     /// A place in the timeline of the last run of the whole program.
     std::optional<std::size_t> call() const { return m_call; }
@@ -88,6 +91,7 @@ public:
 signals:
     void cellPicked();
     void launchPicked();
+    void childGridPicked();
     void callPicked();
     void programLaunchPicked(std::size_t launch);
     void launchOpeningRequested();
@@ -103,6 +107,7 @@ signals:
 private:
     std::optional<BufferCell> m_cell;
     std::size_t m_launch = 0;
+    std::uint32_t m_childGrid = 0;
     std::optional<std::size_t> m_call;
     std::optional<ThreadCoordinates> m_thread;
     SourceLocation m_location{1};

@@ -1,6 +1,7 @@
 #include "ui/editor/BuiltIns.h"
 
-#include <algorithm>
+#include "core/base/Containers.h"
+
 #include <array>
 
 namespace warpglass::ui {
@@ -240,8 +241,7 @@ std::span<const BuiltIn> builtIns()
 
 const BuiltIn *findBuiltIn(std::string_view name)
 {
-    const auto *const found = std::ranges::find(table, name, &BuiltIn::name);
-    return found == table.end() ? nullptr : found;
+    return findBy(table, name, &BuiltIn::name);
 }
 
 } // namespace warpglass::ui

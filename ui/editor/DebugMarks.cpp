@@ -1,5 +1,6 @@
 #include "ui/editor/DebugMarks.h"
 
+#include "core/base/Containers.h"
 #include "ui/document/CellExplanation.h"
 #include "ui/document/DebugSession.h"
 #include "ui/document/Workspace.h"
@@ -42,10 +43,11 @@ QString laneText(const LaneValue &value)
 
 } // namespace
 
-DebugMarks::DebugMarks(Workspace &workspace, CodeView &editor)
+DebugMarks::DebugMarks(Workspace &workspace, CodeView &editor, std::string header)
     : QObject(&editor)
     , m_workspace(workspace)
     , m_editor(editor)
+    , m_header(std::move(header))
 {
     Breakpoints &breakpoints = workspace.debugging().breakpoints();
     editor.setMarginSensitivity(CodeView::numberMargin, true);
@@ -62,11 +64,6 @@ DebugMarks::DebugMarks(Workspace &workspace, CodeView &editor)
     connect(&workspace.debugging(), &DebugSession::stopped, this, &DebugMarks::refresh);
     connect(&workspace.debugging(), &DebugSession::stopped, this, &DebugMarks::showSurroundings);
     restyle();
-}
-
-void DebugMarks::setHeader(std::string header)
-{
-    m_header = std::move(header);
     refresh();
 }
 
@@ -126,14 +123,11 @@ void DebugMarks::showSurroundings()
 QString DebugMarks::valueText(const Workspace &workspace, const std::string &name)
 {
     const client::DebugStop *stop = workspace.debugging().stop();
-    if (stop == nullptr) {
+    const VariableView *variable = stop ? findBy(stop->view.variables, name, &VariableView::path) : nullptr;
+    if (variable == nullptr) {
         return {};
     }
     const DebugView &view = stop->view;
-    const auto variable = std::ranges::find(view.variables, name, &VariableView::path);
-    if (variable == view.variables.end()) {
-        return {};
-    }
     QStringList values;
     for (const LaneValue &value : variable->values) {
         values.append(value.availability == Availability::Known ? qtText(value.text) : "–");

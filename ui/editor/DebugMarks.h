@@ -19,10 +19,8 @@ public:
     /// Scintilla's markers.
     enum Marker { Breakpoint = 16, ConditionalBreakpoint, WaitingArrow, Arrow, CurrentLine };
 
-    /// It belongs to the editor, which shows the source until setHeader() says otherwise.
-    DebugMarks(Workspace &workspace, CodeView &editor);
-
-    void setHeader(std::string header);
+    /// It belongs to the editor. `header` is as for a SourceEditor.
+    DebugMarks(Workspace &workspace, CodeView &editor, std::string header);
 
     /// To be called when the editor's palette or text size has changed.
     void restyle();

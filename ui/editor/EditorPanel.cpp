@@ -2,6 +2,7 @@
 
 #include "core/platform/FileWriter.h"
 #include "ui/document/Workspace.h"
+#include "ui/editor/CodeCompletion.h"
 #include "ui/editor/FileView.h"
 #include "ui/editor/FindBar.h"
 #include "ui/editor/ListingPane.h"
@@ -26,7 +27,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
     , m_showListing(addAction(tr("&PTX and SASS"), Qt::CTRL | Qt::Key_M))
     , m_note(new ElidedLabel)
     , m_place(mutedLabel())
-    , m_options(new QToolButton)
+    , m_options(named<QToolButton>(tr("Compile options")))
     , m_viewActions{m_showListing}
 {
     addClipboardActions();
@@ -42,10 +43,7 @@ EditorPanel::EditorPanel(Workspace &workspace)
     m_showListing->setCheckable(true);
     m_showListing->setToolTip(tr("Show the compiled code beside the source"));
 
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(0);
-    layout->addWidget(splitter, 1);
-    layout->addLayout(makeStatusLine());
+    flushColumn(this, {{splitter, 1}, makeStatusLine()}, 0);
 
     connect(m_showListing, &QAction::toggled, m_listing, &QWidget::setVisible);
     connect(m_listing, &ListingPane::closeRequested, m_showListing, &QAction::toggle);
@@ -145,15 +143,13 @@ void EditorPanel::addClipboardActions()
                                     {tr("Select &All"), Qt::Key_A}}) {
         m_editActions.append(
             new QAction(text + '\t' + QKeySequence(Qt::CTRL | key).toString(QKeySequence::NativeText), this));
-        connect(
-            m_editActions.back(), &QAction::triggered, this,
-            [this, pressed = key] {
-                if (QWidget *target = window()->focusWidget()) {
-                    QKeyEvent press(QEvent::KeyPress, pressed, Qt::ControlModifier);
-                    QApplication::sendEvent(target, &press);
-                }
-            },
-            Qt::QueuedConnection);
+        const auto forward = [this, pressed = key] {
+            if (QWidget *target = window()->focusWidget()) {
+                QKeyEvent press(QEvent::KeyPress, pressed, Qt::ControlModifier);
+                QApplication::sendEvent(target, &press);
+            }
+        };
+        connect(m_editActions.back(), &QAction::triggered, this, forward, Qt::QueuedConnection);
     }
     addSeparator();
 }
@@ -172,7 +168,7 @@ void EditorPanel::addEditActions()
     add(tr("Go to &Definition"), Qt::Key_F2, [this] { view().goToDefinition(); });
     m_editActions.back()->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In a grid F2 edits a cell.
     addSeparator();
-    add(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, [this] { view().complete(); });
+    add(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, [this] { view().completion().complete(); });
     add(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, [this] { view().editor().toggleComments(); });
     add(tr("Format the F&ile"), Qt::CTRL | Qt::SHIFT | Qt::Key_I, [this] { view().format(); });
     addSeparator();
@@ -189,17 +185,11 @@ QLayout *EditorPanel::makeStatusLine()
 {
     auto *listingButton = new QToolButton;
     listingButton->setDefaultAction(m_showListing);
-    m_options->setAccessibleName(tr("Compile options"));
     connect(m_options, &QToolButton::clicked, this, &EditorPanel::askForOptions);
-    auto *line = new QHBoxLayout;
+    m_options->setAutoRaise(true);
+    listingButton->setAutoRaise(true);
+    QBoxLayout *line = boxRow({{m_note, 1}, m_place, m_options, listingButton}, 8);
     line->setContentsMargins(8, 0, 4, 0);
-    line->setSpacing(8);
-    line->addWidget(m_note, 1);
-    line->addWidget(m_place);
-    for (QToolButton *button : {m_options, listingButton}) {
-        button->setAutoRaise(true);
-        line->addWidget(button);
-    }
     return line;
 }
 

@@ -11,7 +11,6 @@
 #include "ui/editor/SourceEditor.h"
 #include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QToolTip>
 
@@ -34,14 +33,9 @@ FileView::FileView(Workspace &workspace, LanguageServer &server, Document &docum
     , m_findBar(new FindBar(*m_editor))
     , m_completion(new CodeCompletion(*m_editor))
 {
-    auto *heat = new HeatMargin(workspace, *m_editor);
-    auto *marks = new DebugMarks(workspace, *m_editor);
-    heat->setHeader(header);
-    marks->setHeader(header);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(0);
-    layout->addWidget(m_editor, 1);
-    layout->addWidget(m_findBar);
+    auto *heat = new HeatMargin(workspace, *m_editor, header);
+    auto *marks = new DebugMarks(workspace, *m_editor, header);
+    flushColumn(this, {{m_editor, 1}, m_findBar}, 0);
     setFocusProxy(m_editor);
 
     connect(m_editor, &SourceEditor::restyled, heat, &HeatMargin::restyle);
@@ -55,11 +49,6 @@ FileView::FileView(Workspace &workspace, LanguageServer &server, Document &docum
             m_workspace.debugging().breakpoints().follow(splice, m_editor->file().text, header);
         });
     }
-}
-
-void FileView::complete()
-{
-    m_completion->complete();
 }
 
 void FileView::goToDefinition()

@@ -25,8 +25,8 @@ public:
 
     SourceEditor &editor() const { return *m_editor; }
     FindBar &findBar() const { return *m_findBar; }
+    CodeCompletion &completion() const { return *m_completion; }
 
-    void complete();
     void goToDefinition();
     void format();
 

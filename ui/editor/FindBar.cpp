@@ -71,9 +71,7 @@ QWidget *FindBar::makeReplacePart()
     connect(one, &QPushButton::clicked, this, &FindBar::replaceOne);
     connect(all, &QPushButton::clicked, this, &FindBar::replaceAll);
     auto *part = new QWidget;
-    QBoxLayout *row = flushRow(part);
-    row->addWidget(one);
-    row->addWidget(all);
+    flushRow(part, {one, all});
     return part;
 }
 

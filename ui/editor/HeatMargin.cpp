@@ -15,10 +15,11 @@ constexpr int hottestLevel = 15;
 
 } // namespace
 
-HeatMargin::HeatMargin(Workspace &workspace, CodeView &editor)
+HeatMargin::HeatMargin(Workspace &workspace, CodeView &editor, std::string header)
     : QObject(&editor)
     , m_workspace(workspace)
     , m_editor(editor)
+    , m_header(std::move(header))
 {
     editor.setMarginType(margin, QsciScintilla::TextMarginRightJustified);
     editor.setMarginMarkerMask(margin, 0);
@@ -29,12 +30,6 @@ HeatMargin::HeatMargin(Workspace &workspace, CodeView &editor)
     connect(&workspace.selection, &Selection::counterPicked, this, &HeatMargin::refresh);
     connect(&workspace.selection, &Selection::profilePicked, this, &HeatMargin::refresh);
     restyle();
-}
-
-void HeatMargin::setHeader(std::string header)
-{
-    m_header = std::move(header);
-    refresh();
 }
 
 void HeatMargin::restyle()

@@ -19,10 +19,8 @@ public:
     /// Scintilla's number for it.
     static constexpr int margin = 2;
 
-    /// It belongs to the editor, which shows the source until setHeader() says otherwise.
-    HeatMargin(Workspace &workspace, CodeView &editor);
-
-    void setHeader(std::string header);
+    /// It belongs to the editor. `header` is as for a SourceEditor.
+    HeatMargin(Workspace &workspace, CodeView &editor, std::string header);
 
     /// To be called when the editor's palette or text size has changed.
     void restyle();

@@ -14,27 +14,18 @@ namespace warpglass::ui {
 ListingPane::ListingPane(ExperimentBuilder &builder, SourceEditor &editor)
     : m_builder(builder)
     , m_editor(editor)
-    , m_tabs(new QTabBar)
+    , m_tabs(named<QTabBar>(tr("Kind of compiled code")))
     , m_caption(new ElidedLabel)
     , m_notice(new Banner)
     , m_view(new ListingView)
 {
-    m_tabs->setAccessibleName(tr("Kind of compiled code"));
     m_tabs->setDrawBase(false);
     m_tabs->setTabToolTip(m_tabs->addTab("PTX"),
                           tr("The portable assembly language that the compiler writes"));
     m_tabs->setTabToolTip(m_tabs->addTab("SASS"), tr("The machine code that the GPU runs"));
     QToolButton *close = iconButton(Glyph::Close, tr("Close the compiled code"));
-    auto *header = new QHBoxLayout;
-    header->setSpacing(8);
-    header->addWidget(m_tabs);
-    header->addWidget(m_caption, 1);
-    header->addWidget(close);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(0);
-    layout->addLayout(header);
-    layout->addWidget(m_notice);
-    layout->addWidget(m_view, 1);
+    QBoxLayout *header = boxRow({m_tabs, {m_caption, 1}, close}, 8);
+    flushColumn(this, {header, m_notice, {m_view, 1}}, 0);
 
     connect(close, &QToolButton::clicked, this, &ListingPane::closeRequested);
     connect(m_tabs, &QTabBar::currentChanged, this, &ListingPane::refresh);

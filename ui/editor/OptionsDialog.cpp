@@ -17,8 +17,7 @@ namespace {
 
 QPlainTextEdit *makeList(const QString &name, const QString &example)
 {
-    auto *list = new QPlainTextEdit;
-    list->setAccessibleName(name);
+    auto *list = named<QPlainTextEdit>(name);
     list->setPlaceholderText(example);
     list->setFont(codeFont());
     list->setTabChangesFocus(true);
@@ -51,11 +50,11 @@ QStringList itemsOf(const QPlainTextEdit &list, const QString &flag)
 OptionsDialog::OptionsDialog(Document &document, QWidget *parent)
     : QDialog(parent)
     , m_document(document)
-    , m_standard(new QComboBox)
+    , m_standard(named<QComboBox>(tr("Language")))
     , m_fastMath(new QCheckBox(tr("&Fast math: quicker and less exact")))
     , m_debug(new QCheckBox(tr("Do not &optimise, as with -G")))
-    , m_registers(new QSpinBox)
-    , m_stack(new QSpinBox)
+    , m_registers(named<QSpinBox>(tr("Registers for each thread")))
+    , m_stack(named<QSpinBox>(tr("Stack for each thread")))
     , m_defines(makeList(tr("Defines"), tr("One to a line, such as TILE=16")))
     , m_includePaths(makeList(tr("Include folders"), tr("One to a line, such as ../common")))
     , m_problem(new Banner)
@@ -66,12 +65,9 @@ OptionsDialog::OptionsDialog(Document &document, QWidget *parent)
     for (const LanguageStandard standard : {Cpp11, Cpp14, Cpp17, Cpp20}) {
         m_standard->addItem(QString("C++%1").arg(static_cast<int>(standard)), static_cast<int>(standard));
     }
-    m_standard->setAccessibleName(tr("Language"));
-    m_registers->setAccessibleName(tr("Registers for each thread"));
     m_registers->setRange(0, mostRegisters);
     m_registers->setSingleStep(8);
     m_registers->setSpecialValueText(tr("No limit"));
-    m_stack->setAccessibleName(tr("Stack for each thread"));
     m_stack->setRange(defaultStackBytes, mostStackBytes);
     m_stack->setSingleStep(defaultStackBytes);
     m_stack->setSuffix(tr(" bytes"));

@@ -48,6 +48,7 @@ SourceEditor::SourceEditor(Workspace &workspace, Document &document, std::string
     connect(&workspace.runs, &RunController::recorded, this, &SourceEditor::markProblems);
     connect(&workspace.runs, &RunController::subjectChanged, this, &SourceEditor::markProblems);
     connect(&workspace.program, &ProgramController::recorded, this, &SourceEditor::markProblems);
+    connect(&workspace.program, &ProgramController::wordsChanged, this, &SourceEditor::markProblems);
     connect(&workspace.runs, &RunController::stateChanged, this, &SourceEditor::dimHostCode);
     connect(&workspace.selection, &Selection::linePicked, this, &SourceEditor::followLine);
     connect(this, &QsciScintilla::cursorPositionChanged, this, &SourceEditor::pickCaretLine);
@@ -101,8 +102,7 @@ void SourceEditor::showLine(int line)
 
 void SourceEditor::replaceRange(TextRange range, std::string text)
 {
-    const std::string &source = file().text;
-    Splice splice{range.begin, source.substr(range.begin, range.end - range.begin), std::move(text)};
+    Splice splice{range.begin, file().text.substr(range.begin, range.end - range.begin), std::move(text)};
     if (splice.removed != splice.inserted) {
         m_document.spliceSource(std::move(splice));
     }
@@ -176,10 +176,9 @@ void SourceEditor::restyle()
     setMarginWidth(markMargin, size + 2);
     for (const Severity severity : markedSeverities) {
         const Tone tone = toneOf(severity);
-        const QColor color = colors.tone(tone);
         markerDefine(icon(tone).pixmap(QSize(size - 4, size - 4), devicePixelRatio()), markOf(severity));
         indicatorDefine(SquigglePixmapIndicator, markOf(severity));
-        setIndicatorForegroundColor(color, markOf(severity));
+        setIndicatorForegroundColor(colors.tone(tone), markOf(severity));
     }
     markerDefine(Background, pairMark);
     tint.setAlpha(45); // An opaque marker would give way to the caret's line.
@@ -189,14 +188,9 @@ void SourceEditor::restyle()
 
 bool SourceEditor::event(QEvent *event)
 {
-    if (event->type() == QEvent::ShortcutOverride) {
-        const auto *key = static_cast<QKeyEvent *>(event);
-        const bool isFunctionKey = key->key() >= Qt::Key_F1 && key->key() <= Qt::Key_F35;
-        if (isFunctionKey) {
-            return false;
-        }
-    }
-    return CodeView::event(event);
+    const int key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent *>(event)->key() : 0;
+    const bool isFunctionKey = key >= Qt::Key_F1 && key <= Qt::Key_F35;
+    return !isFunctionKey && CodeView::event(event);
 }
 
 bool SourceEditor::viewportEvent(QEvent *event)
@@ -253,9 +247,8 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent *event)
 void SourceEditor::load()
 {
     const QScopedValueRollback guard(m_isSynchronising, true);
-    const std::string &source = file().text;
-    setEolMode(source.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
-    setCode(source);
+    setEolMode(file().text.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
+    setCode(file().text);
 }
 
 void SourceEditor::sendEdit(int position, int type, const char *text, int length)

@@ -1,6 +1,7 @@
 #include "ui/grading/GradingDialog.h"
 
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/tools/grading/Grader.h"
 #include "core/tools/grading/Reports.h"
 #include "ui/grading/GradingForm.h"
@@ -42,7 +43,7 @@ Result<Gradebook> gradeClass(const GradingForm::Request &request, const Progress
 /// The folder must be new, so that no report replaces a roster or a submission.
 Result<> writeReports(const Gradebook &book, const std::filesystem::path &folder)
 {
-    if (std::error_code ignored; std::filesystem::exists(folder, ignored)) {
+    if (platform::pathExists(folder)) {
         return fail(ErrorCode::BadFile, folder.string() + " is there already.",
                     "Give the reports' folder a new name.");
     }
@@ -63,24 +64,16 @@ GradingDialog::GradingDialog(QWidget *parent)
     , m_save(new QPushButton(tr("Save the Reports…")))
     , m_status(new Banner)
     , m_detail(new Banner)
-    , m_table(new QTableView)
-    , m_mistakeList(new MessageList)
+    , m_table(named<QTableView>(tr("Class")))
+    , m_mistakeList(named<MessageList>(tr("Commonest mistakes")))
 {
     setWindowTitle(tr("Grade a Class"));
     setProperty("manualPlace", "grading.md");
     m_status->setObjectName("gradingStatus");
     m_grade->setDefault(true);
     m_save->setEnabled(false);
-    auto *buttons = new QHBoxLayout;
-    buttons->addWidget(m_grade);
-    buttons->addStretch();
-    buttons->addWidget(m_save);
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(m_form);
-    layout->addLayout(buttons);
-    layout->addWidget(m_status);
-    layout->addWidget(createResults(), 1);
-    layout->addWidget(m_detail);
+    QBoxLayout *buttons = boxRow({m_grade, spacer, m_save});
+    setLayout(boxColumn({m_form, buttons, m_status, {createResults(), 1}, m_detail}));
     resize((QSize(66, 40) * fontMetrics().height()).boundedTo(parent->window()->size() * 0.92));
 
     connect(m_grade, &QPushButton::clicked, this, &GradingDialog::gradeOrStop);
@@ -102,7 +95,6 @@ QWidget *GradingDialog::createResults()
     m_sorted.setSourceModel(&m_model);
     m_sorted.setSortRole(ClassModel::sortRole);
     m_sorted.setSortLocaleAware(true);
-    m_table->setAccessibleName(tr("Class"));
     m_table->setModel(&m_sorted);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setTabKeyNavigation(false);
@@ -112,13 +104,10 @@ QWidget *GradingDialog::createResults()
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     m_table->setSortingEnabled(true);
-    m_mistakeList->setAccessibleName(tr("Commonest mistakes"));
     m_mistakeList->setEmptyText(tr("None so far. A click on one opens an example of it."));
 
     auto *side = new QWidget;
-    QBoxLayout *column = flushColumn(side);
-    column->addWidget(headingLabel(tr("Commonest mistakes")));
-    column->addWidget(m_mistakeList, 1);
+    flushColumn(side, {headingLabel(tr("Commonest mistakes")), {m_mistakeList, 1}});
     auto *splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(side);

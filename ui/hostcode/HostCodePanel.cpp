@@ -33,25 +33,19 @@ Result<> checkReady(const ExperimentBuilder &builder)
 HostCodePanel::HostCodePanel(Workspace &workspace)
     : m_workspace(workspace)
     , m_obstacle(new Banner)
-    , m_code(new CodeView)
+    , m_code(named<CodeView>(tr("Host code")))
 {
-    m_code->setAccessibleName(tr("Host code"));
     m_code->setReadOnly(true);
     setFocusProxy(m_code);
-    QLabel *explanation = mutedLabel(tr("This is what Run does for you, as you would write it yourself."));
-    explanation->setWordWrap(true);
+    QLabel *explanation = noteLabel(tr("This is what Run does for you, as you would write it yourself."));
     auto *exportButton = new QPushButton(tr("Export Program…"));
 
-    auto *top = new QHBoxLayout;
-    top->addWidget(explanation, 1);
-    top->addWidget(exportButton);
-    auto *layout = new QVBoxLayout(this);
-    layout->addLayout(top);
-    layout->addWidget(m_obstacle);
-    layout->addWidget(m_code, 1);
+    QBoxLayout *top = boxRow({{explanation, 1}, exportButton});
+    setLayout(boxColumn({top, m_obstacle, {m_code, 1}}));
 
     connect(exportButton, &QPushButton::clicked, this, [this] { askToExport(this); });
     connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &HostCodePanel::refresh);
+    onEvents(this, {QEvent::Show}, [this] { refresh(); });
 }
 
 void HostCodePanel::askToExport(QWidget *over)
@@ -79,11 +73,6 @@ void HostCodePanel::exportTo(const QString &path)
 QSize HostCodePanel::sizeHint() const
 {
     return {fontMetrics().height() * 54, fontMetrics().height() * 34};
-}
-
-void HostCodePanel::showEvent(QShowEvent * /*event*/)
-{
-    refresh();
 }
 
 HostCodePanel::Maker HostCodePanel::programMaker(const QString &fileName) const

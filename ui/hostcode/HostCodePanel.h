@@ -24,9 +24,6 @@ public:
 
     QSize sizeHint() const override;
 
-protected:
-    void showEvent(QShowEvent *event) override;
-
 private:
     using Maker = std::function<Result<tools::HostProgram>()>;
 

@@ -60,34 +60,20 @@ const KernelTemplate *templateOf(const Workspace &workspace)
 
 KernelChooser::KernelChooser(Workspace &workspace)
     : m_workspace(workspace)
-    , m_launches(new QTabBar)
+    , m_launches(named<QTabBar>(tr("Launches")))
     , m_remove(iconButton(Glyph::Remove, tr("Remove this launch")))
-    , m_kernels(new QComboBox)
+    , m_kernels(shrinkingComboBox(tr("Kernel"), 10))
     , m_templateParameters(new ElidedLabel)
     , m_templateArguments(new ValueField(tr("Template arguments")))
 {
     QToolButton *add = iconButton(Glyph::Add, tr("Add a launch after this one"));
-    m_launches->setAccessibleName(tr("Launches"));
     m_launches->setExpanding(false);
-    m_kernels->setAccessibleName(tr("Kernel"));
     m_kernels->setFont(boldFont().resolve(codeFont()));
     m_kernels->setPlaceholderText(tr("No kernel"));
-    m_kernels->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_kernels->setMinimumContentsLength(10);
     setFocusProxy(m_kernels);
 
-    auto *top = new QHBoxLayout;
-    top->addWidget(headingLabel(tr("Launch")));
-    top->addWidget(m_launches, 1);
-    top->addStretch();
-    top->addWidget(m_remove);
-    top->addWidget(add);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addLayout(top);
-    layout->addWidget(m_kernels);
-    layout->addWidget(m_templateParameters);
-    layout->addWidget(m_templateArguments);
+    QBoxLayout *top = boxRow({headingLabel(tr("Launch")), {m_launches, 1}, spacer, m_remove, add});
+    flushColumn(this, {top, m_kernels, m_templateParameters, m_templateArguments}, 4);
 
     connect(m_launches, &QTabBar::currentChanged, &workspace.selection, &Selection::pickLaunch);
     connect(add, &QToolButton::clicked, this, &KernelChooser::addLaunch);

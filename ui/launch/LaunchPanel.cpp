@@ -5,8 +5,8 @@
 #include "ui/launch/RepeatForm.h"
 #include "ui/launch/ShapeForm.h"
 #include "ui/launch/ValueList.h"
+#include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QScreen>
 
 #include <set>
@@ -63,13 +63,9 @@ LaunchPanel::LaunchPanel(Workspace &workspace)
     , m_repeat(new RepeatForm(workspace))
 {
     auto *content = new QWidget;
-    auto *layout = new QVBoxLayout(content);
-    layout->setContentsMargins(10, 8, 12, 12);
-    layout->setSpacing(14);
-    for (QWidget *part : QWidgetList{m_kernel, m_shape, m_arguments, m_variables, m_others, m_repeat}) {
-        layout->addWidget(part);
-    }
-    layout->addStretch();
+    content->setLayout(
+        boxColumn({m_kernel, m_shape, m_arguments, m_variables, m_others, m_repeat, spacer}, 14));
+    content->layout()->setContentsMargins(10, 8, 12, 12);
     setWidget(content);
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);

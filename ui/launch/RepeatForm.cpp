@@ -43,11 +43,10 @@ RepeatForm::RepeatForm(Workspace &workspace)
     : m_workspace(workspace)
     , m_form(new QFormLayout(this))
     , m_rounds(new ValueField(tr("Rounds")))
-    , m_from(new QComboBox)
+    , m_from(named<QComboBox>(tr("Launches in a round")))
     , m_swaps(new ValueField(tr("Swap")))
 {
     m_rounds->setToolTip(plainToolTip(tr("How many times to launch: a number or a formula.")));
-    m_from->setAccessibleName(tr("Launches in a round"));
     m_swaps->setToolTip(plainToolTip(tr("Two buffers that change places after each round: in, out")));
     m_form->setContentsMargins({});
     m_form->setVerticalSpacing(4);

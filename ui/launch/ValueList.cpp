@@ -2,17 +2,12 @@
 
 #include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
-
 namespace warpglass::ui {
 
 ValueList::ValueList(Workspace &workspace, const QString &heading)
     : m_workspace(workspace)
-    , m_layout(new QVBoxLayout(this))
+    , m_layout(flushColumn(this, {headingLabel(heading)}, 8))
 {
-    m_layout->setContentsMargins({});
-    m_layout->setSpacing(8);
-    m_layout->addWidget(headingLabel(heading));
     hide();
 }
 

@@ -2,7 +2,7 @@
 
 #include "ui/launch/ValueRow.h"
 
-class QVBoxLayout;
+class QBoxLayout;
 
 namespace warpglass::ui {
 
@@ -19,7 +19,7 @@ public:
 
 private:
     Workspace &m_workspace;
-    QVBoxLayout *m_layout;
+    QBoxLayout *m_layout;
     std::vector<ValueRow *> m_rows;
 };
 

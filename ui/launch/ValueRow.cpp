@@ -1,5 +1,6 @@
 #include "ui/launch/ValueRow.h"
 
+#include "core/base/Containers.h"
 #include "core/data/files/DataFiles.h"
 #include "core/data/values/Value.h"
 #include "core/formula/ElementTypes.h"
@@ -40,11 +41,11 @@ std::string ValueSlot::textIn(const Experiment &experiment) const
 {
     switch (kind) {
     case Kind::Variable:
-        return textOf(experiment.symbols, parameter.name);
+        return valueOr(experiment.symbols, parameter.name);
     case Kind::Scalar:
-        return textOf(experiment.scalars, parameter.name);
+        return valueOr(experiment.scalars, parameter.name);
     case Kind::Buffer:
-        return textOf(experiment.buffers, parameter.name);
+        return valueOr(experiment.buffers, parameter.name);
     case Kind::Argument:
         break;
     }
@@ -82,22 +83,16 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
     , m_slot(std::move(slot))
     , m_field(new ValueField(qtText(m_slot.parameter.name)))
     , m_extent(mutedLabel())
-    , m_tables(mutedLabel())
+    , m_tables(noteLabel())
     , m_problem(new Banner)
 {
     const QString name = qtText(m_slot.parameter.name);
     QLabel *title = plainLabel(name);
     title->setFont(boldFont().resolve(codeFont()));
-    auto *type = new ElidedLabel;
-    type->setText(qtText(m_slot.parameter.type.name));
+    auto *type = new ElidedLabel(qtText(m_slot.parameter.type.name));
 
-    auto *heading = new QHBoxLayout;
-    heading->setSpacing(8);
-    heading->addWidget(title);
-    heading->addWidget(type, 1);
-    heading->addWidget(m_extent);
-    auto *entry = new QHBoxLayout;
-    entry->addWidget(m_field, 1);
+    QBoxLayout *heading = boxRow({title, {type, 1}, m_extent}, 8);
+    QBoxLayout *entry = boxRow({{m_field, 1}});
     if (m_slot.holdsElements() || namedValuesOf(m_slot)) {
         QToolButton *button = iconButton(Glyph::ChevronDown, tr("Choose a value for %1").arg(name));
         button->setAutoRaise(false);
@@ -105,13 +100,7 @@ ValueRow::ValueRow(Workspace &workspace, ValueSlot slot)
         connect(button->menu(), &QMenu::aboutToShow, this, [this, button] { fillMenu(*button->menu()); });
         entry->addWidget(button);
     }
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(3);
-    layout->addLayout(heading);
-    layout->addLayout(entry);
-    layout->addWidget(m_tables);
-    layout->addWidget(m_problem);
-    m_tables->setWordWrap(true);
+    flushColumn(this, {heading, entry, m_tables, m_problem}, 3);
 
     connect(m_field, &ValueField::valueEdited, this, [this, name](const std::string &text) {
         m_workspace.document.type(tr("Set %1").arg(name),
@@ -222,8 +211,12 @@ void ValueRow::fillMenu(QMenu &menu)
 void ValueRow::addFills(QMenu &menu)
 {
     const QString size = sizeText();
+    const std::string value = m_slot.textIn(m_workspace.builder.effective());
+    const std::string viewed(viewedBuffer(value));
+    // The view of a buffer that has a name of its own shows what is imported there.
+    const std::string buffer = viewed != value && isReference(viewed) ? viewed : m_slot.parameter.name;
     const auto offerFill = [&](const QString &title, const QString &text) {
-        offer(menu, title + '\t' + text, text);
+        offer(menu, title + '\t' + text, qtText(withViewedBuffer(value, text.toStdString())));
     };
     offerFill(tr("Zeros"), "zeros(" + size + ")");
     offerFill(tr("Unset, as from cudaMalloc"), "empty(" + size + ")");
@@ -233,7 +226,7 @@ void ValueRow::addFills(QMenu &menu)
     offerFill(tr("A Formula of the Index"), "fill(" + size + ", i % 10)");
     offerFill(tr("A List"), "[1, 2, 3]");
     menu.addAction(tr("From a File or Image…"), this,
-                   [this] { m_workspace.selection.requestImport(m_slot.parameter.name); });
+                   [this, buffer] { m_workspace.selection.requestImport(buffer); });
     if (canPreviewTable()) {
         menu.addAction(tr("How the Table Is Read…"), this, &ValueRow::requestPreview);
     }
@@ -286,7 +279,7 @@ QString ValueRow::sizeText() const
 {
     static const QRegularExpression sizedFill(
         R"(^(?:(?:zeros|iota|random)\((.+?)(?:,\s*\w+\s*=.*)?|fill\((.+), (?:1|i % 10))\)$)");
-    const std::string text = m_slot.textIn(m_workspace.builder.effective());
+    const std::string text(viewedBuffer(m_slot.textIn(m_workspace.builder.effective())));
     const QRegularExpressionMatch match = sizedFill.match(qtText(text));
     if (match.hasMatch()) {
         return match.captured(match.lastCapturedIndex());

@@ -1,5 +1,6 @@
 #include "ui/lessons/AuthorCommands.h"
 
+#include "core/base/Containers.h"
 #include "core/platform/FileWriter.h"
 #include "core/tools/lessons/Pack.h"
 #include "ui/document/Workspace.h"
@@ -90,8 +91,7 @@ Result<LessonDraft> AuthorCommands::draft() const
         return fail(ErrorCode::BadArgument, "A lesson is made of code that runs, which becomes its solution.",
                     "Mend the problems first.");
     }
-    std::vector<Buffer> inputs;
-    std::ranges::transform(builder.binding().job.buffers, std::back_inserter(inputs), &JobBuffer::input);
+    const std::vector<Buffer> inputs = mapped(builder.binding().job.buffers, &JobBuffer::input);
     return draftKernelLesson(builder.effective(), *builder.compilation(), inputs);
 }
 

@@ -27,13 +27,12 @@ AuthorDialog::AuthorDialog(QString folder, std::optional<platform::Isolation> is
     , m_files(new QTabWidget)
     , m_preview(new MarkdownView(tr("Preview")))
     , m_summary(new Banner)
-    , m_weaknesses(new MessageList)
+    , m_weaknesses(named<MessageList>(tr("Weaknesses")))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Lesson: %1").arg(QDir(m_folder).dirName()));
     setProperty("manualPlace", "lessons.md");
     m_summary->setObjectName("review");
-    m_weaknesses->setAccessibleName(tr("Weaknesses"));
     m_weaknesses->setMaximumHeight(5 * fontMetrics().height());
     m_files->tabBar()->setAccessibleName(tr("Files of the lesson"));
     addFile(tr("Text"), "lesson.md");
@@ -68,10 +67,8 @@ void AuthorDialog::done(int result)
 
 QLayout *AuthorDialog::createButtons()
 {
-    auto *place = new ElidedLabel;
-    place->setText(tr("Saved as you type, in %1").arg(m_folder));
-    auto *row = new QHBoxLayout;
-    row->addWidget(place, 1);
+    auto *place = new ElidedLabel(tr("Saved as you type, in %1").arg(m_folder));
+    QBoxLayout *row = boxRow({{place, 1}});
     const auto add = [this, row](const QString &text, const std::function<void()> &action) {
         auto *button = new QPushButton(text);
         button->setAutoDefault(false);

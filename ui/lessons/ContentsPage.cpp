@@ -30,9 +30,8 @@ QIcon blankIcon()
 ContentsPage::ContentsPage(LessonSession &lessonSession)
     : m_lessonSession(lessonSession)
     , m_tally(mutedLabel())
-    , m_list(new QListWidget)
+    , m_list(named<QListWidget>(tr("Lessons")))
 {
-    m_list->setAccessibleName(tr("Lessons"));
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setWordWrap(true);
     m_list->setSpacing(3);
@@ -42,14 +41,8 @@ ContentsPage::ContentsPage(LessonSession &lessonSession)
     QToolButton *more = iconButton(Glyph::More, tr("Other lessons"));
     more->setMenu(new QMenu(more));
 
-    auto *header = new QHBoxLayout;
-    header->addWidget(headingLabel(tr("Lessons")), 1);
-    header->addWidget(m_tally);
-    header->addWidget(more);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(6);
-    layout->addLayout(header);
-    layout->addWidget(m_list, 1);
+    QBoxLayout *header = boxRow({{headingLabel(tr("Lessons")), 1}, m_tally, more});
+    flushColumn(this, {header, {m_list, 1}}, 6);
 
     const auto open = [this](const QModelIndex &index) {
         if (const Lesson *lesson = m_lessons.at(index.row())) {
@@ -60,11 +53,7 @@ ContentsPage::ContentsPage(LessonSession &lessonSession)
     connect(m_list, &QListWidget::activated, this, open);
     connect(more->menu(), &QMenu::aboutToShow, this, [this, more] { fillMenu(more->menu()); });
     connect(&lessonSession, &LessonSession::coursesChanged, this, &ContentsPage::refresh);
-}
-
-void ContentsPage::showEvent(QShowEvent * /*event*/)
-{
-    refresh();
+    onEvents(this, {QEvent::Show}, [this] { refresh(); });
 }
 
 void ContentsPage::refresh()

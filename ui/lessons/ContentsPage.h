@@ -21,9 +21,6 @@ class ContentsPage : public QWidget
 public:
     explicit ContentsPage(LessonSession &lessonSession);
 
-protected:
-    void showEvent(QShowEvent *event) override;
-
 private:
     void refresh();
     void addCourse(const ListedCourse &course, bool withHeading);

@@ -10,7 +10,6 @@
 #include "ui/widgets/FlatStyle.h"
 #include "ui/widgets/MarkdownView.h"
 
-#include <QBoxLayout>
 #include <QMenu>
 #include <QPushButton>
 #include <QShortcut>
@@ -46,12 +45,7 @@ LessonPage::LessonPage(LessonSession &lessonSession)
 {
     m_verdict->setObjectName("lessonVerdict");
     setFocusProxy(m_view);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(6);
-    layout->addLayout(createHeader());
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_verdict);
-    layout->addLayout(createButtons());
+    flushColumn(this, {createHeader(), {m_view, 1}, m_verdict, createButtons()}, 6);
 
     connect(m_view, &MarkdownView::linkFollowed, this, &LessonPage::follow);
     connect(&lessonSession, &LessonSession::lessonChanged, this, &LessonPage::showLesson);
@@ -74,12 +68,7 @@ QLayout *LessonPage::createHeader()
     menu->addAction(tr("Save a Copy to &Hand In…"), this, &LessonPage::saveCopy);
     more->setMenu(menu);
 
-    auto *row = new QHBoxLayout;
-    row->addWidget(contents);
-    row->addStretch();
-    row->addWidget(m_state);
-    row->addWidget(more);
-    return row;
+    return boxRow({contents, spacer, m_state, more});
 }
 
 QLayout *LessonPage::createButtons()
@@ -103,12 +92,7 @@ QLayout *LessonPage::createButtons()
     QSizePolicy keepsRoom = m_showMe->sizePolicy();
     keepsRoom.setRetainSizeWhenHidden(true);
     m_showMe->setSizePolicy(keepsRoom);
-    auto *row = new QHBoxLayout;
-    row->addWidget(m_main);
-    row->addWidget(m_showMe);
-    row->addStretch();
-    row->addWidget(m_hint);
-    return row;
+    return boxRow({m_main, m_showMe, spacer, m_hint});
 }
 
 void LessonPage::follow(const QUrl &link)

@@ -1,5 +1,6 @@
 #include "ui/lessons/LessonSession.h"
 
+#include "core/base/Containers.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/tools/lessons/Pack.h"
 #include "ui/document/DebugSession.h"
@@ -69,15 +70,15 @@ LessonSession::LessonSession(Workspace &workspace, Storage &storage)
 
 void LessonSession::addCourse(const QString &path)
 {
-    m_loading.run(std::bind_front(courseFolderOf, path.toStdString()),
-                  [this](const Result<std::string> &folder) {
-                      if (folder) {
-                          m_lessonProgress.addCourse(qtText(*folder));
-                      } else {
-                          emit m_workspace.tasks.failed(folder.error());
-                      }
-                      loadCourses(qtText(folder.value_or("")));
-                  });
+    m_installing.run(std::bind_front(courseFolderOf, path.toStdString()),
+                     [this](const Result<std::string> &folder) {
+                         if (folder) {
+                             m_lessonProgress.addCourse(qtText(*folder));
+                         } else {
+                             emit m_workspace.tasks.failed(folder.error());
+                         }
+                         loadCourses(qtText(folder.value_or("")));
+                     });
 }
 
 void LessonSession::removeCourse(const QString &folder)
@@ -252,11 +253,9 @@ void LessonSession::loadCourses(const QString &folderToOpen)
     m_loading.run(
         [folders =
              QStringList(qtText(builtInCourseFolder())) + m_lessonProgress.courses()](const Progress &) {
-            std::vector<ListedCourse> courses;
-            for (const QString &folder : folders) {
-                courses.push_back({folder, loadCourse(folder.toStdString())});
-            }
-            return courses;
+            return mapped(folders, [](const QString &folder) {
+                return ListedCourse{folder, loadCourse(folder.toStdString())};
+            });
         },
         [this, folderToOpen](std::vector<ListedCourse> courses) {
             // The old ones live until the open lesson has been found anew.

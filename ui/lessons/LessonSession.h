@@ -107,6 +107,7 @@ private:
     bool m_isShowingFailure = false;
 
     QTimer m_pause;
+    Task m_installing;
     Task m_loading;
     Task m_checking;
 };

@@ -3,8 +3,8 @@
 #include "ui/lessons/ContentsPage.h"
 #include "ui/lessons/LessonPage.h"
 #include "ui/lessons/LessonSession.h"
+#include "ui/widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QStackedWidget>
 
 namespace warpglass::ui {
@@ -18,9 +18,8 @@ LessonsPanel::LessonsPanel(Workspace &workspace, Storage &storage)
     auto *lesson = new LessonPage(*m_lessonSession);
     pages->addWidget(contents);
     pages->addWidget(lesson);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 4, 4, 6);
-    layout->addWidget(pages);
+    setLayout(boxColumn({pages}));
+    layout()->setContentsMargins(8, 4, 4, 6);
 
     const auto turnTo = [this, pages](QWidget *page) {
         pages->setCurrentWidget(page);

@@ -38,8 +38,7 @@ SolutionDialog::SolutionDialog(const tools::Lesson &lesson, QWidget *parent)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Solution: %1").arg(qtText(lesson.text.title)));
-    auto *code = new CodeView;
-    code->setAccessibleName(tr("Solution"));
+    auto *code = named<CodeView>(tr("Solution"));
     code->setReadOnly(true);
     code->setCode(lesson.solution->source.text);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);

@@ -13,12 +13,11 @@ namespace warpglass::ui {
 ManualWindow::ManualWindow(QWidget *parent)
     : QDialog(parent)
     , m_search(textField(tr("Search the manual")))
-    , m_list(new QListWidget)
+    , m_list(named<QListWidget>(tr("Pages")))
     , m_view(new MarkdownView(tr("Manual")))
 {
     setWindowTitle(tr("Warpglass Manual"));
     m_search->setClearButtonEnabled(true);
-    m_list->setAccessibleName(tr("Pages"));
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setWordWrap(true);
     m_list->setSpacing(2);

@@ -1,5 +1,6 @@
 #include "ui/pictures/AccessPage.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
@@ -9,27 +10,20 @@
 namespace warpglass::ui {
 
 AccessPage::AccessPage(Workspace &workspace)
-    : AccessPage(workspace, new AccessPicture(tr("Picture of a warp's access")))
-{}
-
-AccessPage::AccessPage(Workspace &workspace, AccessPicture *picture)
-    : PicturePage(workspace, picture, "access.png")
-    , m_access(picture)
-    , m_sites(new QComboBox)
+    : PicturePage(workspace, new AccessPicture(tr("Picture of a warp's access")), "access.png")
+    , m_access(static_cast<AccessPicture *>(picture()))
+    , m_sites(shrinkingComboBox(tr("Access"), 8))
 {
-    m_sites->setAccessibleName(tr("Access"));
-    m_sites->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_sites->setMinimumContentsLength(8);
     addControl(m_sites, 1);
     m_block = addNumberField(tr("Block"));
     m_warp = addNumberField(tr("Warp"));
 
-    connect(picture, &Picture::pressed, this, [this](const QPointF &point) {
+    connect(m_access, &Picture::pressed, this, [this](const QPointF &point) {
         if (const std::optional<std::uint32_t> lane = m_access->drawing().laneAt(point)) {
             pickLane(*lane);
         }
     });
-    connect(picture, &Picture::stepped, this,
+    connect(m_access, &Picture::stepped, this,
             [this](int right, int down) { pickLane(m_access->drawing().neighbour(right, down)); });
     connect(m_sites, &QComboBox::activated, this, [this] {
         if (chosenSite().location) {
@@ -47,11 +41,8 @@ AccessPage::AccessPage(Workspace &workspace, AccessPicture *picture)
 
 PicturePage::Coverage AccessPage::takeTrace()
 {
-    m_worst.clear();
     m_sites->clear();
-    for (const TracedAccess &access : trace()->worstAccesses) {
-        m_worst.push_back(&access);
-    }
+    m_worst = mapped(trace()->worstAccesses, [](const TracedAccess &access) { return &access; });
     if (m_worst.empty()) {
         return {tr("The launch touched neither global nor shared memory.")};
     }

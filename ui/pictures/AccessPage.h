@@ -24,8 +24,6 @@ protected:
     void followSelection() override;
 
 private:
-    AccessPage(Workspace &workspace, AccessPicture *picture);
-
     const TracedAccess &chosenSite() const;
     void chooseWorstSite(const std::optional<SourceLocation> &line);
     QString whyAnotherWarp() const;

@@ -16,22 +16,13 @@ bool hasAny(const std::vector<std::uint32_t> &times)
 } // namespace
 
 BufferPage::BufferPage(Workspace &workspace)
-    : BufferPage(workspace, new BufferPicture(tr("Picture of a buffer")))
-{}
-
-BufferPage::BufferPage(Workspace &workspace, BufferPicture *picture)
-    : PicturePage(workspace, picture, "buffer.png")
-    , m_touches(picture)
-    , m_buffers(new QComboBox)
-    , m_kinds(new QComboBox)
-    , m_colourings(new QComboBox)
+    : PicturePage(workspace, new BufferPicture(tr("Picture of a buffer")), "buffer.png")
+    , m_touches(static_cast<BufferPicture *>(picture()))
+    , m_buffers(shrinkingComboBox(tr("Pictured buffer"), 4))
+    , m_kinds(named<QComboBox>(tr("Writes or reads")))
+    , m_colourings(named<QComboBox>(tr("Colouring")))
 {
-    m_buffers->setAccessibleName(tr("Pictured buffer"));
-    m_buffers->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_buffers->setMinimumContentsLength(4);
-    m_kinds->setAccessibleName(tr("Writes or reads"));
     m_kinds->addItems({tr("Writes"), tr("Reads")});
-    m_colourings->setAccessibleName(tr("Colouring"));
     m_colourings->addItems({tr("By block"), tr("By warp"), tr("By thread"), tr("By how often")});
     addControl(m_buffers, 1);
     for (QComboBox *choice : {m_kinds, m_colourings}) {
@@ -39,9 +30,9 @@ BufferPage::BufferPage(Workspace &workspace, BufferPicture *picture)
         connect(choice, &QComboBox::activated, this, &BufferPage::showChoice);
     }
     connect(m_buffers, &QComboBox::activated, this, &BufferPage::turnToBuffer);
-    connect(picture, &Picture::pressed, this,
+    connect(m_touches, &Picture::pressed, this,
             [this](const QPointF &point) { pickElement(m_touches->drawing().elementAt(point)); });
-    connect(picture, &Picture::stepped, this,
+    connect(m_touches, &Picture::stepped, this,
             [this](int right, int down) { pickElement(m_touches->drawing().neighbour(right, down)); });
 }
 
@@ -67,8 +58,9 @@ PicturePage::Coverage BufferPage::takeTrace()
     if (!trace()->elementsAreCut) {
         return {};
     }
+    const std::size_t room = maxTracedElements / (trace()->launch.child == 0 ? 1 : maxTracedChildren);
     return {.cut = tr("The trace stops at %1 of all buffers together, so only their beginnings are drawn.")
-                       .arg(qtText(countText(maxTracedElements, "element")))};
+                       .arg(qtText(countText(room, "element")))};
 }
 
 void BufferPage::followSelection()

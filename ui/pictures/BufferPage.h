@@ -23,8 +23,6 @@ protected:
     void followSelection() override;
 
 private:
-    BufferPage(Workspace &workspace, BufferPicture *picture);
-
     void turnToBuffer(int index);
     void showChoice();
     void showPicked();

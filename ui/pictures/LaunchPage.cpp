@@ -9,12 +9,8 @@
 namespace warpglass::ui {
 
 LaunchPage::LaunchPage(Workspace &workspace)
-    : LaunchPage(workspace, new LaunchPicture(tr("Picture of the launch")))
-{}
-
-LaunchPage::LaunchPage(Workspace &workspace, LaunchPicture *picture)
-    : PicturePage(workspace, picture, "threads.png")
-    , m_launch(picture)
+    : PicturePage(workspace, new LaunchPicture(tr("Picture of the launch")), "threads.png")
+    , m_launch(static_cast<LaunchPicture *>(picture()))
     , m_block(addNumberField(tr("Block")))
     , m_thread(addNumberField(tr("Thread")))
 {
@@ -23,10 +19,10 @@ LaunchPage::LaunchPage(Workspace &workspace, LaunchPicture *picture)
             pickThread(*thread);
         }
     };
-    connect(picture, &Picture::pressed, this,
-            [=](const QPointF &point) { pick(picture->drawing().threadAt(point)); });
-    connect(picture, &Picture::stepped, this,
-            [=](int right, int down) { pick(picture->drawing().neighbour(right, down)); });
+    connect(m_launch, &Picture::pressed, this,
+            [this, pick](const QPointF &point) { pick(m_launch->drawing().threadAt(point)); });
+    connect(m_launch, &Picture::stepped, this,
+            [this, pick](int right, int down) { pick(m_launch->drawing().neighbour(right, down)); });
     for (const QSpinBox *field : {m_block, m_thread}) {
         connect(field, &QSpinBox::valueChanged, this, [this] {
             pickThread({static_cast<std::uint64_t>(m_block->value()),
@@ -47,7 +43,7 @@ PicturePage::Coverage LaunchPage::takeTrace()
                                 qtText(groupedText(map.blocks().size())),
                                 qtText(countText(trace()->grid.volume(), "block")));
     }
-    m_launch->drawing().setLaunch(std::move(map), kernelName());
+    m_launch->drawing().setLaunch(std::move(map), kernelName(*trace()));
     return coverage;
 }
 
@@ -58,13 +54,6 @@ void LaunchPage::followSelection()
     m_launch->refresh();
     showNumber(*m_block, m_launch->drawing().openBlock(), trace()->grid.volume());
     showNumber(*m_thread, picked ? picked->thread : 0, trace()->block.volume());
-}
-
-QString LaunchPage::kernelName() const
-{
-    const std::vector<KernelInfo> &kernels = m_workspace.runs.record()->compilation->kernels;
-    const auto kernel = std::ranges::find(kernels, trace()->symbol, &KernelInfo::symbol);
-    return qtText(kernel == kernels.end() ? trace()->symbol : kernel->name);
 }
 
 } // namespace warpglass::ui

@@ -21,10 +21,6 @@ protected:
     void followSelection() override;
 
 private:
-    LaunchPage(Workspace &workspace, LaunchPicture *picture);
-
-    QString kernelName() const;
-
     LaunchPicture *m_launch;
     QSpinBox *m_block;
     QSpinBox *m_thread;

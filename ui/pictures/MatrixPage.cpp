@@ -3,27 +3,21 @@
 #include "core/data/QtText.h"
 #include "ui/document/Workspace.h"
 
+#include "ui/widgets/Controls.h"
 #include <QComboBox>
 
 namespace warpglass::ui {
 
 MatrixPage::MatrixPage(Workspace &workspace)
-    : MatrixPage(workspace, new MatrixPicture(tr("Picture of a matrix")))
-{}
-
-MatrixPage::MatrixPage(Workspace &workspace, MatrixPicture *picture)
-    : PicturePage(workspace, picture, "matrix.png")
-    , m_matrix(picture)
-    , m_layouts(new QComboBox)
+    : PicturePage(workspace, new MatrixPicture(tr("Picture of a matrix")), "matrix.png")
+    , m_matrix(static_cast<MatrixPicture *>(picture()))
+    , m_layouts(shrinkingComboBox(tr("Pictured matrix"), 4))
 {
-    m_layouts->setAccessibleName(tr("Pictured matrix"));
-    m_layouts->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_layouts->setMinimumContentsLength(4);
     addControl(m_layouts, 1);
     connect(m_layouts, &QComboBox::activated, this, &MatrixPage::showLayout);
-    connect(picture, &Picture::pressed, this,
+    connect(m_matrix, &Picture::pressed, this,
             [this](const QPointF &point) { pickCell(m_matrix->drawing().cellAt(point)); });
-    connect(picture, &Picture::stepped, this,
+    connect(m_matrix, &Picture::stepped, this,
             [this](int right, int down) { pickCell(m_matrix->drawing().neighbour(right, down)); });
 }
 

@@ -24,8 +24,6 @@ protected:
     void followSelection() override;
 
 private:
-    MatrixPage(Workspace &workspace, MatrixPicture *picture);
-
     void showLayout(int index);
     void pickCell(std::optional<std::size_t> cell);
 

@@ -1,5 +1,6 @@
 #include "ui/pictures/PicturePage.h"
 
+#include "core/base/Containers.h"
 #include "ui/document/Workspace.h"
 #include "ui/pictures/Picture.h"
 #include "ui/widgets/Banner.h"
@@ -8,7 +9,9 @@
 #include "ui/widgets/Images.h"
 #include "ui/widgets/LaunchChooser.h"
 
+#include "core/report/BufferText.h"
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -21,36 +24,32 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
     , m_content(new QWidget)
     , m_controls(new QHBoxLayout)
     , m_caveat(new Banner)
-    , m_reason(mutedLabel(tr("Pictures are drawn from a run on the simulator.")))
+    , m_reason(noteLabel(tr("Pictures are drawn from a run on the simulator.")))
     , m_simulate(new QPushButton(tr("Run on the simulator")))
     , m_emptyState(createEmptyState())
     , m_launches(new LaunchChooser(tr("Launch in the picture")))
+    , m_grids(shrinkingComboBox(tr("Grid in the picture"), 14))
     , m_round(mutedLabel())
     , m_launchRow(createLaunchRow())
 {
     QToolButton *save = iconButton(Glyph::Save, tr("Save the picture as a PNG image"));
-    auto *top = new QHBoxLayout;
-    top->addLayout(m_controls, 1);
-    top->addWidget(save);
+    QBoxLayout *top = boxRow({{m_controls, 1}, save});
     m_controls->addStretch();
-    QBoxLayout *content = flushColumn(m_content);
-    content->addLayout(top);
-    content->addWidget(m_caveat);
-    content->addWidget(picture, 1);
+    flushColumn(m_content, {top, m_caveat, {picture, 1}});
     m_content->hide();
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 8, 6);
-    layout->addWidget(m_launchRow);
-    layout->addWidget(m_content, 1);
-    layout->addWidget(m_emptyState, 1);
+    setLayout(boxColumn({m_launchRow, {m_content, 1}, {m_emptyState, 1}}));
+    layout()->setContentsMargins(4, 4, 8, 6);
     setFocusProxy(m_simulate);
 
     connect(save, &QToolButton::clicked, this, &PicturePage::askToSave);
     connect(m_simulate, &QPushButton::clicked, &workspace.runs, &RunController::checkOnSimulator);
     connect(&workspace.runs, &RunController::recorded, this, &PicturePage::refresh);
     connect(&workspace.selection, &Selection::launchPicked, this, &PicturePage::refresh);
+    connect(&workspace.selection, &Selection::childGridPicked, this, &PicturePage::refresh);
     connect(m_launches, &QComboBox::activated, &workspace.selection, &Selection::pickLaunch);
+    connect(m_grids, &QComboBox::activated, &workspace.selection, &Selection::pickChildGrid,
+            Qt::QueuedConnection);
     connect(&workspace.runs, &RunController::stateChanged, this, &PicturePage::showCaveat);
     for (const auto signal : {&Selection::threadPicked, &Selection::linePicked, &Selection::cellPicked}) {
         connect(&workspace.selection, signal, this, [this] {
@@ -64,6 +63,11 @@ PicturePage::PicturePage(Workspace &workspace, Picture *picture, QString fileNam
 Selection &PicturePage::selection() const
 {
     return m_workspace.selection;
+}
+
+QString PicturePage::kernelName(const Trace &trace) const
+{
+    return qtText(m_workspace.runs.record()->compilation->nameOfKernel(trace.symbol));
 }
 
 std::optional<ThreadId> PicturePage::pickedThread() const
@@ -81,14 +85,8 @@ void PicturePage::pickThread(ThreadId number)
 std::vector<std::size_t> PicturePage::shapeOf(const std::string &buffer) const
 {
     const auto &report = m_workspace.runs.record();
-    if (!report) {
-        return {};
-    }
-    const auto found = std::ranges::find(report->inputs, buffer, &Buffer::name);
-    if (found == report->inputs.end()) {
-        return {};
-    }
-    return found->shape.empty() ? std::vector{found->count()} : found->shape;
+    const Buffer *input = report ? findBy(report->inputs, buffer, &Buffer::name) : nullptr;
+    return input ? warpglass::shapeOf(*input) : std::vector<std::size_t>();
 }
 
 void PicturePage::addControl(QWidget *control, int stretch)
@@ -98,8 +96,7 @@ void PicturePage::addControl(QWidget *control, int stretch)
 
 QSpinBox *PicturePage::addNumberField(const QString &label)
 {
-    auto *field = new QSpinBox;
-    field->setAccessibleName(tr("%1 number").arg(label));
+    auto *field = named<QSpinBox>(tr("%1 number").arg(label));
     field->setKeyboardTracking(false);
     field->setAccelerated(true);
     addControl(plainLabel(label));
@@ -117,7 +114,6 @@ void PicturePage::showNumber(QSpinBox &field, std::uint64_t number, std::uint64_
 
 QWidget *PicturePage::createEmptyState()
 {
-    m_reason->setWordWrap(true);
     m_reason->setAlignment(Qt::AlignCenter);
     auto *invitation = new QWidget;
     auto *layout = new QVBoxLayout(invitation);
@@ -131,9 +127,7 @@ QWidget *PicturePage::createEmptyState()
 QWidget *PicturePage::createLaunchRow()
 {
     auto *row = new QWidget;
-    QBoxLayout *layout = flushRow(row);
-    layout->addWidget(m_launches, 1);
-    layout->addWidget(m_round);
+    flushRow(row, {{m_launches, 1}, {m_grids, 1}, m_round});
     row->hide();
     return row;
 }
@@ -145,21 +139,52 @@ void PicturePage::showLaunch(const experiment::RunRecord *record)
         m_launches->setLaunches(job, job ? record->compilation.get() : nullptr, selection().launch());
     const std::uint64_t round = m_trace ? m_trace->launch.round : 0;
     m_round->setText(round > 0 ? tr("Round %L1").arg(round + 1) : QString());
-    m_launchRow->setVisible(hasChoice || round > 0);
+    const bool hasChildren = showGrids(record ? record->launch(selection().launch()) : nullptr);
+    m_launches->setVisible(hasChoice || !hasChildren);
+    m_launchRow->setVisible(hasChoice || hasChildren || round > 0);
+}
+
+/// Returns whether the launch has child grids to choose from.
+bool PicturePage::showGrids(const LaunchRecord *launch)
+{
+    const bool hasChildren = launch && launch->childGrids > 0;
+    m_grids->clear();
+    m_grids->setVisible(hasChildren);
+    if (!hasChildren) {
+        return false;
+    }
+    m_grids->addItem(tr("Parent: %1").arg(kernelName(*launch->trace)));
+    for (const std::shared_ptr<const Trace> &child : launch->childTraces) {
+        m_grids->addItem(tr("Child grid %L1 of %L2: %3")
+                             .arg(child->launch.child)
+                             .arg(launch->childGrids)
+                             .arg(kernelName(*child)));
+    }
+    m_grids->setCurrentIndex(m_trace ? static_cast<int>(m_trace->launch.child) : -1);
+    return true;
+}
+
+QString PicturePage::whyNoTrace(const experiment::RunRecord *record) const
+{
+    if (!record || !record->launch(0) || !record->launch(0)->trace) {
+        return tr("Pictures are drawn from a run on the simulator.");
+    }
+    return record->launch(selection().launch())
+               ? tr("Only the first %1 child grids are traced.").arg(maxTracedChildren)
+               : tr("The last run did not make this launch.");
 }
 
 void PicturePage::refresh()
 {
     const experiment::RunRecord *record = m_workspace.runs.record().get();
     const LaunchRecord *launch = record ? record->launch(selection().launch()) : nullptr;
-    const bool isTraced = record && record->launch(0) && record->launch(0)->trace;
-    m_trace = launch ? launch->trace : nullptr;
+    // An earlier run may have had more children.
+    const bool isChildPicked = launch && selection().childGrid() <= launch->childGrids;
+    m_trace = launch ? launch->traceOf(isChildPicked ? selection().childGrid() : 0) : nullptr;
     showLaunch(record);
-    const QString whyNone = isTraced ? tr("The last run did not make this launch.")
-                                     : tr("Pictures are drawn from a run on the simulator.");
-    const Coverage coverage = m_trace ? takeTrace() : Coverage{whyNone};
+    const Coverage coverage = m_trace ? takeTrace() : Coverage{whyNoTrace(record)};
     const bool hasPicture = coverage.whyEmpty.isEmpty();
-    m_simulate->setVisible(!m_trace);
+    m_simulate->setVisible(!launch || !launch->trace);
     if (hasPicture) {
         followSelection();
     } else {

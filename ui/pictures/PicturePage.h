@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QPushButton;
@@ -35,10 +36,12 @@ protected:
     /// `fileName` is what a saved image is called unless the user says otherwise.
     PicturePage(Workspace &workspace, Picture *picture, QString fileName);
 
+    Picture *picture() const { return m_picture; }
     Selection &selection() const;
 
     /// Null unless the picture is on show.
     const std::shared_ptr<const Trace> &trace() const { return m_trace; }
+    QString kernelName(const Trace &trace) const;
     std::optional<ThreadId> pickedThread() const;
     void pickThread(ThreadId number);
 
@@ -61,6 +64,8 @@ private:
     QWidget *createEmptyState();
     QWidget *createLaunchRow();
     void showLaunch(const experiment::RunRecord *record);
+    bool showGrids(const LaunchRecord *launch);
+    QString whyNoTrace(const experiment::RunRecord *record) const;
     void refresh();
     void showCaveat();
     void askToSave();
@@ -76,6 +81,7 @@ private:
     QPushButton *m_simulate;
     QWidget *m_emptyState;
     LaunchChooser *m_launches;
+    QComboBox *m_grids;
     QLabel *m_round;
     QWidget *m_launchRow;
 };

@@ -15,6 +15,7 @@ namespace warpglass::ui {
 CallsView::CallsView(Selection &selection)
     : m_selection(selection)
 {
+    onEvents(this, {QEvent::FontChange}, [this] { layOut(); });
     setAccessibleName(tr("Timeline"));
     setFocusPolicy(Qt::StrongFocus);
     connect(&selection, &Selection::callPicked, this, &CallsView::followSelection);
@@ -62,14 +63,6 @@ void CallsView::resizeEvent(QResizeEvent * /*event*/)
     const QSize whole = m_drawing.size().toSize();
     setRange(horizontalScrollBar(), whole.width(), viewport()->width());
     setRange(verticalScrollBar(), whole.height(), viewport()->height());
-}
-
-void CallsView::changeEvent(QEvent *event)
-{
-    QAbstractScrollArea::changeEvent(event);
-    if (event->type() == QEvent::FontChange) {
-        layOut();
-    }
 }
 
 QRect CallsView::rectOf(std::size_t call) const

@@ -1,5 +1,6 @@
 #include "ui/program/MemoryView.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/pictures/TimelineDrawing.h"
 #include "ui/widgets/Controls.h"
@@ -32,6 +33,7 @@ QString remarkOn(const MemoryBlock &block, const BlockState &state)
 
 MemoryView::MemoryView()
 {
+    onEvents(this, {QEvent::FontChange}, [this] { fit(); });
     setAccessibleName(tr("Memory"));
 }
 
@@ -81,19 +83,9 @@ int MemoryView::heightOf(const Row &row) const
 
 void MemoryView::fit()
 {
-    int height = 2 * fontMetrics().height();
-    for (const Row &row : m_rows) {
-        height += heightOf(row);
-    }
-    setMinimumHeight(height);
+    const int rows = sumOf<int>(m_rows, [this](const Row &row) { return heightOf(row); });
+    setMinimumHeight(rows + 2 * fontMetrics().height());
     update();
-}
-
-void MemoryView::changeEvent(QEvent *event)
-{
-    if (event->type() == QEvent::FontChange) {
-        fit();
-    }
 }
 
 void MemoryView::paintEvent(QPaintEvent * /*event*/)

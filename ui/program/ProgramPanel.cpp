@@ -17,14 +17,9 @@ ProgramPanel::ProgramPanel(Workspace &workspace)
     , m_description(new ElidedLabel)
     , m_open(new QPushButton)
 {
-    auto *pickedRow = new QHBoxLayout;
-    pickedRow->addWidget(m_description, 1);
-    pickedRow->addWidget(m_open);
+    QBoxLayout *pickedRow = boxRow({{m_description, 1}, m_open});
     auto *timeline = new QWidget;
-    QBoxLayout *layout = flushColumn(timeline);
-    layout->setSpacing(4);
-    layout->addWidget(m_calls, 1);
-    layout->addLayout(pickedRow);
+    flushColumn(timeline, {{m_calls, 1}, pickedRow}, 4);
     addWidget(new TerminalPane(workspace.program));
     addWidget(timeline);
     setChildrenCollapsible(false);

@@ -25,10 +25,7 @@ ProgramSide::ProgramSide(Workspace &workspace)
     auto *form = new QFormLayout;
     form->addRow(plainLabel(tr("Arguments")), arguments);
     form->addRow(plainLabel(tr("Flags for nvcc")), flags);
-    auto *layout = new QVBoxLayout(this);
-    layout->addLayout(form);
-    layout->addWidget(headingLabel(tr("Memory")));
-    layout->addWidget(scroller, 1);
+    setLayout(boxColumn({form, headingLabel(tr("Memory")), {scroller, 1}}));
     setFocusProxy(arguments);
 
     for (const QLineEdit *field : {arguments, flags}) {

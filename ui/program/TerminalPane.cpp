@@ -11,12 +11,11 @@ namespace warpglass::ui {
 
 TerminalPane::TerminalPane(ProgramController &program)
     : m_program(program)
-    , m_output(new QPlainTextEdit)
+    , m_output(named<QPlainTextEdit>(tr("Program output")))
     , m_input(textField(tr("Program input"), tr("Input: type a line, and press Enter")))
     , m_endInput(new QToolButton)
 {
     constexpr int mostLines = 10'000;
-    m_output->setAccessibleName(tr("Program output"));
     m_output->setPlaceholderText(tr("What the program prints appears here."));
     m_output->setReadOnly(true);
     m_output->setFont(codeFont());
@@ -24,13 +23,8 @@ TerminalPane::TerminalPane(ProgramController &program)
     m_endInput->setText(tr("End Input"));
     m_endInput->setToolTip(tr("Tell the program that there is no more input, as Ctrl+D does in a terminal"));
 
-    auto *inputRow = new QHBoxLayout;
-    inputRow->addWidget(m_input, 1);
-    inputRow->addWidget(m_endInput);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addWidget(m_output, 1);
-    layout->addLayout(inputRow);
+    QBoxLayout *inputRow = boxRow({{m_input, 1}, m_endInput});
+    flushColumn(this, {{m_output, 1}, inputRow}, 4);
     setFocusProxy(m_output);
 
     connect(&program, &ProgramController::started, m_output, &QPlainTextEdit::clear);

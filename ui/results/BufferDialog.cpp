@@ -29,13 +29,6 @@ std::optional<double> toleranceIn(const ValueField &field)
     return isNumber && number >= 0 ? std::optional(number) : std::nullopt;
 }
 
-QLabel *hintLabel(const QString &text)
-{
-    QLabel *label = mutedLabel(text);
-    label->setWordWrap(true);
-    return label;
-}
-
 } // namespace
 
 BufferDialog::BufferDialog(Workspace &workspace, std::string buffer, QWidget *parent)
@@ -43,7 +36,7 @@ BufferDialog::BufferDialog(Workspace &workspace, std::string buffer, QWidget *pa
     , m_workspace(workspace)
     , m_buffer(std::move(buffer))
     , m_shape(new ValueField(tr("Shape")))
-    , m_source(new QComboBox)
+    , m_source(named<QComboBox>(tr("Expect")))
     , m_values(new ValueField(tr("Expected values")))
     , m_absolute(new ValueField(tr("Absolute tolerance")))
     , m_relative(new ValueField(tr("Relative tolerance")))
@@ -51,13 +44,12 @@ BufferDialog::BufferDialog(Workspace &workspace, std::string buffer, QWidget *pa
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Shape and Expectation of %1").arg(qtText(m_buffer)));
-    m_source->setAccessibleName(tr("Expect"));
     auto *form = new QFormLayout(this);
     form->addRow(tr("&Shape"), m_shape);
-    form->addRow(QString(), hintLabel(tr("Up to three formulas, outermost first: height, width")));
+    form->addRow(QString(), noteLabel(tr("Up to three formulas, outermost first: height, width")));
     form->addRow(tr("&Expect"), m_source);
     form->addRow(tr("&Values"), m_values);
-    form->addRow(QString(), hintLabel(tr("[1, 2, 3] or fill(n, 2 * i) or @expected.npy")));
+    form->addRow(QString(), noteLabel(tr("[1, 2, 3] or fill(n, 2 * i) or @expected.npy")));
     form->addRow(tr("&Absolute tolerance"), m_absolute);
     form->addRow(tr("&Relative tolerance"), m_relative);
     form->addRow(m_buttons);

@@ -1,5 +1,6 @@
 #include "ui/results/BufferFiles.h"
 
+#include "core/base/Containers.h"
 #include "core/data/files/DataFiles.h"
 #include "core/data/values/Fill.h"
 #include "core/formula/ElementTypes.h"
@@ -194,17 +195,12 @@ std::optional<Type> BufferFiles::elementOf(const std::string &buffer) const
         return input->element;
     }
     // Its present fill is wrong, so only its declaration knows.
-    if (const auto format = builder.effective().formats.find(buffer);
-        format != builder.effective().formats.end()) {
-        if (const Result<Type> named = elementTypeNamed(format->second.type)) {
-            return *named;
-        }
+    if (const Result<Type> type = elementTypeNamed(valueOr(builder.effective().formats, buffer).type)) {
+        return *type;
     }
-    for (const VariableInfo &variable :
-         builder.program() ? builder.program()->variables : std::vector<VariableInfo>()) {
-        if (variable.name == buffer) {
-            return baseOf(variable.type);
-        }
+    const auto &program = builder.program();
+    if (const auto *variable = program ? findBy(program->variables, buffer, &VariableInfo::name) : nullptr) {
+        return baseOf(variable->type);
     }
     return pointeeOf(builder, buffer);
 }

@@ -107,10 +107,7 @@ QLabel *BufferGrids::addPane(DataGrid *grid, const QString &title)
     heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     heading->setIndent(4);
     auto *pane = new QWidget;
-    QBoxLayout *layout = flushColumn(pane);
-    layout->setSpacing(3);
-    layout->addWidget(heading);
-    layout->addWidget(grid);
+    flushColumn(pane, {heading, grid}, 3);
     addWidget(pane);
 
     grid->setAccessibleName(title);

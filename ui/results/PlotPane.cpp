@@ -43,21 +43,14 @@ auto identityOf(const PlotRequest &request)
 
 PlotPane::PlotPane(Workspace &workspace)
     : m_workspace(workspace)
-    , m_kinds(new QComboBox)
+    , m_kinds(named<QComboBox>(tr("Kind of plot")))
     , m_view(new PlotView)
 {
     m_kinds->addItems({tr("Line"), tr("Histogram"), tr("Heat map"), tr("Image")});
-    m_kinds->setAccessibleName(tr("Kind of plot"));
     QToolButton *save = iconButton(Glyph::Save, tr("Save the plot as a PNG image"));
 
-    auto *top = new QHBoxLayout;
-    top->addWidget(m_kinds);
-    top->addStretch();
-    top->addWidget(save);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addLayout(top);
-    layout->addWidget(m_view, 1);
+    QBoxLayout *top = boxRow({m_kinds, spacer, save});
+    flushColumn(this, {top, {m_view, 1}}, 4);
 
     connect(m_kinds, &QComboBox::activated, this, [this](int index) {
         m_chosenKind = static_cast<PlotKind>(index);

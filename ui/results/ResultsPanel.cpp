@@ -13,7 +13,6 @@
 #include "ui/widgets/Controls.h"
 
 #include <QActionGroup>
-#include <QBoxLayout>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
@@ -38,17 +37,16 @@ QString outputText(const JobOutcome &outcome)
 
 ResultsPanel::ResultsPanel(Workspace &workspace)
     : m_workspace(workspace)
-    , m_tabs(new QTabBar)
+    , m_tabs(named<QTabBar>(tr("Buffers")))
     , m_index(textField(tr("Go to index")))
     , m_stack(new QStackedWidget)
     , m_grids(new BufferGrids(workspace))
-    , m_output(new QPlainTextEdit)
+    , m_output(named<QPlainTextEdit>(tr("Printed output")))
     , m_plot(new PlotPane(workspace))
     , m_statistics(new StatisticsLine)
     , m_files(new BufferFiles(workspace, this))
 {
     createActions();
-    m_output->setAccessibleName(tr("Printed output"));
     m_output->setReadOnly(true);
     m_output->setFont(codeFont());
     m_output->setFrameShape(QFrame::NoFrame);
@@ -58,20 +56,13 @@ ResultsPanel::ResultsPanel(Workspace &workspace)
     setFocusProxy(m_grids);
 
     auto *values = new QWidget;
-    QBoxLayout *valuesLayout = flushColumn(values);
-    valuesLayout->setSpacing(4);
-    valuesLayout->addWidget(createBufferBar());
-    valuesLayout->addWidget(m_stack, 1);
+    flushColumn(values, {createBufferBar(), {m_stack, 1}}, 4);
     auto *sides = new QSplitter;
     sides->addWidget(values);
     sides->addWidget(m_plot);
     sides->setStretchFactor(0, 1);
     sides->setChildrenCollapsible(false);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addWidget(sides, 1);
-    layout->addWidget(new ExplanationBar(workspace));
-    layout->addWidget(m_statistics);
+    flushColumn(this, {{sides, 1}, new ExplanationBar(workspace), m_statistics}, 4);
 
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         m_chosenTitle = m_pages[index].title;
@@ -114,7 +105,6 @@ void ResultsPanel::resizeEvent(QResizeEvent * /*event*/)
 
 QWidget *ResultsPanel::createBufferBar()
 {
-    m_tabs->setAccessibleName(tr("Buffers"));
     m_tabs->setExpanding(false);
     m_index->setMinimumWidth(fontMetrics().horizontalAdvance(m_index->placeholderText()) + 24);
 
@@ -126,11 +116,7 @@ QWidget *ResultsPanel::createBufferBar()
     more->menu()->addActions(m_dataActions);
 
     auto *bar = new QWidget;
-    auto *layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(0, 0, 2, 0);
-    layout->addWidget(m_tabs, 4);
-    layout->addWidget(m_index, 1);
-    layout->addWidget(more);
+    flushRow(bar, {{m_tabs, 4}, {m_index, 1}, more})->setContentsMargins(0, 0, 2, 0);
     return bar;
 }
 

@@ -23,8 +23,7 @@ constexpr int automaticHeader = -1;
 template <class Setting>
 QComboBox *listOf(const QString &name, std::initializer_list<std::pair<QString, Setting>> items)
 {
-    auto *list = new QComboBox;
-    list->setAccessibleName(name);
+    auto *list = named<QComboBox>(name);
     list->addItem(TableDialog::tr("Automatic"));
     for (const auto &[title, setting] : items) {
         list->addItem(title, static_cast<int>(setting));
@@ -51,7 +50,7 @@ void showSetting(QComboBox &list, std::optional<Setting> setting)
 TableDialog::TableDialog(const QString &title, Attempt attempt, const TableOptions &options, QWidget *parent)
     : QDialog(parent)
     , m_attempt(std::move(attempt))
-    , m_header(new QSpinBox)
+    , m_header(named<QSpinBox>(tr("Header rows")))
     , m_separator(listOf<Separator>(tr("Separator"), {{tr("Comma"), Separator::Comma},
                                                       {tr("Semicolon"), Separator::Semicolon},
                                                       {tr("Tab"), Separator::Tab},
@@ -61,26 +60,24 @@ TableDialog::TableDialog(const QString &title, Attempt attempt, const TableOptio
     , m_decimal(listOf<DecimalSign>(tr("Decimal sign"), {{tr("Point: 1,234.5"), DecimalSign::Point},
                                                          {tr("Comma: 1.234,5"), DecimalSign::Comma}}))
     , m_labels(listOf<bool>(tr("First column"), {{tr("Values"), false}, {tr("Row labels"), true}}))
-    , m_rows(new QTableWidget)
+    , m_rows(named<QTableWidget>(tr("Preview")))
     , m_verdict(new Banner)
     , m_choices(new QVBoxLayout)
     , m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
-    m_rows->setAccessibleName(tr("Preview"));
     m_rows->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_rows->setSelectionMode(QAbstractItemView::NoSelection);
     m_rows->setTabKeyNavigation(false);
     m_rows->setWordWrap(false);
     m_rows->horizontalHeader()->setMaximumSectionSize(fontMetrics().height() * 16);
-    auto *layout = new QVBoxLayout(this);
-    layout->addLayout(createForm());
-    layout->addWidget(m_rows, 1);
-    layout->addWidget(mutedLabel(tr("Values are shown as they are read. Cells in italics are not read.")));
-    layout->addWidget(m_verdict);
-    layout->addLayout(m_choices);
-    layout->addWidget(m_buttons);
+    setLayout(boxColumn({createForm(),
+                         {m_rows, 1},
+                         mutedLabel(tr("Values are shown as they are read. Cells in italics are not read.")),
+                         m_verdict,
+                         m_choices,
+                         m_buttons}));
     resize(fontMetrics().height() * 38, fontMetrics().height() * 36);
 
     connect(m_header, &QSpinBox::valueChanged, this, &TableDialog::read);
@@ -103,7 +100,6 @@ TableOptions TableDialog::options() const
 
 QLayout *TableDialog::createForm()
 {
-    m_header->setAccessibleName(tr("Header rows"));
     m_header->setToolTip(tr("The rows above the values, not counting comments and blank lines"));
     m_header->setRange(automaticHeader, static_cast<int>(maxHeaderRows));
     m_header->setSpecialValueText(tr("Automatic"));

@@ -5,7 +5,6 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/MessageList.h"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QGuiApplication>
@@ -41,13 +40,12 @@ DoctorDialog::DoctorDialog(client::ClientOptions options, QWidget *parent)
     , m_options(std::move(options))
     , m_verdict(new Banner(Banner::Size::Headline))
     , m_offer(new Banner)
-    , m_checks(new MessageList)
+    , m_checks(named<MessageList>(tr("Checks")))
 {
     setWindowTitle(tr("Check This Installation"));
     setAttribute(Qt::WA_DeleteOnClose);
     m_verdict->setObjectName("Diagnosis");
     m_offer->setObjectName("Offer");
-    m_checks->setAccessibleName(tr("Checks"));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_copy = buttons->addButton(tr("Co&py Report"), QDialogButtonBox::ActionRole);
     m_again = buttons->addButton(tr("Check &Again"), QDialogButtonBox::ActionRole);
@@ -55,11 +53,7 @@ DoctorDialog::DoctorDialog(client::ClientOptions options, QWidget *parent)
     connect(m_copy, &QPushButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_text); });
     connect(m_again, &QPushButton::clicked, this, &DoctorDialog::examine);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(m_verdict);
-    layout->addWidget(m_checks, 1);
-    layout->addWidget(m_offer);
-    layout->addWidget(buttons);
+    setLayout(boxColumn({m_verdict, {m_checks, 1}, m_offer, buttons}));
     resize(fontMetrics().averageCharWidth() * 110, fontMetrics().lineSpacing() * 28);
     examine();
 }

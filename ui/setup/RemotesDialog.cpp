@@ -12,25 +12,15 @@
 #include <QSpinBox>
 
 namespace warpglass::ui {
-namespace {
-
-QLabel *makeNote(const QString &text)
-{
-    QLabel *note = mutedLabel(text);
-    note->setWordWrap(true);
-    return note;
-}
-
-} // namespace
 
 RemotesDialog::RemotesDialog(QWidget *parent)
     : QDialog(parent)
-    , m_list(new QListWidget)
+    , m_list(named<QListWidget>(tr("Saved remotes")))
     , m_remove(new QPushButton(tr("&Remove")))
     , m_name(textField(tr("Name"), tr("cluster")))
     , m_command(textField(tr("Command"), "ssh login.example.edu srun --gres=gpu:1"))
     , m_worker(textField(tr("Worker"), tr("Leave empty: Warpglass offers to copy it there")))
-    , m_idle(new QSpinBox)
+    , m_idle(named<QSpinBox>(tr("Give back after")))
     , m_problem(new Banner)
 {
     setWindowTitle(tr("Remote GPUs"));
@@ -46,14 +36,8 @@ RemotesDialog::RemotesDialog(QWidget *parent)
         }
     });
 
-    auto *columns = new QHBoxLayout;
-    columns->setSpacing(16);
-    columns->addLayout(createList(), 1);
-    columns->addLayout(createForm(), 3);
-    auto *layout = new QVBoxLayout(this);
-    layout->addLayout(columns, 1);
-    layout->addWidget(m_problem);
-    layout->addWidget(buttons);
+    QBoxLayout *columns = boxRow({{createList(), 1}, {createForm(), 3}}, 16);
+    setLayout(boxColumn({{columns, 1}, m_problem, buttons}));
     connectButton->setDefault(true);
     setMinimumWidth(fontMetrics().averageCharWidth() * 130);
 
@@ -64,7 +48,6 @@ RemotesDialog::RemotesDialog(QWidget *parent)
 
 QLayout *RemotesDialog::createList()
 {
-    m_list->setAccessibleName(tr("Saved remotes"));
     auto *add = new QPushButton(tr("&New"));
     connect(add, &QPushButton::clicked, this, [this] {
         if (save()) {
@@ -81,19 +64,13 @@ QLayout *RemotesDialog::createList()
     // Queued, because the list is made anew.
     connect(m_list, &QListWidget::currentTextChanged, this, pick, Qt::QueuedConnection);
 
-    auto *row = new QHBoxLayout;
-    row->addWidget(add);
-    row->addWidget(m_remove);
-    auto *column = new QVBoxLayout;
-    column->addWidget(m_list);
-    column->addLayout(row);
-    return column;
+    QBoxLayout *row = boxRow({add, m_remove});
+    return boxColumn({m_list, row});
 }
 
 QLayout *RemotesDialog::createForm()
 {
     m_command->setFont(codeFont());
-    m_idle->setAccessibleName(tr("Give back after"));
     m_idle->setRange(0, client::Remote::mostIdleSeconds);
     m_idle->setSingleStep(30);
     m_idle->setSuffix(tr(" idle seconds"));
@@ -102,11 +79,11 @@ QLayout *RemotesDialog::createForm()
     form->addRow(tr("N&ame"), m_name);
     form->addRow(tr("Co&mmand"), m_command);
     form->addRow(QString(),
-                 makeNote(tr("What you would type before a program to start it there: ssh, srun, or both. "
-                             "ssh needs a key, because Warpglass stores no password.")));
+                 noteLabel(tr("What you would type before a program to start it there: ssh, srun, or both. "
+                              "ssh needs a key, because Warpglass stores no password.")));
     form->addRow(tr("&Worker"), m_worker);
     form->addRow(tr("&Give back after"), m_idle);
-    form->addRow(QString(), makeNote(tr("So that a class can share a few cards. The next run asks again.")));
+    form->addRow(QString(), noteLabel(tr("So that a class can share a few cards. The next run asks again.")));
     return form;
 }
 

@@ -47,8 +47,7 @@ public:
     explicit BannerHolder(Banner *banner)
     {
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        QBoxLayout *row = flushRow(this);
-        row->addWidget(banner);
+        flushRow(this, {banner});
     }
 
     QSize sizeHint() const override

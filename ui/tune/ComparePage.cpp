@@ -39,9 +39,7 @@ ComparePage::ComparePage(Workspace &workspace)
     auto *words = new QVBoxLayout;
     words->addWidget(m_button, 0, Qt::AlignLeft);
     words->addWidget(scrollingColumn({m_verdict}), 1);
-    QBoxLayout *layout = flushRow(this);
-    layout->addLayout(words, 1);
-    layout->addWidget(m_table, 1);
+    flushRow(this, {{words, 1}, {m_table, 1}});
 
     connect(m_button, &TaskButton::requested, this, &ComparePage::begin);
     connect(m_button, &TaskButton::progressed, this,

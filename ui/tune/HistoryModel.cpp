@@ -1,5 +1,6 @@
 #include "ui/tune/HistoryModel.h"
 
+#include "core/base/Containers.h"
 #include "core/hardware/DeviceProperties.h"
 #include "ui/widgets/Controls.h"
 
@@ -134,10 +135,7 @@ void HistoryModel::restore(const QStringList &texts)
 
 void HistoryModel::chooseMetrics()
 {
-    std::vector<Figures> all;
-    std::ranges::transform(m_entries, std::back_inserter(all), &Entry::figures);
-    m_metrics = metricsIn(all);
-    std::erase_if(m_metrics, [](const Metric *metric) { return !metric->isMain; });
+    m_metrics = filtered(metricsIn(mapped(m_entries, &Entry::figures)), &Metric::isMain);
 }
 
 void HistoryModel::clear()

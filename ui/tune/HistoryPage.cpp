@@ -19,16 +19,10 @@ HistoryPage::HistoryPage(Workspace &workspace)
     m_table->setModel(&m_model);
     setFocusProxy(m_table);
     m_clear->setAccessibleName(tr("Clear the history"));
-    auto *hint = new ElidedLabel;
-    hint->setText(tr("Pin a run, change something and run again: each figure then shows how it moved."));
-    auto *header = new QHBoxLayout;
-    header->addWidget(m_pin);
-    header->addWidget(hint, 1);
-    header->addWidget(m_clear);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addLayout(header);
-    layout->addWidget(m_table, 1);
+    auto *hint = new ElidedLabel(
+        tr("Pin a run, change something and run again: each figure then shows how it moved."));
+    QBoxLayout *header = boxRow({m_pin, {hint, 1}, m_clear});
+    flushColumn(this, {header, {m_table, 1}}, 4);
 
     const RunController &runs = workspace.runs;
     connect(&runs, &RunController::recorded, this, [this, &runs] {

@@ -50,16 +50,10 @@ OccupancyPage::OccupancyPage(Workspace &workspace)
     m_headline->setFont(boldFont());
     QWidget *words = scrollingColumn({m_headline, m_needs, m_limits, m_advice});
     setFocusProxy(words);
-    QBoxLayout *layout = flushRow(this);
-    layout->addWidget(words, 1);
-    layout->addWidget(m_curve, 1);
+    flushRow(this, {{words, 1}, {m_curve, 1}});
     connect(&workspace.builder, &ExperimentBuilder::stateChanged, this, &OccupancyPage::refresh);
     connect(&workspace.selection, &Selection::launchPicked, this, &OccupancyPage::refresh);
-}
-
-void OccupancyPage::showEvent(QShowEvent * /*event*/)
-{
-    refresh();
+    onEvents(this, {QEvent::Show}, [this] { refresh(); });
 }
 
 Result<Occupancy> OccupancyPage::occupancy() const

@@ -19,9 +19,6 @@ class OccupancyPage : public QWidget
 public:
     explicit OccupancyPage(Workspace &workspace);
 
-protected:
-    void showEvent(QShowEvent *event) override;
-
 private:
     Result<Occupancy> occupancy() const;
     void refresh();

@@ -60,8 +60,7 @@ QWidget *scrollingColumn(const QList<QWidget *> &widgets)
 
 QTreeView *figureTable(const QString &name)
 {
-    auto *table = new QTreeView;
-    table->setAccessibleName(name);
+    auto *table = named<QTreeView>(name);
     table->setItemDelegate(new RoomyCells(table));
     table->setRootIsDecorated(false);
     table->setFrameShape(QFrame::NoFrame);

@@ -1,5 +1,6 @@
 #include "ui/tune/PhaseChart.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
@@ -37,10 +38,7 @@ void PhaseChart::paintEvent(QPaintEvent * /*event*/)
         painter.drawText(inside, Qt::AlignCenter | Qt::TextWordWrap, tr("Run to see where the time goes."));
         return;
     }
-    double total = 0;
-    for (const tools::Phase &phase : m_phases) {
-        total += phase.milliseconds;
-    }
+    const auto total = sumOf<double>(m_phases, &tools::Phase::milliseconds);
     const double line =
         std::min(inside.height() / static_cast<double>(m_phases.size() + 1), 1.5 * fontMetrics().height());
     const double wordsWidth = fontMetrics().horizontalAdvance("Copy out  8.88 ms");

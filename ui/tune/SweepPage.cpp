@@ -50,7 +50,7 @@ SweepPage::SweepPage(Workspace &workspace)
     , m_macros(textField(tr("Macros"), "TILE=8, 16",
                          tr("Values for -D. The launch's formulas can name them too.")))
     , m_button(new TaskButton(workspace, tr("Sweep")))
-    , m_metricChooser(new QComboBox)
+    , m_metricChooser(shrinkingComboBox(tr("Plotted figure"), 10))
     , m_export(iconButton(Glyph::Export, tr("Export the sweep")))
     , m_state(new ElidedLabel)
     , m_table(figureTable(tr("Sweep results")))
@@ -58,17 +58,8 @@ SweepPage::SweepPage(Workspace &workspace)
 {
     m_table->setModel(&m_model);
     setFocusProxy(m_blocks);
-    m_metricChooser->setAccessibleName(tr("Plotted figure"));
-    m_metricChooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_metricChooser->setMinimumContentsLength(10);
-    auto *results = new QHBoxLayout;
-    results->addWidget(m_table, 1);
-    results->addWidget(m_chart, 1);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addLayout(createHeader());
-    layout->addLayout(results, 1);
-    layout->addWidget(m_state);
+    QBoxLayout *results = boxRow({{m_table, 1}, {m_chart, 1}});
+    flushColumn(this, {createHeader(), {results, 1}, m_state}, 4);
 
     connect(m_button, &TaskButton::requested, this, &SweepPage::begin);
     connect(m_button, &TaskButton::progressed, m_state, &QLabel::setText);

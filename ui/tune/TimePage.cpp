@@ -102,13 +102,9 @@ TimePage::TimePage(Workspace &workspace)
 {
     m_times->setFont(boldFont());
     setFocusProxy(m_button);
-    auto *words = new QVBoxLayout;
-    words->addLayout(createHeader());
-    words->addWidget(scrollingColumn({m_state, m_times, m_estimateBar, m_warnings, m_details}), 1);
-    QBoxLayout *layout = flushRow(this);
-    layout->addLayout(words, 9);
-    layout->addWidget(m_roofline, 7);
-    layout->addWidget(m_timeline, 5);
+    QBoxLayout *words = boxColumn(
+        {createHeader(), {scrollingColumn({m_state, m_times, m_estimateBar, m_warnings, m_details}), 1}});
+    flushRow(this, {{words, 9}, {m_roofline, 7}, {m_timeline, 5}});
 
     RunController &runs = workspace.runs;
     connect(m_button, &TaskButton::requested, this, &TimePage::begin);
@@ -126,8 +122,7 @@ TimePage::TimePage(Workspace &workspace)
 
 QLayout *TimePage::createHeader()
 {
-    auto *header = new QHBoxLayout;
-    header->addWidget(m_button);
+    QBoxLayout *header = boxRow({m_button});
     for (QLineEdit *field : {m_operations, m_bytes}) {
         field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         header->addWidget(field, field == m_operations ? 4 : 3);
@@ -168,7 +163,7 @@ void TimePage::take(const Benchmark &result, const experiment::Experiment &exper
     setParagraph(*m_warnings, warnings.join('\n'));
     setParagraph(*m_details, detailsText(result));
     showEstimate(result.run);
-    m_timeline->setPhases(timelineOf(result.run));
+    m_timeline->setPhases(tools::timelineOf(result.run));
     m_roofline->setData(rooflineOf(result));
     showState();
     if (timing != nullptr || (result.run.estimate() != nullptr && !result.run.error)) {
@@ -179,7 +174,7 @@ void TimePage::take(const Benchmark &result, const experiment::Experiment &exper
 void TimePage::takeRun()
 {
     const auto &run = m_workspace.runs.record();
-    m_timeline->setPhases(run ? timelineOf(*run) : std::vector<tools::Phase>());
+    m_timeline->setPhases(run ? tools::timelineOf(*run) : std::vector<tools::Phase>());
     if (run && run->estimate() != nullptr && m_workspace.runs.isRecordCurrent()) {
         clear();
         m_timed = m_workspace.document.experiment();

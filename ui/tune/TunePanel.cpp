@@ -14,7 +14,7 @@ namespace warpglass::ui {
 
 TunePanel::TunePanel(Workspace &workspace, QWidget *counters)
 {
-    auto *tabs = new QTabBar;
+    auto *tabs = named<QTabBar>(tr("Tuning pages"));
     auto *pages = new QStackedWidget;
     const auto addPage = [&](QWidget *page, const QString &title, const QString &toolTip) {
         pages->addWidget(page);
@@ -29,14 +29,10 @@ TunePanel::TunePanel(Workspace &workspace, QWidget *counters)
     addPage(new SweepPage(workspace), tr("Sweep"), tr("Try several blocks, scalars or macros"));
     addPage(new ComparePage(workspace), tr("Compare"),
             tr("Where a GPU's results differ from the simulator's"));
-    tabs->setAccessibleName(tr("Tuning pages"));
     tabs->setExpanding(false);
     setFocusProxy(counters);
 
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(4);
-    layout->addWidget(tabs);
-    layout->addWidget(pages, 1);
+    flushColumn(this, {tabs, {pages, 1}}, 4);
 
     connect(tabs, &QTabBar::currentChanged, this, [this, pages](int index) {
         pages->setCurrentIndex(index);

@@ -36,15 +36,13 @@ Banner::Banner(Size size)
     , m_text(plainLabel())
     , m_detail(plainLabel())
 {
-    auto *lines = new QVBoxLayout;
-    lines->setSpacing(2);
+    onEvents(this, {QEvent::FontChange}, [this] { fitToFont(); });
     for (QLabel *label : {m_text, m_detail}) {
         label->setWordWrap(true);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         label->setMinimumWidth(1);
-        lines->addWidget(label);
     }
-    m_row->addLayout(lines, 1);
+    m_row->addLayout(boxColumn({m_text, m_detail}, 2), 1);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     fitToFont();
     hide();
@@ -101,14 +99,6 @@ void Banner::paintEvent(QPaintEvent * /*event*/)
     painter.drawRoundedRect(rect(), 6, 6);
     const int size = glyphSize();
     paintGlyph(painter, glyphOf(m_tone), QRectF(bannerPadding, (height() - size) / 2.0, size, size), color);
-}
-
-void Banner::changeEvent(QEvent *event)
-{
-    if (event->type() == QEvent::FontChange) {
-        fitToFont();
-    }
-    QWidget::changeEvent(event);
 }
 
 void Banner::addExtra(QWidget *widget)

@@ -1,5 +1,6 @@
 #include "ui/widgets/CodeView.h"
 
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/CudaLexer.h"
 #include "ui/widgets/Theme.h"
 
@@ -11,6 +12,8 @@ namespace warpglass::ui {
 CodeView::CodeView()
     : m_lexer(new CudaLexer(this))
 {
+    onEvents(this, {QEvent::PaletteChange, QEvent::FontChange},
+             [this] { QTimer::singleShot(0, this, &CodeView::restyle); });
     setUtf8(true);
     setFrameShape(QFrame::NoFrame);
     setTabWidth(4);
@@ -76,15 +79,6 @@ void CodeView::replaceBytes(std::size_t position, std::size_t length, std::strin
 {
     SendScintilla(SCI_SETTARGETRANGE, position, static_cast<long>(position + length));
     SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(text.size()), text.empty() ? "" : text.data());
-}
-
-bool CodeView::event(QEvent *event)
-{
-    // QsciScintilla::changeEvent() does not pass these on.
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
-        QTimer::singleShot(0, this, &CodeView::restyle);
-    }
-    return QsciScintilla::event(event);
 }
 
 void CodeView::fitNumberMargin()

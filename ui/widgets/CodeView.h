@@ -35,8 +35,6 @@ protected:
     /// Replaces `length` bytes.
     void replaceBytes(std::size_t position, std::size_t length, std::string_view text);
 
-    bool event(QEvent *event) override;
-
 private:
     void fitNumberMargin();
 

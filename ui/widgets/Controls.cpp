@@ -3,11 +3,43 @@
 #include "core/base/Wording.h"
 #include "ui/widgets/Theme.h"
 
-#include <QEvent>
 #include <QPainter>
 #include <QRegularExpression>
 
 namespace warpglass::ui {
+
+namespace {
+
+QBoxLayout *filled(QBoxLayout *layout, std::initializer_list<BoxItem> items, int spacing)
+{
+    layout->setSpacing(spacing);
+    for (const auto &[content, stretch] : items) {
+        if (auto *widget = qobject_cast<QWidget *>(content)) {
+            layout->addWidget(widget, stretch);
+        } else if (auto *inner = qobject_cast<QLayout *>(content)) {
+            layout->addLayout(inner, stretch);
+        } else {
+            layout->addStretch();
+        }
+    }
+    return layout;
+}
+
+struct EventWatcher : QObject
+{
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        if (types.contains(event->type())) {
+            react();
+        }
+        return false;
+    }
+
+    QList<QEvent::Type> types;
+    std::function<void()> react;
+};
+
+} // namespace
 
 QString extentText(const Buffer &buffer)
 {
@@ -60,6 +92,13 @@ QLabel *mutedLabel(const QString &text)
     return label;
 }
 
+QLabel *noteLabel(const QString &text)
+{
+    QLabel *label = mutedLabel(text);
+    label->setWordWrap(true);
+    return label;
+}
+
 QLabel *headingLabel(const QString &text)
 {
     QLabel *label = plainLabel(text);
@@ -69,43 +108,69 @@ QLabel *headingLabel(const QString &text)
 
 QLineEdit *textField(const QString &name, const QString &example, const QString &toolTip)
 {
-    auto *field = new QLineEdit;
-    field->setAccessibleName(name);
+    auto *field = named<QLineEdit>(name);
     field->setPlaceholderText(example.isEmpty() ? name : example);
     field->setToolTip(plainToolTip(toolTip));
     return field;
 }
 
-QBoxLayout *flushRow(QWidget *parent)
+QComboBox *shrinkingComboBox(const QString &name, int leastCharacters)
 {
-    auto *layout = new QHBoxLayout(parent);
+    auto *box = named<QComboBox>(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(leastCharacters);
+    return box;
+}
+
+QBoxLayout *boxRow(std::initializer_list<BoxItem> items, int spacing)
+{
+    return filled(new QHBoxLayout, items, spacing);
+}
+
+QBoxLayout *boxColumn(std::initializer_list<BoxItem> items, int spacing)
+{
+    return filled(new QVBoxLayout, items, spacing);
+}
+
+QBoxLayout *flushRow(QWidget *parent, std::initializer_list<BoxItem> items, int spacing)
+{
+    QBoxLayout *layout = filled(new QHBoxLayout(parent), items, spacing);
     layout->setContentsMargins({});
     return layout;
 }
 
-QBoxLayout *flushColumn(QWidget *parent)
+QBoxLayout *flushColumn(QWidget *parent, std::initializer_list<BoxItem> items, int spacing)
 {
-    QBoxLayout *layout = flushRow(parent);
-    layout->setDirection(QBoxLayout::TopToBottom);
+    QBoxLayout *layout = filled(new QVBoxLayout(parent), items, spacing);
+    layout->setContentsMargins({});
     return layout;
 }
 
 QToolButton *iconButton(Glyph glyph, const QString &name)
 {
-    auto *button = new QToolButton;
+    auto *button = named<QToolButton>(name);
     button->setIcon(icon(glyph));
     button->setIconSize({18, 18});
     button->setToolTip(plainToolTip(name));
-    button->setAccessibleName(name);
     button->setAutoRaise(true);
     button->setPopupMode(QToolButton::InstantPopup);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
 }
 
-ElidedLabel::ElidedLabel()
+void onEvents(QWidget *widget, const QList<QEvent::Type> &types, const std::function<void()> &react)
+{
+    auto *watcher = new EventWatcher;
+    watcher->types = types;
+    watcher->react = react;
+    watcher->setParent(widget);
+    widget->installEventFilter(watcher);
+}
+
+ElidedLabel::ElidedLabel(const QString &text)
 {
     setTextFormat(Qt::PlainText);
+    setText(text);
     setForegroundRole(QPalette::PlaceholderText);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }

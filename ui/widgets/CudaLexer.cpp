@@ -11,10 +11,9 @@ constexpr const char *cppWords =
     "goto if inline int long mutable namespace new noexcept nullptr operator private protected public "
     "register reinterpret_cast requires return short signed sizeof static static_assert static_cast struct "
     "switch template this throw true try typedef typename union unsigned using virtual void volatile while "
-    "size_t ptrdiff_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uint "
-    "dim3 half half2 __half __half2 __nv_bfloat16 char2 char3 char4 uchar2 uchar3 uchar4 short2 short3 "
-    "short4 ushort2 ushort3 ushort4 int2 int3 int4 uint2 uint3 uint4 float2 float3 float4 double2 double3 "
-    "double4";
+    "size_t ptrdiff_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uint dim3 half half2 "
+    "__half __half2 __nv_bfloat16 char2 char3 char4 uchar2 uchar3 uchar4 short2 short3 short4 ushort2 "
+    "ushort3 ushort4 int2 int3 int4 uint2 uint3 uint4 float2 float3 float4 double2 double3 double4";
 
 constexpr const char *cudaWords =
     "__global__ __device__ __host__ __shared__ __constant__ __managed__ __restrict__ __forceinline__ "

@@ -16,6 +16,7 @@ DataGrid::DataGrid()
     , m_editor(new CellEditor(*this, viewport(),
                               [this](const QString &text) { return currentCell()->accepts(text); }))
 {
+    onEvents(this, {QEvent::FontChange}, [this] { setNumberStyle(m_style); });
     setFont(codeFont());
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::StrongFocus);
@@ -223,14 +224,6 @@ void DataGrid::resizeEvent(QResizeEvent * /*event*/)
     if (showedCurrent) {
         revealCurrent();
     }
-}
-
-void DataGrid::changeEvent(QEvent *event)
-{
-    if (event->type() == QEvent::FontChange) {
-        setNumberStyle(m_style);
-    }
-    QAbstractScrollArea::changeEvent(event);
 }
 
 void DataGrid::scrollContentsBy(int /*dx*/, int /*dy*/)

@@ -57,15 +57,29 @@ void askToReplace(QWidget *parent, const QString &path, const std::function<void
         proceed();
         return;
     }
+    askToRisk(parent, QObject::tr("Replace File"),
+              QObject::tr("Saving there also replaces %1.").arg(QFileInfo(path).fileName()),
+              QObject::tr("Replace"), proceed);
+}
+
+QMessageBox *newQuestion(QWidget *parent, const QString &title, const QString &text)
+{
     auto *question = new QMessageBox(parent);
     question->setAttribute(Qt::WA_DeleteOnClose);
-    question->setWindowTitle(QObject::tr("Replace File"));
+    question->setWindowTitle(title);
     question->setTextFormat(Qt::PlainText);
-    question->setText(QObject::tr("Saving there also replaces %1.").arg(QFileInfo(path).fileName()));
+    question->setText(text);
     question->setIconPixmap(icon(Tone::Warning).pixmap(40));
+    return question;
+}
+
+void askToRisk(QWidget *parent, const QString &title, const QString &text, const QString &yes,
+               const std::function<void()> &proceed)
+{
+    QMessageBox *question = newQuestion(parent, title, text);
     question->setDefaultButton(question->addButton(QMessageBox::Cancel));
-    const QPushButton *replace = question->addButton(QObject::tr("Replace"), QMessageBox::DestructiveRole);
-    QObject::connect(replace, &QPushButton::clicked, parent, proceed, Qt::QueuedConnection);
+    const QPushButton *button = question->addButton(yes, QMessageBox::DestructiveRole);
+    QObject::connect(button, &QPushButton::clicked, parent, proceed, Qt::QueuedConnection);
     question->open();
 }
 

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+class QMessageBox;
 class QWidget;
 
 namespace warpglass::ui {
@@ -23,5 +24,12 @@ void askWhereToSave(QWidget *parent, const QString &title, const QString &sugges
 
 /// For a file that is written along with the chosen one. Calls `proceed` at once if there is none yet.
 void askToReplace(QWidget *parent, const QString &path, const std::function<void()> &proceed);
+
+/// A warning in plain text, still without buttons. It deletes itself when it closes.
+QMessageBox *newQuestion(QWidget *parent, const QString &title, const QString &text);
+
+/// Offers Cancel, which is the default, and `yes`, which calls `proceed`.
+void askToRisk(QWidget *parent, const QString &title, const QString &text, const QString &yes,
+               const std::function<void()> &proceed);
 
 } // namespace warpglass::ui

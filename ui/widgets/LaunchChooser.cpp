@@ -20,10 +20,9 @@ bool LaunchChooser::setLaunches(const Job *job, const Compilation *compilation, 
         removeItem(count() - 1);
     }
     for (int index = 0; index < launches; ++index) {
-        const std::string &symbol = job->launches[index].symbol;
-        const KernelInfo *kernel = compilation->findKernel(symbol).value_or(nullptr);
-        const QString title =
-            tr("Launch %1: %2").arg(index + 1).arg(qtText(kernel != nullptr ? kernel->name : symbol));
+        const QString title = tr("Launch %1: %2")
+                                  .arg(index + 1)
+                                  .arg(qtText(compilation->nameOfKernel(job->launches[index].symbol)));
         if (index < count()) {
             setItemText(index, title);
         } else {

@@ -67,6 +67,7 @@ PlotView::PlotView()
     : m_canvas(new QCustomPlot)
     , m_title(new QCPTextElement(m_canvas))
 {
+    onEvents(this, {QEvent::PaletteChange, QEvent::FontChange}, [this] { rebuild(); });
     setAccessibleName(tr("Plot"));
     m_canvas->setFocusPolicy(Qt::NoFocus);
     m_canvas->setLocale(QLocale::c());
@@ -76,8 +77,7 @@ PlotView::PlotView()
     m_canvas->plotLayout()->setRowSpacing(0);
     m_canvas->axisRect()->setMinimumMargins({8, 6, 18, 4});
     m_title->setMargins({0, 4, 0, 0});
-    QBoxLayout *layout = flushColumn(this);
-    layout->addWidget(m_canvas);
+    flushColumn(this, {m_canvas});
     connect(m_canvas, &QCustomPlot::beforeReplot, this, &PlotView::fitLabels);
     connect(m_canvas, &QCustomPlot::mousePress, this, [this](QMouseEvent *event) { pickAt(event->pos()); });
     rebuild();
@@ -125,13 +125,6 @@ void PlotView::paintEvent(QPaintEvent * /*event*/)
     target.moveCenter(room.center());
     painter.setRenderHint(QPainter::SmoothPixmapTransform, target.width() < m_plot.image.width());
     painter.drawImage(target, m_plot.image);
-}
-
-void PlotView::changeEvent(QEvent *event)
-{
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
-        rebuild();
-    }
 }
 
 void PlotView::rebuild()

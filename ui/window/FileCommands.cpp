@@ -106,24 +106,18 @@ void FileCommands::maybeSave(const std::function<void()> &proceed)
         proceed();
         return;
     }
-    auto *question = new QMessageBox(m_window);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    question->setWindowTitle(tr("Unsaved Work"));
-    question->setTextFormat(Qt::PlainText);
-    question->setText(tr("Save your changes to %1?").arg(name()));
-    question->setIconPixmap(icon(Tone::Warning).pixmap(40));
+    QMessageBox *question =
+        newQuestion(m_window, tr("Unsaved Work"), tr("Save your changes to %1?").arg(name()));
     question->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     question->setDefaultButton(QMessageBox::Save);
-    connect(
-        question, &QMessageBox::finished, this,
-        [this, proceed](int answer) {
-            if (answer == QMessageBox::Save) {
-                save(proceed);
-            } else if (answer == QMessageBox::Discard) {
-                proceed();
-            }
-        },
-        Qt::QueuedConnection);
+    const auto take = [this, proceed](int answer) {
+        if (answer == QMessageBox::Save) {
+            save(proceed);
+        } else if (answer == QMessageBox::Discard) {
+            proceed();
+        }
+    };
+    connect(question, &QMessageBox::finished, this, take, Qt::QueuedConnection);
     question->open();
 }
 

@@ -40,25 +40,20 @@ FileTabs::FileTabs(Backend &backend, Settings &settings, const SharedCommands &s
     , m_shared(shared)
     , m_pages(new QStackedLayout(this))
     , m_strip(new QWidget)
-    , m_bar(new QTabBar)
+    , m_bar(named<QTabBar>(tr("Open files")))
     , m_tree(new FolderTree)
 {
-    m_bar->setAccessibleName(tr("Open files"));
     m_bar->setExpanding(false);
     m_bar->setDrawBase(false);
     m_bar->setFocusPolicy(Qt::NoFocus);
-    flushColumn(m_strip)->addWidget(m_bar);
-    m_strip->layout()->setSpacing(0);
+    flushColumn(m_strip, {m_bar}, 0);
     createPage(addTab({}));
     turnTo(0);
-    // Queued, because the bar and the tree move to another page, which must not happen in the middle of a
-    // click.
-    connect(
-        m_bar, &QTabBar::currentChanged, this, [this] { turnTo(m_bar->currentIndex()); },
-        Qt::QueuedConnection);
-    connect(
-        m_tree, &FolderTree::openRequested, this, [this](const QString &path) { open(path); },
-        Qt::QueuedConnection);
+    const auto followBar = [this] { turnTo(m_bar->currentIndex()); };
+    const auto openFile = [this](const QString &path) { open(path); };
+    // Queued, because the bar and the tree move to another page, which must not happen during a click.
+    connect(m_bar, &QTabBar::currentChanged, this, followBar, Qt::QueuedConnection);
+    connect(m_tree, &FolderTree::openRequested, this, openFile, Qt::QueuedConnection);
 }
 
 FileTabs::~FileTabs()
@@ -161,14 +156,13 @@ FileTabs::Tab &FileTabs::addTab(const QString &path)
     button->setFocusPolicy(Qt::NoFocus);
     button->setFixedSize(QSize(1, 1) * (fontMetrics().height() + 2));
     m_bar->setTabButton(m_bar->addTab({}), QTabBar::RightSide, button);
-    connect(button, &QToolButton::clicked, button, [this, &tab] {
-        QTimer::singleShot(0, this, [this, closed = &tab] {
-            const auto found = std::ranges::find(m_tabs, closed, &std::unique_ptr<Tab>::get);
-            if (found != m_tabs.end()) {
-                close(static_cast<int>(found - m_tabs.begin()));
-            }
-        });
-    });
+    const auto closeTab = [this, closed = &tab] {
+        const auto found = std::ranges::find(m_tabs, closed, &std::unique_ptr<Tab>::get);
+        if (found != m_tabs.end()) {
+            close(static_cast<int>(found - m_tabs.begin()));
+        }
+    };
+    connect(button, &QToolButton::clicked, this, closeTab, Qt::QueuedConnection);
     updateTitles();
     return tab;
 }
@@ -177,12 +171,10 @@ FileTabs::Tab &FileTabs::addTab(const QString &path)
 int FileTabs::indexOf(const QString &path) const
 {
     const std::string wanted = path.toStdString();
+    const std::string beside = path.endsWith(".cu") ? experiment::experimentPathFor(wanted) : wanted;
     const auto found = std::ranges::find_if(m_tabs, [&](const std::unique_ptr<Tab> &tab) {
         const std::string own = tab->path().toStdString();
-        return !own.empty()
-               && (platform::isSameFile(own, wanted)
-                   || (path.endsWith(".cu")
-                       && platform::isSameFile(own, experiment::experimentPathFor(wanted))));
+        return !own.empty() && (platform::isSameFile(own, wanted) || platform::isSameFile(own, beside));
     });
     return found != m_tabs.end() ? static_cast<int>(found - m_tabs.begin()) : -1;
 }
@@ -206,7 +198,7 @@ bool FileTabs::isHeaderOfPage(const QString &path) const
                || (program && std::ranges::any_of(program->deviceFiles, isThatFile)));
 }
 
-void FileTabs::createPage(Tab &tab)
+SourcePage &FileTabs::createPage(Tab &tab)
 {
     tab.workspace = std::make_unique<Workspace>(m_backend);
     tab.page = std::make_unique<SourcePage>(*tab.workspace, m_settings, m_shared);
@@ -227,6 +219,7 @@ void FileTabs::createPage(Tab &tab)
         }
     });
     shareHeaders();
+    return page;
 }
 
 bool FileTabs::loadHeader(Tab &tab)
@@ -249,15 +242,13 @@ void FileTabs::loadSource(const QString &path, const std::function<void()> &then
     SourcePage &page = *m_page;
     m_tabs.at(indexOf(page))->awaitedPath = path;
     auto *waiting = new QObject(&page);
-    connect(
-        &page.files().storage(), &Storage::opened, waiting,
-        [waiting, then] {
-            waiting->deleteLater();
-            if (then) {
-                then();
-            }
-        },
-        Qt::SingleShotConnection);
+    const auto finish = [waiting, then] {
+        waiting->deleteLater();
+        if (then) {
+            then();
+        }
+    };
+    connect(&page.files().storage(), &Storage::opened, waiting, finish, Qt::SingleShotConnection);
     connect(&page.files().storage(), &Storage::failed, waiting, [this, &page, waiting](const Error &error) {
         waiting->deleteLater();
         if (page.workspace().document.revision() == 0 && m_pages->count() > 1) {
@@ -304,20 +295,16 @@ void FileTabs::openLesson(const QString &path)
 
 void FileTabs::turnToFreePage()
 {
-    int index = indexOf(*m_page);
-    if (const Tab &tab = *m_tabs.at(index); tab.isModified() || !tab.path().isEmpty()) {
-        createPage(addTab({}));
-        index = m_bar->count() - 1;
-    }
-    turnTo(index);
+    const Tab &tab = *m_tabs.at(indexOf(*m_page));
+    const bool isFree = !tab.isModified() && tab.path().isEmpty();
+    turnTo(indexOf(isFree ? *m_page : createPage(addTab({}))));
 }
 
 void FileTabs::turnTo(int index)
 {
     Tab &tab = *m_tabs.at(index);
     if (tab.files() == nullptr && !(isHeaderOfPage(tab.awaitedPath) && loadHeader(tab))) {
-        createPage(tab);
-        showPage(*tab.page);
+        showPage(createPage(tab));
         loadSource(tab.awaitedPath, {});
     }
     {
@@ -378,9 +365,7 @@ void FileTabs::leavePage(int index)
         }
     }
     if (!nearest) {
-        Tab &fresh = addTab({});
-        createPage(fresh);
-        fresh.page->files().startNew({});
+        createPage(addTab({})).files().startNew({});
     }
     turnTo(nearest.value_or(m_bar->count() - 1));
 }

@@ -60,7 +60,7 @@ private:
     int indexOf(const QString &path) const;
     int indexOf(const SourcePage &page) const;
     bool isHeaderOfPage(const QString &path) const;
-    void createPage(Tab &tab);
+    SourcePage &createPage(Tab &tab);
     bool loadHeader(Tab &tab);
     void loadSource(const QString &path, const std::function<void()> &then);
     void openHeader(const QString &path);

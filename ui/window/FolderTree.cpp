@@ -9,12 +9,11 @@ namespace warpglass::ui {
 
 FolderTree::FolderTree()
     : m_title(new ElidedLabel)
-    , m_tree(new QTreeView)
+    , m_tree(named<QTreeView>(tr("Files of the folder")))
 {
     m_model.setNameFilters(
         {"*.cu", "*.cuh", "*.h", "*.hh", "*.hpp", "*.inl", "*.cpp", "*.warp.toml", "*.warplessons"});
     m_model.setNameFilterDisables(false);
-    m_tree->setAccessibleName(tr("Files of the folder"));
     m_tree->setModel(&m_model);
     m_tree->setHeaderHidden(true);
     m_tree->setFrameShape(QFrame::NoFrame);
@@ -23,14 +22,9 @@ FolderTree::FolderTree()
         m_tree->hideColumn(column);
     }
     QToolButton *close = iconButton(Glyph::Close, tr("Close the folder"));
-    auto *titleRow = new QHBoxLayout;
+    QBoxLayout *titleRow = boxRow({{m_title, 1}, close});
     titleRow->setContentsMargins(8, 0, 0, 0);
-    titleRow->addWidget(m_title, 1);
-    titleRow->addWidget(close);
-    QBoxLayout *layout = flushColumn(this);
-    layout->setSpacing(0);
-    layout->addLayout(titleRow);
-    layout->addWidget(m_tree, 1);
+    flushColumn(this, {titleRow, {m_tree, 1}}, 0);
     setMaximumWidth(11 * fontMetrics().height());
     hide();
 

@@ -22,7 +22,7 @@ namespace warpglass::ui {
 MainToolBar::MainToolBar(Workspace &workspace, QMenu *examples, QAction *showDevices, QAction *debug,
                          const QList<QAction *> &layouts)
     : m_workspace(workspace)
-    , m_devices(new QComboBox)
+    , m_devices(named<QComboBox>(tr("Device")))
     , m_run(new QAction(icon(Glyph::Run), tr("&Run"), this))
     , m_stop(new QAction(icon(Glyph::Stop), tr("&Stop"), this))
     , m_checkOnce(new QAction(tr("&Check on the Simulator"), this))
@@ -97,7 +97,6 @@ void MainToolBar::addDeviceChooser(QAction *showDevices)
     QLabel *label = plainLabel(tr("Device"));
     label->setContentsMargins(4, 0, 2, 0);
     m_captions.append(addWidget(label));
-    m_devices->setAccessibleName(tr("Device"));
     m_devices->setPlaceholderText(tr("Looking for devices…"));
     m_devices->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     addWidget(m_devices);
@@ -172,9 +171,7 @@ void MainToolBar::addTaskIndicator()
     progress->hide();
     auto *indicator = new QWidget;
     indicator->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    QBoxLayout *layout = flushRow(indicator);
-    layout->addWidget(m_status, 1);
-    layout->addWidget(progress);
+    flushRow(indicator, {{m_status, 1}, progress});
     addWidget(indicator);
 
     m_statusTimeout.setSingleShot(true);

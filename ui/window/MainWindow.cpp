@@ -44,7 +44,7 @@ MainWindow::MainWindow(Backend &backend, Settings &settings, const Theme &theme,
     m_shared.teach = {
         addAction(tr("&Grade a Class…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, &MainWindow::showGrading)};
     m_tabs = std::make_unique<FileTabs>(backend, settings, m_shared);
-    flushColumn(this)->addWidget(m_tabs.get());
+    flushColumn(this, {m_tabs.get()});
     // The panels give way to the screen. They never make the window grow past it.
     m_tabs->setMinimumSize(640, 400);
     connect(m_tabs.get(), &FileTabs::titleChanged, this, &MainWindow::updateTitle);

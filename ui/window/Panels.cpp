@@ -21,7 +21,6 @@
 #include "ui/widgets/Controls.h"
 
 #include "ui/pictures/MatrixPage.h"
-#include <QBoxLayout>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QSplitter>
@@ -48,23 +47,20 @@ Panels::Panels(Workspace &workspace, Storage &storage, QMainWindow &window, cons
     , m_launch(new LaunchPanel(workspace))
     , m_results(new ResultsPanel(workspace))
     , m_program(new ProgramPanel(workspace))
-    , m_subjectTabs(new QTabBar)
+    , m_subjectTabs(named<QTabBar>(tr("What runs")))
     , m_subjectPages(new QStackedWidget)
     , m_lessons(new LessonsPanel(workspace, storage))
     , m_debugActions(new DebugActions(workspace, &window))
     , m_bottom(new QStackedWidget)
-    , m_centre(new QVBoxLayout)
-    , m_besideEditor(flushRow(new QWidget))
+    , m_centre(boxColumn({}, 0))
+    , m_besideEditor(flushRow(new QWidget, {{m_centre, 1}}, 1))
     , m_side(new QSplitter(Qt::Vertical))
-    , m_sideTabs(new QTabBar)
+    , m_sideTabs(named<QTabBar>(tr("Launch and pictures")))
     , m_sidePages(new QStackedWidget)
     , m_bottomPages(new QStackedWidget)
 {
     window.setCentralWidget(m_besideEditor->parentWidget());
-    m_besideEditor->setSpacing(1);
-    m_besideEditor->addLayout(m_centre, 1);
     m_centre->setContentsMargins({});
-    m_centre->setSpacing(0);
     for (Banner *notice : notices) {
         m_centre->addWidget(notice);
     }
@@ -197,7 +193,9 @@ void Panels::focusPictures()
     const auto page = static_cast<SidePage>(m_sideTabs->currentIndex());
     if (page == SidePage::Launch || m_sidePages->isAncestorOf(m_window.focusWidget())) {
         int next = m_sideTabs->currentIndex() + 1;
-        next += next == static_cast<int>(SidePage::Matrix) && !m_sideTabs->isTabVisible(next) ? 1 : 0;
+        while (next < m_sideTabs->count() && !m_sideTabs->isTabVisible(next)) {
+            ++next;
+        }
         turnTo(m_sideTabs->isTabVisible(next) ? static_cast<SidePage>(next) : SidePage::Threads);
     }
     m_sidePages->currentWidget()->setFocus();
@@ -218,12 +216,14 @@ QWidget *Panels::createSide()
             tr("Which lane holds which element, and how a tile is swizzled"));
     addPage(withManualPlace(new ThreadsPane(m_workspace), "debugger.md#looking"), tr("Debugger"),
             tr("Warps, lanes, calls and memory at this moment"));
-    m_sideTabs->setAccessibleName(tr("Launch and pictures"));
     m_sideTabs->setExpanding(false);
     const auto offerMatrices = [this] {
         const auto &record = m_workspace.runs.record();
         const auto hasMatrices = [](const LaunchRecord &launch) {
-            return launch.trace && !launch.trace->layouts.empty();
+            const auto hasLayouts = [](const std::shared_ptr<const Trace> &trace) {
+                return trace && !trace->layouts.empty();
+            };
+            return hasLayouts(launch.trace) || std::ranges::any_of(launch.childTraces, hasLayouts);
         };
         m_sideTabs->setTabVisible(static_cast<int>(SidePage::Matrix),
                                   record && record->outcome
@@ -234,10 +234,7 @@ QWidget *Panels::createSide()
     connect(m_sideTabs, &QTabBar::currentChanged, m_sidePages, &QStackedWidget::setCurrentIndex);
 
     auto *tabbed = new QWidget;
-    QBoxLayout *layout = flushColumn(tabbed);
-    layout->setSpacing(0);
-    layout->addWidget(m_sideTabs);
-    layout->addWidget(m_sidePages, 1);
+    flushColumn(tabbed, {m_sideTabs, {m_sidePages, 1}}, 0);
     m_side->addWidget(withSubjectTabs(tabbed));
     m_side->setChildrenCollapsible(false);
     return m_side;
@@ -245,7 +242,6 @@ QWidget *Panels::createSide()
 
 QWidget *Panels::withSubjectTabs(QWidget *kernelSide)
 {
-    m_subjectTabs->setAccessibleName(tr("What runs"));
     m_subjectTabs->setTabToolTip(m_subjectTabs->addTab(tr("Whole program")),
                                  tr("Build with nvcc, and run main()"));
     m_subjectTabs->setTabToolTip(m_subjectTabs->addTab(tr("One kernel")),
@@ -255,10 +251,7 @@ QWidget *Panels::withSubjectTabs(QWidget *kernelSide)
     m_subjectPages->addWidget(withManualPlace(new ProgramSide(m_workspace), "programs.md#in-the-window"));
     m_subjectPages->addWidget(kernelSide);
     auto *side = new QWidget;
-    QBoxLayout *layout = flushColumn(side);
-    layout->setSpacing(0);
-    layout->addWidget(m_subjectTabs);
-    layout->addWidget(m_subjectPages, 1);
+    flushColumn(side, {m_subjectTabs, {m_subjectPages, 1}}, 0);
     return side;
 }
 
@@ -270,10 +263,7 @@ QWidget *Panels::createBottom()
         "measuring.md"));
     m_bottomPages->addWidget(m_program);
     auto *bottom = new QWidget;
-    QBoxLayout *layout = flushColumn(bottom);
-    layout->setSpacing(4);
-    layout->addWidget(new VerdictBar(m_workspace));
-    layout->addWidget(m_bottomPages, 1);
+    flushColumn(bottom, {new VerdictBar(m_workspace), {m_bottomPages, 1}}, 4);
     m_bottom->setContentsMargins(8, 4, 6, 4);
     m_bottom->addWidget(bottom);
     m_bottom->addWidget(withManualPlace(new DebugPanel(m_workspace, *m_debugActions), "debugger.md"));

@@ -10,14 +10,13 @@
 #include "ui/results/ResultsPanel.h"
 #include "ui/setup/SetUp.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/FileDialogs.h"
 #include "ui/window/MainToolBar.h"
 
 #include <QActionGroup>
 #include <QDockWidget>
 #include <QKeyEvent>
 #include <QMenuBar>
-#include <QMessageBox>
-#include <QPushButton>
 
 namespace warpglass::ui {
 
@@ -28,6 +27,9 @@ SourcePage::SourcePage(Workspace &workspace, Settings &settings, const SharedCom
     , m_panels(workspace, m_files.storage(), *this, m_files.notices())
     , m_hostCode(new HostCodePanel(workspace))
 {
+    // Later, because the panels have yet to hear of the new size.
+    onEvents(this, {QEvent::FontChange}, [this] { QTimer::singleShot(0, &m_panels, &Panels::fit); });
+    onEvents(this, {QEvent::Resize}, [this] { m_panels.followWidth(); });
     setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);
     menuBar()->setNativeMenuBar(false); // A desktop's menu bar is one for each window, not for each page.
@@ -79,19 +81,6 @@ void SourcePage::hideEvent(QHideEvent *event)
 {
     if (!event->spontaneous()) {
         closeToolPanels(); // Or they would float over another source.
-    }
-}
-
-void SourcePage::resizeEvent(QResizeEvent * /*event*/)
-{
-    m_panels.followWidth();
-}
-
-void SourcePage::changeEvent(QEvent *event)
-{
-    QMainWindow::changeEvent(event);
-    if (event->type() == QEvent::FontChange) {
-        QTimer::singleShot(0, &m_panels, &Panels::fit); // The panels have yet to hear of the new size.
     }
 }
 
@@ -227,18 +216,11 @@ void SourcePage::connectFiles()
 void SourcePage::askForTrust(const QString &origin, const QString &obstacle,
                              const std::function<void()> &agree)
 {
-    auto *question = new QMessageBox(this);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    question->setWindowTitle(tr("Run Code from Elsewhere"));
-    question->setTextFormat(Qt::PlainText);
-    question->setText(tr("Do you trust %1? Its programs would run with your own rights, and could read or "
-                         "change your files.\n\n%2")
-                          .arg(origin, obstacle));
-    question->setIconPixmap(icon(Tone::Warning).pixmap(40));
-    question->setDefaultButton(question->addButton(QMessageBox::Cancel));
-    connect(question->addButton(tr("Trust It"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
-            agree, Qt::QueuedConnection);
-    question->open();
+    askToRisk(this, tr("Run Code from Elsewhere"),
+              tr("Do you trust %1? Its programs would run with your own rights, and could read or "
+                 "change your files.\n\n%2")
+                  .arg(origin, obstacle),
+              tr("Trust It"), agree);
 }
 
 void SourcePage::connectLessons(QAction *hostCode)

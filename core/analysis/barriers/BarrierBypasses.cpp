@@ -3,6 +3,9 @@
 #include "core/ptx/ControlFlow.h"
 #include "core/sim/run/CallStack.h"
 
+#include "core/base/Containers.h"
+
+#include "core/base/Text.h"
 #include <algorithm>
 #include <set>
 
@@ -12,19 +15,14 @@ namespace {
 /// A block's chance of coming to a meeting place.
 enum class Reachability : std::uint8_t { Never, InLaterRound, InThisRound };
 
-bool isOneOf(const ptx::Instruction &instruction, std::initializer_list<std::string_view> opcodes)
-{
-    return std::ranges::find(opcodes, instruction.opcode()) != opcodes.end();
-}
-
 bool isMeeting(const ptx::Instruction &instruction)
 {
-    return isOneOf(instruction, {"bar", "barrier", "shfl", "vote", "match", "redux"});
+    return isOneOf(instruction.opcode(), {"bar", "barrier", "shfl", "vote", "match", "redux"});
 }
 
 bool isWork(const ptx::Instruction &instruction)
 {
-    return isMeeting(instruction) || isOneOf(instruction, {"atom", "red", "call"})
+    return isMeeting(instruction) || isOneOf(instruction.opcode(), {"atom", "red", "call"})
            || (instruction.opcode() == "st" && !hasModifier(instruction, "param"));
 }
 
@@ -88,9 +86,7 @@ private:
     void flood(std::vector<bool> &marked, std::vector<std::uint32_t> ptx::BasicBlock::*neighbours,
                const Filter &mayPass) const
     {
-        std::vector<std::uint32_t> pending;
-        std::ranges::copy_if(m_flow.order, std::back_inserter(pending),
-                             [&](std::uint32_t block) { return marked[block]; });
+        auto pending = filtered(m_flow.order, [&](std::uint32_t block) { return marked[block]; });
         while (!pending.empty()) {
             const std::uint32_t block = pending.back();
             pending.pop_back();
@@ -188,7 +184,7 @@ BarrierBypasses::BarrierBypasses(const sim::Kernel &kernel)
         if (places[routine].empty()) {
             continue;
         }
-        const RoutinePaths paths(kernel.program->functions[kernel.routines[routine].function]);
+        const RoutinePaths paths(functionOf(kernel, routine));
         const bool callerHasWork = calledBeforeWork.contains(routine);
         for (const SyncPoint &place : places[routine]) {
             for (const auto &[branch, isTaken] : paths.turnsAround(place.instruction, callerHasWork)) {

@@ -1,5 +1,6 @@
 #include "core/analysis/barriers/BarrierCheck.h"
 
+#include "core/base/Containers.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
 
@@ -123,7 +124,7 @@ const BarrierCheck::Path &BarrierCheck::pathOf(const sim::Kernel &kernel,
     for (const std::uint32_t pc : pcs) {
         const auto around = m_plan->bypasses.around.find(InstructionSite::at(kernel, pc));
         if (around != m_plan->bypasses.around.end()) {
-            path.turns.emplace_back(around->second.begin(), around->second.end());
+            path.turns.push_back(around->second);
         }
     }
     return path;
@@ -138,10 +139,8 @@ BarrierCheck::Arrival BarrierCheck::firstArrival(const Context &context, const O
     if (arrival.path != nullptr) {
         return arrival;
     }
-    std::vector<std::uint32_t> pcs;
-    for (const sim::Activation &call : callStack(kernel, *context.block, threadOf(context, lane), pc)) {
-        pcs.push_back(call.pc);
-    }
+    std::vector<std::uint32_t> pcs =
+        mapped(callStack(kernel, *context.block, threadOf(context, lane), pc), &sim::Activation::pc);
     for (const std::uint32_t place : std::span(pcs).first(pcs.size() - 1)) {
         const sim::Routine &callee = kernel.routines[kernel.origins[place].routine];
         arrival.lanes = lanesLikeFirst(context.row(callee.frame.first), arrival.lanes);

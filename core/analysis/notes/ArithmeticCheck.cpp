@@ -1,7 +1,5 @@
 #include "core/analysis/notes/ArithmeticCheck.h"
 
-#include "core/analysis/notes/Operands.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -81,12 +79,7 @@ LaneMask lanesThatGotNan(const Context &context, const Op &op)
 
 void ArithmeticCheck::launchStarted(const sim::LaunchState &launch)
 {
-    const sim::Kernel &kernel = launch.kernel();
-    std::vector<bool> &divisions = m_divisionsOfKernels[&kernel];
-    for (auto pc = static_cast<std::uint32_t>(divisions.size()); pc < kernel.ops.size(); ++pc) {
-        divisions.push_back(dividesIntegers(instructionAt(kernel, pc)));
-    }
-    m_divisions = &divisions;
+    m_divisions = &markOps(m_divisionsOfKernels, launch.kernel(), dividesIntegers);
 }
 
 bool ArithmeticCheck::needsInstruction(const Context &context, const Op &op)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/FindingCollector.h"
+#include "core/analysis/notes/Operands.h"
 
 namespace warpglass::analysis {
 
@@ -21,8 +22,8 @@ public:
 
 private:
     FindingCollector &m_findings;
-    std::map<const sim::Kernel *, std::vector<bool>> m_divisionsOfKernels; ///< By pc.
-    const std::vector<bool> *m_divisions = nullptr;
+    MarkedOps m_divisionsOfKernels;
+    const std::vector<bool> *m_divisions = nullptr; ///< By pc.
     bool m_hasSeenNan = false;
 };
 

@@ -1,5 +1,6 @@
 #include "core/analysis/notes/CoverageCheck.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
@@ -58,7 +59,7 @@ void CoverageCheck::accessing(const Context &context, const Op &op, const Memory
     if (buffer.written.empty()) {
         buffer.written.resize(buffer.elements / wordBits + 1);
         buffer.location = locationAt(context, op, firstLane(access.lanes));
-        buffer.launch = context.launch->call().id;
+        buffer.launch = {context.launch->call().id.index, context.launch->call().id.round};
     }
     if (access.runLength != 0) {
         buffer.mark(access.first, std::uint64_t{access.runLength} * access.bytes);
@@ -71,22 +72,16 @@ void CoverageCheck::accessing(const Context &context, const Op &op, const Memory
 
 std::vector<WrittenBytes> CoverageCheck::writtenBytes() const
 {
-    std::vector<WrittenBytes> all;
-    all.reserve(m_allocations.size());
-    for (const std::uint32_t allocation : m_allocations) {
-        all.push_back(m_buffers[allocation].writtenBytes.value_or(WrittenBytes()));
-    }
-    return all;
+    return mapped(m_allocations, [&](std::uint32_t allocation) {
+        return m_buffers[allocation].writtenBytes.value_or(WrittenBytes());
+    });
 }
 
 std::vector<Finding> CoverageCheck::notes() const
 {
     std::vector<Finding> notes;
     for (const Coverage &buffer : m_buffers) {
-        std::uint64_t covered = 0;
-        for (const std::uint64_t word : buffer.written) {
-            covered += std::popcount(word);
-        }
+        const auto covered = sumOf<std::uint64_t>(buffer.written, std::popcount<std::uint64_t>);
         if (buffer.hasAtomics || covered == 0 || covered == buffer.elements) {
             continue;
         }

@@ -1,6 +1,5 @@
 #include "core/analysis/notes/HalfOverflowCheck.h"
 
-#include "core/analysis/notes/Operands.h"
 #include "core/base/SmallFloat.h"
 
 #include <cmath>
@@ -44,12 +43,7 @@ LaneMask lanesWithInfinity(const Context &context, const Op &op, const ptx::Oper
 
 void HalfOverflowCheck::launchStarted(const sim::LaunchState &launch)
 {
-    const sim::Kernel &kernel = launch.kernel();
-    std::vector<bool> &makes = m_makesHalvesOfKernels[&kernel];
-    for (auto pc = static_cast<std::uint32_t>(makes.size()); pc < kernel.ops.size(); ++pc) {
-        makes.push_back(makesHalves(instructionAt(kernel, pc)));
-    }
-    m_makesHalves = &makes;
+    m_makesHalves = &markOps(m_makesHalvesOfKernels, launch.kernel(), makesHalves);
 }
 
 void HalfOverflowCheck::computedFloats(const Context &context, const Op &op)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/FindingCollector.h"
+#include "core/analysis/notes/Operands.h"
 
 namespace warpglass::analysis {
 
@@ -27,7 +28,7 @@ private:
     void report(const Context &context, const Op &op, LaneMask lanes);
 
     FindingCollector &m_findings;
-    std::map<const sim::Kernel *, std::vector<bool>> m_makesHalvesOfKernels;
+    MarkedOps m_makesHalvesOfKernels;
     const std::vector<bool> *m_makesHalves = nullptr; ///< By pc.
 };
 

@@ -2,7 +2,22 @@
 
 #include "core/analysis/Places.h"
 
+#include <map>
+
 namespace warpglass::analysis {
+
+/// For each kernel so far, by pc: whether the instruction is one that a check looks at.
+using MarkedOps = std::map<const sim::Kernel *, std::vector<bool>>;
+
+inline const std::vector<bool> &markOps(MarkedOps &known, const sim::Kernel &kernel,
+                                        bool (*isWanted)(const ptx::Instruction &))
+{
+    std::vector<bool> &marks = known[&kernel];
+    for (auto pc = static_cast<std::uint32_t>(marks.size()); pc < kernel.ops.size(); ++pc) {
+        marks.push_back(isWanted(instructionAt(kernel, pc)));
+    }
+    return marks;
+}
 
 /// In literal code, the active lanes for which `holds(type, slot, lane)` for some register in an operand.
 template <class Test>

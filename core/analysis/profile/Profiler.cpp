@@ -1,6 +1,9 @@
 #include "core/analysis/profile/Profiler.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
+
+#include "core/base/Text.h"
 #include <algorithm>
 #include <ranges>
 
@@ -26,13 +29,12 @@ unsigned floatOperationsOf(const ptx::Instruction &instruction)
     static const std::map<std::string_view, unsigned> operations{
         {"add", 1},  {"sub", 1},   {"mul", 1}, {"div", 1}, {"fma", 2}, {"mad", 2}, {"rcp", 1},
         {"sqrt", 1}, {"rsqrt", 1}, {"sin", 1}, {"cos", 1}, {"ex2", 1}, {"lg2", 1}, {"tanh", 1}};
-    const auto found = operations.find(instruction.opcode());
     const auto type =
         ptx::typeNamed(std::string_view(instruction.spelling).substr(instruction.spelling.rfind('.') + 1));
-    if (found == operations.end() || !type || !ptx::isFloat(*type)) {
+    if (!type || !ptx::isFloat(*type)) {
         return 0;
     }
-    return found->second * (instruction.spelling.ends_with("x2") ? 2 : 1);
+    return valueOr(operations, instruction.opcode()) * (instruction.spelling.ends_with("x2") ? 2 : 1);
 }
 
 void countInstruction(const ptx::Instruction &instruction, std::uint64_t warps, std::uint64_t lanes,
@@ -85,11 +87,15 @@ AccessCost costInBulk(const MemoryAccess &access, std::uint64_t bytesSoFar)
     return cost;
 }
 
-/// A bulk copy tells its mbarrier as an atomic would, but counts as its reads and writes.
-bool isSignalOfCopy(const Context &context, const Op &op, const MemoryAccess &access)
+/// An mbarrier is announced as an atomic, for the search for races. It is neither counted nor advised on as
+/// one.
+bool isOfMbarrier(const Context &context, const Op &op, const MemoryAccess &access)
 {
-    return access.kind == AccessKind::Atomic && access.ordering == sim::Ordering::Release
-           && instructionAt(*context.kernel, context.pcOf(op)).opcode() == "cp";
+    if (access.kind != AccessKind::Atomic || !access.isShared() || access.bytes != sizeof(std::uint64_t)) {
+        return false;
+    }
+    const std::string_view opcode = instructionAt(*context.kernel, context.pcOf(op)).opcode();
+    return opcode != "atom" && opcode != "red";
 }
 
 [[gnu::noinline]] void keepExample(const Context &context, const Op &op, const MemoryAccess &access,
@@ -97,11 +103,9 @@ bool isSignalOfCopy(const Context &context, const Op &op, const MemoryAccess &ac
 {
     constexpr std::uint32_t matrixAlignment = 16;
     const std::string_view opcode = instructionAt(*context.kernel, context.pcOf(op)).opcode();
-    if (opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "sust") {
-        return; // A GPU lays arrays out in its own way, so there is no advice on them.
-    }
-    if (access.kind == AccessKind::Atomic && opcode != "atom" && opcode != "red") {
-        return; // An mbarrier is made for many threads at once.
+    // A GPU lays out arrays, and carries out bulk reductions, in its own way.
+    if (isOneOf(opcode, {"tex", "tld4", "suld", "sust"}) || access.operation != nullptr) {
+        return;
     }
     const bool isMatrix = opcode == "wmma" || opcode.ends_with("matrix");
     const std::size_t declaredBytes = labelOf(context, access.region.start).elementBytes;
@@ -149,7 +153,7 @@ void Profiler::accessing(const Context &context, const Op &op, const MemoryAcces
         accesses->localRequests += access.space == sim::address::Kind::Local ? requests : 0;
         return;
     }
-    if (isSignalOfCopy(context, op, access)) {
+    if (isOfMbarrier(context, op, access)) {
         return;
     }
     const std::size_t place = (access.isShared() ? 2 : 0) + (access.kind == AccessKind::Read ? 0 : 1);
@@ -259,9 +263,7 @@ std::vector<Finding> Profiler::advice(std::uint32_t launch) const
             }
         }
     }
-    std::vector<LineTraffic> traffic;
-    std::ranges::move(sums | std::views::values, std::back_inserter(traffic));
-    return adviceOn(traffic, profile(launch), {launch});
+    return adviceOn(mapped(std::views::values(sums), std::identity()), profile(launch), {launch});
 }
 
 } // namespace warpglass::analysis

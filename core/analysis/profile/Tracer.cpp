@@ -37,18 +37,42 @@ TracedAccess describe(const Context &context, const Op &op, const MemoryAccess &
 
 } // namespace
 
+void Tracer::writeTo(LaunchRecord &record, std::uint32_t launch) const
+{
+    record.trace = m_launches.at(launch).trace;
+    record.childGrids = m_launches[launch].childGrids;
+    record.childTraces = m_launches[launch].childTraces;
+}
+
+std::size_t Tracer::shareOf(std::size_t limit) const
+{
+    const std::uint32_t child = m_trace->launch.child;
+    if (child > maxTracedChildren) {
+        return 0;
+    }
+    return limit / m_launches.size() / (child == 0 ? 1 : maxTracedChildren);
+}
+
 void Tracer::launchStarted(const sim::LaunchState &launch)
 {
     const LaunchShape &shape = launch.call().shape;
+    const LaunchId id = launch.call().id;
+    m_trace = std::make_shared<Trace>(
+        Trace{.symbol = launch.call().symbol, .grid = shape.grid, .block = shape.block, .launch = id});
+    LaunchRecord &record = m_launches.at(id.index);
+    if (id.child == 0) {
+        record = {.trace = m_trace};
+    } else if (++record.childGrids <= maxTracedChildren) {
+        record.childTraces.push_back(m_trace);
+    }
+
     m_warpsPerBlock = divideRoundingUp(shape.block.volume(), warpSize);
     const std::uint64_t blocks =
         std::clamp<std::uint64_t>(shareOf(maxTracedWarps) / m_warpsPerBlock, 1, shape.grid.volume());
-    const std::vector<std::uint32_t> none(blocks * m_warpsPerBlock);
-    std::shared_ptr<Trace> &slot = m_traces.at(launch.call().id.index);
-    slot =
-        std::make_shared<Trace>(Trace{launch.call().symbol, shape.grid, shape.block, none, none, none, none});
-    m_trace = slot.get();
-    m_trace->launch = launch.call().id;
+    for (std::vector<std::uint32_t> *masks :
+         {&m_trace->started, &m_trace->idle, &m_trace->diverged, &m_trace->faulting}) {
+        masks->resize(blocks * m_warpsPerBlock);
+    }
     m_trace->warpsAreCut = blocks < shape.grid.volume();
     m_sites.clear();
     m_sites.resize(launch.kernel().ops.size());
@@ -125,7 +149,7 @@ void Tracer::usingMatrices(const Context &context, const Op &op,
         const bool isKnown = std::ranges::any_of(m_trace->layouts, [&layout](const MatrixLayout &known) {
             return known.name == layout.name && known.location == layout.location;
         });
-        if (!isKnown && m_trace->layouts.size() < shareOf(maxTracedLayouts)) {
+        if (!isKnown && m_trace->layouts.size() < maxTracedLayouts / m_launches.size()) {
             m_trace->layouts.push_back(std::move(layout));
         }
     }

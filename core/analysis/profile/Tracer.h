@@ -1,21 +1,21 @@
 #pragma once
 
 #include "core/analysis/profile/AccessCost.h"
+#include "core/model/JobOutcome.h"
 
 namespace warpglass::analysis {
 
-/// Keeps the Trace of each launch's latest round, within the limits in Trace.h.
+/// Keeps a Trace of each grid in each launch's latest round, within the limits in Trace.h.
 class Tracer : public sim::Observer
 {
 public:
     Tracer(std::span<const WatchedBuffer> buffers, std::size_t launchCount)
         : m_buffers(buffers)
-        , m_traces(launchCount)
+        , m_launches(launchCount)
     {}
 
     sim::Subscriptions subscriptions() const override { return {.memory = true, .divergence = true}; }
 
-    bool watchesChildGrids() const override { return false; }
     void launchStarted(const sim::LaunchState &launch) override;
     void blockStarted(const sim::Block &block) override;
     void faulting(const Context &context, LaneMask lanes) override;
@@ -25,8 +25,8 @@ public:
     void usingMatrices(const Context &context, const Op &op,
                        const std::function<std::vector<MatrixLayout>()> &describe) override;
 
-    /// By LaunchId::index. Null if that launch has not begun.
-    std::shared_ptr<const Trace> trace(std::uint32_t launch) const { return m_traces.at(launch); }
+    /// Gives a launch's record its traces, by LaunchId::index.
+    void writeTo(LaunchRecord &record, std::uint32_t launch) const;
 
 private:
     struct SiteState
@@ -42,8 +42,8 @@ private:
         std::uint64_t elementBytes = 1;
     };
 
-    /// One launch's share of a limit.
-    std::size_t shareOf(std::size_t limit) const { return limit / m_traces.size(); }
+    /// The current grid's share of a limit.
+    std::size_t shareOf(std::size_t limit) const;
     std::uint64_t numberOfWarp(const Context &context) const;
     void mark(std::vector<std::uint32_t> &warps, const Context &context, LaneMask lanes) const;
     void keepAccess(const Context &context, const Op &op, const MemoryAccess &memoryAccess);
@@ -51,8 +51,8 @@ private:
     const Touched &touchedBuffer(const Context &context, std::uint32_t allocation);
 
     std::span<const WatchedBuffer> m_buffers;
-    std::vector<std::shared_ptr<Trace>> m_traces;
-    Trace *m_trace = nullptr; ///< Of the current launch.
+    std::vector<LaunchRecord> m_launches; ///< With nothing but their traces.
+    std::shared_ptr<Trace> m_trace;       ///< Of the current grid.
     std::uint64_t m_warpsPerBlock = 0;
     std::vector<std::unique_ptr<SiteState>> m_sites; ///< By pc.
     std::vector<bool> m_hasLayouts;                  ///< Likewise.

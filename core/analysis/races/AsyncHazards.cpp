@@ -20,8 +20,7 @@ std::string_view waitHintFor(const AsyncOperation &pending, bool isStillReading)
     switch (pending.kind) {
     case AsyncOperation::Kind::Load:
         return "It is over only when a thread has waited for its mbarrier. Is the wait missing, is it for "
-               "another "
-               "phase, or does the barrier expect too few bytes?";
+               "another phase, or does the barrier expect too few bytes?";
     case AsyncOperation::Kind::Store:
         return isStillReading
                    ? "Its thread has to commit it and wait with `cp.async.bulk.wait_group.read` first."
@@ -80,10 +79,8 @@ bool AsyncHazards::checkAgainstPending(const Context &context, const Op &op, con
                                 lineText(context, pending.line), written ? "write" : "read"),
                     std::string(waitHintFor(pending, !written)), element.index, pending.thread};
             };
-            m_findings.add({FindingLevel::Finding, FindingKind::Race, lineAt(context, op, lane), pending.line,
-                            element.name},
-                           {*context.block, context.warp->index, intrusion.lanes}, describe,
-                           FindingCollector::fullInsight);
+            m_findings.addRace(context, intrusion.lanes, lineAt(context, op, lane), pending.line,
+                               element.name, describe, FindingCollector::fullInsight);
             return true;
         }
     }
@@ -167,13 +164,11 @@ bool AsyncHazards::checkProxyFences(const Context &context, const AsyncOperation
                         nounOf(operation), element.text(), threadText(context, writer),
                         lineText(context, write.line)),
                     "It goes to shared memory by another way than threads do, and a barrier does not reach "
-                    "it. "
-                    "Put a `fence.proxy.async` after the writes, before the barrier.",
+                    "it. Put a `fence.proxy.async` after the writes, before the barrier.",
                     element.index, writer};
             };
-            m_findings.add(
-                {FindingLevel::Finding, FindingKind::Race, operation.line, write.line, element.name},
-                {*context.block, context.warp->index, laneBit(operation.thread.lane())}, describe);
+            m_findings.addRace(context, laneBit(operation.thread.lane()), operation.line, write.line,
+                               element.name, describe);
             return true;
         }
     }
@@ -194,9 +189,8 @@ void AsyncHazards::reportAccumulator(const Context &context, const Op &op, const
                 "Its results are there only after `wgmma.commit_group` and a `wgmma.wait_group` that leaves "
                 "fewer groups pending."};
     };
-    m_findings.add({FindingLevel::Finding, FindingKind::Race, lineAt(context, op, lane),
-                    product != nullptr ? product->line : LineId::None},
-                   {*context.block, context.warp->index, context.active}, describe);
+    m_findings.addRace(context, context.active, lineAt(context, op, lane),
+                       product != nullptr ? product->line : LineId::None, {}, describe);
 }
 
 } // namespace warpglass::analysis

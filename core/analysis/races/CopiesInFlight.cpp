@@ -62,9 +62,8 @@ bool CopiesInFlight::reportEarlyAccess(const Context &context, const MemoryAcces
                 "group pending?",
                 element.index, copier};
         };
-        findings.add({FindingLevel::Finding, FindingKind::Race, line, copy->line, element.name},
-                     {*context.block, context.warp->index, laneBit(lane)}, describe,
-                     FindingCollector::fullInsight);
+        findings.addRace(context, laneBit(lane), line, copy->line, element.name, describe,
+                         FindingCollector::fullInsight);
         isFound = true;
     }
     return isFound;
@@ -91,9 +90,8 @@ bool CopiesInFlight::reportOverwrittenSource(const Context &context, const Memor
                     "A copy reads its source at any time up to its wait.", element.index,
                     threadOf(context, copy.lane)};
             };
-            findings.add({FindingLevel::Finding, FindingKind::Race, line, begun, element.name},
-                         {*context.block, context.warp->index, laneBit(lane)}, describe,
-                         FindingCollector::fullInsight);
+            findings.addRace(context, laneBit(lane), line, begun, element.name, describe,
+                             FindingCollector::fullInsight);
             isFound = true;
         }
     }

@@ -108,14 +108,12 @@ void GridRaces::report(const Context &context, const MemoryAccess &access, unsig
                         isParent ? " after the launch at " + lineText(context, after->place.line)
                                  : ", and nothing puts the two in order"),
             isParent ? "A parent runs alongside its children, and cannot wait for them. Move what needs "
-                       "their results into a "
-                       "kernel, and launch that into `cudaStreamTailLaunch`."
+                       "their results into a kernel, and launch that into `cudaStreamTailLaunch`."
                      : "Each block has a default stream of its own. Launch both into one stream, or the "
                        "later into `cudaStreamTailLaunch`.",
             element.index};
     };
-    m_findings.add({FindingLevel::Finding, FindingKind::Race, now.line, earlier.line, element.name},
-                   {*context.block, context.warp->index, laneBit(lane)}, describe);
+    m_findings.addRace(context, laneBit(lane), now.line, earlier.line, element.name, describe);
 }
 
 } // namespace warpglass::analysis

@@ -63,15 +63,18 @@ void HappensBefore::finishBlock(const sim::Block &block)
 /// A barrier for a number of threads is a channel: those who arrive release, and those who wait acquire.
 void HappensBefore::arriveAtBarrier(const Context &context, const Op &op, const sim::SyncEvent &event)
 {
-    if (op.operands[sim::BarrierThreads] == sim::Slot::Zero) {
-        return;
+    if (op.operands[sim::BarrierThreads] != sim::Slot::Zero) {
+        arrive(context, event.lanes, {context.block->number, event.barrier}, FenceScope::Block);
     }
-    const sim::Block &block = *context.block;
+}
+
+void HappensBefore::arrive(const Context &context, LaneMask lanes, const SyncFlag &barrier, FenceScope scope)
+{
     ++m_now;
-    for (const unsigned lane : LanesOf(event.lanes)) {
+    for (const unsigned lane : LanesOf(lanes)) {
         const unsigned thread = threadOf(context, lane).thread;
-        release(block, thread, {block.number, event.barrier},
-                {{m_now, releaseClockOf(m_blocks[block], thread, m_now)}});
+        const Fence fence{m_now, releaseClockOf(m_blocks[*context.block], thread, m_now)};
+        release(*context.block, thread, barrier, {fence, scope == FenceScope::Device ? fence : Fence()});
     }
 }
 
@@ -106,13 +109,7 @@ bool HappensBefore::passBarrier(const sim::Block &block, const sim::SyncEvent &e
 
 void HappensBefore::arriveAtClusterBarrier(const Context &context, const sim::SyncEvent &event)
 {
-    const sim::Block &block = *context.block;
-    ++m_now;
-    for (const unsigned lane : LanesOf(event.lanes)) {
-        const unsigned thread = threadOf(context, lane).thread;
-        const Fence fence{m_now, releaseClockOf(m_blocks[block], thread, m_now)};
-        release(block, thread, clusterFlagOf(context, event), {fence, fence});
-    }
+    arrive(context, event.lanes, clusterFlagOf(context, event), FenceScope::Device);
 }
 
 void HappensBefore::leaveClusterBarrier(const Context &context, const sim::SyncEvent &event)

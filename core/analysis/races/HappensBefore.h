@@ -142,6 +142,7 @@ private:
     static void shareFences(BlockClocks &clocks, const std::vector<unsigned> &threads, LogicalTime since,
                             LogicalTime time);
     AccessOrder acquiredOrderOf(const LaneAccess &earlier, const BlockClocks &clocks, unsigned thread) const;
+    void arrive(const Context &context, LaneMask lanes, const SyncFlag &barrier, FenceScope scope);
     void release(const sim::Block &block, unsigned thread, const SyncFlag &flag, const Fences &fences);
     void releaseByStore(const Context &context, const MemoryAccess &memoryAccess,
                         const WarpAccess &warpAccess);

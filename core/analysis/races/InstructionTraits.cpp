@@ -1,8 +1,10 @@
 #include "core/analysis/races/InstructionTraits.h"
 
 #include "core/analysis/ValueFlow.h"
+#include "core/base/Containers.h"
 #include "core/sim/decode/WaitLoops.h"
 
+#include "core/base/Text.h"
 #include <algorithm>
 
 namespace warpglass::analysis {
@@ -34,7 +36,7 @@ public:
 private:
     void add(Nodes &nodes, std::uint32_t routine, const ptx::Operand &operand) const
     {
-        std::ranges::copy(m_flow.registersIn(routine, operand), std::back_inserter(nodes));
+        appendTo(nodes, m_flow.registersIn(routine, operand));
     }
 
     void addInstruction(std::uint32_t routine, const ptx::Instruction &instruction)
@@ -94,8 +96,7 @@ InstructionTraits spelledTraitsOf(const ptx::Instruction &instruction, bool hasC
     traits.access.isForBlock = isNear && !(hasClusters && traits.access.isBarrier);
     traits.access.isReadOnly =
         opcode == "ldu" || opcode == "tex" || opcode == "tld4" || hasModifier(instruction, "nc");
-    traits.access.isMatrix =
-        opcode == "wmma" || opcode == "ldmatrix" || opcode == "stmatrix" || opcode == "wgmma";
+    traits.access.isMatrix = isOneOf(opcode, {"wmma", "ldmatrix", "stmatrix", "wgmma"});
     traits.access.isCopy = opcode == "cp" && !hasModifier(instruction, "bulk");
     traits.access.isAsync = opcode == "wgmma" || hasModifier(instruction, "bulk");
     traits.access.isData = opcode == "mbarrier";
@@ -121,7 +122,7 @@ void markShuffledArrivals(const sim::Kernel &kernel, const ValueFlow &flow,
         const ptx::Instruction &instruction = instructionAt(kernel, pc);
         if (instruction.opcode() == "atom" && hasModifier(instruction, "acq_rel")
             && all[pc].access.isForBlock) {
-            std::ranges::copy(operandOf(pc, 0), std::back_inserter(arrivals));
+            appendTo(arrivals, operandOf(pc, 0));
         }
     }
     const ValueFlow::NodeSet told = flow.derivedFrom(std::move(arrivals));

@@ -66,9 +66,8 @@ std::optional<RaceCure> cureOfFlag(const ConflictingAccess &access, const Confli
     if (happensBefore.observedOrderOf(conflict.earlier, block, threadOf(access.context, conflict.lane).thread)
         == AccessOrder::Ordered) {
         return RaceCure{
-            "A flag lies between the two, but only the side that stores it has a fence that reaches "
-            "the other. "
-            "Put a `__threadfence()` after the load of the flag, or make that load an acquire.",
+            "A flag lies between the two, but only the side that stores it has a fence that reaches the "
+            "other. Put a `__threadfence()` after the load of the flag, or make that load an acquire.",
             5};
     }
     const std::optional<FlagTest> test = happensBefore.flagTestAfter(conflict.earlier, block);
@@ -111,8 +110,7 @@ std::string_view cureOfRace(const WarpAccess &warpAccess, const WarpAccess &earl
                "`__syncwarp()` between the reads and the writes of each step, or use shuffles.";
     }
     return "Not even the threads of a warp are sure to run in step, and shuffles and votes do not order "
-           "memory. "
-           "Is a `__syncthreads()` or a `__syncwarp()` missing between the two?";
+           "memory. Is a `__syncthreads()` or a `__syncwarp()` missing between the two?";
 }
 
 /// For shared memory that another block, a bulk copy or a `wgmma` has a part in.
@@ -120,8 +118,7 @@ std::optional<std::string_view> cureOnHopper(const ConflictingAccess &access, co
 {
     if (access.memoryAccess.operation != nullptr || earlier.traits.isAsync) {
         return "Is a wait for an mbarrier missing, or a barrier after one thread's wait? A buffer may be "
-               "filled again only "
-               "when all who read it have said so.";
+               "filled again only when all who read it have said so.";
     }
     if (earlier.block != access.warpAccess.block) {
         return "`__syncthreads()` does not reach the other blocks of a cluster. Is a `cluster.sync()` "
@@ -143,9 +140,7 @@ RaceCure cureOf(const ConflictingAccess &access, const Conflict &conflict, RaceV
     }
     if (verdict == StaleRead) {
         return {"Textures, `__ldg` and `const __restrict__` are for data that stays as it is during the "
-                "launch, and no "
-                "fence or "
-                "barrier brings them up to date. Use an ordinary load.",
+                "launch, and no fence or barrier brings them up to date. Use an ordinary load.",
                 FindingCollector::fullInsight};
     }
     if (warpAccess.isStrong() && earlier.isStrong() && (warpAccess.isForBlock() || earlier.isForBlock())) {

@@ -1,5 +1,6 @@
 #include "core/analysis/races/ShadowMemory.h"
 
+#include "core/base/Containers.h"
 #include "core/platform/Host.h"
 
 #include <algorithm>
@@ -90,10 +91,7 @@ bool ShadowMemory::compact()
 {
     constexpr std::size_t shadowWordsPerWarpAccess = 16;
     const std::vector<const ShadowPlane *> all = planes();
-    std::size_t shadowWords = 0;
-    for (const ShadowPlane *plane : all) {
-        shadowWords += plane->rowCount() * warpSize;
-    }
+    const std::size_t shadowWords = sumOf<std::size_t>(all, &ShadowPlane::rowCount) * warpSize;
     m_compactAt = std::min(maxWarpAccesses, shadowWords / shadowWordsPerWarpAccess);
     if (m_warpAccesses.size() < m_compactAt) {
         std::vector<WarpAccess> roomy;

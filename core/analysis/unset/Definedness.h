@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/Places.h"
+#include "core/base/Bytes.h"
 
 namespace warpglass::analysis {
 
@@ -33,11 +34,6 @@ struct UndefinedBits
 
     UndefinedBits withBits(std::uint64_t other) const { return {other, origin}; }
 };
-
-constexpr std::uint64_t lowBits(unsigned count)
-{
-    return count >= 64 ? ~0ULL : (1ULL << count) - 1;
-}
 
 /// The shadow memory of rows of 32 words: a warp's registers, its stack, or a piece of memory. A row
 /// whose words are each wholly defined or wholly unread takes next to no room.

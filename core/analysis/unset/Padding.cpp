@@ -5,12 +5,6 @@
 namespace warpglass::analysis {
 namespace {
 
-bool overlaps(const Field &one, const Field &other)
-{
-    return &one != &other && one.offset < other.offset + other.type.size
-           && other.offset < one.offset + one.type.size;
-}
-
 /// The members of a union, and bit-fields, need not all be set. They count as padding.
 void markValues(const Type &type, std::size_t offset, std::vector<bool> &layout)
 {
@@ -23,7 +17,8 @@ void markValues(const Type &type, std::size_t offset, std::vector<bool> &layout)
         markValues(type.element(), offset + index * type.element().size, layout);
     }
     for (const Field &field : type.fields) {
-        if (std::ranges::none_of(type.fields, [&](const Field &other) { return overlaps(field, other); })) {
+        const auto isShared = [&](const Field &other) { return &other != &field && field.overlaps(other); };
+        if (std::ranges::none_of(type.fields, isShared)) {
             markValues(field.type, offset + field.offset, layout);
         }
     }

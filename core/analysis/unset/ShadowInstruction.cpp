@@ -1,8 +1,10 @@
 #include "core/analysis/unset/ShadowInstruction.h"
 
+#include "core/base/Containers.h"
 #include "core/sim/decode/Syntax.h"
 #include "core/sim/ops/FloatFormat.h"
 
+#include "core/base/Text.h"
 #include <algorithm>
 #include <ranges>
 
@@ -62,7 +64,7 @@ public:
             readPooling();
         } else if (m_opcode == "atom" || m_opcode == "red") {
             m_step.useOfSources = UseKind::Atomic;
-        } else if (m_opcode == "brx" || m_opcode == "call" || m_opcode == "bar" || m_opcode == "barrier") {
+        } else if (isOneOf(m_opcode, {"brx", "call", "bar", "barrier"})) {
             m_step.useOfSources = UseKind::Condition;
         } else {
             m_step.rule = ruleOfOpcode();
@@ -185,9 +187,8 @@ private:
             {"selp", PropagationRule::Select},   {"prmt", PropagationRule::Permute},
             {"bfi", PropagationRule::Insert},    {"bfe", PropagationRule::Extract},
             {"ret", PropagationRule::Return}};
-        const auto rule = rules.find(m_opcode);
         const bool hasSpecialMode = m_opcode == "prmt" && m_instruction.spelling != "prmt.b32";
-        return rule == rules.end() || hasSpecialMode ? PropagationRule::Spread : rule->second;
+        return hasSpecialMode ? PropagationRule::Spread : valueOr(rules, m_opcode, PropagationRule::Spread);
     }
 
     const sim::Routine &m_routine;

@@ -23,8 +23,7 @@ std::string_view cureFor(UndefinedSource::Kind kind)
         return "Memory from `malloc` or `new` does not start as zeros.";
     case UndefinedSource::Kind::Buffer:
         return "Memory from `cudaMalloc` and its like does not start as zeros. Write it first, or clear it "
-               "as "
-               "`cudaMemset` would.";
+               "as `cudaMemset` would.";
     case UndefinedSource::Kind::AbsentLane:
         return "Does every lane that is read from exist, and is it in the mask?";
     default:

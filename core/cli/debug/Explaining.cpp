@@ -13,18 +13,16 @@ Json explanationJson(const Explanation &explanation, const std::string &sourceNa
                      const std::string &message)
 {
     const auto writeJson = [&sourceName](const Explanation::Write &write) {
-        Json json = locationJson(write.location, sourceName);
-        json.update({{"block", tripleJson(write.thread.block)},
-                     {"thread", tripleJson(write.thread.thread)},
-                     {"launch", write.earlierLaunches},
-                     {"launch_index", write.launch.index},
-                     {"round", write.launch.round}});
-        return json;
+        return locationJson(write.location, sourceName,
+                            {{"block", tripleJson(write.thread.block)},
+                             {"thread", tripleJson(write.thread.thread)},
+                             {"launch", write.earlierLaunches},
+                             {"launch_index", write.launch.index},
+                             {"round", write.launch.round}});
     };
     const auto readJson = [&sourceName](const Explanation::Read &read) {
-        Json json = locationJson(read.location, sourceName);
-        json.update({{"buffer", read.element.buffer}, {"index", read.element.index}});
-        return json;
+        return locationJson(read.location, sourceName,
+                            {{"buffer", read.element.buffer}, {"index", read.element.index}});
     };
     return {{"buffer", explanation.element.buffer},
             {"index", explanation.element.index},
@@ -70,9 +68,9 @@ Result<> addExplanation(Report &report, std::string_view element, Waiter &waiter
          {experiment::readsText(*explanation, run), experiment::disagreementText(*explanation, run)}) {
         message += sentence.empty() ? "" : ' ' + sentence;
     }
-    report.sections.push_back({message + '\n' + readsByLine(*explanation, run.inputs),
-                               [json = explanationJson(*explanation, run.job->image.sourceName, message)](
-                                   Json &all) { all["explanation"] = json; }});
+    const Json json = explanationJson(*explanation, run.job->image.sourceName, message);
+    report.sections.push_back(
+        sectionWith(message + '\n' + readsByLine(*explanation, run.inputs), {{"explanation", json}}));
     return {};
 }
 

@@ -44,7 +44,7 @@ ReportSection timingSection(const Timing &timing)
                     {"throttling", listOf(timing.throttling, throttleWord)},
                     {"lowest_clock_hertz", orNull(timing.lowestClockHertz)},
                     {"warnings", timing.warnings()}};
-    return {text, [json](Json &report) { report["timing"] = json; }};
+    return sectionWith(text, {{"timing", json}});
 }
 
 ReportSection timelineSection(const std::vector<tools::Phase> &phases)
@@ -55,8 +55,7 @@ ReportSection timelineSection(const std::vector<tools::Phase> &phases)
         table.addRow({std::string(phase.label), durationText(phase.milliseconds)});
         json[fmt::format("{}_ms", phase.key)] = phase.milliseconds;
     }
-    return {"The first run, by the host's clock\n" + table.text("  "),
-            [json](Json &report) { report["timeline"] = json; }};
+    return sectionWith("The first run, by the host's clock\n" + table.text("  "), {{"timeline", json}});
 }
 
 Json rooflineJson(const Benchmark &result)
@@ -93,8 +92,7 @@ ReportSection rooflineSection(const Benchmark &result)
         text +=
             fmt::format("Roofline{}: {}.\n", result.timing() != nullptr ? "" : ", estimated", point->text());
     }
-    return {text + result.workload->provenance() + '\n',
-            [json = rooflineJson(result)](Json &report) { report["roofline"] = json; }};
+    return sectionWith(text + result.workload->provenance() + '\n', {{"roofline", rooflineJson(result)}});
 }
 
 class BenchCommand : public Command
@@ -121,8 +119,7 @@ public:
         const auto loaded = m_run.load(*run, runner, waiter, report);
         WARPGLASS_TRY(loaded);
         const tools::BenchmarkOptions options{*run, m_timing.appliedTo({}), m_operations, m_bytes};
-        const Benchmark result = waiter.resultOf(
-            runner.perform(waiter.token(), std::bind_front(tools::benchmark, *loaded, options)));
+        const Benchmark result = waiter.performOn(runner, tools::benchmark, *loaded, options);
 
         addRun(report, result.run);
         report.printsBuffers = false;

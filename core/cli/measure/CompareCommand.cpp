@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
 #include "core/report/EstimateText.h"
@@ -47,10 +48,7 @@ Json bufferJson(const BufferDifference &buffer)
 
 ReportSection comparisonSection(const DeviceComparison &comparison)
 {
-    std::string text;
-    for (const BufferDifference &buffer : comparison.buffers) {
-        text += bufferText(buffer);
-    }
+    auto text = sumOf<std::string>(comparison.buffers, bufferText);
     const std::string times = comparison.timesText();
     text += times.empty() ? "" : times + '\n';
     const auto coldTime = [](const Timing &timing) { return timing.cold.median(); };
@@ -66,7 +64,7 @@ ReportSection comparisonSection(const DeviceComparison &comparison)
         {"findings", listOf(comparison.simulated->findings, [&comparison](const Finding &finding) {
              return findingJson(finding, comparison.gpu.job->image.sourceName);
          })}};
-    return {text, [json](Json &report) { report["comparison"] = json; }};
+    return sectionWith(text, {{"comparison", json}});
 }
 
 class CompareCommand : public Command
@@ -87,8 +85,8 @@ public:
         Waiter waiter;
         const auto loaded = m_run.load(*options, runner, waiter, report);
         WARPGLASS_TRY(loaded);
-        const DeviceComparison comparison = waiter.resultOf(
-            runner.perform(waiter.token(), std::bind_front(tools::compareDevices, *loaded, *options)));
+        const DeviceComparison comparison =
+            waiter.performOn(runner, tools::compareDevices, *loaded, *options);
         addRun(report, comparison.gpu);
         report.printsBuffers = false;
         report.summary = comparison.verdict();

@@ -57,12 +57,12 @@ Json testJson(const DeviceInfo &gpu, const DeviceTest &test)
             {"queued_launch_ms", test.queuedMilliseconds}};
 }
 
-Json statusJson(const GpuStatus &status)
+Json statusJson(const DeviceInfo &gpu, const GpuStatus &status)
 {
     const auto processJson = [](const GpuProcess &process) {
         return Json{{"pid", process.id}, {"name", process.name}, {"memory", orNull(process.memoryBytes)}};
     };
-    Json json{{"uuid", status.uuid}};
+    Json json{{"device", toText(gpu.id)}, {"uuid", status.uuid}};
     for (const GpuReading &reading : gpuReadings()) {
         json[std::string(reading.key)] = orNull(status.*reading.value);
     }
@@ -103,9 +103,8 @@ ReportSection deviceTestSection(const DeviceInfo &gpu, const DeviceTest &test)
 
 ReportSection statusSection(const DeviceInfo &gpu, const GpuStatus &status)
 {
-    Json json{{"device", toText(gpu.id)}};
-    json.update(statusJson(status));
-    return {statusText(gpu, status), [json](Json &report) { report["live"].push_back(json); }};
+    return {statusText(gpu, status),
+            [json = statusJson(gpu, status)](Json &report) { report["live"].push_back(json); }};
 }
 
 } // namespace warpglass::cli

@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/cli/Commands.h"
 #include "core/cli/RunFlags.h"
@@ -19,10 +20,8 @@ using tools::SweepRow;
 
 std::string tableText(const Sweep &sweep)
 {
-    std::vector<const Metric *> columns = metricsIn(sweep);
-    std::erase_if(columns, [](const Metric *metric) { return !metric->isMain; });
-    std::vector<std::string> heading;
-    std::ranges::transform(sweep.axes, std::back_inserter(heading), &tools::SweepAxis::name);
+    const auto columns = filtered(metricsIn(sweep), &Metric::isMain);
+    auto heading = mapped(sweep.axes, &tools::SweepAxis::name);
     heading.insert(heading.end(), {"Grid", "Result"});
     for (const Metric *metric : columns) {
         heading.emplace_back(metric->label);
@@ -66,13 +65,10 @@ Json rowJson(const Sweep &sweep, const SweepRow &row)
 
 ReportSection sweepSection(const Sweep &sweep)
 {
-    return {tableText(sweep), [sweep](Json &report) {
-                const SweepRow *fastest = sweep.fastest();
-                report["device"] = orNull(sweep.device, deviceJson);
-                report["sweep"] = {
-                    {"rows", listOf(sweep.rows, std::bind_front(rowJson, std::cref(sweep)))},
+    const SweepRow *fastest = sweep.fastest();
+    const Json json{{"rows", listOf(sweep.rows, std::bind_front(rowJson, std::cref(sweep)))},
                     {"fastest", fastest != nullptr ? Json(fastest - sweep.rows.data()) : Json()}};
-            }};
+    return sectionWith(tableText(sweep), {{"device", orNull(sweep.device, deviceJson)}, {"sweep", json}});
 }
 
 class SweepCommand : public Command
@@ -108,8 +104,7 @@ public:
             return fail(ErrorCode::BadArgument, "The experiment has several launches.",
                         "Say whose block to vary with --launch N, counting from 1.");
         }
-        const Sweep sweep =
-            waiter.resultOf(runner.perform(waiter.token(), std::bind_front(tools::sweep, *loaded, *options)));
+        const Sweep sweep = waiter.performOn(runner, tools::sweep, *loaded, *options);
         report.summary = sweep.verdict();
         if (!sweep.rows.empty()) {
             report.sections.push_back(sweepSection(sweep));

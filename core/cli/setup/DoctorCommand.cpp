@@ -26,10 +26,9 @@ Json checkJson(const tools::DoctorCheck &check)
 
 ReportSection sectionOf(const DoctorReport &found)
 {
-    return {found.text(), [found](Json &json) {
-                json["checks"] = listOf(found.checks, checkJson);
-                json["devices"] = listOf(found.machine.value_or(MachineInfo()).devices, deviceJson);
-            }};
+    return sectionWith(found.text(),
+                       {{"checks", listOf(found.checks, checkJson)},
+                        {"devices", listOf(found.machine.value_or(MachineInfo()).devices, deviceJson)}});
 }
 
 /// False, without asking, if no person is there to answer.

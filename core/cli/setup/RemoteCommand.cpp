@@ -61,7 +61,7 @@ public:
         WARPGLASS_TRY(remotes);
         report.summary = done->empty() ? countText(remotes->size(), "saved remote") + '.' : *done;
         report.sections.push_back(
-            {tableOf(*remotes), [all = *remotes](Json &json) { json["remotes"] = listOf(all, remoteJson); }});
+            sectionWith(tableOf(*remotes), {{"remotes", listOf(*remotes, remoteJson)}}));
         return {};
     }
 

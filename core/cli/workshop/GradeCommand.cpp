@@ -1,5 +1,6 @@
 #include "core/base/Text.h"
 #include "core/cli/Commands.h"
+#include "core/cli/Options.h"
 #include "core/cli/Waiter.h"
 #include "core/platform/FileWriter.h"
 #include "core/report/Json.h"
@@ -82,7 +83,7 @@ ReportSection sectionOf(const Gradebook &book)
                     {"full_points", book.fullPoints()},
                     {"skipped", book.skipped},
                     {"confined", book.wasConfined}};
-    return {book.isOfClass() ? classText(book) : table.text(), [keys](Json &json) { json.update(keys); }};
+    return sectionWith(book.isOfClass() ? classText(book) : table.text(), keys);
 }
 
 /// Finds out before the grading, not after it. The extension keeps a slip from replacing someone's work.
@@ -151,6 +152,9 @@ public:
         if (m_user && !m_lacksSandbox) {
             return fail(ErrorCode::BadArgument, "--user goes with --no-sandbox.");
         }
+        if (m_gradescope && m_roster) {
+            return fail(ErrorCode::BadArgument, "--gradescope is for one student, so it takes no --roster.");
+        }
         const auto course = findCourse(m_lesson);
         WARPGLASS_TRY(course);
         const auto roster =
@@ -171,7 +175,7 @@ public:
         report.sections.push_back(sectionOf(*book));
         const auto written = writeReports(*book, *files);
         WARPGLASS_TRY(written);
-        report.sections.push_back({"", [written](Json &json) { json["reports"] = *written; }});
+        report.sections.push_back(sectionWith("", {{"reports", *written}}));
         report.summary = book->summary()
                          + (written->empty() ? "" : fmt::format(" Wrote {}.", fmt::join(*written, " and ")));
         const auto lacksOne = [](const StudentResult &result) {
@@ -246,11 +250,7 @@ private:
     GradingLimits limits() const
     {
         using enum platform::Isolation::Kind;
-        GradingLimits limits{.jobs = m_jobs};
-        if (m_seconds) {
-            limits.time =
-                std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*m_seconds));
-        }
+        GradingLimits limits{.jobs = m_jobs, .time = timeLimitOf(m_seconds)};
         if (m_mebibytes) {
             limits.memoryBytes = *m_mebibytes << 20;
         }
@@ -273,7 +273,7 @@ private:
     std::optional<std::string> m_gradescope;
     bool m_writesNothing = false;
     unsigned m_jobs = 0;
-    std::optional<double> m_seconds;
+    double m_seconds = 0;
     std::optional<std::uint64_t> m_mebibytes;
     bool m_lacksSandbox = false;
     std::optional<std::string> m_user;

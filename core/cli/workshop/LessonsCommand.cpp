@@ -40,9 +40,7 @@ Result<> listLessons(const Course &course, Report &report)
         table.addRow({fmt::format("{:2}", ++number), lesson.id, lesson.text.title,
                       part != nullptr ? part->text() : ""});
     }
-    report.sections.push_back({table.text(), [lessons = course.lessons](Json &json) {
-                                   json["lessons"] = listOf(lessons, lessonJson);
-                               }});
+    report.sections.push_back(sectionWith(table.text(), {{"lessons", listOf(course.lessons, lessonJson)}}));
     report.summary = fmt::format("{}, in {}.", countText(course.lessons.size(), "lesson"), course.folder);
     return {};
 }
@@ -81,7 +79,7 @@ Result<> reviewLessons(const Course &course, Report &report)
                            {"weaknesses", listOf(review->weaknesses, weaknessJson)}});
         weakCount += review->weaknesses.empty() ? 0 : 1;
     }
-    report.sections.push_back({text, [reviews](Json &json) { json["reviews"] = reviews; }});
+    report.sections.push_back(sectionWith(text, {{"reviews", reviews}}));
     report.summary = fmt::format("Nothing is weak in {} of {}.", course.lessons.size() - weakCount,
                                  countText(course.lessons.size(), "lesson"));
     return weakCount == 0 ? Result<>() : fail(ErrorCode::UnmetExpectation, report.summary);
@@ -92,7 +90,7 @@ Result<> writeNotebooks(const Course &course, const std::string &folder, Report 
     const auto entries = performWithRunner(std::bind_front(notebookEntries, std::cref(course)));
     WARPGLASS_TRY(entries);
     WARPGLASS_TRY(writeFolder(folder, *entries));
-    report.sections.push_back({"", [folder](Json &json) { json["file"] = folder; }});
+    report.sections.push_back(sectionWith("", {{"file", folder}}));
     report.summary = fmt::format("Wrote {} into {}.", countText(course.lessons.size(), "notebook"), folder);
     return {};
 }
@@ -157,7 +155,7 @@ private:
         entries = isAutograder ? autograderOf(*entries, m_package) : entries;
         WARPGLASS_TRY(entries);
         WARPGLASS_TRY(writeZip(path, *entries));
-        report.sections.push_back({"", [path](Json &json) { json["file"] = path; }});
+        report.sections.push_back(sectionWith("", {{"file", path}}));
         report.summary =
             fmt::format("Wrote {}: {}, {} solutions.", path, countText(course.lessons.size(), "lesson"),
                         withSolutions ? "with" : "without");

@@ -29,8 +29,7 @@ constexpr auto knownFailures = std::to_array<KnownFailure>({
      "ssh does not know this host yet. Log in once from a terminal, and check its key."},
     {R"(Permission denied \(|Too many authentication failures)",
      "The host refused your key. Add it there with ssh-copy-id, or unlock it with ssh-add. Warpglass stores "
-     "no "
-     "password."},
+     "no password."},
     {"Could not resolve hostname", "Check the host's name, and whether you need a VPN."},
     {"Connection refused|No route to host|Network is unreachable|Connection timed out",
      "The host cannot be reached. Check the network, and whether you need a VPN."},

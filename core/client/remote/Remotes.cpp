@@ -1,5 +1,6 @@
 #include "core/client/remote/Remotes.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/platform/FileWriter.h"
 #include "core/platform/FolderLock.h"
@@ -100,24 +101,17 @@ Result<std::vector<Remote>> Remotes::all() const
 {
     const Result<QJsonObject> content = read(m_file);
     WARPGLASS_TRY(content);
-    std::vector<Remote> remotes;
-    for (const QJsonValueConstRef entry : content->value("remotes").toArray()) {
-        remotes.push_back(remoteFrom(entry));
-    }
-    return remotes;
+    return mapped(content->value("remotes").toArray(), remoteFrom);
 }
 
 Result<Remote> Remotes::find(const std::string &name) const
 {
     const auto remotes = all();
     WARPGLASS_TRY(remotes);
-    std::vector<std::string> names;
-    for (const Remote &remote : *remotes) {
-        if (remote.name == name) {
-            return remote;
-        }
-        names.push_back(remote.name);
+    if (const Remote *remote = findBy(*remotes, name, &Remote::name)) {
+        return *remote;
     }
+    const std::vector<std::string> names = mapped(*remotes, &Remote::name);
     return fail(ErrorCode::BadArgument, fmt::format("There is no remote called {}.", quotedText(name)),
                 names.empty() ? "`warpglass remote add NAME --via COMMAND` saves one."
                               : fmt::format("The remotes are: {}.", fmt::join(names, ", ")));

@@ -187,8 +187,9 @@ InvalidReply flawOf(JobOutcome &outcome)
     if (outcome.findings.size() > maxFindings || outcome.notes.size() > maxFindings) {
         return "too many findings";
     }
-    if (std::ranges::any_of(outcome.launches,
-                            [](const LaunchRecord &launch) { return launch.trace != nullptr; })) {
+    if (std::ranges::any_of(outcome.launches, [](const LaunchRecord &launch) {
+            return launch.trace != nullptr || !launch.childTraces.empty();
+        })) {
         return "a trace that was not asked for";
     }
     std::string output = std::exchange(outcome.output, {});

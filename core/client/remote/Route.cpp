@@ -1,6 +1,10 @@
 #include "core/client/remote/Route.h"
 
+#include "core/base/Containers.h"
+
 #include <QRegularExpression>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -53,11 +57,7 @@ bool passesThroughShell(std::span<const std::string> via)
 
 std::string commandText(std::span<const std::string> words)
 {
-    std::string text;
-    for (const std::string &word : words) {
-        text.append(text.empty() ? "" : " ").append(quoted(word));
-    }
-    return text;
+    return fmt::format("{}", fmt::join(mapped(words, quoted), " "));
 }
 
 bool saysQueued(const std::string &messages)

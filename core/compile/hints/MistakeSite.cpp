@@ -2,26 +2,17 @@
 
 #include "core/compile/Text.h"
 
+#include "core/base/Text.h"
 #include <fmt/format.h>
 
 namespace warpglass::compile {
 namespace {
 
-std::size_t startOfLine(std::string_view text, int line)
-{
-    std::size_t position = 0;
-    for (; line > 1 && position < text.size(); --line) {
-        position = std::min(text.find('\n', position), text.size() - 1) + 1;
-    }
-    return position;
-}
-
 std::size_t afterCharacters(std::string_view text, std::size_t position, int count)
 {
-    for (; count > 0 && position < text.size(); count -= continuesCharacter(text[position]) ? 0 : 1) {
-        if (++position == text.size()) {
-            break;
-        }
+    while (count > 0 && position < text.size()) {
+        ++position;
+        count -= position < text.size() && continuesCharacter(text[position]) ? 0 : 1;
     }
     return position;
 }

@@ -105,16 +105,17 @@ std::optional<Hint> barrierWithoutCall(const MistakeSite &site)
                 site.insertion("Add ()", name.end, "()")};
 }
 
-/// The name of the function that has no fitting overload, if it stands on the line.
-std::optional<std::size_t> failedCall(const MistakeSite &site)
+/// The name of the function that has no fitting overload, if it begins so and stands on the line.
+std::optional<std::size_t> failedCall(const MistakeSite &site, std::string_view prefix)
 {
-    return site.findOnLine(between(site.message(), "no instance of overloaded function \"", "\""));
+    const std::string_view name = between(site.message(), "no instance of overloaded function \"", "\"");
+    return name.starts_with(prefix) ? site.findOnLine(name) : std::nullopt;
 }
 
 std::optional<Hint> misusedAtomic(const MistakeSite &site)
 {
-    const auto call = failedCall(site);
-    if (!call || !site.token(*call).text.starts_with("atomic")) {
+    const auto call = failedCall(site, "atomic");
+    if (!call) {
         return std::nullopt;
     }
     const std::string_view firstType = between(site.message(), "argument types are: (", ",");
@@ -128,9 +129,8 @@ std::optional<Hint> misusedAtomic(const MistakeSite &site)
 
 std::optional<Hint> shuffleWithoutMask(const MistakeSite &site)
 {
-    const auto call = failedCall(site);
-    if (!call || !site.token(*call).text.starts_with("__shfl")
-        || splitAtCommas(insideOf(site.tokens, *call + 1)).size() != 2) {
+    const auto call = failedCall(site, "__shfl");
+    if (!call || splitAtCommas(insideOf(site.tokens, *call + 1)).size() != 2) {
         return std::nullopt;
     }
     return Hint{"A shuffle first takes the mask of the lanes that take part, which for a whole warp is "
@@ -139,8 +139,8 @@ std::optional<Hint> shuffleWithoutMask(const MistakeSite &site)
 
 std::optional<Hint> misusedAllocation(const MistakeSite &site)
 {
-    const auto call = failedCall(site);
-    if (!call || !site.token(*call).text.starts_with("cudaMalloc")) {
+    const auto call = failedCall(site, "cudaMalloc");
+    if (!call) {
         return std::nullopt;
     }
     const Token &first = site.token(*call + 2);

@@ -1,6 +1,8 @@
 #include "core/compile/nvrtc/Installation.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/platform/NvidiaFiles.h"
 
@@ -17,32 +19,18 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 using platform::environment;
+using platform::pathExists;
 
 constexpr int oldestMajorVersion = 12;
-
-void append(Paths &paths, const Paths &more)
-{
-    paths.insert(paths.end(), more.begin(), more.end());
-}
 
 /// What a folder holds under names that start with `prefix`, in order. Nothing if it cannot be read.
 Paths entriesOf(const fs::path &folder, std::string_view prefix = {})
 {
-    Paths entries;
-    std::error_code unreadable;
-    for (const fs::directory_entry &entry : fs::directory_iterator(folder, unreadable)) {
-        if (entry.path().filename().string().starts_with(prefix)) {
-            entries.push_back(entry.path());
-        }
-    }
+    Paths entries = filtered(platform::pathsIn(folder), [prefix](const fs::path &entry) {
+        return entry.filename().string().starts_with(prefix);
+    });
     std::ranges::sort(entries);
     return entries;
-}
-
-bool isThere(const fs::path &path)
-{
-    std::error_code unreadable;
-    return fs::exists(path, unreadable);
 }
 
 /// The folder above the one where the PATH finds `program`. A cluster's `module load` shows only there.
@@ -73,8 +61,8 @@ Paths pipRoots()
                environment("HOME") + "/.local", platform::localPrefix}) {
         for (const fs::path &python : prefix.empty() ? Paths() : entriesOf(prefix / "lib", "python3")) {
             for (const char *packages : {"site-packages/nvidia", "dist-packages/nvidia"}) {
-                append(roots, entriesOf(python / packages, "cu1"));
-                append(roots, entriesOf(python / packages, "cuda_nvrtc"));
+                appendTo(roots, entriesOf(python / packages, "cu1"));
+                appendTo(roots, entriesOf(python / packages, "cuda_nvrtc"));
             }
         }
     }
@@ -91,13 +79,13 @@ Paths includeFolders(const fs::path &root)
     }
     // Conda keeps the headers under targets/ alone, and CUDA 13 moved libcu++ and CUB into cccl/.
     Paths bases{root};
-    append(bases, entriesOf(root / "targets"));
+    appendTo(bases, entriesOf(root / "targets"));
     const auto base = std::ranges::find_if(
-        bases, [](const fs::path &each) { return isThere(each / "include/cuda_fp16.h"); });
+        bases, [](const fs::path &each) { return pathExists(each / "include/cuda_fp16.h"); });
     if (base != bases.end()) {
         folders = {*base / "include", *base / "include/cccl"};
     }
-    std::erase_if(folders, std::not_fn(isThere));
+    std::erase_if(folders, std::not_fn(pathExists));
     return folders;
 }
 
@@ -107,7 +95,7 @@ std::vector<std::string> missingHeaders(const Paths &folders)
     std::vector<std::string> missing;
     for (const char *header : {"cuda_fp16.h", "crt/mma.h", "cuda/std/type_traits", "curand_kernel.h"}) {
         if (std::ranges::none_of(folders,
-                                 [header](const fs::path &folder) { return isThere(folder / header); })) {
+                                 [header](const fs::path &folder) { return pathExists(folder / header); })) {
             missing.emplace_back(header);
         }
     }
@@ -138,11 +126,11 @@ void searchFolder(const fs::path &root, const fs::path &folder, ToolkitSearch &s
         }
         const auto builtins = std::find_if(libraries.rbegin(), libraries.rend(), [&](const fs::path &each) {
             return each.filename().string().starts_with(fmt::format("libnvrtc-builtins.so.{}.", named.major))
-                   && isThere(each);
+                   && pathExists(each);
         });
         if (builtins == libraries.rend()) {
             search.lackingBuiltins.push_back(library);
-        } else if (isThere(library)) {
+        } else if (pathExists(library)) {
             const Paths folders = includeFolders(root);
             search.installations.push_back(
                 {versionOf(*builtins), root, library, *builtins, folders, missingHeaders(folders)});
@@ -163,10 +151,10 @@ Paths toolkitRoots()
                 environment("CUDA_HOME"),
                 environment("CUDA_PATH"),
                 prefixOf("nvcc")};
-    append(roots, entriesOf(platform::localPrefix, "cuda"));
+    appendTo(roots, entriesOf(platform::localPrefix, "cuda"));
     std::ranges::copy(platform::packagedToolkitRoots, std::back_inserter(roots));
-    append(roots, condaRoots());
-    append(roots, pipRoots());
+    appendTo(roots, condaRoots());
+    appendTo(roots, pipRoots());
     std::set<fs::path> seen{fs::path()};
     std::erase_if(roots, [&seen](const fs::path &root) { return !seen.insert(root).second; });
     return roots;

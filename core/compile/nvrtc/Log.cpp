@@ -1,5 +1,6 @@
 #include "core/compile/nvrtc/Log.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/reflect/Names.h"
 
@@ -195,12 +196,18 @@ std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &
     return diagnostics;
 }
 
+std::vector<Diagnostic> readFailure(std::string_view log, const BuildInput &input)
+{
+    std::vector<Diagnostic> diagnostics = readDiagnostics(log, input);
+    if (!findBy(diagnostics, Severity::Error, &Diagnostic::severity)) {
+        diagnostics.push_back({.message = fmt::format("NVRTC failed: {}", trimmed(log))});
+    }
+    return diagnostics;
+}
+
 std::vector<Diagnostic> readAllDiagnostics(std::string_view log)
 {
-    std::vector<Diagnostic> diagnostics;
-    std::ranges::transform(splitMessages(log, {.path = ""}), std::back_inserter(diagnostics),
-                           &LogMessage::diagnostic);
-    return diagnostics;
+    return mapped(splitMessages(log, {.path = ""}), &LogMessage::diagnostic);
 }
 
 bool reachedAssembler(std::string_view log)

@@ -10,7 +10,10 @@ namespace warpglass::compile {
 /// template, if there is one. Warnings about the toolkit's own code are left out.
 std::vector<Diagnostic> readDiagnostics(std::string_view log, const BuildInput &input);
 
-/// The same with none left out or moved, and without their details.
+/// The same for a build that failed. There is an error among them, if only the log itself.
+std::vector<Diagnostic> readFailure(std::string_view log, const BuildInput &input);
+
+/// All messages of a log, with none left out or moved, and without their details.
 std::vector<Diagnostic> readAllDiagnostics(std::string_view log);
 
 /// Whether a build came as far as `ptxas`, so that its source is valid C++.

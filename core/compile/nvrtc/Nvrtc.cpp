@@ -1,6 +1,8 @@
 #include "core/compile/nvrtc/Nvrtc.h"
 
+#include "core/base/Containers.h"
 #include "core/platform/DynamicLibrary.h"
+#include "core/platform/Files.h"
 
 #include <fmt/format.h>
 #include <nvrtc.h>
@@ -74,22 +76,15 @@ std::string textOf(nvrtcProgram program, SizeGetter getSize, DataGetter getData)
 template <class Item, class Projection = std::identity>
 std::vector<const char *> cStrings(const std::vector<Item> &items, Projection member = {})
 {
-    std::vector<const char *> strings;
-    strings.reserve(items.size());
-    for (const Item &item : items) {
-        strings.push_back(std::invoke(member, item).c_str());
-    }
-    return strings;
+    return mapped(items, [member](const Item &item) { return std::invoke(member, item).c_str(); });
 }
 
 std::vector<std::string> optionsOf(const BuildInput &input)
 {
     std::vector<std::string> options = input.options;
     if (!input.precompiledHeader.empty()) {
-        std::error_code unreadable;
-        const bool isMade = std::filesystem::exists(input.precompiledHeader, unreadable);
-        options.push_back(
-            fmt::format("--{}-pch={}", isMade ? "use" : "create", input.precompiledHeader.string()));
+        const char *verb = platform::pathExists(input.precompiledHeader) ? "use" : "create";
+        options.push_back(fmt::format("--{}-pch={}", verb, input.precompiledHeader.string()));
     }
     return options;
 }
@@ -125,13 +120,8 @@ std::vector<Version> Nvrtc::architectures() const
     m_api->architectureCount(&count);
     std::vector<int> numbers(count);
     m_api->architectures(numbers.data());
-    std::vector<Version> versions;
-    versions.reserve(numbers.size());
-    for (const int number : numbers) {
-        versions.push_back({number / 10, number % 10});
-    }
-    std::ranges::sort(versions);
-    return versions;
+    std::ranges::sort(numbers);
+    return mapped(numbers, [](int number) { return Version{number / 10, number % 10}; });
 }
 
 BuildOutput Nvrtc::build(const BuildInput &input) const

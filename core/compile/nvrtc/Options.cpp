@@ -1,10 +1,10 @@
 #include "core/compile/nvrtc/Options.h"
 
+#include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace warpglass::compile {
 namespace {
@@ -22,7 +22,7 @@ int versionNumber(const Toolchain &toolchain)
 std::vector<std::string> definesOf(const CompileRequest &request, const Toolchain &toolchain)
 {
     std::vector<std::string> defines{"__linux__=1", fmt::format("CUDA_VERSION={}", versionNumber(toolchain))};
-    std::ranges::copy(request.options.defines, std::back_inserter(defines));
+    appendTo(defines, request.options.defines);
     return defines;
 }
 
@@ -125,6 +125,11 @@ BuildInput forProduct(BuildInput input, const CompileOptions &options)
     return input;
 }
 
+bool testsFeatures(const SourceFile &file)
+{
+    return contains(file.text, "__CUDA_ARCH_FEAT_") || contains(file.text, "_SPECIFIC__");
+}
+
 std::vector<std::string> predefinedMacros(const CompileRequest &request, const Toolchain &toolchain)
 {
     const Version architecture = toolchain.fit.architecture;
@@ -138,8 +143,8 @@ std::vector<std::string> predefinedMacros(const CompileRequest &request, const T
         fmt::format("__CUDACC_VER_MAJOR__={}", compiler.major),
         fmt::format("__CUDACC_VER_MINOR__={}", compiler.minor),
         fmt::format("CUDART_VERSION={}", versionNumber(toolchain))};
-    std::ranges::move(featureMacros(toolchain), std::back_inserter(macros));
-    std::ranges::move(definesOf(request, toolchain), std::back_inserter(macros));
+    appendTo(macros, featureMacros(toolchain));
+    appendTo(macros, definesOf(request, toolchain));
     return macros;
 }
 

@@ -1,5 +1,7 @@
 #include "core/compile/nvrtc/Toolchains.h"
 
+#include "core/base/Containers.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -59,11 +61,8 @@ std::string adviceFor(const CompileTarget &target)
 
 Error noneSuits(const std::vector<Installation> &installations, const CompileTarget &target)
 {
-    std::vector<std::string> versions;
-    versions.reserve(installations.size());
-    for (const Installation &installation : installations) {
-        versions.push_back(toText(installation.version));
-    }
+    const auto versions =
+        mapped(installations, [](const Installation &each) { return toText(each.version); });
     const std::string driver = target.driver ? " and a driver for CUDA " + toText(*target.driver) : "";
     return {ErrorCode::NoCompiler,
             fmt::format("No installed NVRTC ({}) suits compute capability {}{}.", fmt::join(versions, ", "),

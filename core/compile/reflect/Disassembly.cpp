@@ -1,5 +1,6 @@
 #include "core/compile/reflect/Disassembly.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Installation.h"
 #include "core/platform/ChildProcess.h"
@@ -18,10 +19,7 @@ Result<std::string> listingOf(const std::vector<std::byte> &cubin)
     const std::filesystem::path file = folder->path() / "kernels.cubin";
     WARPGLASS_TRY(platform::writeFile(file, {reinterpret_cast<const char *>(cubin.data()), cubin.size()}));
 
-    std::vector<std::string> programs;
-    for (const std::filesystem::path &root : toolkitRoots()) {
-        programs.push_back(root / "bin/nvdisasm");
-    }
+    auto programs = mapped(toolkitRoots(), [](const auto &root) { return (root / "bin/nvdisasm").string(); });
     programs.emplace_back("nvdisasm");
     std::optional<std::string> complaint;
     for (const std::string &program : programs) {

@@ -1,5 +1,6 @@
 #include "core/compile/reflect/PtxSummary.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/nvrtc/Log.h"
 #include "core/compile/reflect/Names.h"
@@ -77,9 +78,7 @@ public:
         } catch (const ptx::SyntaxError &) {
             return std::move(m_summary);
         }
-        for (const std::string_view symbol : m_kernels) {
-            m_summary.kernels.push_back(withCallees(symbol));
-        }
+        m_summary.kernels = mapped(m_kernels, [this](std::string_view name) { return withCallees(name); });
         // Kernels of the toolkit's own, such as CUB's empty one, are not the user's to run.
         std::erase_if(m_summary.kernels, [](const KernelInfo &kernel) {
             return kernel.line == 0 && kernelNameOf(kernel.symbol).name.starts_with("cub::");
@@ -174,8 +173,7 @@ private:
         if (position[0] == m_sourceFile) {
             m_line = leadingNumber(position[1]).value_or(0);
         } else if (words.end() - inlined >= 4) {
-            const auto caller = m_lineAt.find({inlined[1], inlined[2], inlined[3]});
-            m_line = caller != m_lineAt.end() ? caller->second : m_line;
+            m_line = valueOr(m_lineAt, Position{inlined[1], inlined[2], inlined[3]}, m_line);
         }
         m_lineAt[position] = m_line;
         if (!std::exchange(m_function->hasLine, true)) {

@@ -1,5 +1,6 @@
 #include "core/compile/reflect/Reflection.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/nvrtc/Log.h"
 #include "core/compile/reflect/DebugInfo.h"
 #include "core/compile/reflect/Names.h"
@@ -16,8 +17,7 @@ constexpr int maxProbeRounds = 2;
 DebugInfo completeDebugInfo(const Nvrtc &nvrtc, BuildInput &input, std::vector<std::byte> cubin,
                             const std::vector<KernelInfo> &kernels)
 {
-    std::vector<std::string> symbols;
-    std::ranges::transform(kernels, std::back_inserter(symbols), &KernelInfo::symbol);
+    const std::vector<std::string> symbols = mapped(kernels, &KernelInfo::symbol);
     DebugInfo info = readDebugInfo(std::move(cubin), symbols);
     for (int round = 0; round < maxProbeRounds; ++round) {
         const std::string probes = probeCode(info, round);

@@ -1,5 +1,6 @@
 #include "core/compile/source/Constants.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/formula/Operations.h"
 
@@ -310,11 +311,8 @@ private:
         if (isBuiltInType(function)) {
             return converted(Term::Form::Cast, inner(inside), {&function, 1});
         }
-        std::vector<TermPtr> arguments;
-        for (const Tokens argument : splitAtCommas(inside)) {
-            arguments.push_back(inner(argument));
-        }
-        return callTerm(function.text, std::move(arguments));
+        return callTerm(function.text,
+                        mapped(splitAtCommas(inside), [this](Tokens argument) { return inner(argument); }));
     }
 
     Tokens m_rest;
@@ -343,8 +341,7 @@ int precedenceOf(std::string_view sign)
     static const std::map<std::string_view, int> levels{
         {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
         {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
-    const auto found = levels.find(sign);
-    return found == levels.end() ? 0 : found->second;
+    return valueOr(levels, sign);
 }
 
 bool isKnownFunction(std::string_view name)

@@ -4,7 +4,6 @@
 #include "core/compile/source/Term.h"
 
 #include <functional>
-#include <optional>
 
 /// Constant expressions of C++, for `#if` and for what host code passes to its launches.
 ///

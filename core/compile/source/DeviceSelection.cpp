@@ -1,5 +1,6 @@
 #include "core/compile/source/DeviceSelection.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
 #include "core/compile/source/HostTypes.h"
@@ -283,9 +284,7 @@ private:
             if (!word.isWord() || !m_selection.used.insert(word.text).second) {
                 continue;
             }
-            if (const auto waiting = m_waiting.find(word.text); waiting != m_waiting.end()) {
-                m_pending.insert(m_pending.end(), waiting->second.begin(), waiting->second.end());
-            }
+            appendTo(m_pending, valueOr(m_waiting, word.text));
         }
     }
 

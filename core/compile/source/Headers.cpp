@@ -1,9 +1,11 @@
 #include "core/compile/source/Headers.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 
 #include <fmt/format.h>
 
+#include "core/base/Text.h"
 #include "core/compile/source/PyTorch.h"
 #include <map>
 
@@ -205,7 +207,7 @@ bool isToolkitHeaderNeeded(std::string_view header, const Names &used)
 bool isHeavyHeader(std::string_view name)
 {
     return startsWithAny(name, {"cooperative_groups", "cub/", "cuda/", "thrust/", "curand_kernel.h"})
-           || name == "type_traits" || name == "utility" || name == "array" || name == "complex";
+           || isOneOf(name, {"type_traits", "utility", "array", "complex"});
 }
 
 const std::vector<SourceFile> &standInHeaders()
@@ -249,15 +251,13 @@ std::string_view standInFor(std::string_view header, const Names &used)
     const std::string_view stem = header.ends_with(".h")
                                       ? header.substr(0, header.size() - 2)
                                       : header.substr(header.starts_with('c') ? 1 : header.size());
-    const auto found = standInsOfC().find(stem);
-    return found == standInsOfC().end() ? "" : found->second;
+    return valueOr(standInsOfC(), stem);
 }
 
 std::string_view standInDeclaring(std::string_view name)
 {
     static const auto index = indexStandIns();
-    const auto found = index.find(name);
-    return found == index.end() ? "" : found->second;
+    return valueOr(index, name);
 }
 
 bool isInDeviceStd(std::string_view name)

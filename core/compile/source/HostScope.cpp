@@ -54,6 +54,18 @@ bool mayChange(Tokens code, std::size_t at, bool readsStream)
            || (readsStream && before.is(">")) || after.isAssignment() || after.isOneOf({"++", "--"});
 }
 
+/// In the innermost block that has the name, or null.
+template <class Blocks>
+auto findInBlocks(Blocks &blocks, std::string_view name) -> decltype(&blocks.back().at(name))
+{
+    for (auto &block : std::views::reverse(blocks)) {
+        if (const auto found = block.find(name); found != block.end()) {
+            return &found->second;
+        }
+    }
+    return nullptr;
+}
+
 } // namespace
 
 std::optional<Dim3> constantExtent(const ExtentTerms &extent)
@@ -75,30 +87,15 @@ void HostVariable::forgetValue()
     std::ranges::generate(extent, [] { return opaqueTerm(); });
 }
 
-HostVariable *HostScope::findLocal(std::string_view name)
-{
-    for (auto &block : std::views::reverse(m_blocks)) {
-        if (const auto found = block.find(name); found != block.end()) {
-            return &found->second;
-        }
-    }
-    return nullptr;
-}
-
 bool HostScope::isLocal(std::string_view name) const
 {
-    return m_globals != nullptr
-           && std::ranges::any_of(m_blocks, [&](const auto &block) { return block.contains(name); });
+    return m_globals != nullptr && findInBlocks(m_blocks, name) != nullptr;
 }
 
 const HostVariable *HostScope::find(std::string_view name) const
 {
-    for (const auto &block : std::views::reverse(m_blocks)) {
-        if (const auto found = block.find(name); found != block.end()) {
-            return &found->second;
-        }
-    }
-    return m_globals != nullptr ? m_globals->find(name) : nullptr;
+    const HostVariable *own = findInBlocks(m_blocks, name);
+    return own != nullptr || m_globals == nullptr ? own : m_globals->find(name);
 }
 
 TermPtr HostScope::lookUp(const std::string &name) const
@@ -292,7 +289,7 @@ void HostScope::forgetChanged(Tokens code)
 
 void HostScope::forget(std::string_view name)
 {
-    if (HostVariable *symbol = findLocal(name); symbol != nullptr && !symbol->isConstant) {
+    if (HostVariable *symbol = findInBlocks(m_blocks, name); symbol != nullptr && !symbol->isConstant) {
         symbol->forgetValue();
     }
 }

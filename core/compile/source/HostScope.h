@@ -68,7 +68,6 @@ public:
     std::vector<Token> resolvedType(Tokens words) const;
 
 private:
-    HostVariable *findLocal(std::string_view name);
     TermPtr lookUp(const std::string &name) const;
     void initialise(HostVariable &symbol, Tokens value) const;
     void forget(std::string_view name);

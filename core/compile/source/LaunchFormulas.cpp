@@ -1,5 +1,7 @@
 #include "core/compile/source/LaunchFormulas.h"
 
+#include "core/base/Containers.h"
+
 #include <fmt/format.h>
 
 namespace warpglass::compile {
@@ -181,8 +183,7 @@ std::vector<NamedTerm> argumentsIn(const std::vector<TermPtr> &dimensions, const
 /// An argument follows only values that one other parameter takes.
 std::string argumentFormula(const TermPtr &term, const std::vector<NamedTerm> &all)
 {
-    std::vector<NamedTerm> others;
-    std::ranges::copy_if(all, std::back_inserter(others), [&](const NamedTerm &other) {
+    std::vector<NamedTerm> others = filtered(all, [&](const NamedTerm &other) {
         const auto isAlike = [&other](const NamedTerm &each) { return isSame(*each.term, *other.term); };
         return !isSame(*term, *other.term) && std::ranges::count_if(all, isAlike) == 1;
     });

@@ -1,5 +1,6 @@
 #include "core/compile/source/Launches.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/source/Headers.h"
 
 #include "core/compile/source/PyTorch.h"
@@ -238,9 +239,8 @@ private:
         if (launch.isTemplate) {
             launch.templateArguments = templateArgumentsOf(kernel, call, scope);
         }
-        for (const Tokens argument : call.arguments) {
-            launch.arguments.push_back(scope.termOf(argument));
-        }
+        launch.arguments =
+            mapped(call.arguments, [&scope](Tokens argument) { return scope.termOf(argument); });
         m_launches.push_back(std::move(launch));
     }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Containers.h"
 #include <map>
 
 namespace warpglass::compile {
@@ -11,14 +12,6 @@ namespace {
 
 /// Some programs launch a template with hundreds of arguments, and each costs a compile.
 constexpr int maxInstancesOfTemplate = 4;
-
-template <class Item>
-void addOnce(std::vector<Item> &items, std::type_identity_t<Item> item)
-{
-    if (std::ranges::count(items, item) == 0) {
-        items.push_back(std::move(item));
-    }
-}
 
 void listKernels(const Outline &outline, PreparedSource &prepared)
 {
@@ -160,6 +153,16 @@ PreparedSource prepareUnit(const TranslationUnit &unit, const std::vector<std::s
 }
 
 } // namespace
+
+bool PreparedSource::mayUseToolkit() const
+{
+    const auto namesRuntime = [](const SourceFile &file) {
+        return std::ranges::any_of(lex(file.text), [](const Token &token) {
+            return token.isWord() && (token.text.starts_with("cuda") || token.text.starts_with("CUDA"));
+        });
+    };
+    return !toolkitIncludes.empty() || !heavyHeaders.empty() || std::ranges::any_of(files, namesRuntime);
+}
 
 PreparedSource prepare(const SourceFile &source, const PreprocessorEnvironment &environment,
                        const std::vector<std::string> &kernelNames, const Names &omittedKernels)

@@ -32,6 +32,9 @@ struct PreparedSource
     std::vector<std::string> missingHeaders;
     std::vector<Diagnostic> toolkitIncludes;           ///< Their places, with the headers' names as messages.
     std::set<std::string, std::less<>> programGlobals; ///< Empty unless the source has host functions.
+
+    /// Whether it includes a header of CUDA's, or may name a type or a macro of the runtime.
+    bool mayUseToolkit() const;
 };
 
 /// `kernelNames` may name types and constants, which are then kept. The bodies of `omittedKernels` are

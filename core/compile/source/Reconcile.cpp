@@ -1,7 +1,9 @@
 #include "core/compile/source/Reconcile.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/source/LaunchFormulas.h"
+#include "core/compile/source/Rewrite.h"
 
 #include <fmt/format.h>
 
@@ -87,8 +89,6 @@ const KernelInfo *kernelOf(const WrittenLaunch &launch, const Compilation &compi
     return matches == 1 ? match : nullptr;
 }
 
-} // namespace
-
 void explainErrors(std::vector<Diagnostic> &diagnostics, const PreparedSource &prepared)
 {
     // The host code may well refer to a global that the device code does not.
@@ -109,6 +109,22 @@ void explainErrors(std::vector<Diagnostic> &diagnostics, const PreparedSource &p
     }
 }
 
+} // namespace
+
+void addSourceFacts(const PreparedSource &prepared, Compilation &compilation)
+{
+    explainErrors(compilation.diagnostics, prepared);
+    appendTo(compilation.diagnostics, prepared.diagnostics);
+    compilation.definesMain = prepared.definesMain;
+    compilation.hostCode = prepared.hostCode;
+    compilation.deviceFiles = prepared.files;
+    for (SourceFile &file : compilation.deviceFiles) {
+        for (std::size_t at = 0; (at = file.text.find(shortConstexpr, at)) != std::string::npos;) {
+            file.text.replace(at, shortConstexpr.size(), "const");
+        }
+    }
+}
+
 std::vector<LaunchSite> matchLaunches(const PreparedSource &prepared, const Compilation &compilation)
 {
     std::vector<LaunchSite> sites;
@@ -126,9 +142,7 @@ std::vector<LaunchSite> matchLaunches(const PreparedSource &prepared, const Comp
                                          : "");
         }
         site.formulas = formulasOf(launch, *kernel);
-        if (std::ranges::count(sites, site) == 0) {
-            sites.push_back(std::move(site));
-        }
+        addOnce(sites, std::move(site));
     }
     return sites;
 }

@@ -1,5 +1,6 @@
 #include "core/compile/source/Rewrite.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
 
@@ -56,10 +57,8 @@ void noteSplitMacro(Tokens use, std::span<const TokenAction> actions, FileTokens
     if (compiled == 0 || std::cmp_equal(compiled, use.size())) {
         return;
     }
-    std::vector<Token> kept;
-    std::ranges::copy_if(use, std::back_inserter(kept), [&](const Token &token) {
-        return actions[&token - use.data()] == TokenAction::Compiled;
-    });
+    const std::vector<Token> kept = filtered(
+        use, [&](const Token &token) { return actions[&token - use.data()] == TokenAction::Compiled; });
     layout.splitMacros.push_back({{use.front().begin, use.back().end}, spelling(kept)});
 }
 
@@ -195,7 +194,7 @@ std::vector<SourceFile> rewriteFiles(const TranslationUnit &unit, const Outline 
     for (const UnitFile &file : unit.files) {
         const auto id = static_cast<FileId>(files.size());
         separateMacrosFromStrings(unit, file, edits[id]);
-        std::ranges::move(layouts[id].splitMacros, std::back_inserter(edits[id]));
+        appendTo(edits[id], std::move(layouts[id].splitMacros));
         for (const TextRange &range : droppedRanges(layouts[id], file)) {
             edits[id].push_back({range, ""});
         }

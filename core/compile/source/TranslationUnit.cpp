@@ -1,9 +1,11 @@
 #include "core/compile/source/TranslationUnit.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
 #include "core/compile/source/Headers.h"
+#include "core/platform/Files.h"
 
 #include <fmt/format.h>
 
@@ -18,12 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t maxHeaders = 4096;
-
-bool isRegularFile(const fs::path &path)
-{
-    std::error_code unreadable;
-    return fs::is_regular_file(path, unreadable);
-}
 
 std::string headerOnDisk(const fs::path &path, const Token &where)
 {
@@ -263,7 +259,9 @@ private:
     /// Sets the kind of an include, and returns the path if it is the user's.
     fs::path locate(Include &entry, bool isQuoted) const
     {
-        const auto holds = [&](const fs::path &folder) { return isRegularFile(folder / entry.name); };
+        const auto holds = [&](const fs::path &folder) {
+            return platform::isRegularFile(folder / entry.name);
+        };
         const fs::path beside = fs::absolute(m_unit.file(entry.where.file).path).parent_path();
         std::vector<fs::path> folders(m_environment.includePaths.begin(), m_environment.includePaths.end());
         folders.insert(isQuoted ? folders.begin() : folders.end(), beside);
@@ -293,10 +291,8 @@ private:
             throw LimitExceeded{where,
                                 fmt::format("there are more than {} headers", groupedText(maxHeaders))};
         }
-        const auto unsaved =
-            std::ranges::find(m_environment.unsavedHeaders, path.string(), &SourceFile::path);
-        const FileId id = addFile(
-            path, unsaved != m_environment.unsavedHeaders.end() ? unsaved->text : headerOnDisk(path, where));
+        const SourceFile *unsaved = findBy(m_environment.unsavedHeaders, path.string(), &SourceFile::path);
+        const FileId id = addFile(path, unsaved ? unsaved->text : headerOnDisk(path, where));
         m_headers.emplace(path, id);
         return id;
     }

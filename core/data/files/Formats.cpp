@@ -2,7 +2,6 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
-#include "core/data/files/DataFiles.h"
 #include "core/data/values/Fill.h"
 
 #include <fmt/format.h>

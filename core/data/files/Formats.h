@@ -7,7 +7,6 @@
 #include "core/model/Column.h"
 
 #include "core/data/files/DataFiles.h"
-#include <optional>
 
 /// What the readers and writers of data files share.
 namespace warpglass {

@@ -1,3 +1,5 @@
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/Cell.h"
@@ -129,8 +131,7 @@ bool narrow(std::span<const std::byte> from, std::byte *to)
 {
     bool fits = true;
     for (std::size_t index = 0; index < from.size() / sizeof(From); ++index) {
-        From wide = 0;
-        std::memcpy(&wide, &from[index * sizeof wide], sizeof wide);
+        const auto wide = valueAt<From>(&from[index * sizeof(From)]);
         const auto narrowed = static_cast<To>(wide);
         std::memcpy(to + index * sizeof narrowed, &narrowed, sizeof narrowed);
         fits &= wide >= std::numeric_limits<To>::lowest() && wide <= std::numeric_limits<To>::max();
@@ -195,18 +196,10 @@ Result<> convertElements(const NpySource &file, const NpyHeader &header, const s
 /// Puts the fields in the order of the columns, if their names say what that is.
 Result<> orderFields(NpyHeader &header, const std::vector<Column> &columns)
 {
-    std::vector<std::string> names;
-    names.reserve(header.fields.size());
-    for (const NpyField &field : header.fields) {
-        names.push_back(field.path);
-    }
-    const auto places = matchColumns(names, columns);
+    const auto places = matchColumns(mapped(header.fields, &NpyField::path), columns);
     WARPGLASS_TRY(places);
     if (!places->empty()) {
-        const std::vector<NpyField> all = std::exchange(header.fields, {});
-        for (const std::size_t place : *places) {
-            header.fields.push_back(all[place]);
-        }
+        header.fields = mapped(*places, [&header](std::size_t place) { return header.fields[place]; });
     }
     return {};
 }
@@ -307,8 +300,8 @@ Result<Buffer> importNpy(const ImportRequest &request)
 
 Result<> exportNpy(const Buffer &buffer, FileWriter &file, const Progress &progress)
 {
-    return writeNpy(
-        buffer, [&file](std::span<const std::byte> bytes) { return file.write(bytes); }, progress);
+    const auto write = [&file](std::span<const std::byte> bytes) { return file.write(bytes); };
+    return writeNpy(buffer, write, progress);
 }
 
 Result<> writeNpy(const Buffer &buffer, const NpySink &write, const Progress &progress)

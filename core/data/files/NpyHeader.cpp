@@ -1,5 +1,6 @@
 #include "core/data/files/NpyHeader.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/ValueWriter.h"
@@ -14,7 +15,8 @@
 namespace warpglass {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, ScalarKind>, 12> typeCodes{{
+using TypeCode = std::pair<std::string_view, ScalarKind>;
+constexpr std::array<TypeCode, 12> typeCodes{{
     {"b1", ScalarKind::Bool},
     {"i1", ScalarKind::Int8},
     {"u1", ScalarKind::UInt8},
@@ -90,8 +92,7 @@ Result<> addPlainType(std::string_view code, const std::string &path, NpyHeader 
         header.fields.push_back({name, header.elementBytes, kind, bigEndian});
         header.elementBytes += sizeOf(kind);
     };
-    if (const auto *known = std::ranges::find(typeCodes, bare, [](const auto &entry) { return entry.first; });
-        known != typeCodes.end()) {
+    if (const TypeCode *known = findBy(typeCodes, bare, &TypeCode::first)) {
         add(known->second, path);
     } else if (bare == "c8" || bare == "c16") {
         for (const char *part : {"real", "imag"}) {
@@ -161,8 +162,7 @@ std::vector<std::size_t> withArrayExtents(std::vector<std::size_t> extents, cons
 std::string typeText(const Type &type)
 {
     if (type.kind == TypeKind::Scalar) {
-        const auto *code = std::ranges::find(typeCodes, npyScalarFor(type.scalar),
-                                             [](const auto &entry) { return entry.second; });
+        const TypeCode *code = findBy(typeCodes, npyScalarFor(type.scalar), &TypeCode::second);
         return fmt::format("'{}{}'", type.size == 1 ? '|' : '<', code->first);
     }
     std::vector<std::string> fields;

@@ -2,7 +2,6 @@
 #include "core/base/Wording.h"
 #include "core/data/files/ArchiveHandle.h"
 #include "core/data/files/Formats.h"
-
 #include <filesystem>
 
 namespace warpglass {
@@ -96,18 +95,23 @@ private:
     std::uint64_t m_position = 0;
 };
 
-Result<std::string> chosenArray(const std::vector<std::string> &names, const ArrayChoice &choice)
+Result<Buffer> readChosenArray(const ImportRequest &request)
 {
-    const std::string &wanted = choice.named.empty() ? choice.buffer : choice.named;
-    if (std::ranges::count(names, wanted) > 0) {
-        return wanted;
+    const auto names = NpzReader(request.path).names();
+    WARPGLASS_TRY(names);
+    std::string wanted = request.array.named;
+    if (wanted.empty()) {
+        wanted = names->size() == 1 ? names->front() : request.array.buffer;
     }
-    if (choice.named.empty() && names.size() == 1) {
-        return names.front();
+    if (std::ranges::count(*names, wanted) == 0) {
+        return fail(ErrorCode::BadFile, fmt::format("It has no array {}.", quotedText(wanted)),
+                    fmt::format("Name one after a colon, as in FILE.npz:{}. It has: {}.", names->front(),
+                                listText(*names)));
     }
-    return fail(ErrorCode::BadFile, fmt::format("It has no array {}.", quotedText(wanted)),
-                fmt::format("Name one after a colon, as in FILE.npz:{}. It has: {}.", names.front(),
-                            listText(names)));
+    NpzReader reader(request.path);
+    while (reader.next().value_or(wanted) != wanted) {
+    }
+    return reader.readArray(request);
 }
 
 class NpzWriter
@@ -123,18 +127,16 @@ public:
         archive_write_zip_set_compression_store(m_archive.get());
         archive_write_set_bytes_in_last_block(m_archive.get(), 1);
         WARPGLASS_TRY(check(archive_write_open(m_archive.get(), this, nullptr, forward, nullptr)));
+        const auto writeData = [this](std::span<const std::byte> bytes) {
+            return check(archive_write_data(m_archive.get(), bytes.data(), bytes.size()));
+        };
         for (const Buffer &buffer : buffers) {
             const ArchiveEntryHandle entry(archive_entry_new(), archive_entry_free);
             archive_entry_set_pathname(entry.get(),
                                        fmt::format("{}{}", buffer.name, memberExtension).c_str());
             archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
             WARPGLASS_TRY(check(archive_write_header(m_archive.get(), entry.get())));
-            WARPGLASS_TRY(writeNpy(
-                buffer,
-                [this](std::span<const std::byte> bytes) {
-                    return check(archive_write_data(m_archive.get(), bytes.data(), bytes.size()));
-                },
-                progress));
+            WARPGLASS_TRY(writeNpy(buffer, writeData, progress));
         }
         return check(archive_write_close(m_archive.get()));
     }
@@ -165,24 +167,20 @@ private:
 Result<Buffer> importNpz(const ImportRequest &request)
 {
     WARPGLASS_TRY(FileReader(request.path, request.progress).open());
-    auto buffer = NpzReader(request.path)
-                      .names()
-                      .and_then([&](const std::vector<std::string> &names) {
-                          return chosenArray(names, request.array);
-                      })
-                      .and_then([&](const std::string &wanted) {
-                          NpzReader reader(request.path);
-                          while (reader.next().value_or(wanted) != wanted) {
-                          }
-                          return reader.readArray(request);
-                      });
+    auto buffer = readChosenArray(request);
     return buffer ? std::move(buffer) : request.refuse(buffer.error());
 }
 
 Result<> exportNpz(std::span<const Buffer> buffers, const std::string &path, FileWriter &file,
                    const Progress &progress)
 {
-    std::vector<std::string> others = NpzReader(path).names().value_or(std::vector<std::string>());
+    const auto names = NpzReader(path).names();
+    if (!names && FileReader(path, {}).open() && !std::filesystem::is_empty(path)) {
+        return fail(ErrorCode::BadFile,
+                    fmt::format("{} cannot be read, so replacing it may lose arrays.", path),
+                    "Choose another name, or delete the file first.");
+    }
+    std::vector<std::string> others = names.value_or(std::vector<std::string>());
     std::erase_if(others, [buffers](const std::string &name) {
         return std::ranges::count(buffers, name, &Buffer::name) > 0;
     });

@@ -6,8 +6,6 @@
 #include <csv.h>
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace warpglass {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "core/data/tables/TableOptions.h"
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -77,11 +78,7 @@ private:
 template <class Cells>
 std::size_t leadingEmptyCells(const Cells &cells)
 {
-    std::size_t count = 0;
-    while (count < cells.size() && cells[count].empty()) {
-        ++count;
-    }
-    return count;
+    return std::ranges::find_if_not(cells, std::ranges::empty) - cells.begin();
 }
 
 /// The separator that the first rows of numbers use.

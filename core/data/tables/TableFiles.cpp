@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/data/files/DataFiles.h"
 #include "core/data/files/Files.h"
@@ -18,11 +19,9 @@ constexpr std::uint64_t maxTableBytes = std::uint64_t{2} << 30;
 /// The error with a sentence on how a value's text settles it.
 Error withChoices(Error error, const std::vector<TableChoice> &choices)
 {
-    std::vector<std::string> ways;
-    ways.reserve(choices.size());
-    for (const TableChoice &choice : choices) {
-        ways.push_back(fmt::format("{} if {}", fileValueText("FILE", choice.options), choice.meaning));
-    }
+    const auto ways = mapped(choices, [](const TableChoice &choice) {
+        return fmt::format("{} if {}", fileValueText("FILE", choice.options), choice.meaning);
+    });
     if (!ways.empty()) {
         error.hint +=
             fmt::format("{} {}.", error.hint.empty() ? "Write" : " Or write", fmt::join(ways, ", or "));

@@ -324,13 +324,11 @@ private:
     Problem checkHeadings(const LayoutRow *header) const
     {
         for (const LayoutRow &heading : m_headings) {
-            const auto place = ambiguousCellOf(heading, header);
-            if (!place) {
-                continue;
+            if (const auto place = ambiguousCellOf(heading, header)) {
+                return TableProblem{ambiguousHeading(heading, *place),
+                                    {choiceOf(fmt::format("the values begin in row {}", m_first.number),
+                                              m_options, &TableOptions::header, m_headings.size())}};
             }
-            return TableProblem{ambiguousHeading(heading, *place),
-                                {choiceOf(fmt::format("the values begin in row {}", m_first.number),
-                                          m_options, &TableOptions::header, m_headings.size())}};
         }
         return std::nullopt;
     }

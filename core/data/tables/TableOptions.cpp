@@ -1,5 +1,6 @@
 #include "core/data/tables/TableOptions.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Value.h"
@@ -19,15 +20,15 @@ struct OptionWord
     Meaning meaning;
 };
 
-constexpr std::array separatorWords{OptionWord<Separator>{"comma", Separator::Comma},
-                                    OptionWord<Separator>{"semicolon", Separator::Semicolon},
-                                    OptionWord<Separator>{"tab", Separator::Tab},
-                                    OptionWord<Separator>{"bar", Separator::Bar},
-                                    OptionWord<Separator>{"space", Separator::Space},
-                                    OptionWord<Separator>{"none", Separator::None}};
-constexpr std::array decimalWords{OptionWord<DecimalSign>{"point", DecimalSign::Point},
-                                  OptionWord<DecimalSign>{"comma", DecimalSign::Comma}};
-constexpr std::array answerWords{OptionWord<bool>{"yes", true}, OptionWord<bool>{"no", false}};
+constexpr auto separatorWords = std::to_array<OptionWord<Separator>>({{"comma", Separator::Comma},
+                                                                      {"semicolon", Separator::Semicolon},
+                                                                      {"tab", Separator::Tab},
+                                                                      {"bar", Separator::Bar},
+                                                                      {"space", Separator::Space},
+                                                                      {"none", Separator::None}});
+constexpr auto decimalWords =
+    std::to_array<OptionWord<DecimalSign>>({{"point", DecimalSign::Point}, {"comma", DecimalSign::Comma}});
+constexpr auto answerWords = std::to_array<OptionWord<bool>>({{"yes", true}, {"no", false}});
 
 tl::unexpected<Error> refuse(const Value &option, std::string_view allowed)
 {
@@ -39,15 +40,11 @@ template <class Meaning, std::size_t Count>
 Result<> readWord(const Value &option, const std::array<OptionWord<Meaning>, Count> &words,
                   std::optional<Meaning> &setting)
 {
-    std::vector<std::string> allowed;
-    for (const OptionWord<Meaning> &word : words) {
-        if (word.text == option.text) {
-            setting = word.meaning;
-            return {};
-        }
-        allowed.emplace_back(word.text);
+    if (const auto *word = findBy(words, option.text, &OptionWord<Meaning>::text)) {
+        setting = word->meaning;
+        return {};
     }
-    return refuse(option, listText(allowed));
+    return refuse(option, listText(mapped(words, [](const auto &each) { return std::string(each.text); })));
 }
 
 Result<> readHeader(const Value &option, std::optional<std::size_t> &header)
@@ -89,9 +86,8 @@ Result<> readOption(const Value &option, TableOptions &options)
 
 std::string wordFor(Separator separator)
 {
-    const auto *word = std::ranges::find(separatorWords, separator, &OptionWord<Separator>::meaning);
-    return word == separatorWords.end() ? std::string(1, static_cast<char>(separator))
-                                        : std::string(word->text);
+    const auto *word = findBy(separatorWords, separator, &OptionWord<Separator>::meaning);
+    return word ? std::string(word->text) : std::string(1, static_cast<char>(separator));
 }
 
 std::string_view wordFor(DecimalSign sign)

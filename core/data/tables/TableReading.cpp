@@ -1,5 +1,6 @@
 #include "core/data/tables/TableReading.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 
@@ -11,11 +12,7 @@ namespace {
 /// "row 1" or "rows 1, 2".
 std::string placesText(std::string_view noun, const std::vector<std::size_t> &places)
 {
-    std::vector<std::string> numbers;
-    numbers.reserve(places.size());
-    for (const std::size_t place : places) {
-        numbers.push_back(std::to_string(place));
-    }
+    const auto numbers = mapped(places, [](std::size_t place) { return std::to_string(place); });
     return fmt::format("{}{} {}", noun, places.size() == 1 ? "" : "s", listText(numbers));
 }
 

@@ -64,7 +64,7 @@ public:
         case Value::Kind::Fill:
             return fromFill(value);
         case Value::Kind::File:
-            return named(fromFile(value));
+            return withPlace(m_context.name, fromFile(value));
         case Value::Kind::String:
             return fromString(value.head);
         case Value::Kind::List:
@@ -78,12 +78,6 @@ public:
     }
 
 private:
-    template <class T>
-    Result<T> named(Result<T> result) const
-    {
-        return result ? std::move(result) : fail(located(m_context.name, result.error()));
-    }
-
     tl::unexpected<Error> refuse(std::string cause, std::string hint = {}) const
     {
         return fail(located(m_context.name, {ErrorCode::BadArgument, std::move(cause), std::move(hint)}));
@@ -92,8 +86,8 @@ private:
     Result<BufferBuilder> allocate(const std::vector<std::size_t> &extents) const
     {
         const std::uint64_t count = volumeOf(extents);
-        WARPGLASS_TRY(named(checkFits(count, m_element, m_context.maxBytes)));
-        auto builder = named(BufferBuilder::create(m_element, count));
+        WARPGLASS_TRY(withPlace(m_context.name, checkFits(count, m_element, m_context.maxBytes)));
+        auto builder = withPlace(m_context.name, BufferBuilder::create(m_element, count));
         if (builder && extents.size() > 1) {
             builder->setShape(extents);
         }
@@ -209,7 +203,7 @@ private:
 
     Result<Buffer> fromFill(const Value &fill) const
     {
-        const auto extents = named(extentsOfFill(fill, m_context.lookup));
+        const auto extents = withPlace(m_context.name, extentsOfFill(fill, m_context.lookup));
         WARPGLASS_TRY(extents);
         auto builder = allocate(*extents);
         WARPGLASS_TRY(builder);
@@ -217,9 +211,10 @@ private:
             fillWithGarbage(m_element, builder->bytes());
             builder->setWritten({});
         } else if (fill.head == "iota") {
-            WARPGLASS_TRY(named(fillIota(fill, m_element, builder->bytes(), m_context)));
+            WARPGLASS_TRY(withPlace(m_context.name, fillIota(fill, m_element, builder->bytes(), m_context)));
         } else if (fill.head == "random") {
-            WARPGLASS_TRY(named(fillRandom(fill, m_element, builder->bytes(), m_context)));
+            WARPGLASS_TRY(
+                withPlace(m_context.name, fillRandom(fill, m_element, builder->bytes(), m_context)));
         } else if (fill.head == "fill") {
             WARPGLASS_TRY(fillByIndex(fill, *extents, *builder));
         }
@@ -229,7 +224,7 @@ private:
     Result<> fillByIndex(const Value &fill, const std::vector<std::size_t> &extents,
                          BufferBuilder &builder) const
     {
-        const auto seed = named(seedOf(fill, m_context));
+        const auto seed = withPlace(m_context.name, seedOf(fill, m_context));
         WARPGLASS_TRY(seed);
         ElementPosition position{.random = Random(*seed)};
         ValueWriter writer(m_context, m_element, ValueWriter::Layout::Elements, builder.bytes());
@@ -301,6 +296,17 @@ Result<std::vector<std::size_t>> extentsOfFill(const Value &fill, const NameLook
         extents.push_back(*extent);
     }
     return extents;
+}
+
+Result<std::vector<std::size_t>> evaluateCounts(std::span<const Value> formulas, const NameLookup &lookup)
+{
+    std::vector<std::size_t> counts;
+    for (const Value &formula : formulas) {
+        const auto count = evaluateCount(formula.text, lookup);
+        WARPGLASS_TRY(count);
+        counts.push_back(*count);
+    }
+    return counts;
 }
 
 std::uint64_t volumeOf(std::span<const std::size_t> extents)

@@ -10,6 +10,9 @@ Result<Buffer> makeBuffer(const Value &value, const Type &element, const ValueCo
 /// The extents that a fill such as `zeros(height, width)` asks for, without making it.
 Result<std::vector<std::size_t>> extentsOfFill(const Value &fill, const NameLookup &lookup);
 
+/// What each of some formulas comes to, as evaluateCount() gives it.
+Result<std::vector<std::size_t>> evaluateCounts(std::span<const Value> formulas, const NameLookup &lookup);
+
 /// The product of extents. It saturates, and so never wraps around.
 std::uint64_t volumeOf(std::span<const std::size_t> extents);
 

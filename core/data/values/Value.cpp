@@ -1,12 +1,11 @@
 #include "core/data/values/Value.h"
 
-#include "core/base/Text.h"
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace warpglass {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 constexpr std::size_t maxNamedFields = 1024;
 constexpr std::size_t maxKeyLength = 1024;
 constexpr std::array<std::string_view, 5> fillNames{"zeros", "empty", "iota", "random", "fill"};
-constexpr std::array<std::string_view, 4> viewNames{"texture", "surface", "tensormap", "tensor"};
+
 constexpr std::string_view pathEnders = ",]})";
 
 std::string_view leadingName(std::string_view text)
@@ -278,8 +277,7 @@ private:
 
 const Value *Value::find(std::string_view wanted) const
 {
-    const auto item = std::ranges::find(items, wanted, &Value::key);
-    return item == items.end() ? nullptr : &*item;
+    return findBy(items, wanted, &Value::key);
 }
 
 Result<Value> parseValue(std::string_view text)

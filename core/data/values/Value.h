@@ -1,11 +1,14 @@
 #pragma once
 
-#include "core/base/Error.h"
+#include "core/base/Text.h"
 
+#include <array>
 #include <functional>
 #include <vector>
 
 namespace warpglass {
+
+constexpr std::array<std::string_view, 4> viewNames{"texture", "surface", "tensormap", "tensor"};
 
 /// The syntax of a value, before it meets a type. It points into the text that it was parsed from.
 struct Value
@@ -35,6 +38,13 @@ constexpr std::size_t maxValueBytes = 16 << 20;
 constexpr int maxValueDepth = 32;
 
 Result<Value> parseValue(std::string_view text);
+
+/// The result, with its error located() if it has one.
+template <class T>
+Result<T> withPlace(std::string_view place, Result<T> result)
+{
+    return result ? std::move(result) : fail(located(place, result.error()));
+}
 
 /// Parses one to three formulas with commas between them, as dimensions and shapes are written.
 Result<std::vector<Value>> parseExtents(std::string_view text);

@@ -1,5 +1,6 @@
 #include "core/data/values/ValueWriter.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Fill.h"
@@ -32,17 +33,8 @@ std::string pathWithin(const Type &outer, const Type &inner, std::size_t at)
 
 std::string fieldsHint(const Type &type)
 {
-    std::vector<std::string> fields;
-    fields.reserve(type.fields.size());
-    for (const Field &field : type.fields) {
-        fields.push_back(field.name + "=…");
-    }
+    const auto fields = mapped(type.fields, [](const Field &field) { return field.name + "=…"; });
     return fmt::format("Write {{{}}}.", listText(fields));
-}
-
-bool overlap(const Field &one, const Field &other)
-{
-    return one.offset < other.offset + other.type.size && other.offset < one.offset + one.type.size;
 }
 
 /// Splits "in + 4" or "&in[4]" into the buffer's name and the offset's formula.
@@ -151,7 +143,7 @@ Result<> ValueWriter::writeFieldsByName(const Value &value, const Type &type, st
     for (const Field &field : type.fields) {
         // In a union, one field stands for all that share its bytes.
         const auto covers = [&](const Field &other) {
-            return overlap(field, other) && value.find(other.name);
+            return field.overlaps(other) && value.find(other.name);
         };
         if (field.type.kind != TypeKind::Opaque && field.type.size > 0
             && !std::ranges::any_of(type.fields, covers)) {

@@ -1,5 +1,6 @@
 #include "core/experiment/debug/Provenance.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 
 #include <QRegularExpression>
@@ -7,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 namespace warpglass::experiment {
 namespace {
@@ -67,11 +67,11 @@ Result<NamedElement> parseElement(std::string_view text, const std::vector<Buffe
                     "Write it as out[5], or as c[2][3] for a buffer with a shape.");
     }
     const std::string name = match.captured(1).toStdString();
-    const auto buffer = std::ranges::find(buffers, name, &Buffer::name);
-    if (buffer == buffers.end()) {
-        return fail(
-            ErrorCode::BadArgument, fmt::format("There is no buffer {} to explain.", quotedText(name)),
-            fmt::format("The run has: {}.", fmt::join(buffers | std::views::transform(&Buffer::name), ", ")));
+    const Buffer *buffer = findBy(buffers, name, &Buffer::name);
+    if (!buffer) {
+        return fail(ErrorCode::BadArgument,
+                    fmt::format("There is no buffer {} to explain.", quotedText(name)),
+                    fmt::format("The run has: {}.", fmt::join(mapped(buffers, &Buffer::name), ", ")));
     }
     const Result<std::uint64_t> index =
         flatIndexOf(*buffer, match.captured(2).split(notDigits, Qt::SkipEmptyParts), text);
@@ -81,9 +81,8 @@ Result<NamedElement> parseElement(std::string_view text, const std::vector<Buffe
 
 std::string elementText(const NamedElement &element, const std::vector<Buffer> &buffers)
 {
-    const auto buffer = std::ranges::find(buffers, element.buffer, &Buffer::name);
-    return cellText(element.buffer, {element.index},
-                    buffer != buffers.end() ? buffer->shape : std::vector<std::size_t>());
+    const Buffer *buffer = findBy(buffers, element.buffer, &Buffer::name);
+    return cellText(element.buffer, {element.index}, buffer ? buffer->shape : std::vector<std::size_t>());
 }
 
 std::string writerText(const Explanation &explanation, const RunRecord &record)
@@ -119,8 +118,8 @@ std::string readsText(const Explanation &explanation, const RunRecord &record)
 
 std::string disagreementText(const Explanation &explanation, const RunRecord &record)
 {
-    const auto result = std::ranges::find(record.results, explanation.element.buffer, &Buffer::name);
-    if (result == record.results.end()
+    const Buffer *result = findBy(record.results, explanation.element.buffer, &Buffer::name);
+    if (!result
         || std::ranges::equal(explanation.value,
                               std::span(result->at(explanation.element.index), result->element.size))) {
         return {};

@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/data/values/Value.h"
 #include "core/experiment/files/ExperimentFile.h"
@@ -110,19 +111,15 @@ private:
 
     void addOptions(const CompileOptions &options)
     {
-        std::vector<std::string> defines;
-        std::ranges::transform(options.defines, std::back_inserter(defines), tomlString);
-        std::vector<std::string> folders;
-        folders.reserve(options.includePaths.size());
-        for (const std::string &folder : options.includePaths) {
-            folders.push_back(tomlString(relativePath(QDir(), folder)));
-        }
+        const auto folders = mapped(options.includePaths, [this](const std::string &folder) {
+            return tomlString(relativePath(QDir(), folder));
+        });
         const bool isUsualStandard = options.standard == CompileOptions().standard;
         add({"compile", "fast_math"}, options.fastMath ? "true" : "");
         add({"compile", "debug"}, options.debug ? "true" : "");
         add({"compile", "standard"},
             isUsualStandard ? "" : std::to_string(static_cast<int>(options.standard)));
-        add({"compile", "defines"}, arrayOf(defines));
+        add({"compile", "defines"}, arrayOf(mapped(options.defines, tomlString)));
         add({"compile", "include_paths"}, arrayOf(folders));
         add({"compile", "max_registers"}, options.maxRegisters ? std::to_string(*options.maxRegisters) : "");
         add({"compile", "stack_bytes"}, options.stackBytes ? std::to_string(*options.stackBytes) : "");
@@ -130,11 +127,9 @@ private:
 
     void addLaunch(const KeyPath &table, const Launch &launch)
     {
-        std::vector<std::string> swaps;
-        swaps.reserve(launch.swaps.size());
-        for (const auto &[first, second] : launch.swaps) {
-            swaps.push_back(arrayOf({tomlString(first), tomlString(second)}));
-        }
+        const auto swaps = mapped(launch.swaps, [](const auto &swap) {
+            return arrayOf({tomlString(swap.first), tomlString(swap.second)});
+        });
         add(within(table, "kernel"), launch.kernel.empty() ? "" : tomlString(launch.kernel));
         addText(within(table, "grid"), launch.grid);
         addText(within(table, "block"), launch.block);

@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    using Readers = std::vector<std::pair<std::string, Reader>>;
+    using Readers = std::vector<KeyReader>;
 
     void requireKeys(Node table, const Readers &readers)
     {

@@ -1,14 +1,13 @@
 #include "core/experiment/files/InputFiles.h"
 
+#include "core/base/Containers.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/platform/FileWriter.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <ranges>
 
 namespace warpglass::experiment {
 namespace {
@@ -29,7 +28,7 @@ std::vector<std::string> dataFilesIn(const Value &value, const std::string &data
         paths.push_back(pathOfFile(value, dataFolder));
     }
     for (const Value &item : value.items) {
-        std::ranges::move(dataFilesIn(item, dataFolder), std::back_inserter(paths));
+        appendTo(paths, dataFilesIn(item, dataFolder));
     }
     return paths;
 }
@@ -92,8 +91,7 @@ InputFiles InputFiles::withoutData() const
 
 std::vector<std::string> InputFiles::paths() const
 {
-    const auto all = std::views::values(m_files);
-    return {all.begin(), all.end()};
+    return mapped(m_files, [](const auto &file) { return file.second; });
 }
 
 Result<> InputFiles::checkOutput(const std::string &path) const

@@ -1,5 +1,6 @@
 #include "core/experiment/files/TomlReader.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/values/Value.h"
@@ -104,14 +105,7 @@ double TomlReader::toleranceOf(Node node)
 
 std::vector<std::string> TomlReader::listOf(Node node, const std::function<std::string(Node)> &textOf)
 {
-    if (!node.is_array()) {
-        return {textOf(node)};
-    }
-    std::vector<std::string> texts;
-    for (Node item : *node.as_array()) {
-        texts.push_back(textOf(item));
-    }
-    return texts;
+    return node.is_array() ? mapped(*node.as_array(), textOf) : std::vector{textOf(node)};
 }
 
 std::string TomlReader::valueOf(Node node)
@@ -174,19 +168,15 @@ TomlReader::Reader TomlReader::eachTable(std::size_t most, const Reader &read)
     };
 }
 
-void TomlReader::readKeys(Node table, const std::vector<std::pair<std::string, Reader>> &readers)
+void TomlReader::readKeys(Node table, const std::vector<KeyReader> &readers)
 {
     forEachKey(table, [&](const toml::key &key, Node node) {
-        std::vector<std::string> names;
-        for (const auto &[name, reader] : readers) {
-            if (name == key.str()) {
-                reader(node);
-                return;
-            }
-            names.push_back(name);
+        if (const KeyReader *known = findBy(readers, key.str(), &KeyReader::first)) {
+            known->second(node);
+            return;
         }
         complain(key.source(), fmt::format("The key {} is unknown.", quotedText(key.str())),
-                 fmt::format("The keys here are: {}.", listText(names)));
+                 fmt::format("The keys here are: {}.", listText(mapped(readers, &KeyReader::first))));
     });
 }
 

@@ -18,6 +18,7 @@ protected:
     using Node = const toml::node &;
     using Name = const std::string &;
     using Reader = std::function<void(Node)>;
+    using KeyReader = std::pair<std::string, Reader>;
 
     explicit TomlReader(std::string path)
         : m_path(std::move(path))
@@ -71,7 +72,7 @@ protected:
     Reader eachTable(std::size_t most, const Reader &read);
 
     /// Reads a table that may have these keys and no others.
-    void readKeys(Node table, const std::vector<std::pair<std::string, Reader>> &readers);
+    void readKeys(Node table, const std::vector<KeyReader> &readers);
 
 private:
     void forEachKey(Node node, const std::function<void(const toml::key &, Node)> &read);

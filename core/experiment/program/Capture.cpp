@@ -1,17 +1,17 @@
 #include "core/experiment/program/Capture.h"
 
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/data/files/Files.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/model/Column.h"
+#include "core/platform/Files.h"
 #include "core/program/RunFolder.h"
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "core/experiment/Views.h"
-#include <ranges>
 
 namespace warpglass::experiment {
 namespace {
@@ -74,10 +74,8 @@ private:
 
     Result<> addVariable(const VariableInfo &variable)
     {
-        const auto buffer =
-            std::ranges::find(m_launch.buffers, variable.symbol, &CapturedBuffer::variableSymbol);
-        if (buffer == m_launch.buffers.end() || variable.type.isConst
-            || variable.name.starts_with("warpglass")) {
+        const auto *buffer = findBy(m_launch.buffers, variable.symbol, &CapturedBuffer::variableSymbol);
+        if (!buffer || variable.type.isConst || variable.name.starts_with("warpglass")) {
             return {};
         }
         // nvcc puts what is private to a file into a namespace of its own.
@@ -144,9 +142,7 @@ private:
     Result<std::string> textOf(const Type &type, const std::byte *bytes, const std::string &place)
     {
         if (type.kind == TypeKind::Pointer) {
-            std::uint64_t address = 0;
-            std::memcpy(&address, bytes, sizeof address);
-            return pointerText(type, address, place);
+            return pointerText(type, valueAt<std::uint64_t>(bytes), place);
         }
         if (viewKindOf(type).value_or(ViewKind::Accessor) != ViewKind::Accessor) {
             return fail(ErrorCode::Unsupported,
@@ -155,11 +151,12 @@ private:
         if (type.kind == TypeKind::Array) {
             return listOf(type.element(), type.length, bytes, place);
         }
+        if (type.kind == TypeKind::Scalar) {
+            return formatValue(type, bytes);
+        }
         if (type.kind != TypeKind::Struct) {
-            return type.kind == TypeKind::Scalar
-                       ? Result<std::string>(formatValue(type, bytes))
-                       : fail(ErrorCode::Unsupported,
-                              fmt::format("An experiment cannot spell `{}`, a {}.", place, type.name));
+            return fail(ErrorCode::Unsupported,
+                        fmt::format("An experiment cannot spell `{}`, a {}.", place, type.name));
         }
         std::vector<std::string> fields;
         for (const Field &field : type.fields) {
@@ -210,10 +207,8 @@ Result<std::vector<std::string>> saveCapture(const protocol::CapturedLaunch &lau
     WARPGLASS_TRY(unit);
     CaptureWriter writer(launch, path);
     auto experiment = writer.experimentOf(*unit);
-    if (!experiment) {
-        return fail(located(fmt::format("Launch {} cannot be saved", launch.number + 1), experiment.error()));
-    }
-    if (std::error_code missing; std::filesystem::exists(path, missing)) {
+    WARPGLASS_TRY(withPlace(fmt::format("Launch {} cannot be saved", launch.number + 1), experiment));
+    if (platform::pathExists(path)) {
         WARPGLASS_TRY(readReplaceableExperiment(path));
     }
     experiment->dataFolder = std::filesystem::absolute(path).parent_path();
@@ -223,18 +218,15 @@ Result<std::vector<std::string>> saveCapture(const protocol::CapturedLaunch &lau
     }
     writer.files.insert(writer.files.begin(), platform::pendingFile(path, experimentText(*experiment, path)));
     WARPGLASS_TRY(writeFiles(writer.files, progress));
-    const auto paths = writer.files | std::views::transform(&platform::PendingFile::path);
-    return std::vector(paths.begin(), paths.end());
+    return mapped(writer.files, &platform::PendingFile::path);
 }
 
 Result<std::string> captureFileName(const protocol::CapturedLaunch &launch)
 {
-    return program::load<protocol::CompiledUnit>(launch.unitFile)
-        .map([&launch](const protocol::CompiledUnit &unit) {
-            return fmt::format("{}-launch{}.warp.toml",
-                               std::filesystem::path(unit.compilation.image.sourceName).stem().string(),
-                               launch.number + 1);
-        });
+    const auto unit = program::load<protocol::CompiledUnit>(launch.unitFile);
+    WARPGLASS_TRY(unit);
+    const std::filesystem::path source = unit->compilation.image.sourceName;
+    return fmt::format("{}-launch{}.warp.toml", source.stem().string(), launch.number + 1);
 }
 
 } // namespace warpglass::experiment

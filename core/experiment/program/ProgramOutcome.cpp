@@ -1,9 +1,11 @@
 #include "core/experiment/program/ProgramOutcome.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/experiment/Checks.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/program/HostLines.h"
 
 #include "core/data/files/SourceFiles.h"
@@ -23,13 +25,9 @@ void backdate(const fs::path &file)
 
 Error compileErrorOf(const ProgramRecord &program)
 {
-    const auto error = std::ranges::find(program.diagnostics, Severity::Error, &Diagnostic::severity);
-    if (error != program.diagnostics.end()) {
-        const std::string place =
-            error->line != 0 ? capitalised(toText(SourceLocation{
-                                   error->line, error->file == program.sourceName ? "" : error->file}))
-                                   + ": "
-                             : "";
+    if (const Diagnostic *error = findBy(program.diagnostics, Severity::Error, &Diagnostic::severity)) {
+        const SourceLocation location{error->line, error->file == program.sourceName ? "" : error->file};
+        const std::string place = error->line != 0 ? capitalised(toText(location)) + ": " : "";
         return {ErrorCode::CompileError,
                 fmt::format("The program does not compile. {}{}.", place, error->message), error->hint};
     }
@@ -50,7 +48,7 @@ Result<> readBuilds(const program::RunFolder &folder, ProgramRecord &program, bo
         if (backdatesOutputs) {
             std::ranges::for_each(build->outputs, backdate);
         }
-        std::ranges::move(build->diagnostics, std::back_inserter(program.diagnostics));
+        appendTo(program.diagnostics, std::move(build->diagnostics));
         last = build->succeeded ? Result<>() : fail(build->refusal.value_or(compileErrorOf(program)));
         std::error_code ignored;
         fs::remove(file, ignored);
@@ -182,7 +180,7 @@ Result<> concludeBuild(const program::RunFolder &folder, const std::string &exec
                        ProgramRecord &program)
 {
     WARPGLASS_TRY(readBuilds(folder, program, false));
-    if (std::error_code missing; succeeded && !fs::exists(executable, missing)) {
+    if (succeeded && !platform::pathExists(executable)) {
         return fail(ErrorCode::BadArgument, "With these flags nvcc makes no program.");
     }
     return succeeded ? Result<>() : fail(compileErrorOf(program));
@@ -214,8 +212,7 @@ Result<> concludeProgram(const ProgramFacts &facts, const std::optional<Error> &
             });
     }
     if (!outcome.findings.empty()) {
-        const Finding &first = outcome.findings.front();
-        return fail(ErrorCode::KernelFault, record.placedMessage(first));
+        return fail(ErrorCode::KernelFault, record.placedMessage(outcome.findings.front()));
     }
     WARPGLASS_TRY(program.exitCode->isSuccess() ? Result<>() : built);
     if (!ending->hasLoadedRuntime && facts.settings.device.isSimulator()) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/base/Containers.h"
 #include "core/platform/Process.h"
 #include "core/platform/ScratchFolder.h"
 #include "core/protocol/ProgramMessages.h"
-
-#include <algorithm>
 
 namespace warpglass::experiment {
 
@@ -27,8 +26,7 @@ struct ProgramRecord
     /// Null if that launch was not kept.
     const protocol::CapturedLaunch *capture(std::uint32_t launch) const
     {
-        const auto found = std::ranges::find(captures, launch, &protocol::CapturedLaunch::number);
-        return found != captures.end() ? &*found : nullptr;
+        return findBy(captures, launch, &protocol::CapturedLaunch::number);
     }
 };
 

@@ -1,10 +1,12 @@
 #include "core/experiment/program/ProgramRun.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Stopwatch.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/experiment/program/ProgramOutcome.h"
 #include "core/hardware/GpuProfiles.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/program/RunFolder.h"
 
@@ -65,7 +67,7 @@ public:
                                  std::filesystem::file_time_type::clock::now(),
                                  m_request.isolation.has_value(),
                                  m_request.suppressions};
-        const auto keep = [this](OutputChannel channel, std::string_view text) { keepOutput(channel, text); };
+        const auto keep = std::bind_front(&ProgramRun::keepOutput, this);
         const auto exitCode =
             watch({std::move(words), runVariables(), m_request.folder}, Stage::Running, keep);
         if (!exitCode) {
@@ -150,8 +152,7 @@ private:
     {
         WARPGLASS_TRY(m_progress.reach("Building", 0, 1));
         const Stopwatch building;
-        std::error_code reportedByNvcc;
-        std::filesystem::create_directory(folder().path() / "bin", reportedByNvcc);
+        platform::makeFolder(folder().path() / "bin");
         std::vector<std::string> words = m_request.nvccWords;
         words.insert(words.begin(), platform::helperPath(program::wrapperName));
         words.insert(words.end(), {"-o", executable()});
@@ -234,8 +235,7 @@ private:
                                            installation / "lib"},
                                           folder().path(),
                                           stage == Stage::Building};
-        permissions.readable.insert(permissions.readable.end(), m_request.headerFolders.begin(),
-                                    m_request.headerFolders.end());
+        appendTo(permissions.readable, m_request.headerFolders);
         permissions.readable.emplace_back(m_settings.toolkit.root);
         platform::Isolation isolation = *m_request.isolation;
         isolation.hidden.push_back(installation / "share/warpglass");

@@ -1,5 +1,6 @@
 #include "core/platform/program/FixedPages.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 #include "core/platform/Descriptor.h"
 
@@ -45,11 +46,6 @@ FixedPages::~FixedPages()
     }
 }
 
-std::size_t pageBytes()
-{
-    return getpagesize();
-}
-
 void protectPages(std::uint64_t begin, std::uint64_t end, PageProtection protection)
 {
     const int reading = protection == PageProtection::NoAccess ? PROT_NONE : PROT_READ;
@@ -70,12 +66,7 @@ std::vector<bool> touchedPages(std::span<const std::byte> memory)
     [[maybe_unused]] const ssize_t ignored =
         pread(table.number(), entries.data(), std::span(entries).size_bytes(),
               static_cast<off_t>(firstPage * sizeof(std::uint64_t)));
-    std::vector<bool> touched;
-    touched.reserve(entries.size());
-    for (const std::uint64_t entry : entries) {
-        touched.push_back((entry & presentOrSwapped) != 0);
-    }
-    return touched;
+    return mapped(entries, [](std::uint64_t entry) { return (entry & presentOrSwapped) != 0; });
 }
 
 } // namespace warpglass::platform

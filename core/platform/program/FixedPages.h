@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/platform/Pages.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -30,8 +32,6 @@ private:
 
     std::span<std::byte> m_pages;
 };
-
-std::size_t pageBytes();
 
 enum class PageProtection { NoAccess, ReadOnly, Open };
 

@@ -1,5 +1,6 @@
 #include "core/platform/program/Isolation.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/platform/FileWriter.h"
 #include "core/platform/Host.h"
@@ -20,11 +21,6 @@ namespace warpglass::platform {
 namespace {
 
 using Words = std::vector<std::string>;
-
-void append(Words &words, const Words &more)
-{
-    words.insert(words.end(), more.begin(), more.end());
-}
 
 /// A seccomp program that lets a process start threads, but no process, and make no memory that its limit
 /// would not count. `RLIMIT_NPROC` would not do, since it does not hold for root.
@@ -69,23 +65,23 @@ Result<Words> sandboxWords(const Invocation &invocation, const Isolation &isolat
                 "/dev",          "--bind",        permissions.writable / "tmp",
                 "/tmp"};
     for (const char *system : {"/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"}) {
-        append(words, {"--ro-bind-try", system, system});
+        appendTo(words, {"--ro-bind-try", system, system});
     }
     for (const std::filesystem::path &folder : isolation.hidden) {
         std::error_code missing;
         if (const std::string real = std::filesystem::canonical(folder, missing); real.starts_with("/usr/")) {
-            append(words, {"--tmpfs", real, "--remount-ro", real});
+            appendTo(words, {"--tmpfs", real, "--remount-ro", real});
         }
     }
     for (const std::filesystem::path &folder : permissions.readable) {
         // All of /usr is there already, less what is hidden in it.
         if (folder != "/usr") {
-            append(words, {"--ro-bind-try", folder, folder});
+            appendTo(words, {"--ro-bind-try", folder, folder});
         }
     }
-    append(words,
-           {"--bind", permissions.writable, permissions.writable, "--remount-ro", "/dev", "--remount-ro",
-            "/proc", "--remount-ro", "/", "--chdir", invocation.folder.empty() ? "/tmp" : invocation.folder});
+    appendTo(words, {"--bind", permissions.writable, permissions.writable, "--remount-ro", "/dev",
+                     "--remount-ro", "/proc", "--remount-ro", "/", "--chdir",
+                     invocation.folder.empty() ? "/tmp" : invocation.folder});
     if (permissions.startsProcesses) {
         return words;
     }
@@ -93,7 +89,7 @@ Result<Words> sandboxWords(const Invocation &invocation, const Isolation &isolat
     const std::string file = permissions.writable / "filter";
     WARPGLASS_TRY(
         writeFile(file, {reinterpret_cast<const char *>(filter.data()), std::span(filter).size_bytes()}));
-    append(words, {"--seccomp", "9"});
+    appendTo(words, {"--seccomp", "9"});
     words.insert(words.begin(), {"/bin/sh", "-c", R"(exec "$@" 9<"$0")", file});
     return words;
 }
@@ -192,9 +188,9 @@ Result<Invocation> isolated(const Invocation &invocation, const Isolation &isola
         words = otherUserWords(isolation.user, permissions);
     }
     WARPGLASS_TRY(words);
-    append(*words, limitWords(isolation));
-    append(*words, environmentWords(invocation, permissions.writable / "tmp"));
-    append(*words, invocation.words);
+    appendTo(*words, limitWords(isolation));
+    appendTo(*words, environmentWords(invocation, permissions.writable / "tmp"));
+    appendTo(*words, invocation.words);
     // The sandbox's first process keeps this one's variables, where the others could read them.
     words->insert(words->begin(), {"env", "-i", "PATH=" + environment("PATH")});
     return Invocation{.words = std::move(*words), .folder = invocation.folder};

@@ -1,6 +1,7 @@
 #include "core/platform/program/WatchedProcess.h"
 
 #include "core/base/Text.h"
+#include "core/platform/Files.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -152,8 +153,7 @@ std::size_t terminateProcessesWith(const std::string &variable, const std::strin
 {
     const std::string entry = variable + '=' + value;
     std::size_t count = 0;
-    std::error_code unreadable;
-    for (const std::filesystem::path &process : std::filesystem::directory_iterator("/proc", unreadable)) {
+    for (const std::filesystem::path &process : pathsIn("/proc")) {
         if (const auto id = parseNumber<int>(process.filename().string());
             id && wasStartedWith(process, entry)) {
             kill(*id, how == Termination::Kill ? SIGKILL : SIGINT);

@@ -80,9 +80,8 @@ std::string threadsFigure(const std::shared_ptr<const Trace> &trace, const Compi
     if (map.blocks().empty()) {
         return {};
     }
-    const Result<const KernelInfo *> kernel = compilation.findKernel(trace->symbol);
     LaunchDrawing drawing;
-    drawing.setLaunch(std::move(map), qtText(kernel ? (*kernel)->name : trace->symbol));
+    drawing.setLaunch(std::move(map), qtText(compilation.nameOfKernel(trace->symbol)));
     return figureOf(drawing, 400);
 }
 
@@ -135,6 +134,26 @@ std::string matrixFigures(const Trace &trace)
     return figures;
 }
 
+std::string gridFigures(const std::shared_ptr<const Trace> &trace, const experiment::RunRecord &run)
+{
+    return fmt::format(R"(<div class="row">{}{}{}{}</div>)", threadsFigure(trace, *run.compilation),
+                       accessFigures(*trace), writerFigures(trace, run.inputs), matrixFigures(*trace));
+}
+
+/// The first child grid of each kernel.
+std::string childFigures(const LaunchRecord &launch, const experiment::RunRecord &run)
+{
+    std::string html;
+    std::set<std::string> kernels;
+    for (const std::shared_ptr<const Trace> &child : launch.childTraces) {
+        if (kernels.size() < mostLaunches && kernels.insert(child->symbol).second) {
+            html += fmt::format(R"(<p class="muted">Child grid {} of {}</p>{})", child->launch.child,
+                                groupedText(launch.childGrids), gridFigures(child, run));
+        }
+    }
+    return html;
+}
+
 } // namespace
 
 std::string buffersOf(const experiment::RunRecord &run)
@@ -156,9 +175,7 @@ std::string picturesOf(const experiment::RunRecord &run)
     std::string html;
     for (std::size_t index = 0; index < std::min(launches, mostLaunches); ++index) {
         if (const LaunchRecord *launch = run.launch(index); launch && launch->trace) {
-            html += fmt::format(R"(<div class="row">{}{}{}{}</div>)",
-                                threadsFigure(launch->trace, *run.compilation), accessFigures(*launch->trace),
-                                writerFigures(launch->trace, run.inputs), matrixFigures(*launch->trace));
+            html += gridFigures(launch->trace, run) + childFigures(*launch, run);
         }
     }
     return html.empty() ? html : html + leftOutNote(launches, mostLaunches, "launches");

@@ -11,9 +11,6 @@ std::string messageBox(std::string_view tone, std::string_view mark, const std::
 /// A part that the reader can fold. Empty if `content` is.
 std::string section(std::string_view title, const std::string &content, bool isOpen = true);
 
-/// Of the kernel's compiling, or of the program's build.
-std::span<const Diagnostic> diagnosticsOf(const Report &report);
-
 /// Each source, with its diagnostics, findings and notes under their lines, and heat in its margin.
 std::string sourcesOf(const Report &report);
 

@@ -1,3 +1,5 @@
+#include "core/base/Containers.h"
+#include "core/base/Wording.h"
 #include "core/data/QtText.h"
 #include "core/pictures/SvgCanvas.h"
 #include "core/report/AnalysisText.h"
@@ -164,10 +166,7 @@ std::string bodyOf(const Report &report)
     if (hasRun) {
         html += resultsOf(*report.run);
     }
-    for (const ReplayedLaunch &replay : report.replays) {
-        html += replayOf(replay);
-    }
-    return html;
+    return html + sumOf<std::string>(report.replays, replayOf);
 }
 
 } // namespace
@@ -182,14 +181,6 @@ std::string section(std::string_view title, const std::string &content, bool isO
     return content.empty() ? content
                            : fmt::format("<details{}><summary>{}</summary>{}</details>\n",
                                          isOpen ? " open" : "", title, content);
-}
-
-std::span<const Diagnostic> diagnosticsOf(const Report &report)
-{
-    if (report.run && report.run->program) {
-        return report.run->program->diagnostics;
-    }
-    return report.compilation ? report.compilation->diagnostics : std::span<const Diagnostic>();
 }
 
 } // namespace html

@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/data/QtText.h"
 #include "core/pictures/SvgCanvas.h"
@@ -52,6 +53,15 @@ void markFindings(const experiment::RunRecord &run, const std::vector<Finding> &
     }
 }
 
+/// Of the kernel's compiling, or of the program's build.
+std::span<const Diagnostic> diagnosticsOf(const Report &report)
+{
+    if (report.run && report.run->program) {
+        return report.run->program->diagnostics;
+    }
+    return report.compilation ? report.compilation->diagnostics : std::span<const Diagnostic>();
+}
+
 FileMarks marksOf(const Report &report, const SourceFile &source)
 {
     FileMarks marks;
@@ -102,7 +112,7 @@ std::string listingOf(const SourceFile &source, const FileMarks &marks, std::uin
     for (int number = 1; number <= lines.size(); ++number) {
         const bool isShown = lines.size() <= mostWholeLines || isNearMark(number, marks);
         if (isShown) {
-            const LineMarks mark = marks.contains(number) ? marks.at(number) : LineMarks();
+            const LineMarks mark = valueOr(marks, number);
             rows += fmt::format("<tr><td>{}</td>{}<td><pre>{}</pre>{}</td></tr>", number,
                                 heatCell(mark.instructions, greatest),
                                 escapedHtml(lines[number - 1].toStdString()), mark.messages);

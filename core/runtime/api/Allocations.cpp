@@ -9,12 +9,9 @@ namespace {
 
 ApiResult<> forbidInStrictCapture(Runtime &runtime)
 {
-    const auto isStrict = [](const CudaStream &stream) {
-        return stream.capturePoint.capture->forbidsUnsafeCalls;
-    };
-    return runtime.graphs.isCapturing()
-               ? runtime.graphs.forbidDuringCapture(cudaErrorStreamCaptureUnsupported, isStrict)
-               : ApiResult<>();
+    return runtime.graphs.forbidDuringCapture(
+        cudaErrorStreamCaptureUnsupported,
+        [](const CudaStream &stream) { return stream.capturePoint.capture->forbidsUnsafeCalls; });
 }
 
 ApiResult<> allocateFor(Runtime &runtime, void **pointer, MemoryKind kind, std::size_t bytes)
@@ -29,10 +26,25 @@ ApiResult<> allocateFor(Runtime &runtime, void **pointer, MemoryKind kind, std::
     });
 }
 
+cudaError_t enterAllocation(const char *function, void **pointer, MemoryKind kind, std::size_t bytes)
+{
+    return enter(function, [&](Runtime &runtime) { return allocateFor(runtime, pointer, kind, bytes); });
+}
+
 /// A size that wraps around is one that no memory has room for.
 std::size_t productOf(std::size_t one, std::size_t other)
 {
     return one != 0 && other > INT64_MAX / one ? INT64_MAX : one * other;
+}
+
+ApiResult<> allocatePitched(Runtime &runtime, void **pointer, std::size_t *pitch, cudaExtent extent)
+{
+    WARPGLASS_TRY(give(pitch, roundUpTo(extent.width, pitchAlignment)));
+    if (*pitch < extent.width) {
+        return fail(cudaErrorInvalidValue, "No row is that wide.", "Is the width negative?");
+    }
+    const std::size_t bytes = productOf(productOf(*pitch, extent.height), extent.depth);
+    return allocateFor(runtime, pointer, MemoryKind::Device, bytes);
 }
 
 std::string releaserOf(const TrackedMemory &memory)
@@ -46,7 +58,7 @@ std::string releaserOf(const TrackedMemory &memory)
 /// The memory that `function` may release by this pointer.
 ApiResult<TrackedMemory *> findForRelease(Runtime &runtime, void *pointer, const std::string &function)
 {
-    const auto [memory, offset] = runtime.memory.find(reinterpret_cast<std::uint64_t>(pointer));
+    const auto [memory, offset] = runtime.memory.find(pointer);
     const cudaError_t code =
         function == "cudaHostUnregister" ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue;
     if (memory == nullptr) {
@@ -58,19 +70,16 @@ ApiResult<TrackedMemory *> findForRelease(Runtime &runtime, void *pointer, const
                                    : "Memory from `malloc` needs `free`, and from `new`, `delete`.",
              Blame::Program, variableIn(text)});
     }
-    const auto refuse = [&, &found = *memory](std::string_view problem, std::string hint) {
-        return fail({code, fmt::format("{} {}", problem, found.origin()), std::move(hint), Blame::Program,
-                     found.block.name});
-    };
     if (memory->isFreed()) {
-        return refuse("The memory has been freed already.", "Free it once, and set the pointer to null.");
+        return fail(memory->failure(code, "The memory has been freed already.",
+                                    "Free it once, and set the pointer to null."));
     }
     if (offset != 0 || !memory->variableSymbol.empty()) {
-        return refuse("The pointer is not one that an allocation gave.",
-                      "Keep that one as it is, and free it.");
+        return fail(memory->failure(code, "The pointer is not one that an allocation gave.",
+                                    "Keep that one as it is, and free it."));
     }
-    if (releaserOf(*memory) != function) {
-        return refuse("It is another kind of memory.", fmt::format("Call `{}`.", releaserOf(*memory)));
+    if (const std::string releaser = releaserOf(*memory); releaser != function) {
+        return fail(memory->failure(code, "It is another kind of memory.", "Call `" + releaser + "`."));
     }
     return memory;
 }
@@ -97,12 +106,9 @@ ApiResult<> releaseAfterWaiting(Runtime &runtime, void *pointer, const std::stri
 
 ApiResult<CudaStream *> streamForOrderedMemory(Runtime &runtime, cudaStream_t handle)
 {
-    return runtime.stream(handle).map([&](CudaStream *stream) {
+    return runtime.find(handle).map([&](CudaStream *stream) {
         if (stream->capturePoint.capture) {
-            runtime.refuse({ErrorCode::Unsupported,
-                            fmt::format("The program calls {} in a graph, which the simulator lacks.",
-                                        runtime.call().function),
-                            "Run it on a GPU, with --device."});
+            runtime.refuseUse(fmt::format("calls {} in a graph", runtime.call().function));
         }
         return stream;
     });
@@ -117,18 +123,14 @@ ApiResult<> allocateInStream(Runtime &runtime, void **pointer, std::size_t bytes
 /// Advice is for managed memory only, and changes no result.
 ApiResult<> checkManagedRange(Runtime &runtime, const void *pointer, std::size_t bytes)
 {
-    const auto [memory, offset] = runtime.memory.find(reinterpret_cast<std::uint64_t>(pointer));
+    const auto [memory, offset] = runtime.memory.find(pointer);
     if (memory == nullptr || memory->block.kind != MemoryKind::Managed || memory->isFreed()) {
         return fail(cudaErrorInvalidValue, "That is not managed memory.",
                     "Allocate it with `cudaMallocManaged`.");
     }
     if (offset > memory->block.bytes
         || bytes > roundUpTo(memory->block.bytes, platform::pageBytes()) - offset) {
-        return fail({cudaErrorInvalidValue,
-                     "The range goes past the allocation's end. " + memory->origin(),
-                     {},
-                     Blame::Program,
-                     memory->block.name});
+        return fail(memory->failure(cudaErrorInvalidValue, "The range goes past the allocation's end."));
     }
     return {};
 }
@@ -145,47 +147,37 @@ cudaMemoryType memoryTypeOf(MemoryKind kind)
 
 WARPGLASS_EXPORTED cudaError_t cudaMalloc(void **pointer, std::size_t bytes)
 {
-    return enter(__func__,
-                 [&](Runtime &runtime) { return allocateFor(runtime, pointer, MemoryKind::Device, bytes); });
+    return enterAllocation(__func__, pointer, MemoryKind::Device, bytes);
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaMallocManaged(void **pointer, std::size_t bytes, unsigned /*flags*/)
 {
-    return enter(__func__,
-                 [&](Runtime &runtime) { return allocateFor(runtime, pointer, MemoryKind::Managed, bytes); });
+    return enterAllocation(__func__, pointer, MemoryKind::Managed, bytes);
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaMallocHost(void **pointer, std::size_t bytes)
 {
-    return enter(__func__,
-                 [&](Runtime &runtime) { return allocateFor(runtime, pointer, MemoryKind::Pinned, bytes); });
+    return enterAllocation(__func__, pointer, MemoryKind::Pinned, bytes);
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaHostAlloc(void **pointer, std::size_t bytes, unsigned /*flags*/)
 {
-    return enter(__func__,
-                 [&](Runtime &runtime) { return allocateFor(runtime, pointer, MemoryKind::Pinned, bytes); });
+    return enterAllocation(__func__, pointer, MemoryKind::Pinned, bytes);
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaMallocPitch(void **pointer, std::size_t *pitch, std::size_t width,
                                                std::size_t height)
 {
     return enter(__func__, [&](Runtime &runtime) {
-        return give(pitch, roundUpTo(width, pitchAlignment)).and_then([&] {
-            return allocateFor(runtime, pointer, MemoryKind::Device, productOf(*pitch, height));
-        });
+        return allocatePitched(runtime, pointer, pitch, {width, height, 1});
     });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return give(memory, cudaPitchedPtr{nullptr, roundUpTo(extent.width, pitchAlignment), extent.width,
-                                           extent.height})
-            .and_then([&] {
-                return allocateFor(runtime, &memory->ptr, MemoryKind::Device,
-                                   productOf(productOf(memory->pitch, extent.height), extent.depth));
-            });
+    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
+        WARPGLASS_TRY(give(memory, cudaPitchedPtr{nullptr, 0, extent.width, extent.height}));
+        return allocatePitched(runtime, &memory->ptr, &memory->pitch, extent);
     });
 }
 
@@ -227,7 +219,7 @@ WARPGLASS_EXPORTED cudaError_t cudaHostGetDevicePointer(void **devicePointer, vo
                                                         unsigned /*flags*/)
 {
     return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        const auto [memory, offset] = runtime.memory.find(reinterpret_cast<std::uint64_t>(hostPointer));
+        const auto [memory, offset] = runtime.memory.find(hostPointer);
         if (memory == nullptr || !memory->isOnHost() || memory->isFreed()) {
             return fail(cudaErrorInvalidValue, "That is not pinned memory.",
                         "Allocate it with `cudaHostAlloc`, or pin it with `cudaHostRegister`.");
@@ -245,9 +237,8 @@ WARPGLASS_EXPORTED cudaError_t cudaMallocAsync(void **pointer, std::size_t bytes
 WARPGLASS_EXPORTED cudaError_t cudaMallocFromPoolAsync(void **pointer, std::size_t bytes, cudaMemPool_t pool,
                                                        cudaStream_t stream)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.libraries.pools.find(pool).and_then(
-            [&](MemoryPool *) { return allocateInStream(runtime, pointer, bytes, stream); });
+    return enter(__func__, pool, [&](Runtime &runtime, MemoryPool &) {
+        return allocateInStream(runtime, pointer, bytes, stream);
     });
 }
 
@@ -297,16 +288,12 @@ WARPGLASS_EXPORTED cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
 WARPGLASS_EXPORTED cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
                                                        void * /*value*/)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.libraries.pools.find(pool).map([](MemoryPool *) {});
-    });
+    return enter(__func__, pool, [](Runtime &, MemoryPool &) {});
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t /*bytes*/)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.libraries.pools.find(pool).map([](MemoryPool *) {});
-    });
+    return enter(__func__, pool, [](Runtime &, MemoryPool &) {});
 }
 
 /// For the front's cudaMemPrefetchAsync() and cudaMemAdvise(), whose parameters depend on the toolkit.
@@ -314,7 +301,7 @@ WARPGLASS_EXPORTED cudaError_t warpglassAdvise(const char *function, const void 
                                                int device, cudaStream_t stream)
 {
     return enter(function, [&](Runtime &runtime) -> ApiResult<> {
-        WARPGLASS_TRY(runtime.stream(stream));
+        WARPGLASS_TRY(runtime.find(stream));
         WARPGLASS_TRY(runtime.checkDevice(device == cudaCpuDeviceId ? 0 : device));
         return checkManagedRange(runtime, pointer, bytes);
     });
@@ -323,10 +310,8 @@ WARPGLASS_EXPORTED cudaError_t warpglassAdvise(const char *function, const void 
 WARPGLASS_EXPORTED cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, std::size_t bytes,
                                                         unsigned /*flags*/)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.stream(stream).and_then(
-            [&](CudaStream *) { return checkManagedRange(runtime, pointer, bytes); });
-    });
+    return enter(__func__, stream,
+                 [&](Runtime &runtime, CudaStream &) { return checkManagedRange(runtime, pointer, bytes); });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaMemGetInfo(std::size_t *freeBytes, std::size_t *totalBytes)
@@ -340,14 +325,16 @@ WARPGLASS_EXPORTED cudaError_t cudaMemGetInfo(std::size_t *freeBytes, std::size_
 WARPGLASS_EXPORTED cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes,
                                                         const void *pointer)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        const auto [memory, offset] = runtime.memory.find(reinterpret_cast<std::uint64_t>(pointer));
+    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
+        WARPGLASS_TRY(checkTarget(attributes));
+        const auto [memory, offset] = runtime.memory.find(pointer);
         const bool isKnown = memory != nullptr && !memory->isFreed() && offset < memory->block.bytes;
         attributes->type = isKnown ? memoryTypeOf(memory->block.kind) : cudaMemoryTypeUnregistered;
         attributes->device = isKnown ? memory->block.device : cudaInvalidDeviceId;
         attributes->devicePointer = isKnown ? std::bit_cast<void *>(memory->address + offset) : nullptr;
         attributes->hostPointer =
             isKnown ? (memory->isOnHost() ? memory->data + offset : nullptr) : const_cast<void *>(pointer);
+        return {};
     });
 }
 
@@ -364,9 +351,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGetSymbolSize(std::size_t *bytes, const void 
 {
     return enter(__func__, [&](Runtime &runtime) {
         return sideInVariable(runtime, symbol, 0, 0).and_then([&](const TransferSide &side) {
-            return give(
-                bytes,
-                runtime.memory.find(reinterpret_cast<std::uint64_t>(side.pointer)).memory->block.bytes);
+            return give(bytes, runtime.memory.find(side.pointer).memory->block.bytes);
         });
     });
 }

@@ -3,8 +3,6 @@
 #include "core/runtime/Entry.h"
 #include "core/runtime/Transfers.h"
 
-#include <fmt/format.h>
-
 namespace warpglass::runtime {
 namespace {
 
@@ -17,26 +15,18 @@ ApiResult<> allocateArray(Runtime &runtime, cudaArray_t *array, const cudaChanne
     }
     if ((flags & ~(cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0
         || format->f > cudaChannelFormatKindNone) {
-        runtime.refuse({ErrorCode::Unsupported,
-                        "The program asks for a cube map, a sparse array or a compressed one, which the "
-                        "simulator lacks.",
-                        "Run it on a GPU, with --device."});
+        runtime.refuseUse("asks for a cube map, a sparse array or a compressed one");
     }
     const auto texel = texelFormatOf(*format);
     WARPGLASS_TRY(texel);
-    const auto narrowed = [](std::size_t size) {
-        return static_cast<std::uint32_t>(std::min<std::size_t>(size, UINT32_MAX));
-    };
     const TextureLayout layout{*texel,
                                (flags & cudaArrayLayered) != 0 ? TextureMemory::LayeredArray
                                                                : TextureMemory::Array,
-                               narrowed(extent.width),
-                               narrowed(extent.height),
-                               narrowed(extent.depth),
+                               textureExtentOf(extent.width),
+                               textureExtentOf(extent.height),
+                               textureExtentOf(extent.depth),
                                extent.width * texel->bytes()};
-    if (const Result<> fits = checkExtents(layout); !fits) {
-        return fail(cudaErrorInvalidValue, fits.error().cause, fits.error().hint);
-    }
+    WARPGLASS_TRY(withCode(cudaErrorInvalidValue, checkExtents(layout)));
     return runtime.allocate(MemoryKind::Device, layout.pitch * layout.rows() * layout.slices())
         .map([&](const TrackedMemory *memory) {
             *array = const_cast<cudaArray_t>(

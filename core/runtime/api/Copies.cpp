@@ -73,7 +73,7 @@ cudaError_t enterPeerCopy(const char *function, const CopyRequest &request, std:
             return copy(runtime, request, stream);
         }
         // It takes its turn with all work of the devices, past and to come.
-        CudaStream &own = **runtime.stream(nullptr);
+        CudaStream &own = **runtime.find(cudaStream_t{});
         for (const int device : {devices[0], devices[1], runtime.device()}) {
             own.clock.join(runtime.streams.clockOfDevice(device));
         }

@@ -1,10 +1,9 @@
 // Devices, their attributes and limits, and errors.
 
+#include "core/base/Bytes.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/runtime/Entry.h"
 #include "core/sim/Limits.h"
-
-#include <cstring>
 
 namespace warpglass::runtime {
 namespace {
@@ -139,8 +138,7 @@ ApiResult<> setPeerAccess(Runtime &runtime, int peer, bool isEnabled)
 /// After a fault, a process cannot use the device again.
 void resetDevice(Runtime &runtime)
 {
-    [[maybe_unused]] const ApiResult<> waited =
-        runtime.waitFor(runtime.streams.clockOfDevice(runtime.device()));
+    std::ignore = runtime.waitFor(runtime.streams.clockOfDevice(runtime.device()));
     const auto live = runtime.memory.live();
     for (TrackedMemory *memory : std::vector(live.begin(), live.end())) {
         if (memory->variableSymbol.empty() && memory->block.device == runtime.device()) {
@@ -237,8 +235,7 @@ WARPGLASS_EXPORTED cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr
     return enterAlways(__func__, [&](Runtime &runtime) -> ApiResult<> {
         constexpr int farBeyondAll = 1000;
         WARPGLASS_TRY(runtime.checkDevice(device));
-        int number = 0;
-        std::memcpy(&number, &attribute, sizeof number); // It may be outside its enum's range.
+        const int number = valueAt<int>(&attribute); // It may be outside its enum's range.
         if (number < 1 || number > farBeyondAll) {
             return fail(cudaErrorInvalidValue, "There is no such attribute.");
         }

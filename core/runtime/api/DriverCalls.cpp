@@ -18,8 +18,8 @@ cudaError_t enterDriver(const char *function, const Body &body)
     const ApiCall call(function);
     ApiResult<> result = body(call.runtime());
     if (!result) {
-        result.error().blame =
-            Blame::Circumstances; // Its caller has the code, and a kernel that uses the map faults.
+        // Its caller has the code, and a kernel that uses the map faults.
+        result.error().blame = Blame::Circumstances;
         call.report(result.error(), "CUDA_ERROR_INVALID_VALUE");
     }
     return result ? cudaSuccess : cudaErrorInvalidValue;
@@ -35,9 +35,7 @@ ApiResult<> storeTensorMap(Runtime &runtime, void *target, const TensorMap &map,
     if (address % bulkChunkBytes != 0) {
         return fail(cudaErrorInvalidValue, "The tensor must begin at a multiple of 16 bytes.");
     }
-    if (const Result<> valid = map.check(); !valid) {
-        return fail(cudaErrorInvalidValue, valid.error().cause, valid.error().hint);
-    }
+    WARPGLASS_TRY(withCode(cudaErrorInvalidValue, map.check()));
     const auto [memory, offset] = runtime.memory.find(address);
     const auto bytes =
         sim::encodeTensorMap(map, DeviceAddress{memory != nullptr ? memory->address + offset : address});
@@ -60,9 +58,7 @@ WARPGLASS_EXPORTED cudaError_t cuTensorMapEncodeTiled(void *target, unsigned typ
 {
     return enterDriver(__func__, [&](Runtime &runtime) -> ApiResult<> {
         if (interleave != 0) {
-            runtime.refuse({ErrorCode::Unsupported,
-                            "The program makes an interleaved tensor map, which the simulator lacks.",
-                            "Run it on a GPU, with --device."});
+            runtime.refuseUse("makes an interleaved tensor map");
         }
         if (sizes == nullptr || box == nullptr || steps == nullptr || (strides == nullptr && rank > 1)) {
             return fail(cudaErrorInvalidValue, "The sizes, the strides, the box or the steps are null.");
@@ -129,10 +125,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGetDriverEntryPoint(const char *name, void **
             return fail(cudaErrorInvalidValue, "The name is null.");
         }
         if (!functions.contains(name)) {
-            runtime.refuse(
-                {ErrorCode::Unsupported,
-                 fmt::format("The program asks for the driver's {}, which the simulator lacks.", name),
-                 "Run it on a GPU, with --device."});
+            runtime.refuseUse(fmt::format("asks for the driver's {}", name));
         }
         std::ignore = give(status, cudaDriverEntryPointSuccess); // It may be null.
         return give(function, functions.at(name));

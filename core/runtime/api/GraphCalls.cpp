@@ -29,9 +29,7 @@ ApiResult<std::size_t> placeIn(Runtime &runtime, cudaGraph_t graph, cudaGraphNod
 
 cudaError_t addNode(const char *function, const NewNode &node, const OperationMaker &make)
 {
-    return enter(function, [&](Runtime &runtime) -> ApiResult<> {
-        const auto graph = runtime.graphs.graphs.find(node.graph);
-        WARPGLASS_TRY(graph);
+    return enter(function, node.graph, [&](Runtime &runtime, CudaGraph &graph) -> ApiResult<> {
         std::vector<std::size_t> dependencies;
         for (cudaGraphNode_t dependency : std::span(node.dependencies, node.dependencyCount)) {
             const auto place = placeIn(runtime, node.graph, dependency);
@@ -40,8 +38,8 @@ cudaError_t addNode(const char *function, const NewNode &node, const OperationMa
         }
         auto operation = make(runtime);
         WARPGLASS_TRY(operation);
-        return give(node.handle, runtime.graphs.handleOf(node.graph, (*graph)->add(std::move(*operation),
-                                                                                   std::move(dependencies))));
+        return give(node.handle, runtime.graphs.handleOf(
+                                     node.graph, graph.add(std::move(*operation), std::move(dependencies))));
     });
 }
 
@@ -61,10 +59,10 @@ cudaError_t replaceNode(const char *function, std::optional<cudaGraphExec_t> exe
     return enter(function, [&](Runtime &runtime) -> ApiResult<> {
         const auto place = runtime.graphs.nodes.find(node);
         WARPGLASS_TRY(place);
-        const auto graph = executable ? runtime.graphs.executables.find(*executable)
-                                      : runtime.graphs.graphs.find((*place)->graph);
+        const auto graph = executable ? runtime.find(*executable) : runtime.find((*place)->graph);
         WARPGLASS_TRY(graph);
-        if ((*place)->index >= (*graph)->nodes.size()) {
+        if ((executable && (*graph)->origin != (*place)->graph)
+            || (*place)->index >= (*graph)->nodes.size()) {
             return fail(cudaErrorInvalidValue, "The node is not in that graph.");
         }
         return make(runtime).map([&](StreamOperation operation) {
@@ -84,10 +82,8 @@ bool hasSameTopology(const CudaGraph &one, const CudaGraph &other)
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.stream(handle).and_then([&](CudaStream *stream) {
-            return runtime.graphs.beginCapture(*stream, mode != cudaStreamCaptureModeRelaxed);
-        });
+    return enter(__func__, handle, [&](Runtime &runtime, CudaStream &stream) {
+        return runtime.graphs.beginCapture(stream, mode != cudaStreamCaptureModeRelaxed);
     });
 }
 
@@ -95,7 +91,7 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGra
 {
     return enter(__func__, [&](Runtime &runtime) {
         return give(graph, nullptr)
-            .and_then([&] { return runtime.stream(handle); })
+            .and_then([&] { return runtime.find(handle); })
             .and_then([&](CudaStream *stream) { return runtime.graphs.endCapture(*stream); })
             .map([&](cudaGraph_t captured) { *graph = captured; });
     });
@@ -103,14 +99,11 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGra
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus *status)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.stream(handle).and_then([&](const CudaStream *stream) {
-            const StreamCapture *capture = stream->capturePoint.capture.get();
-            const auto active = capture != nullptr && capture->isInvalidated
-                                    ? cudaStreamCaptureStatusInvalidated
-                                    : cudaStreamCaptureStatusActive;
-            return give(status, capture != nullptr ? active : cudaStreamCaptureStatusNone);
-        });
+    return enter(__func__, handle, [&](Runtime &, const CudaStream &stream) {
+        const StreamCapture *capture = stream.capturePoint.capture.get();
+        const auto active = capture != nullptr && capture->isInvalidated ? cudaStreamCaptureStatusInvalidated
+                                                                         : cudaStreamCaptureStatusActive;
+        return give(status, capture != nullptr ? active : cudaStreamCaptureStatusNone);
     });
 }
 
@@ -121,9 +114,8 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned /*fl
 
 WARPGLASS_EXPORTED cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.graphs.graphs.find(original).and_then(
-            [&](const CudaGraph *graph) { return give(clone, runtime.graphs.graphs.add(*graph)); });
+    return enter(__func__, original, [&](Runtime &runtime, const CudaGraph &graph) {
+        return give(clone, runtime.graphs.graphs.add(graph));
     });
 }
 
@@ -135,15 +127,14 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 WARPGLASS_EXPORTED cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes,
                                                  std::size_t *count)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.graphs.graphs.find(handle).and_then([&](const CudaGraph *graph) {
-            const std::size_t given =
-                nodes != nullptr ? std::min(*count, graph->nodes.size()) : graph->nodes.size();
-            for (std::size_t index = 0; nodes != nullptr && index < *count; ++index) {
-                nodes[index] = index < given ? runtime.graphs.handleOf(handle, index) : nullptr;
-            }
-            return give(count, given);
-        });
+    return enter(__func__, handle, [&](Runtime &runtime, const CudaGraph &graph) -> ApiResult<> {
+        WARPGLASS_TRY(checkTarget(count));
+        const std::size_t given =
+            nodes != nullptr ? std::min(*count, graph.nodes.size()) : graph.nodes.size();
+        for (std::size_t index = 0; nodes != nullptr && index < *count; ++index) {
+            nodes[index] = index < given ? runtime.graphs.handleOf(handle, index) : nullptr;
+        }
+        return give(count, given);
     });
 }
 
@@ -212,7 +203,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node,
                                                           std::size_t count, cudaGraph_t child)
 {
     return addNode(__func__, {node, graph, dependencies, count}, [&](Runtime &runtime) {
-        return runtime.graphs.graphs.find(child).map(
+        return runtime.find(child).map(
             [&](const CudaGraph *inner) { return runtime.graphs.operationOf(*inner); });
     });
 }
@@ -221,15 +212,13 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node,
 WARPGLASS_EXPORTED cudaError_t warpglassAddDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
                                                         const cudaGraphNode_t *to, std::size_t count)
 {
-    return enter("cudaGraphAddDependencies", [&](Runtime &runtime) -> ApiResult<> {
-        const auto graph = runtime.graphs.graphs.find(handle);
-        WARPGLASS_TRY(graph);
+    return enter("cudaGraphAddDependencies", handle, [&](Runtime &runtime, CudaGraph &graph) -> ApiResult<> {
         for (std::size_t edge = 0; edge < count; ++edge) {
             const auto earlier = placeIn(runtime, handle, from[edge]);
             WARPGLASS_TRY(earlier);
             const auto later = placeIn(runtime, handle, to[edge]);
             WARPGLASS_TRY(later);
-            (*graph)->nodes[*later].dependencies.push_back(*earlier);
+            graph.nodes[*later].dependencies.push_back(*earlier);
         }
         return {};
     });
@@ -251,13 +240,11 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t 
 WARPGLASS_EXPORTED cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t handle,
                                                     unsigned long long /*flags*/)
 {
-    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        const auto graph = runtime.graphs.graphs.find(handle);
-        WARPGLASS_TRY(graph);
-        if (!(*graph)->topologicalOrder()) {
+    return enter(__func__, handle, [&](Runtime &runtime, const CudaGraph &graph) -> ApiResult<> {
+        if (!graph.topologicalOrder()) {
             return fail(cudaErrorInvalidValue, "The graph's dependencies go round in a cycle.");
         }
-        return give(executable, runtime.graphs.executables.add(**graph));
+        return give(executable, runtime.graphs.executables.add({graph.nodes, handle}));
     });
 }
 
@@ -270,12 +257,10 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *ex
 WARPGLASS_EXPORTED cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t handle,
                                                    cudaGraphExecUpdateResultInfo *info)
 {
-    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        const auto old = runtime.graphs.executables.find(executable);
-        WARPGLASS_TRY(old);
-        const auto graph = runtime.graphs.graphs.find(handle);
+    return enter(__func__, executable, [&](Runtime &runtime, CudaGraph &old) -> ApiResult<> {
+        const auto graph = runtime.find(handle);
         WARPGLASS_TRY(graph);
-        const bool fits = hasSameTopology(**old, **graph);
+        const bool fits = hasSameTopology(old, **graph);
         WARPGLASS_TRY(
             give(info, cudaGraphExecUpdateResultInfo{fits ? cudaGraphExecUpdateSuccess
                                                           : cudaGraphExecUpdateErrorTopologyChanged}));
@@ -283,7 +268,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, c
             return fail({cudaErrorGraphExecUpdateFailure, "The graph has other nodes or dependencies now.",
                          "Instantiate it anew.", Blame::Circumstances});
         }
-        **old = **graph;
+        old.nodes = (*graph)->nodes;
         return {};
     });
 }
@@ -296,17 +281,13 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable)
 /// There is nothing to upload.
 WARPGLASS_EXPORTED cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t /*stream*/)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.graphs.executables.find(executable).map([](CudaGraph *) {});
-    });
+    return enter(__func__, executable, [](Runtime &, CudaGraph &) {});
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.graphs.executables.find(executable).and_then([&](const CudaGraph *graph) {
-            return runtime.submit(stream, runtime.graphs.operationOf(*graph));
-        });
+    return enter(__func__, executable, [&](Runtime &runtime, const CudaGraph &graph) {
+        return runtime.submit(stream, runtime.graphs.operationOf(graph));
     });
 }
 

@@ -9,10 +9,12 @@
 namespace warpglass::runtime {
 namespace {
 
-ApiResult<> launch(Runtime &runtime, const LaunchRequest &request, cudaStream_t stream)
+cudaError_t enterLaunch(const char *function, const LaunchRequest &request, cudaStream_t stream)
 {
-    return runtime.launcher.prepare(request).and_then(
-        [&](StreamOperation operation) { return runtime.submit(stream, std::move(operation)); });
+    return enter(function, [&](Runtime &runtime) {
+        return runtime.launcher.prepare(request).and_then(
+            [&](StreamOperation operation) { return runtime.submit(stream, std::move(operation)); });
+    });
 }
 
 /// Attributes that only tune a launch change nothing here.
@@ -71,9 +73,7 @@ ApiResult<> setKernelAttribute(Runtime &runtime, RegisteredKernel &kernel, cudaF
 WARPGLASS_EXPORTED cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
                                                 std::size_t sharedBytes, cudaStream_t stream)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return launch(runtime, {function, extentOf(grid), extentOf(block), sharedBytes, arguments}, stream);
-    });
+    return enterLaunch(__func__, {function, extentOf(grid), extentOf(block), sharedBytes, arguments}, stream);
 }
 
 WARPGLASS_EXPORTED cudaError_t __cudaLaunchKernel(const void *handle, dim3 grid, dim3 block, void **arguments,
@@ -86,60 +86,52 @@ WARPGLASS_EXPORTED cudaError_t cudaLaunchCooperativeKernel(const void *function,
                                                            void **arguments, std::size_t sharedBytes,
                                                            cudaStream_t stream)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return launch(runtime, {function, extentOf(grid), extentOf(block), sharedBytes, arguments, true},
-                      stream);
-    });
+    return enterLaunch(__func__, {function, extentOf(grid), extentOf(block), sharedBytes, arguments, true},
+                       stream);
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *configuration,
                                                    const void *function, void **arguments)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return launch(runtime, requestOf(*configuration, function, arguments), configuration->stream);
-    });
+    return enterLaunch(__func__, requestOf(*configuration, function, arguments), configuration->stream);
 }
 
 /// It sets only the members that every version of the struct has.
 WARPGLASS_EXPORTED cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *function)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.kernel(function).map([&](const RegisteredKernel *kernel) {
-            const Version capability = runtime.deviceInfo.computeCapability;
-            std::memset(attributes, 0,
-                        offsetof(cudaFuncAttributes, nonPortableClusterSizeAllowed) + sizeof(int));
-            attributes->sharedSizeBytes = kernel->info.sharedBytes;
-            attributes->localSizeBytes = kernel->info.localBytes;
-            attributes->maxThreadsPerBlock = largestBlock(kernel->info, runtime.deviceInfo);
-            attributes->numRegs = static_cast<int>(kernel->info.registers);
-            attributes->ptxVersion = capability.major * 10 + capability.minor;
-            attributes->binaryVersion = attributes->ptxVersion;
-            attributes->maxDynamicSharedSizeBytes = static_cast<int>(runtime.dynamicSharedLimit(*kernel));
-            attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
-        });
+    return enter(__func__, function, [&](Runtime &runtime, const RegisteredKernel &kernel) -> ApiResult<> {
+        WARPGLASS_TRY(checkTarget(attributes));
+        const Version capability = runtime.deviceInfo.computeCapability;
+        std::memset(attributes, 0, offsetof(cudaFuncAttributes, nonPortableClusterSizeAllowed) + sizeof(int));
+        attributes->sharedSizeBytes = kernel.info.sharedBytes;
+        attributes->localSizeBytes = kernel.info.localBytes;
+        attributes->maxThreadsPerBlock = largestBlock(kernel.info, runtime.deviceInfo);
+        attributes->numRegs = static_cast<int>(kernel.info.registers);
+        attributes->ptxVersion = capability.major * 10 + capability.minor;
+        attributes->binaryVersion = attributes->ptxVersion;
+        attributes->maxDynamicSharedSizeBytes = static_cast<int>(runtime.dynamicSharedLimit(kernel));
+        attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+        return {};
     });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaFuncSetAttribute(const void *function, cudaFuncAttribute attribute,
                                                     int value)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.kernel(function).and_then(
-            [&](RegisteredKernel *kernel) { return setKernelAttribute(runtime, *kernel, attribute, value); });
+    return enter(__func__, function, [&](Runtime &runtime, RegisteredKernel &kernel) {
+        return setKernelAttribute(runtime, kernel, attribute, value);
     });
 }
 
 /// This and the next are hints, which change no result.
 WARPGLASS_EXPORTED cudaError_t cudaFuncSetCacheConfig(const void *function, int /*preference*/)
 {
-    return enter(__func__,
-                 [&](Runtime &runtime) { return runtime.kernel(function).map([](RegisteredKernel *) {}); });
+    return enter(__func__, function, [](Runtime &, RegisteredKernel &) {});
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaFuncSetSharedMemConfig(const void *function, int /*bankSize*/)
 {
-    return enter(__func__,
-                 [&](Runtime &runtime) { return runtime.kernel(function).map([](RegisteredKernel *) {}); });
+    return enter(__func__, function, [](Runtime &, RegisteredKernel &) {});
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks,
@@ -147,14 +139,12 @@ WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int
                                                                              int threads,
                                                                              std::size_t sharedBytes)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.kernel(function).and_then([&](const RegisteredKernel *kernel) {
-            const LaunchShape shape{
-                {}, {static_cast<std::uint32_t>(threads)}, static_cast<std::uint32_t>(sharedBytes)};
-            const bool fits = sharedBytes <= runtime.dynamicSharedLimit(*kernel)
-                              && checkLaunch(shape, kernel->info, runtime.deviceInfo);
-            return give(blocks, fits ? residentBlocksOf(kernel->info, shape, runtime.deviceInfo) : 0);
-        });
+    return enter(__func__, function, [&](Runtime &runtime, const RegisteredKernel &kernel) {
+        const LaunchShape shape{
+            {}, {static_cast<std::uint32_t>(threads)}, static_cast<std::uint32_t>(sharedBytes)};
+        const bool fits = sharedBytes <= runtime.dynamicSharedLimit(kernel)
+                          && checkLaunch(shape, kernel.info, runtime.deviceInfo);
+        return give(blocks, fits ? residentBlocksOf(kernel.info, shape, runtime.deviceInfo) : 0);
     });
 }
 
@@ -167,11 +157,9 @@ WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWith
 WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxPotentialClusterSize(
     int *blocks, const void *function, const cudaLaunchConfig_t * /*configuration*/)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.kernel(function).and_then([&](const RegisteredKernel *kernel) {
-            return give(blocks, kernel->allowsLargeClusters ? sim::limits::clusterBlocks
-                                                            : sim::limits::portableClusterBlocks);
-        });
+    return enter(__func__, function, [&](Runtime &, const RegisteredKernel &kernel) {
+        return give(blocks, kernel.allowsLargeClusters ? sim::limits::clusterBlocks
+                                                       : sim::limits::portableClusterBlocks);
     });
 }
 
@@ -179,15 +167,13 @@ WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxPotentialClusterSize(
 WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *function,
                                                               const cudaLaunchConfig_t *configuration)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.kernel(function).and_then([&](const RegisteredKernel *kernel) {
-            const LaunchRequest request = requestOf(*configuration, function, nullptr);
-            const LaunchShape shape{{}, request.block, static_cast<std::uint32_t>(request.sharedBytes)};
-            const std::uint64_t blocks = residentBlocksOf(kernel->info, shape, runtime.deviceInfo)
-                                         * runtime.deviceInfo.multiprocessors;
-            const Dim3 cluster = request.cluster.value_or(kernel->requiredCluster.value_or(Dim3()));
-            return give(clusters, blocks / std::max<std::uint64_t>(cluster.volume(), 1));
-        });
+    return enter(__func__, function, [&](Runtime &runtime, const RegisteredKernel &kernel) {
+        const LaunchRequest request = requestOf(*configuration, function, nullptr);
+        const LaunchShape shape{{}, request.block, static_cast<std::uint32_t>(request.sharedBytes)};
+        const std::uint64_t blocks =
+            residentBlocksOf(kernel.info, shape, runtime.deviceInfo) * runtime.deviceInfo.multiprocessors;
+        const Dim3 cluster = request.cluster.value_or(kernel.requiredCluster.value_or(Dim3()));
+        return give(clusters, blocks / std::max<std::uint64_t>(cluster.volume(), 1));
     });
 }
 

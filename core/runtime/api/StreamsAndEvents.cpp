@@ -1,6 +1,7 @@
 // Streams, events and callbacks. All work has run by the time that anyone asks, so nothing is ever "not
 // ready".
 
+#include "core/base/Containers.h"
 #include "core/runtime/Entry.h"
 
 namespace warpglass::runtime {
@@ -19,23 +20,18 @@ ApiResult<> createStream(Runtime &runtime, cudaStream_t *handle, unsigned flags,
     *handle = runtime.streams.create(flags == cudaStreamNonBlocking ? StreamKind::NonBlocking
                                                                     : StreamKind::Blocking,
                                      runtime.device(), name);
-    (*runtime.stream(*handle))->priority = std::clamp(priority, greatestPriority, 0);
+    (*runtime.find(*handle))->priority = std::clamp(priority, greatestPriority, 0);
     return {};
 }
 
-ApiResult<> recordEvent(Runtime &runtime, cudaEvent_t handle, cudaStream_t streamHandle)
+void recordEvent(Runtime &runtime, CudaEvent &event, CudaStream &stream)
 {
-    const auto event = runtime.streams.events.find(handle);
-    WARPGLASS_TRY(event);
-    const auto stream = runtime.stream(streamHandle);
-    WARPGLASS_TRY(stream);
-    (*event)->capturePoint = (*stream)->capturePoint;
-    if (!(*stream)->capturePoint.capture) {
-        (*event)->clock = runtime.streams.clockOf(**stream);
-        (*event)->time = std::max(runtime.recorder.now(), (*event)->clock.endTime);
-        runtime.showInStream(CallKind::Event, **stream, 0);
+    event.capturePoint = stream.capturePoint;
+    if (!stream.capturePoint.capture) {
+        event.clock = runtime.streams.clockOf(stream);
+        event.time = std::max(runtime.recorder.now(), event.clock.endTime);
+        runtime.showInStream(CallKind::Event, stream, 0);
     }
-    return {};
 }
 
 ApiResult<> waitForEventInStream(Runtime &runtime, CudaStream &stream, const CudaEvent &event)
@@ -50,14 +46,13 @@ ApiResult<> waitForEventInStream(Runtime &runtime, CudaStream &stream, const Cud
         return fail(cudaErrorStreamCaptureMerge, "The stream and the event belong to two captures.");
     }
     stream.capturePoint.capture = capture;
-    stream.capturePoint.lastNodes.insert(stream.capturePoint.lastNodes.end(), lastNodes.begin(),
-                                         lastNodes.end());
+    appendTo(stream.capturePoint.lastNodes, lastNodes);
     return {};
 }
 
 ApiResult<double> timeOf(Runtime &runtime, cudaEvent_t handle)
 {
-    const auto event = runtime.streams.events.find(handle);
+    const auto event = runtime.find(handle);
     WARPGLASS_TRY(event);
     if (!(*event)->hasTiming || !(*event)->time) {
         return fail(cudaErrorInvalidResourceHandle, (*event)->hasTiming
@@ -71,13 +66,10 @@ ApiResult<double> timeOf(Runtime &runtime, cudaEvent_t handle)
 void noteUnwaitedEvent(Runtime &runtime, const CudaEvent &event)
 {
     if (!runtime.streams.hostClock().covers(event.clock) && runtime.settings.checks) {
-        const SourceLocation &location = runtime.call().location;
-        runtime.recorder.addNote({.kind = FindingKind::HostTimer,
-                                  .location = location,
-                                  .message = "The host has not waited for the second event, so on a GPU this "
-                                             "may fail with cudaErrorNotReady. "
-                                             "Call `cudaEventSynchronize` first.",
-                                  .hostLocation = location});
+        runtime.recorder.addNote(
+            hostFinding(FindingKind::HostTimer, runtime.call().location, {},
+                        "The host has not waited for the second event, so on a GPU this may fail with "
+                        "cudaErrorNotReady. Call `cudaEventSynchronize` first."));
     }
 }
 
@@ -106,26 +98,21 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.stream(handle).and_then(
-            [&](const CudaStream *stream) { return give(flags, stream->kind == StreamKind::NonBlocking); });
+    return enter(__func__, handle, [&](Runtime &, const CudaStream &stream) {
+        return give(flags, stream.kind == StreamKind::NonBlocking);
     });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.stream(handle).and_then(
-            [&](const CudaStream *stream) { return give(priority, stream->priority); });
-    });
+    return enter(__func__, handle,
+                 [&](Runtime &, const CudaStream &stream) { return give(priority, stream.priority); });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamGetDevice(cudaStream_t handle, int *device)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.stream(handle).and_then(
-            [&](const CudaStream *stream) { return give(device, stream->device); });
-    });
+    return enter(__func__, handle,
+                 [&](Runtime &, const CudaStream &stream) { return give(device, stream.device); });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamSynchronize(cudaStream_t stream)
@@ -144,11 +131,9 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamQuery(cudaStream_t stream)
 WARPGLASS_EXPORTED cudaError_t cudaStreamWaitEvent(cudaStream_t streamHandle, cudaEvent_t handle,
                                                    unsigned /*flags*/)
 {
-    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        const auto stream = runtime.stream(streamHandle);
-        WARPGLASS_TRY(stream);
-        return runtime.streams.events.find(handle).and_then(
-            [&](const CudaEvent *event) { return waitForEventInStream(runtime, **stream, *event); });
+    return enter(__func__, streamHandle, [&](Runtime &runtime, CudaStream &stream) {
+        return runtime.find(handle).and_then(
+            [&](const CudaEvent *event) { return waitForEventInStream(runtime, stream, *event); });
     });
 }
 
@@ -186,25 +171,28 @@ WARPGLASS_EXPORTED cudaError_t cudaEventDestroy(cudaEvent_t event)
     return enter(__func__, [&](Runtime &runtime) { return runtime.streams.events.remove(event); });
 }
 
-WARPGLASS_EXPORTED cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+WARPGLASS_EXPORTED cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t streamHandle)
 {
-    return enter(__func__, [&](Runtime &runtime) { return recordEvent(runtime, event, stream); });
+    return enter(__func__, handle, [&](Runtime &runtime, CudaEvent &event) {
+        return runtime.find(streamHandle).map([&](CudaStream *stream) {
+            recordEvent(runtime, event, *stream);
+        });
+    });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaEventSynchronize(cudaEvent_t handle)
 {
     return enter(__func__, [&](Runtime &runtime) {
         runtime.showCall(CallKind::Wait, 0);
-        return runtime.streams.events.find(handle).and_then(
+        return runtime.find(handle).and_then(
             [&](const CudaEvent *event) { return runtime.waitFor(event->clock); });
     });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaEventQuery(cudaEvent_t handle)
 {
-    return enter(__func__, [&](Runtime &runtime) {
-        return runtime.streams.events.find(handle).and_then(
-            [&](const CudaEvent *event) { return runtime.waitFor(event->clock, false); });
+    return enter(__func__, handle, [&](Runtime &runtime, const CudaEvent &event) {
+        return runtime.waitFor(event.clock, false);
     });
 }
 
@@ -215,7 +203,7 @@ WARPGLASS_EXPORTED cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEve
         WARPGLASS_TRY(startTime);
         const auto endTime = timeOf(runtime, end);
         WARPGLASS_TRY(endTime);
-        noteUnwaitedEvent(runtime, **runtime.streams.events.find(end));
+        noteUnwaitedEvent(runtime, **runtime.find(end));
         runtime.recorder.record().readsEventTimes = true;
         return give(milliseconds, *endTime - *startTime);
     });

@@ -17,7 +17,7 @@ struct TexelSource
 
 ApiResult<TexelSource> sourceInMemory(Runtime &runtime, const void *pointer, const TextureLayout &layout)
 {
-    const auto [memory, offset] = runtime.memory.find(reinterpret_cast<std::uint64_t>(pointer));
+    const auto [memory, offset] = runtime.memory.find(pointer);
     if (memory == nullptr || memory->isFreed()) {
         return fail(cudaErrorInvalidValue, "The texture's memory is not the device's.",
                     "Allocate it with `cudaMalloc` or `cudaMallocPitch`.");
@@ -28,17 +28,12 @@ ApiResult<TexelSource> sourceInMemory(Runtime &runtime, const void *pointer, con
                                 pitchAlignment, texturePitchAlignment),
                     "`cudaMallocPitch` gives such memory.");
     }
-    if (const Result<> fits = checkExtents(layout); !fits) {
-        return fail(cudaErrorInvalidValue, fits.error().cause, fits.error().hint);
-    }
+    WARPGLASS_TRY(withCode(cudaErrorInvalidValue, checkExtents(layout)));
     return TexelSource{layout, memory->address + offset};
 }
 
 ApiResult<TexelSource> texelSourceOf(Runtime &runtime, const cudaResourceDesc &resource)
 {
-    const auto narrowed = [](std::size_t size) {
-        return static_cast<std::uint32_t>(std::min<std::size_t>(size, UINT32_MAX));
-    };
     const auto &linear = resource.res.linear;
     const auto &pitched = resource.res.pitch2D;
     switch (resource.resType) {
@@ -50,13 +45,13 @@ ApiResult<TexelSource> texelSourceOf(Runtime &runtime, const cudaResourceDesc &r
         return texelFormatOf(linear.desc).and_then([&](TexelFormat format) {
             return sourceInMemory(
                 runtime, linear.devPtr,
-                {format, TextureMemory::Linear, narrowed(linear.sizeInBytes / format.bytes())});
+                {format, TextureMemory::Linear, textureExtentOf(linear.sizeInBytes / format.bytes())});
         });
     case cudaResourceTypePitch2D:
         return texelFormatOf(pitched.desc).and_then([&](TexelFormat format) {
             return sourceInMemory(runtime, pitched.devPtr,
-                                  {format, TextureMemory::Pitched, narrowed(pitched.width),
-                                   narrowed(pitched.height), 0, pitched.pitchInBytes});
+                                  {format, TextureMemory::Pitched, textureExtentOf(pitched.width),
+                                   textureExtentOf(pitched.height), 0, pitched.pitchInBytes});
         });
     default:
         return fail(cudaErrorInvalidValue, "The resource is no array, and neither linear nor pitched memory.",
@@ -91,12 +86,8 @@ ApiResult<> createObject(Runtime &runtime, unsigned long long *handle, const cud
     const auto sampling = modes != nullptr ? textureModesOf(*modes) : TextureModes();
     WARPGLASS_TRY(sampling);
     const TextureView view{source->layout, *sampling, modes == nullptr};
-    for (const auto &[valid, code] : {std::pair(checkFilterMode(view), cudaErrorInvalidFilterSetting),
-                                      {checkReadMode(view), cudaErrorInvalidNormSetting}}) {
-        if (!valid) {
-            return fail(code, valid.error().cause, valid.error().hint);
-        }
-    }
+    WARPGLASS_TRY(withCode(cudaErrorInvalidFilterSetting, checkFilterMode(view)));
+    WARPGLASS_TRY(withCode(cudaErrorInvalidNormSetting, checkReadMode(view)));
     auto descriptor =
         runtime.require(sim::createTexture(runtime.memory.simulated(), view, DeviceAddress{source->address}));
     *handle = static_cast<std::uint64_t>(descriptor->address());
@@ -150,10 +141,7 @@ WARPGLASS_EXPORTED cudaError_t cudaCreateTextureObject(cudaTextureObject_t *text
                         "The description of the resource, or of the texture, is null.");
         }
         if (view != nullptr || modes->sRGB != 0) {
-            runtime.refuse(
-                {ErrorCode::Unsupported,
-                 "The program makes a texture with a resource view or sRGB, which the simulator lacks.",
-                 "Run it on a GPU, with --device."});
+            runtime.refuseUse("makes a texture with a resource view or sRGB");
         }
         return createObject(runtime, texture, *resource, modes);
     });

@@ -39,8 +39,8 @@ void AccessObserver::accessing(const sim::Context &context, const sim::Op &op,
     if (!memory->isOnHost() && (m_reachableDevices >> memory->block.device & 1) == 0) {
         report(FindingKind::WrongMemory, context, op, access.lanes, *memory, [&] {
             return fmt::format("{0} memory of GPU {1}, which this GPU cannot reach. Call "
-                               "`cudaDeviceEnablePeerAccess({1}, 0)` "
-                               "first, or copy it over with `cudaMemcpyPeer`.",
+                               "`cudaDeviceEnablePeerAccess({1}, 0)` first, or copy it over "
+                               "with `cudaMemcpyPeer`.",
                                sim::verbOf(access.kind), memory->block.device);
         });
     }

@@ -5,18 +5,6 @@
 #include <fmt/format.h>
 
 namespace warpglass::runtime {
-namespace {
-
-Finding noteAt(FindingKind kind, const SourceLocation &location, std::string buffer, std::string message)
-{
-    return {.kind = kind,
-            .location = location,
-            .buffer = std::move(buffer),
-            .message = std::move(message),
-            .hostLocation = location};
-}
-
-} // namespace
 
 void Habits::launched(const HostCall &call, Epoch epoch, std::span<TrackedMemory *const> touched)
 {
@@ -37,7 +25,7 @@ void Habits::copiedNeedlessly(const HostCall &call, const TrackedMemory &target)
 {
     constexpr int timesToNote = 3;
     if (++m_needlessCopies[&call] == timesToNote) {
-        m_recorder.addNote(noteAt(
+        m_recorder.addNote(hostFinding(
             FindingKind::NeedlessCopy, call.location, target.block.name,
             fmt::format("{} copies to {} what it holds already, again and again. Device memory keeps its "
                         "contents between launches, so copy once, before the loop.",
@@ -47,10 +35,10 @@ void Habits::copiedNeedlessly(const HostCall &call, const TrackedMemory &target)
 
 void Habits::copiedUnset(const HostCall &call, const TrackedMemory &source, std::uint64_t offset)
 {
-    m_recorder.addNote(
-        noteAt(FindingKind::Unwritten, call.location, source.block.name,
-               fmt::format("{} copies memory to the host that nothing has written. The first of it is {}. {}",
-                           call.function, source.placeText(offset), source.origin())));
+    m_recorder.addNote(hostFinding(
+        FindingKind::Unwritten, call.location, source.block.name,
+        fmt::format("{} copies memory to the host that nothing has written. The first of it is {}. {}",
+                    call.function, source.placeText(offset), source.origin())));
 }
 
 /// Only the first reading after each launch is looked at, since a program may read the clock in a tight loop.
@@ -63,12 +51,12 @@ void Habits::readClock(HostCalls &calls)
     m_mindsClock = false;
     m_hasStartedTimer = true;
     if (std::exchange(m_isTimingLaunch, false) && !m_hostClock.covers(m_lastLaunchEpoch)) {
-        Finding note =
-            noteAt(FindingKind::HostTimer, location, {},
-                   fmt::format(
-                       "The host reads its clock without having waited for {}, so on a GPU it times only the "
-                       "start of that. Call `cudaDeviceSynchronize()` first, or time it with events.",
-                       m_lastLaunch->title()));
+        Finding note = hostFinding(
+            FindingKind::HostTimer, location, {},
+            fmt::format(
+                "The host reads its clock without having waited for {}, so on a GPU it times only the "
+                "start of that. Call `cudaDeviceSynchronize()` first, or time it with events.",
+                m_lastLaunch->title()));
         note.otherLocation = m_lastLaunch->location;
         m_recorder.addNote(std::move(note));
     }
@@ -77,11 +65,11 @@ void Habits::readClock(HostCalls &calls)
 void Habits::conclude(const ProgramMemory &memory)
 {
     if (const auto &[launch, written] = m_lastWrite; launch != nullptr && !m_hasCollected) {
-        m_recorder.addNote(
-            noteAt(FindingKind::Uncollected, launch->location, written->block.name,
-                   fmt::format("The launch of {} writes {}, but the program copies nothing back to the host. "
-                               "Fetch results with `cudaMemcpy` and `cudaMemcpyDeviceToHost`.",
-                               launch->kernel, written->block.title())));
+        m_recorder.addNote(hostFinding(
+            FindingKind::Uncollected, launch->location, written->block.name,
+            fmt::format("The launch of {} writes {}, but the program copies nothing back to the host. "
+                        "Fetch results with `cudaMemcpy` and `cudaMemcpyDeviceToHost`.",
+                        launch->kernel, written->block.title())));
     }
     noteLeaks(memory);
 }
@@ -99,10 +87,11 @@ void Habits::noteLeaks(const ProgramMemory &memory)
         const std::string more = all.size() > 1 ? fmt::format(", nor {} from the same line",
                                                               countText(all.size() - 1, "more allocation"))
                                                 : "";
-        Finding note = noteAt(FindingKind::Leak, block.location, block.name,
-                              fmt::format("The program never frees {} ({} of {}){}. Call `{}`.",
-                                          block.title(), bytesText(block.bytes), memoryText(block.kind), more,
-                                          block.kind == MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree"));
+        Finding note =
+            hostFinding(FindingKind::Leak, block.location, block.name,
+                        fmt::format("The program never frees {} ({} of {}){}. Call `{}`.", block.title(),
+                                    bytesText(block.bytes), memoryText(block.kind), more,
+                                    block.kind == MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree"));
         note.count = all.size();
         m_recorder.addNote(std::move(note));
     }

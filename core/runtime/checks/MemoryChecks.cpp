@@ -1,7 +1,5 @@
 #include "core/runtime/checks/MemoryChecks.h"
 
-#include "core/base/Wording.h"
-
 namespace warpglass::runtime {
 namespace {
 
@@ -74,8 +72,7 @@ void MemoryChecks::reportStreamRace(const TrackedMemory &memory, const Unordered
         fmt::format("{} {} {}, which {} {} in another stream, and nothing orders the two. {} Put both in one "
                     "stream, or record an event after the first and let the second's stream wait for it with "
                     "`cudaStreamWaitEvent`.",
-                    call.kernel.empty() ? call.function : "The launch of " + call.kernel, verb,
-                    memory.placeText(conflict.offset), conflict.earlier.call->title(),
+                    call.subject(), verb, memory.placeText(conflict.offset), conflict.earlier.call->title(),
                     verbOf(conflict.earlier.mode), memory.origin());
     m_recorder.addFinding(std::move(race));
 }

@@ -28,10 +28,18 @@ struct GemmCall
     ScalarKind scalarType = ScalarKind::Float;
     const void *alpha = nullptr;
     const void *beta = nullptr;
+};
+
+struct GivenMatrices
+{
     GivenMatrix a;
     GivenMatrix b;
     GivenMatrix c;
-    int batchCount = 1;
+};
+
+struct GemmBatch
+{
+    int count = 1;
     bool takesPointerLists = false; ///< Each matrix's pointer is to the device's list of its batch.
 };
 
@@ -60,13 +68,14 @@ ApiResult<MatrixOperand> operandOf(std::string_view role, const GivenMatrix &mat
 }
 
 /// A is m by `columnsOfA`, B is `rowsOfB` by n, and C is m by n.
-ApiResult<std::array<MatrixOperand, 3>> operandsOf(const GemmCall &call, int columnsOfA, int rowsOfB)
+ApiResult<std::array<MatrixOperand, 3>> operandsOf(const GemmCall &call, const GivenMatrices &given,
+                                                   int columnsOfA, int rowsOfB)
 {
-    const auto a = operandOf("A", call.a, call.m, columnsOfA);
+    const auto a = operandOf("A", given.a, call.m, columnsOfA);
     WARPGLASS_TRY(a);
-    const auto b = operandOf("B", call.b, rowsOfB, call.n);
+    const auto b = operandOf("B", given.b, rowsOfB, call.n);
     WARPGLASS_TRY(b);
-    const auto c = operandOf("C", call.c, call.m, call.n);
+    const auto c = operandOf("C", given.c, call.m, call.n);
     WARPGLASS_TRY(c);
     return std::array{*a, *b, *c};
 }
@@ -89,24 +98,25 @@ DenseMatrix zerosLike(const MatrixOperand &operand)
     return {operand.rows, operand.columns, std::vector<double>(operand.rows * operand.columns)};
 }
 
-BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call)
+BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call, const GivenMatrices &given,
+                GemmBatch batch = {})
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
-        const auto operands = operandsOf(call, call.k, call.k);
+        const auto operands = operandsOf(call, given, call.k, call.k);
         WARPGLASS_TRY(operands);
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
         const BlasScalar beta(context, call.beta, call.scalarType, "beta");
         return submitBlas(runtime, context, [=](LibraryMemory &memory) {
             const auto &[a, b, c] = *operands;
-            for (int index = 0; index < call.batchCount; ++index) {
-                const auto member = [&](const MatrixOperand &operand, const GivenMatrix &given) {
-                    return memberOfBatch(memory, operand, given, index, call.takesPointerLists);
+            for (int index = 0; index < batch.count; ++index) {
+                const auto member = [&](const MatrixOperand &operand, const GivenMatrix &matrix) {
+                    return memberOfBatch(memory, operand, matrix, index, batch.takesPointerLists);
                 };
                 memory.addMultiplyAdds(static_cast<double>(call.m) * call.n * call.k, a.type);
-                const MatrixOperand target = member(c, call.c);
+                const MatrixOperand target = member(c, given.c);
                 const double factor = alpha.value(memory);
-                DenseMatrix product = factor != 0 ? productOf(loadMatrix(memory, member(a, call.a)),
-                                                              loadMatrix(memory, member(b, call.b)))
+                DenseMatrix product = factor != 0 ? productOf(loadMatrix(memory, member(a, given.a)),
+                                                              loadMatrix(memory, member(b, given.b)))
                                                   : zerosLike(target);
                 storeSum(memory, target, factor, std::move(product), beta.value(memory), target);
             }
@@ -115,16 +125,16 @@ BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call)
 }
 
 /// Its m and n are those of the matrix as it is stored.
-BlasStatus gemv(const char *function, BlasContext *handle, const GemmCall &call)
+BlasStatus gemv(const char *function, BlasContext *handle, const GemmCall &call, const GivenMatrices &given)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
         const auto [rows, columns] =
-            call.a.operation != 0 ? std::pair(call.n, call.m) : std::pair(call.m, call.n);
-        const auto a = operandOf("A", call.a, rows, columns);
+            given.a.operation != 0 ? std::pair(call.n, call.m) : std::pair(call.m, call.n);
+        const auto a = operandOf("A", given.a, rows, columns);
         WARPGLASS_TRY(a);
-        MatrixOperand x = vectorOperand("x", call.b.pointer, call.scalarType, columns, call.b.leading);
+        MatrixOperand x = vectorOperand("x", given.b.pointer, call.scalarType, columns, given.b.leading);
         x.isTransposed = true;
-        const MatrixOperand y = vectorOperand("y", call.c.pointer, call.scalarType, rows, call.c.leading);
+        const MatrixOperand y = vectorOperand("y", given.c.pointer, call.scalarType, rows, given.c.leading);
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
         const BlasScalar beta(context, call.beta, call.scalarType, "beta");
         return submitBlas(runtime, context, [=](LibraryMemory &memory) {
@@ -137,10 +147,10 @@ BlasStatus gemv(const char *function, BlasContext *handle, const GemmCall &call)
 }
 
 /// C = alpha * op(A) + beta * op(B).
-BlasStatus geam(const char *function, BlasContext *handle, const GemmCall &call)
+BlasStatus geam(const char *function, BlasContext *handle, const GemmCall &call, const GivenMatrices &given)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
-        const auto operands = operandsOf(call, call.n, call.m);
+        const auto operands = operandsOf(call, given, call.n, call.m);
         WARPGLASS_TRY(operands);
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
         const BlasScalar beta(context, call.beta, call.scalarType, "beta");
@@ -194,42 +204,25 @@ ScalarKind scalarTypeFor(int computeType)
         BlasContext *handle, int opA, int opB, int m, int n, int k, const void *alpha, const void *a,        \
         int lda, const void *b, int ldb, const void *beta, void *c, int ldc)                                 \
     {                                                                                                        \
-        return gemm(__func__, handle,                                                                        \
-                    {m, n, k, type, alpha, beta, {a, type, lda, opA}, {b, type, ldb, opB}, {c, type, ldc}}); \
+        return gemm(__func__, handle, {m, n, k, type, alpha, beta},                                          \
+                    {{a, type, lda, opA}, {b, type, ldb, opB}, {c, type, ldc}});                             \
     }                                                                                                        \
     WARPGLASS_EXPORTED BlasStatus cublas##P##gemmBatched(                                                    \
         BlasContext *handle, int opA, int opB, int m, int n, int k, const void *alpha, const void *a,        \
         int lda, const void *b, int ldb, const void *beta, void *c, int ldc, int count)                      \
     {                                                                                                        \
-        return gemm(__func__, handle,                                                                        \
-                    {m,                                                                                      \
-                     n,                                                                                      \
-                     k,                                                                                      \
-                     type,                                                                                   \
-                     alpha,                                                                                  \
-                     beta,                                                                                   \
-                     {a, type, lda, opA},                                                                    \
-                     {b, type, ldb, opB},                                                                    \
-                     {c, type, ldc},                                                                         \
-                     count,                                                                                  \
-                     true});                                                                                 \
+        return gemm(__func__, handle, {m, n, k, type, alpha, beta},                                          \
+                    {{a, type, lda, opA}, {b, type, ldb, opB}, {c, type, ldc}}, {count, true});              \
     }                                                                                                        \
     WARPGLASS_EXPORTED BlasStatus cublas##P##gemmStridedBatched(                                             \
         BlasContext *handle, int opA, int opB, int m, int n, int k, const void *alpha, const void *a,        \
         int lda, long long strideA, const void *b, int ldb, long long strideB, const void *beta, void *c,    \
         int ldc, long long strideC, int count)                                                               \
     {                                                                                                        \
-        return gemm(__func__, handle,                                                                        \
-                    {m,                                                                                      \
-                     n,                                                                                      \
-                     k,                                                                                      \
-                     type,                                                                                   \
-                     alpha,                                                                                  \
-                     beta,                                                                                   \
-                     {a, type, lda, opA, strideA},                                                           \
-                     {b, type, ldb, opB, strideB},                                                           \
-                     {c, type, ldc, 0, strideC},                                                             \
-                     count});                                                                                \
+        return gemm(                                                                                         \
+            __func__, handle, {m, n, k, type, alpha, beta},                                                  \
+            {{a, type, lda, opA, strideA}, {b, type, ldb, opB, strideB}, {c, type, ldc, 0, strideC}},        \
+            {count});                                                                                        \
     }
 
 #define WARPGLASS_BLAS_GEMV_AND_GEAM(type, P)                                                                \
@@ -237,15 +230,15 @@ ScalarKind scalarTypeFor(int computeType)
         BlasContext *handle, int opA, int m, int n, const void *alpha, const void *a, int lda,               \
         const void *x, int incx, const void *beta, void *y, int incy)                                        \
     {                                                                                                        \
-        return gemv(__func__, handle,                                                                        \
-                    {m, n, 0, type, alpha, beta, {a, type, lda, opA}, {x, type, incx}, {y, type, incy}});    \
+        return gemv(__func__, handle, {m, n, 0, type, alpha, beta},                                          \
+                    {{a, type, lda, opA}, {x, type, incx}, {y, type, incy}});                                \
     }                                                                                                        \
     WARPGLASS_EXPORTED BlasStatus cublas##P##geam(                                                           \
         BlasContext *handle, int opA, int opB, int m, int n, const void *alpha, const void *a, int lda,      \
         const void *beta, const void *b, int ldb, void *c, int ldc)                                          \
     {                                                                                                        \
-        return geam(__func__, handle,                                                                        \
-                    {m, n, 0, type, alpha, beta, {a, type, lda, opA}, {b, type, ldb, opB}, {c, type, ldc}}); \
+        return geam(__func__, handle, {m, n, 0, type, alpha, beta},                                          \
+                    {{a, type, lda, opA}, {b, type, ldb, opB}, {c, type, ldc}});                             \
     }
 
 WARPGLASS_BLAS_GEMMS(ScalarKind::Float, S, _v2)
@@ -260,14 +253,8 @@ WARPGLASS_EXPORTED BlasStatus cublasGemmEx(BlasContext *handle, int opA, int opB
                                            void *c, cudaDataType typeC, int ldc, int computeType,
                                            int /*algorithm*/)
 {
-    return gemm(__func__, handle,
-                {m,
-                 n,
-                 k,
-                 scalarTypeFor(computeType),
-                 alpha,
-                 beta,
-                 {a, typeNamed(__func__, typeA), lda, opA},
+    return gemm(__func__, handle, {m, n, k, scalarTypeFor(computeType), alpha, beta},
+                {{a, typeNamed(__func__, typeA), lda, opA},
                  {b, typeNamed(__func__, typeB), ldb, opB},
                  {c, typeNamed(__func__, typeC), ldc}});
 }
@@ -277,14 +264,8 @@ WARPGLASS_EXPORTED BlasStatus cublasSgemmEx(BlasContext *handle, int opA, int op
                                             const void *b, cudaDataType typeB, int ldb, const void *beta,
                                             void *c, cudaDataType typeC, int ldc)
 {
-    return gemm(__func__, handle,
-                {m,
-                 n,
-                 k,
-                 ScalarKind::Float,
-                 alpha,
-                 beta,
-                 {a, typeNamed(__func__, typeA), lda, opA},
+    return gemm(__func__, handle, {m, n, k, ScalarKind::Float, alpha, beta},
+                {{a, typeNamed(__func__, typeA), lda, opA},
                  {b, typeNamed(__func__, typeB), ldb, opB},
                  {c, typeNamed(__func__, typeC), ldc}});
 }
@@ -297,17 +278,11 @@ WARPGLASS_EXPORTED BlasStatus cublasGemmStridedBatchedEx(BlasContext *handle, in
                                                          cudaDataType typeC, int ldc, long long strideC,
                                                          int count, int computeType, int /*algorithm*/)
 {
-    return gemm(__func__, handle,
-                {m,
-                 n,
-                 k,
-                 scalarTypeFor(computeType),
-                 alpha,
-                 beta,
-                 {a, typeNamed(__func__, typeA), lda, opA, strideA},
+    return gemm(__func__, handle, {m, n, k, scalarTypeFor(computeType), alpha, beta},
+                {{a, typeNamed(__func__, typeA), lda, opA, strideA},
                  {b, typeNamed(__func__, typeB), ldb, opB, strideB},
-                 {c, typeNamed(__func__, typeC), ldc, 0, strideC},
-                 count});
+                 {c, typeNamed(__func__, typeC), ldc, 0, strideC}},
+                {count});
 }
 
 WARPGLASS_EXPORTED BlasStatus cublasGemmBatchedEx(BlasContext *handle, int opA, int opB, int m, int n, int k,
@@ -316,18 +291,11 @@ WARPGLASS_EXPORTED BlasStatus cublasGemmBatchedEx(BlasContext *handle, int opA, 
                                                   const void *beta, void *c, cudaDataType typeC, int ldc,
                                                   int count, int computeType, int /*algorithm*/)
 {
-    return gemm(__func__, handle,
-                {m,
-                 n,
-                 k,
-                 scalarTypeFor(computeType),
-                 alpha,
-                 beta,
-                 {a, typeNamed(__func__, typeA), lda, opA},
+    return gemm(__func__, handle, {m, n, k, scalarTypeFor(computeType), alpha, beta},
+                {{a, typeNamed(__func__, typeA), lda, opA},
                  {b, typeNamed(__func__, typeB), ldb, opB},
-                 {c, typeNamed(__func__, typeC), ldc},
-                 count,
-                 true});
+                 {c, typeNamed(__func__, typeC), ldc}},
+                {count, true});
 }
 
 } // namespace warpglass::runtime

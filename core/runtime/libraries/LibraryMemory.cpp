@@ -6,7 +6,7 @@ std::byte *LibraryMemory::access(const void *pointer, std::uint64_t bytes, bool 
                                  std::string_view role)
 {
     cudaError_t &fault = m_runtime.devices[m_context.stream.device].pendingFault;
-    const auto [memory, offset] = m_runtime.memory.find(reinterpret_cast<std::uint64_t>(pointer));
+    const auto [memory, offset] = m_runtime.memory.find(pointer);
     const std::string &function = m_context.call.function;
     if (fault != cudaSuccess) {
         return nullptr;
@@ -19,7 +19,7 @@ std::byte *LibraryMemory::access(const void *pointer, std::uint64_t bytes, bool 
         fault = cudaErrorIllegalAddress;
         return nullptr;
     }
-    if (memory->isFreed() || offset > memory->block.bytes || bytes > memory->block.bytes - offset) {
+    if (!memory->holds(offset, bytes)) {
         report(FindingKind::OutOfBounds, memory->block.name,
                fmt::format("{} goes {} for `{}`. {}{}", function,
                            memory->isFreed() ? "into freed memory" : "past the end of the memory", role,
@@ -57,9 +57,7 @@ void LibraryMemory::addMultiplyAdds(double count, ScalarKind type)
 
 void LibraryMemory::report(FindingKind kind, const std::string &buffer, const std::string &message) const
 {
-    const SourceLocation &location = m_context.call.location;
-    m_runtime.recorder.addFinding(
-        {.kind = kind, .location = location, .buffer = buffer, .message = message, .hostLocation = location});
+    m_runtime.recorder.addFinding(hostFinding(kind, m_context.call.location, buffer, message));
 }
 
 } // namespace warpglass::runtime

@@ -3,8 +3,6 @@
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/run/Block.h"
 
-#include <algorithm>
-
 namespace warpglass::sim {
 namespace {
 

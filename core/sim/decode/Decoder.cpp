@@ -206,6 +206,18 @@ Slot Decoder::destination(const ptx::Operand &target, DataType type)
     return slot;
 }
 
+std::vector<Slot> Decoder::itemRows(std::size_t index, DataType type, OperandRole role)
+{
+    std::vector<Slot> rows;
+    for (const ptx::Operand &item : items(index)) {
+        const Slot slot = role == OperandRole::Source ? source(item, type) : destination(item, type);
+        for (unsigned row = 0; row < rowsOf(type); ++row) {
+            rows.push_back(rowAfter(slot, row));
+        }
+    }
+    return rows;
+}
+
 AddressSlots Decoder::address(const ptx::Operand &place, StateSpace space)
 {
     if (!place.bracketed) {
@@ -275,10 +287,13 @@ bool Decoder::emit(const Op &op)
     return true;
 }
 
-bool Decoder::emitRowCopy(Slot to, Slot from)
+bool Decoder::emitRowCopy(Slot to, Slot from, unsigned rows)
 {
     const VectorHandlers *table = m_routine.vectorHandlers();
-    return emit(table ? table->copy : copyRow, {to, from});
+    for (unsigned row = 0; row < rows; ++row) {
+        emit(table ? table->copy : copyRow, {rowAfter(to, row), rowAfter(from, row)});
+    }
+    return true;
 }
 
 void Decoder::emitAddressOfLocal(Slot to, std::uint32_t variable, std::uint32_t depth, std::int64_t offset)
@@ -297,10 +312,13 @@ bool Decoder::emitCopy(const ptx::Operand &target, Slot from, DataType type)
     if (type == DataType::Pred) {
         return emit(copyPredicate, {to, from});
     }
-    for (unsigned row = 0; row < rowsOf(type); ++row) {
-        emitRowCopy(rowAfter(to, row), rowAfter(from, row));
-    }
-    return true;
+    return emitRowCopy(to, from, rowsOf(type));
+}
+
+bool Decoder::emitGroupWait(Op op)
+{
+    op.mode += static_cast<std::uint32_t>(operand(0).value);
+    return operand(0).kind == Kind::Integer && emit(op);
 }
 
 void Decoder::emitWarpMeeting()

@@ -11,6 +11,8 @@ class RoutineBuilder;
 using ptx::DataType;
 using ptx::StateSpace;
 
+enum class OperandRole : std::uint8_t { Source, Destination };
+
 /// One instruction, as an instruction family sees it.
 ///
 /// A family takes the modifiers that it understands, asks for the operands' slots and emits ops. What it
@@ -46,6 +48,8 @@ public:
     Slot destination(const ptx::Operand &target, DataType type);
     Slot destination(std::size_t index, DataType type) { return destination(operand(index), type); }
 
+    /// Each row of each of an operand's items().
+    std::vector<Slot> itemRows(std::size_t index, DataType type, OperandRole role);
     AddressSlots address(const ptx::Operand &place, StateSpace space);
     AddressSlots address(std::size_t index, StateSpace space) { return address(operand(index), space); }
 
@@ -70,11 +74,13 @@ public:
         return emit({handler, operands, mode});
     }
     bool emitCopy(const ptx::Operand &target, Slot from, DataType type);
-    bool emitRowCopy(Slot to, Slot from);
+    bool emitRowCopy(Slot to, Slot from, unsigned rows = 1);
 
     /// For one of Kernel::localVariables, which begins `depth` bytes below the top of the stack.
     void emitAddressOfLocal(Slot to, std::uint32_t variable, std::uint32_t depth, std::int64_t offset);
 
+    /// Adds to Op::mode how many groups a `wait_group` leaves pending. False unless its operand is a number.
+    bool emitGroupWait(Op op);
     /// Makes the next op wait until all of the warp's live lanes are at this instruction.
     void emitWarpMeeting();
 

@@ -119,4 +119,16 @@ RewrittenFunction FunctionRewriter::finish()
     return revision;
 }
 
+RewrittenFunction revise(const ptx::Program &program, const ptx::Function &original, bool literal)
+{
+    FunctionRewriter rewriter(original);
+    if (!program.debug) {
+        fuseProducts(rewriter);
+    }
+    if (!literal) {
+        foldIndexing(rewriter, program);
+    }
+    return rewriter.finish();
+}
+
 } // namespace warpglass::sim

@@ -62,4 +62,7 @@ void fuseProducts(FunctionRewriter &rewriter);
 /// Turns `[base + index * size]`, which PTX computes in 64 bits for each lane, into one operand.
 void foldIndexing(FunctionRewriter &rewriter, const ptx::Program &program);
 
+/// Makes the rewritings that suit the build. See LoweringOptions::literal.
+RewrittenFunction revise(const ptx::Program &program, const ptx::Function &original, bool literal);
+
 } // namespace warpglass::sim

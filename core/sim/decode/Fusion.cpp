@@ -69,7 +69,7 @@ bool hidesBranches(const ptx::Instruction &instruction)
 {
     const std::string_view opcode = instruction.opcode();
     const std::string &spelling = instruction.spelling;
-    if (opcode == "div" || opcode == "rem" || opcode == "rcp" || opcode == "sqrt") {
+    if (isOneOf(opcode, {"div", "rem", "rcp", "sqrt"})) {
         return !contains(spelling, ".approx") && !contains(spelling, ".full") && !spelling.ends_with(".u32");
     }
     return opcode == "call" || opcode == "membar" || opcode == "fence" || spelling == "rsqrt.approx.f64"

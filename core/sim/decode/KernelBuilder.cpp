@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::sim {
@@ -26,13 +27,9 @@ void forEachTermOf(const ptx::Function &function, const Visitor &visit)
 std::vector<std::uint32_t> rowsOfEach(const ptx::Program &program,
                                       const std::vector<std::uint32_t> &variables)
 {
-    std::vector<std::uint32_t> rows;
-    rows.reserve(variables.size());
-    for (const std::uint32_t variable : variables) {
-        rows.push_back(
-            std::min<std::uint64_t>(rowsFor(program.variables[variable].bytes), limits::rowsPerWarp));
-    }
-    return rows;
+    return mapped(variables, [&](std::uint32_t variable) -> std::uint32_t {
+        return std::min<std::uint64_t>(rowsFor(program.variables[variable].bytes), limits::rowsPerWarp);
+    });
 }
 
 } // namespace
@@ -104,11 +101,8 @@ std::vector<std::uint32_t> KernelBuilder::functionsCalledBy(const CallParts &cal
 
 std::vector<std::uint32_t> KernelBuilder::routinesCalledBy(const CallParts &call) const
 {
-    std::vector<std::uint32_t> routines = functionsCalledBy(call);
-    for (std::uint32_t &entry : routines) {
-        entry = m_routineOf.at(entry);
-    }
-    return routines;
+    return mapped(functionsCalledBy(call),
+                  [this](std::uint32_t function) { return m_routineOf.at(function); });
 }
 
 /// Depth first, so that callees come before callers. Lanes in a call then have the lower pc, and catch

@@ -1,5 +1,6 @@
 #include "core/sim/decode/RoutineBuilder.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 #include "core/base/Wording.h"
 #include "core/sim/decode/Decoder.h"
@@ -23,45 +24,12 @@ const Op *breathe(Context & /*context*/, const Op &op)
     return &op + 1;
 }
 
-const Op *pollPlainly(Context &context, const Op &op)
-{
-    poll(context, 1);
-    return &op + 1;
-}
-
-/// Lets others run while lanes wait on a plain variable, so that a check gets to see the write that they race
-/// with.
-void emitPolling(RoutineBuilder &routine, std::uint32_t header)
-{
-    Kernel &kernel = routine.builder.kernel;
-    kernel.communicates = true;
-    for (const std::uint32_t block : loopAt(routine.flow, header)) {
-        for (std::uint32_t at = routine.flow.blocks[block].begin; at < routine.flow.blocks[block].end; ++at) {
-            kernel.plainWaitLines.insert(routine.instructions[at].line);
-        }
-    }
-    kernel.plainWaitLines.erase(LineId::None);
-    routine.emit({pollPlainly});
-}
-
-RewrittenFunction revise(const KernelBuilder &builder, const ptx::Function &original)
-{
-    FunctionRewriter rewriter(original);
-    if (!builder.program().debug) {
-        fuseProducts(rewriter);
-    }
-    if (!builder.options.literal) {
-        foldIndexing(rewriter, builder.program());
-    }
-    return rewriter.finish();
-}
-
 } // namespace
 
 RoutineBuilder::RoutineBuilder(KernelBuilder &kernelBuilder, std::uint32_t routineIndex)
     : builder(kernelBuilder)
     , index(routineIndex)
-    , revision(revise(builder, builder.program().functions[builder.kernel.routines[index].function]))
+    , revision(revise(builder.program(), functionOf(builder.kernel, index), builder.options.literal))
     , function(revision.function)
     , flow(ptx::controlFlowOf(function))
     , instructions(function.instructions)
@@ -419,7 +387,7 @@ void RoutineBuilder::link()
         builder.kernel.ops[from].offset = std::int64_t{pcOf(target)} - from;
     }
     for (const auto &[table, targets] : m_jumpTables) {
-        std::ranges::transform(targets, std::back_inserter(builder.kernel.jumpTables[table]), pcOf);
+        builder.kernel.jumpTables[table] = mapped(targets, pcOf);
     }
 }
 

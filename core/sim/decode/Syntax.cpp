@@ -2,7 +2,7 @@
 
 #include "core/base/Text.h"
 
-#include <algorithm>
+#include "core/base/Containers.h"
 #include <ranges>
 
 namespace warpglass::sim {
@@ -46,8 +46,7 @@ std::vector<ptx::DataType> typesOf(const ptx::Instruction &instruction)
 
 const ptx::Operand *addressIn(const ptx::Instruction &instruction)
 {
-    const auto address = std::ranges::find(instruction.operands, true, &ptx::Operand::bracketed);
-    return address == instruction.operands.end() ? nullptr : &*address;
+    return findBy(instruction.operands, true, &ptx::Operand::bracketed);
 }
 
 bool isParameter(const ptx::Program &program, const ptx::Operand &address)

@@ -1,6 +1,8 @@
 #include "core/sim/decode/WaitLoops.h"
 
+#include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/decode/Syntax.h"
+#include "core/sim/run/Flow.h"
 
 #include <algorithm>
 #include <set>
@@ -63,6 +65,12 @@ bool hasDependencyCycle(std::vector<const ptx::Instruction *> instructions)
     return !instructions.empty();
 }
 
+const Op *pollPlainly(Context &context, const Op &op)
+{
+    poll(context, 1);
+    return &op + 1;
+}
+
 } // namespace
 
 std::span<const std::uint32_t> loopAt(const ptx::ControlFlow &flow, std::uint32_t header)
@@ -72,26 +80,43 @@ std::span<const std::uint32_t> loopAt(const ptx::ControlFlow &flow, std::uint32_
     return {first, last + 1};
 }
 
+std::vector<const ptx::Instruction *> instructionsOfLoop(const ptx::Function &function,
+                                                         const ptx::ControlFlow &flow, std::uint32_t header)
+{
+    std::vector<const ptx::Instruction *> instructions;
+    for (const std::uint32_t block : loopAt(flow, header)) {
+        for (std::uint32_t at = flow.blocks[block].begin; at < flow.blocks[block].end; ++at) {
+            instructions.push_back(&function.instructions[at]);
+        }
+    }
+    return instructions;
+}
+
 bool isPlainWaitLoop(const ptx::Program &program, const ptx::Function &function, const ptx::ControlFlow &flow,
                      std::uint32_t header)
 {
     if (!flow.blocks[header].lastOfLoop) {
         return false;
     }
-    std::vector<const ptx::Instruction *> instructions;
-    for (const std::uint32_t block : loopAt(flow, header)) {
-        for (std::uint32_t at = flow.blocks[block].begin; at < flow.blocks[block].end; ++at) {
-            if (instructions.size() == maxInstructions
-                || !isRepeatable(program, function.instructions[at], maxCallDepth)) {
-                return false;
-            }
-            instructions.push_back(&function.instructions[at]);
-        }
-    }
-    const auto isConditional = [](const ptx::Instruction *instruction) {
-        return instruction->guard.has_value();
+    const auto instructions = instructionsOfLoop(function, flow, header);
+    const auto repeats = [&](const ptx::Instruction *one) {
+        return isRepeatable(program, *one, maxCallDepth);
     };
-    return std::ranges::any_of(instructions, isConditional) && !hasDependencyCycle(std::move(instructions));
+    return instructions.size() <= maxInstructions && std::ranges::all_of(instructions, repeats)
+           && std::ranges::any_of(instructions,
+                                  [](const ptx::Instruction *one) { return one->guard.has_value(); })
+           && !hasDependencyCycle(instructions);
+}
+
+void emitPolling(RoutineBuilder &routine, std::uint32_t header)
+{
+    Kernel &kernel = routine.builder.kernel;
+    kernel.communicates = true;
+    for (const ptx::Instruction *instruction : instructionsOfLoop(routine.function, routine.flow, header)) {
+        kernel.plainWaitLines.insert(instruction->line);
+    }
+    kernel.plainWaitLines.erase(LineId::None);
+    routine.emit({pollPlainly});
 }
 
 } // namespace warpglass::sim

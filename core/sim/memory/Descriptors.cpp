@@ -2,6 +2,7 @@
 
 #include "core/sim/run/LaunchState.h"
 
+#include "core/base/Bytes.h"
 #include <cstring>
 
 namespace warpglass::sim {
@@ -47,8 +48,7 @@ std::array<std::byte, tensorMapBytes> encodeTensorMap(const TensorMap &map, Devi
 
 std::optional<TensorDescriptor> decodeTensorMap(std::span<const std::byte, tensorMapBytes> bytes)
 {
-    TensorDescriptor descriptor;
-    std::memcpy(&descriptor, bytes.data(), sizeof descriptor);
+    auto descriptor = valueAt<TensorDescriptor>(bytes.data());
     descriptor.view.fillsWithNan = bytes[offsetof(TensorDescriptor, view.fillsWithNan)] != std::byte{0};
     return descriptor.mark == tensorMark && descriptor.view.check() ? std::optional(descriptor)
                                                                     : std::nullopt;

@@ -2,7 +2,9 @@
 
 #include "core/base/Multiples.h"
 
+#include "core/base/Containers.h"
 #include <algorithm>
+#include <ranges>
 
 namespace warpglass::sim {
 namespace {
@@ -78,12 +80,7 @@ bool Heap::wasFreed(std::uint32_t number) const
 
 std::vector<std::uint64_t> Heap::chunks() const
 {
-    std::vector<std::uint64_t> addresses;
-    addresses.reserve(m_chunks.size());
-    for (const auto &[number, chunk] : m_chunks) {
-        addresses.push_back(address::ofHeapChunk(number));
-    }
-    return addresses;
+    return mapped(std::views::keys(m_chunks), address::ofHeapChunk);
 }
 
 void Heap::addGap(std::uint32_t offset, std::uint32_t bytes)

@@ -23,7 +23,6 @@ struct MemoryAccess : AccessForm
     const Block *owner = nullptr;
     Row steps; ///< Signed bytes from the first lane to each. 0 for those that take no part.
 
-    bool isWholeRun() const { return runLength == warpSize; }
     std::uint64_t offsetOf(unsigned lane) const { return first + static_cast<std::int32_t>(steps[lane]); }
     std::uint64_t addressOf(unsigned lane) const { return region.start + offsetOf(lane); }
 

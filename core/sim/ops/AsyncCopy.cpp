@@ -6,8 +6,6 @@
 #include "core/sim/run/LaunchLog.h"
 #include "core/sim/run/PendingCopies.h"
 
-#include <fmt/format.h>
-
 namespace warpglass::sim {
 namespace {
 
@@ -150,9 +148,7 @@ bool decodeAsyncCopy(Decoder &decoder)
     }
     if (decoder.take("wait_group")) {
 
-        const ptx::Operand &pending = decoder.operand(0);
-        return pending.kind == ptx::Operand::Kind::Integer
-               && decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value) + 1);
+        return decoder.emitGroupWait({.run = await, .mode = 1});
     }
     if (decoder.take("mbarrier") && decoder.take("arrive") && decoder.take("b64")) {
         const AddressSlots barrier = decoder.address(0, decoder.takeSpace());

@@ -2,7 +2,6 @@
 
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
-#include "core/sim/ops/MinMaxMode.h"
 #include "core/sim/ops/Updates.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/LaunchState.h"

@@ -1,5 +1,6 @@
 // Counting and finding bits, and moving fields and bytes within a register.
 
+#include "core/base/Bytes.h"
 #include "core/sim/ops/Integers.h"
 #include "core/sim/ops/PerLane.h"
 
@@ -11,11 +12,6 @@ constexpr Word notFound = 0xffffffff;
 
 template <class T>
 constexpr Word widthOf = 8 * sizeof(T);
-
-constexpr std::uint64_t lowBits(Word count)
-{
-    return count >= 64 ? ~0ULL : (1ULL << count) - 1;
-}
 
 template <class T>
 Word countOnes(T a)
@@ -164,20 +160,14 @@ bool decodeWord(Decoder &decoder)
 
 bool decodeBitField(Decoder &decoder)
 {
-    switch (decoder.takeType().value_or(DataType::Pred)) {
-    case DataType::B32:
-    case DataType::U32:
-        return decodeWord<std::uint32_t>(decoder);
-    case DataType::S32:
-        return decodeWord<std::int32_t>(decoder);
-    case DataType::B64:
-    case DataType::U64:
-        return decodeAs<std::uint64_t>(decoder);
-    case DataType::S64:
-        return decodeAs<std::int64_t>(decoder);
-    default:
+    return withInteger(decoder.takeType(), [&]<class T>(T) {
+        if constexpr (sizeof(T) == 4) {
+            return decodeWord<T>(decoder);
+        } else if constexpr (sizeof(T) == 8) {
+            return decodeAs<T>(decoder);
+        }
         return false;
-    }
+    });
 }
 
 } // namespace warpglass::sim

@@ -13,7 +13,8 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
 
 namespace warpglass::sim {
 namespace {
@@ -36,8 +37,7 @@ struct BulkForm
 template <class T, T (*combine)(AtomicUpdate<T>)>
 void reduceElement(std::byte *target, const std::byte *operand, bool keepsSubnormals)
 {
-    T value = 0;
-    std::memcpy(&value, operand, sizeof value);
+    const auto value = valueAt<T>(operand);
     const std::atomic_ref<T> cell(*reinterpret_cast<T *>(target));
     T old = cell.load();
     while (!cell.compare_exchange_weak(old, combine({old, value, 0, keepsSubnormals}))) {
@@ -96,7 +96,7 @@ public:
     {
         std::vector<std::byte> bytes;
         for (const Slot slot : slots()) {
-            std::ranges::copy(std::bit_cast<std::array<std::byte, 4>>(word(slot)), std::back_inserter(bytes));
+            appendTo(bytes, bytesOfValue(word(slot)));
         }
         transfer({}, {{addressAt(Target), static_cast<std::uint32_t>(bytes.size())}},
                  reducerFor(m_form.operation, m_form.type), [&bytes](const auto &) { return bytes; });
@@ -212,12 +212,11 @@ private:
         }
         const LaneMask ranks = m_form.isMulticast ? word(m_op.operands[Ranks]) & 0xffff : 1;
         for (const unsigned rank : LanesOf(ranks)) {
-            std::vector<AsyncSpan> mapped = targets;
-            for (AsyncSpan &target : mapped) {
-                target.address = inRank(target.address, rank);
-            }
+            const auto moved = mapped(targets, [&](AsyncSpan target) {
+                return AsyncSpan{inRank(target.address, rank), target.bytes};
+            });
             AsyncStart load(m_context, m_op, Load, laneBit(m_lane));
-            if (load.begin(sources, mapped, reducer)) {
+            if (load.begin(sources, moved, reducer)) {
                 load.finishLoad(convert(load.read()), inRank(addressAt(Signal), rank));
             }
             if ((m_context.active & laneBit(m_lane)) == 0) {
@@ -290,10 +289,9 @@ bool setTensor(Decoder &decoder, Op &op, bool isStore)
     decoder.take("tile");
     setAddress(decoder, op, isStore ? Target : Source, parts[0], StateSpace::Generic);
     setAddress(decoder, op, isStore ? Source : Target, decoder.operand(isStore ? 1 : 0), StateSpace::Shared);
-    std::vector<Slot> coordinates;
-    for (const ptx::Operand &coordinate : parts[1].items) {
-        coordinates.push_back(decoder.source(coordinate, DataType::S32));
-    }
+    std::vector<Slot> coordinates = mapped(parts[1].items, [&](const ptx::Operand &coordinate) {
+        return decoder.source(coordinate, DataType::S32);
+    });
     op.table = decoder.addSlotList(std::move(coordinates));
     return true;
 }
@@ -355,13 +353,8 @@ bool decodeAsyncStore(Decoder &decoder)
         || form.operation == CompareAndSwap) {
         return false;
     }
-    std::vector<Slot> words;
-    for (const ptx::Operand &value : decoder.items(1)) {
-        for (unsigned row = 0; row < rowsOf(form.type); ++row) {
-            words.push_back(rowAfter(decoder.source(value, form.type), row));
-        }
-    }
-    Op op{.run = forEachLane<&BulkTransfer::copyRegisters>, .table = decoder.addSlotList(std::move(words))};
+    Op op{.run = forEachLane<&BulkTransfer::copyRegisters>,
+          .table = decoder.addSlotList(decoder.itemRows(1, form.type, OperandRole::Source))};
     setAddress(decoder, op, Target, decoder.operand(0), space);
     setAddress(decoder, op, Signal, decoder.operand(2), space);
     return emitTransfer(decoder, op, form);
@@ -387,12 +380,7 @@ bool decodeBulkCopy(Decoder &decoder)
     }
     if (decoder.take("wait_group")) {
         const Completion completion = decoder.take("read") ? Completion::OfReads : Completion::Whole;
-        const ptx::Operand &pending = decoder.operand(0);
-        return pending.kind == ptx::Operand::Kind::Integer
-               && decoder.emit({await,
-                                {},
-                                static_cast<std::uint32_t>(pending.value),
-                                static_cast<std::uint32_t>(completion)});
+        return decoder.emitGroupWait({.run = await, .table = static_cast<std::uint32_t>(completion)});
     }
     return decodeCopy(decoder);
 }

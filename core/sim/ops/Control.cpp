@@ -5,8 +5,9 @@
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
-#include "core/sim/run/LaunchState.h"
 
+#include "core/base/Containers.h"
+#include "core/sim/run/LaunchState.h"
 #include <algorithm>
 
 namespace warpglass::sim {
@@ -37,10 +38,9 @@ const Op *branchByTable(Context &context, const Op &op)
 
 const Op *trap(Context &context, const Op &op)
 {
-    const auto &rows = context.kernel->fixedRows;
     const bool lacksGrid =
         !context.launch->call().cooperative
-        && std::ranges::find(rows, FixedRow::Source::GridWorkspace, &FixedRow::source) != rows.end();
+        && findBy(context.kernel->fixedRows, FixedRow::Source::GridWorkspace, &FixedRow::source);
     failLaunch(context, op, context.active,
                {.action = "ran into a trap.",
                 .hint = lacksGrid ? "Synchronising the grid needs a cooperative launch."
@@ -88,8 +88,7 @@ bool decodeUndefinedCall(Decoder &decoder, const ptx::Function &callee, const Ca
         }
         return copy;
     };
-    std::vector<Slot> arguments;
-    std::ranges::transform(site.arguments, std::back_inserter(arguments), padded);
+    const std::vector<Slot> arguments = mapped(site.arguments, padded);
     const Slot result = decoder.scratch(2);
     if (!decodeBuiltinCall(decoder, callee.name, result, arguments)
         && !decodeDeviceRuntimeCall(decoder, callee.name, result, arguments)) {
@@ -97,10 +96,7 @@ bool decodeUndefinedCall(Decoder &decoder, const ptx::Function &callee, const Ca
         throw Unsupported{"a call of " + quotedText(ptx::plainName(callee.name)),
                           missing.empty() ? "this module does not define it" : missing};
     }
-    for (unsigned row = 0; row < std::min(site.result.count, 2U); ++row) {
-        decoder.emitRowCopy(rowAfter(site.result.first, row), rowAfter(result, row));
-    }
-    return true;
+    return decoder.emitRowCopy(site.result.first, result, std::min(site.result.count, 2U));
 }
 
 bool decodeCall(Decoder &decoder)

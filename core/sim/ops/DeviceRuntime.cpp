@@ -1,10 +1,8 @@
 // The functions of CUDA's device runtime: launches from a kernel, with their streams, events and errors.
 // A kernel that calls them runs on one host thread, so they take no lock.
 
-#include "core/sim/ops/DeviceRuntime.h"
-
 #include "core/base/Multiples.h"
-#include "core/base/Text.h"
+
 #include "core/base/Wording.h"
 #include "core/hardware/LaunchCheck.h"
 #include "core/sim/decode/RoutineBuilder.h"
@@ -15,6 +13,9 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
+#include "core/sim/ops/ByteKernels.h"
 #include <cstring>
 
 namespace warpglass::sim {
@@ -50,32 +51,6 @@ constexpr auto errorWords = std::to_array<DeviceErrorWords>({
 constexpr std::uint64_t tailStream = 3;
 constexpr std::uint64_t fireAndForgetStream = 4;
 constexpr std::uint64_t firstHandle = 0x100;
-constexpr std::uint32_t bytesPerBlock = 256;
-
-/// Gives each thread one byte of the target. `source` puts its value in %value.
-std::string byteKernel(std::string_view name, std::string_view source)
-{
-    return fmt::format(R"(
-.entry {}(.param .u64 target, .param .u64 source, .param .u64 bytes)
-{{
-    .reg .pred %outside;
-    .reg .u16 %value;
-    .reg .u64 %index, %block, %at;
-    cvt.u64.u32 %index, %tid.x;
-    cvt.u64.u32 %block, %ctaid.x;
-    mad.lo.u64 %index, %block, {}, %index;
-    ld.param.u64 %at, [bytes];
-    setp.ge.u64 %outside, %index, %at;
-    @%outside ret;
-    ld.param.u64 %at, [source];
-    {}
-    ld.param.u64 %at, [target];
-    add.u64 %at, %at, %index;
-    st.u8 [%at], %value;
-    ret;
-}})",
-                       name, bytesPerBlock, source);
-}
 
 /// One lane's call. Each public function gives its result.
 class DeviceRuntimeCall
@@ -162,11 +137,7 @@ public:
     /// For calls that change nothing in an order where each grid follows those that were launched before it.
     std::uint64_t succeed() { return Success; }
 
-    std::uint64_t peekAtLastError()
-    {
-        const auto found = m_state.lastErrors.find(thread());
-        return found != m_state.lastErrors.end() ? found->second : Success;
-    }
+    std::uint64_t peekAtLastError() { return valueOr(m_state.lastErrors, thread(), Success); }
 
     std::uint64_t getLastError()
     {
@@ -251,9 +222,8 @@ private:
     template <class T>
     void store(std::uint64_t address, T value)
     {
-        Access access;
-        static_cast<AccessForm &>(access) = {AccessKind::Write, Ordering::Plain, sizeof value, sizeof value};
-        access.lanes = laneBit(m_lane) & m_context.active;
+        Access access{{AccessKind::Write, Ordering::Plain, sizeof value, sizeof value},
+                      laneBit(m_lane) & m_context.active};
         access.addresses[m_lane] = address;
         LaneData data{};
         std::memcpy(data[m_lane].data(), &value, sizeof value);
@@ -298,8 +268,8 @@ private:
     bool passesPrivateMemory(const ChildLaunch &child)
     {
         for (const std::vector<std::byte> &bytes : child.arguments) {
-            std::uint64_t pointer = 0;
-            std::memcpy(&pointer, bytes.data(), bytes.size() == sizeof pointer ? sizeof pointer : 0);
+            const auto pointer =
+                bytes.size() == sizeof(std::uint64_t) ? valueAt<std::uint64_t>(bytes.data()) : 0;
             const address::Kind kind = address::kindOf(pointer);
             if ((kind == address::Kind::Shared || kind == address::Kind::Local)
                 && regionOf(m_context, pointer).allows(pointer, {.bytes = 1})) {
@@ -345,17 +315,14 @@ private:
     DeviceError submitBytes(std::string_view kernel, std::uint64_t stream)
     {
         const auto &functions = m_context.kernel->program->functions;
-        const std::uint64_t blocks = divideRoundingUp(argument(2), bytesPerBlock);
+        const std::uint64_t blocks = divideRoundingUp(argument(2), byteKernelThreads);
         if (blocks > m_context.launch->gpu().limits.grid.x) {
             return failCall(InvalidValue, "No memory is that large.");
         }
         ChildLaunch child{static_cast<std::uint32_t>(
                               std::ranges::find(functions, kernel, &ptx::Function::name) - functions.begin()),
-                          {{static_cast<std::uint32_t>(blocks)}, {bytesPerBlock}}};
-        for (const unsigned index : {0, 1, 2}) {
-            const auto bytes = std::bit_cast<std::array<std::byte, sizeof(std::uint64_t)>>(argument(index));
-            child.arguments.emplace_back(bytes.begin(), bytes.end());
-        }
+                          {{static_cast<std::uint32_t>(blocks)}, {byteKernelThreads}}};
+        child.arguments = {bytesOfValue(argument(0)), bytesOfValue(argument(1)), bytesOfValue(argument(2))};
         return blocks == 0 || passesPrivateMemory(child) ? Success : submit(std::move(child), stream);
     }
 
@@ -379,17 +346,6 @@ const Op *callForEachLane(Context &context, const Op &op)
 }
 
 } // namespace
-
-std::optional<ModuleImage> deviceRuntimeImageFor(std::span<const ModuleImage *const> images)
-{
-    if (std::ranges::none_of(
-            images, [](const ModuleImage *image) { return contains(image->ptx, "__cudaCDP2Mem"); })) {
-        return std::nullopt;
-    }
-    return ModuleImage{".version 8.0\n.target sm_90\n.address_size 64\n"
-                       + byteKernel("warpglassCopy", "add.u64 %at, %at, %index; ld.u8 %value, [%at];")
-                       + byteKernel("warpglassFill", "cvt.u16.u64 %value, %at;")};
-}
 
 bool decodeDeviceRuntimeCall(Decoder &decoder, std::string_view name, Slot result,
                              std::span<const Slot> arguments)

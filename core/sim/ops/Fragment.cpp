@@ -1,5 +1,6 @@
 #include "core/sim/ops/Fragment.h"
 
+#include "core/base/Containers.h"
 #include "core/sim/decode/Syntax.h"
 
 #include <fmt/format.h>
@@ -201,15 +202,9 @@ bool addFragmentSlots(Decoder &decoder, std::size_t operand, OperandRole directi
                       unsigned words, std::vector<Slot> &slots)
 {
     const DataType type = element == MatrixElement::F64 ? DataType::F64 : DataType::F32;
-    const auto registers = decoder.items(operand);
-    for (const ptx::Operand &reg : registers) {
-        const Slot slot =
-            direction == OperandRole::Source ? decoder.source(reg, type) : decoder.destination(reg, type);
-        for (unsigned row = 0; row < rowsOf(type); ++row) {
-            slots.push_back(rowAfter(slot, row));
-        }
-    }
-    return registers.size() * rowsOf(type) == words;
+    const std::vector<Slot> rows = decoder.itemRows(operand, type, direction);
+    appendTo(slots, rows);
+    return rows.size() == words;
 }
 
 unsigned wmmaWordsOf(const Fragment &fragment)

@@ -74,8 +74,6 @@ void writeFragments(const Context &context, const Fragment &fragment, const Slot
 /// `kept` is the fragment of those that it has.
 std::vector<std::uint8_t> sparseColumnsOf(const Fragment &kept, const Row &metadata, unsigned selector);
 
-enum class OperandRole : std::uint8_t { Source, Destination };
-
 /// Appends the rows of an operand's registers to `slots`. False unless they are `words` rows.
 bool addFragmentSlots(Decoder &decoder, std::size_t operand, OperandRole direction, MatrixElement element,
                       unsigned words, std::vector<Slot> &slots);

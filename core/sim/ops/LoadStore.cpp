@@ -203,13 +203,8 @@ bool decodeLoadStore(Decoder &decoder)
     const AccessForm form{loads ? AccessKind::Read : AccessKind::Write, ordering,
                           static_cast<std::uint8_t>(bytes), static_cast<std::uint8_t>(ptx::sizeOf(type))};
     Op op{.run = handlerFor(decoder, address, form)};
-    unsigned piece = FirstData;
-    for (const ptx::Operand &value : values) {
-        const Slot slot = loads ? decoder.destination(value, type) : decoder.source(value, type);
-        for (unsigned row = 0; row < rowsOf(type); ++row) {
-            op.operands[piece++] = rowAfter(slot, row);
-        }
-    }
+    const OperandRole role = loads ? OperandRole::Destination : OperandRole::Source;
+    std::ranges::copy(decoder.itemRows(loads ? 0 : 1, type, role), &op.operands[FirstData]);
     if (loads && ordering != Ordering::Plain) {
         decoder.emit({notePolling});
     }

@@ -1,15 +1,11 @@
 // `mbarrier`: barriers that live in shared memory, and that threads arrive at and wait for separately.
 
+#include "core/sim/Kernel.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/AsyncTransfers.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/Mbarrier.h"
 #include "core/sim/run/PendingCopies.h"
-
-#include <fmt/format.h>
-
-#include "core/sim/Kernel.h"
-#include <cstring>
 
 namespace warpglass::sim {
 namespace {

@@ -67,9 +67,7 @@ void emitStore(Decoder &decoder, const ptx::Operand &value, Slot rows, std::uint
         decoder.emit(writer, {rows, rows, from}, offset % 4 * 8);
         return;
     }
-    for (unsigned row = 0; row < rowsOf(type); ++row) {
-        decoder.emitRowCopy(rowAfter(rows, row), rowAfter(from, row));
-    }
+    decoder.emitRowCopy(rows, from, rowsOf(type));
 }
 
 } // namespace

@@ -1,10 +1,12 @@
 // Special registers, clocks, and instructions that only tune a GPU.
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
-#include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 
+#include "core/base/Text.h"
+#include "core/sim/decode/RoutineBuilder.h"
 #include <algorithm>
 
 namespace warpglass::sim {
@@ -52,8 +54,7 @@ constexpr auto scalars = std::to_array<NamedRegister>({
 std::optional<FixedRow> fixedRowNamed(std::string_view name, const KernelBuilder &builder)
 {
     const std::size_t dot = name.find('.');
-    if (const auto *triple = std::ranges::find(triples, name.substr(0, dot), &NamedRegister::name);
-        triple != triples.end()) {
+    if (const auto *triple = findBy(triples, name.substr(0, dot), &NamedRegister::name)) {
         if (dot + 2 != name.size() || name.back() < 'x' || name.back() > 'z') {
             return std::nullopt;
         }
@@ -63,8 +64,8 @@ std::optional<FixedRow> fixedRowNamed(std::string_view name, const KernelBuilder
     if (name == "%reserved_smem_offset_1") {
         return FixedRow{Source::Constant, builder.reservedSharedAddress()};
     }
-    const auto *scalar = std::ranges::find(scalars, name, &NamedRegister::name);
-    return scalar != scalars.end() ? std::optional(scalar->row) : std::nullopt;
+    const auto *scalar = findBy(scalars, name, &NamedRegister::name);
+    return scalar ? std::optional(scalar->row) : std::nullopt;
 }
 
 /// Time passes with the work that a block does, so that a run can be repeated.
@@ -101,7 +102,7 @@ Slot specialRegister(Decoder &decoder, std::string_view name, DataType type)
             return rowsOf(type) == 1 ? builder.fixedRows({*row}) : builder.fixedRows({*row, {}});
         }
         const bool isHigh = name == "%clock_hi" || name == "%globaltimer_hi";
-        if (name == "%clock" || name == "%clock64" || name == "%globaltimer" || name == "%globaltimer_lo"
+        if (isOneOf(name, {"%clock", "%clock64", "%globaltimer", "%globaltimer_lo"})
             || (isHigh && rowsOf(type) == 1)) {
             const Slot now = decoder.scratch(2);
             decoder.emit(readClock, {now});
@@ -119,10 +120,8 @@ bool decodeSpecial(Decoder &decoder)
         return decoder.takeType() == DataType::U32 && decoder.emit(sleep, {decoder.source(0, DataType::U32)});
     }
     // Launches never overlap, so `griddepcontrol` has nothing to wait for. Registers are never short.
-    constexpr auto idle =
-        std::to_array<std::string_view>({"prefetch", "prefetchu", "createpolicy", "applypriority", "discard",
-                                         "pmevent", "griddepcontrol", "setmaxnreg"});
-    if (std::ranges::find(idle, opcode) == idle.end()) {
+    if (!isOneOf(opcode, {"prefetch", "prefetchu", "createpolicy", "applypriority", "discard", "pmevent",
+                          "griddepcontrol", "setmaxnreg"})) {
         return false;
     }
     decoder.takeEverything();

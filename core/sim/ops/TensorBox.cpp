@@ -3,8 +3,7 @@
 #include "core/base/Multiples.h"
 #include "core/sim/ops/FloatFormat.h"
 
-#include <fmt/format.h>
-
+#include "core/base/Bytes.h"
 #include <cstring>
 
 namespace warpglass::sim {
@@ -14,9 +13,8 @@ void roundToTf32(std::span<std::byte> floats)
 {
     constexpr int droppedBits = format::f32.fractionBits - format::tf32.fractionBits;
     for (std::size_t at = 0; at < floats.size(); at += sizeof(float)) {
-        std::uint32_t bits = 0;
-        std::memcpy(&bits, &floats[at], sizeof bits);
-        bits = format::tf32.encode(format::f32.decode(bits)) << droppedBits;
+        const std::uint32_t bits =
+            format::tf32.encode(format::f32.decode(valueAt<std::uint32_t>(&floats[at]))) << droppedBits;
         std::memcpy(&floats[at], &bits, sizeof bits);
     }
 }

@@ -209,8 +209,7 @@ Access surfaceAccessOf(Context &context, const Op &op, const TextureDescriptor &
 {
     const auto form = std::bit_cast<TextureForm>(op.mode);
     const TextureLayout &layout = surface.view.layout;
-    Access access;
-    static_cast<AccessForm &>(access) = {kind, Ordering::Plain, form.bytes, form.elementBytes};
+    Access access{{kind, Ordering::Plain, form.bytes, form.elementBytes}};
     for (const unsigned lane : LanesOf(lanes)) {
         const auto x = context.get<std::int32_t>(op.operands[FirstCoordinate], lane);
         const auto offset = surfaceOffsetOf(context, op, layout, lane);
@@ -313,11 +312,7 @@ bool decodeSample(Decoder &decoder)
         || (form.isFetch && (form.dimensions != 1 || form.isLayered))) {
         return false;
     }
-    std::vector<Slot> results;
-    for (const ptx::Operand &result : decoder.items(0)) {
-        results.push_back(decoder.destination(result, *resultType));
-    }
-    return emitTextureOp(decoder, op, form, std::move(results));
+    return emitTextureOp(decoder, op, form, decoder.itemRows(0, *resultType, OperandRole::Destination));
 }
 
 bool decodeSurfaceAccess(Decoder &decoder)
@@ -339,14 +334,8 @@ bool decodeSurfaceAccess(Decoder &decoder)
         || !takePlace(decoder, loads ? 1 : 0, DataType::S32, form, op)) {
         return false;
     }
-    std::vector<Slot> registers;
-    for (const ptx::Operand &value : values) {
-        const Slot slot = loads ? decoder.destination(value, type) : decoder.source(value, type);
-        for (unsigned row = 0; row < rowsOf(type); ++row) {
-            registers.push_back(rowAfter(slot, row));
-        }
-    }
-    return emitTextureOp(decoder, op, form, std::move(registers));
+    const OperandRole role = loads ? OperandRole::Destination : OperandRole::Source;
+    return emitTextureOp(decoder, op, form, decoder.itemRows(loads ? 0 : 1, type, role));
 }
 
 } // namespace

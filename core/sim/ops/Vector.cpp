@@ -2,10 +2,10 @@
 // every form lane by lane, and the tests hold the two against each other.
 
 #include "core/sim/decode/RoutineBuilder.h"
-#include "core/sim/ops/Families.h"
 #include "core/sim/ops/Predicates.h"
 #include "core/sim/ops/Relation.h"
 
+#include "core/base/Text.h"
 #include <algorithm>
 
 namespace warpglass::sim {
@@ -112,8 +112,7 @@ constexpr auto forms = std::to_array<VectorForm>({
 
 std::size_t sourceCountOf(std::string_view opcode)
 {
-    if (opcode == "cvt" || opcode == "neg" || opcode == "abs" || opcode == "rcp" || opcode == "sqrt"
-        || opcode == "ex2") {
+    if (isOneOf(opcode, {"cvt", "neg", "abs", "rcp", "sqrt", "ex2"})) {
         return 1;
     }
     return opcode == "mad" || opcode == "fma" ? 3 : 2;

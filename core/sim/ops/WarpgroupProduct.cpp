@@ -3,14 +3,14 @@
 
 #include "core/model/TensorMap.h"
 #include "core/sim/Observer.h"
-#include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/MatrixArithmetic.h"
 #include "core/sim/run/AsyncTransfers.h"
 #include "core/sim/run/Flow.h"
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include "core/base/Bytes.h"
+#include "core/sim/decode/RoutineBuilder.h"
 
 namespace warpglass::sim {
 namespace {
@@ -73,8 +73,7 @@ public:
         MatrixBits matrix(bytes.size() * 8 / m_width);
         const std::size_t rows = matrix.size() / m_depth;
         for (std::size_t index = 0; index < matrix.size(); ++index) {
-            std::uint32_t word = 0;
-            std::memcpy(&word, &bytes[index * m_width / 32 * 4], sizeof word);
+            const auto word = valueAt<std::uint32_t>(&bytes[index * m_width / 32 * 4]);
             matrix[m_isTransposed ? index % rows * m_depth + index / rows : index] =
                 word >> index * m_width % 32;
         }
@@ -285,8 +284,7 @@ unsigned takeColumns(Decoder &decoder, ProductForm form)
 /// From operand `next` on: whether D is added, the signs of A and B, and whether they are transposed.
 void takeOptions(Decoder &decoder, std::size_t next, WarpgroupOperands &operands, Op &op)
 {
-    const ptx::Operand &adds = decoder.operand(next++);
-    op.operands[Adds] = decoder.source(adds, DataType::Pred);
+    op.operands[Adds] = decoder.source(next++, DataType::Pred);
     if (operands.form.d != S32) {
         operands.negates = (decoder.operand(next).value < 0) != (decoder.operand(next + 1).value < 0);
         next += 2;
@@ -335,15 +333,6 @@ bool emitWarpgroupMeeting(Decoder &decoder)
     return decoder.emit(meeting);
 }
 
-bool decodeWait(Decoder &decoder)
-{
-    const ptx::Operand &pending = decoder.operand(0);
-
-    return pending.kind == ptx::Operand::Kind::Integer
-           && decoder.emit(await, {}, static_cast<std::uint32_t>(pending.value))
-           && emitWarpgroupMeeting(decoder);
-}
-
 } // namespace
 
 bool decodeWarpgroupProduct(Decoder &decoder)
@@ -354,7 +343,7 @@ bool decodeWarpgroupProduct(Decoder &decoder)
     decoder.emitWarpMeeting();
     return (decoder.take("fence") && decoder.emit({fence}) && emitWarpgroupMeeting(decoder))
            || (decoder.take("commit_group") && decoder.emit({commit}))
-           || (decoder.take("wait_group") && decodeWait(decoder))
+           || (decoder.take("wait_group") && decoder.emitGroupWait({await}) && emitWarpgroupMeeting(decoder))
            || (decoder.take("mma_async") && decodeProduct(decoder));
 }
 

@@ -51,11 +51,7 @@ void forEachRound(Access access, std::span<const AsyncSpan> spans, std::span<con
 
 Access accessOfOperation(const AsyncOperation &operation, AccessForm form, LaneMask lanes)
 {
-    Access access;
-    static_cast<AccessForm &>(access) = form;
-    access.lanes = lanes;
-    access.operation = &operation;
-    return access;
+    return {form, lanes, false, &operation};
 }
 
 std::byte *hostAddressOf(const Context &context, std::uint64_t address)
@@ -218,9 +214,7 @@ void AsyncStart::finishLoad(std::vector<std::byte> data, std::uint64_t barrier)
 {
     const unsigned lane = firstLane(m_lanes);
     constexpr std::uint8_t barrierBytes = sizeof(MbarrierState);
-    Access signal;
-    static_cast<AccessForm &>(signal) = {AccessKind::Atomic, Ordering::Release, barrierBytes, barrierBytes};
-    signal.lanes = m_lanes;
+    Access signal{{AccessKind::Atomic, Ordering::Release, barrierBytes, barrierBytes}, m_lanes};
     signal.addresses[lane] = barrier;
     const ClusterAddress place = findMbarrier(m_context, m_op, signal, lane, true);
     if (place.block == nullptr) {

@@ -4,7 +4,7 @@
 #include "core/model/ThreadId.h"
 #include "core/sim/Lanes.h"
 #include "core/sim/Limits.h"
-
+#include "core/sim/Op.h"
 #include "core/sim/run/AsyncOperation.h"
 
 #include <span>

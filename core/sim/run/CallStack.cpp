@@ -1,5 +1,6 @@
 #include "core/sim/run/CallStack.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 #include "core/base/Wording.h"
 #include "core/sim/memory/Address.h"
@@ -226,9 +227,7 @@ public:
 private:
     std::uint32_t wordAt(std::uint32_t row) const
     {
-        const auto restored = m_restored.find(row);
-        return restored != m_restored.end() ? restored->second
-                                            : m_block.registers[m_warp.firstRow + row][m_lane];
+        return valueOr(m_restored, row, m_block.registers[m_warp.firstRow + row][m_lane]);
     }
 
     const Kernel &m_kernel;

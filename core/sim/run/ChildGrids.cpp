@@ -11,6 +11,7 @@ void ChildQueue::addChildrenOf(const LaunchState &parent)
     constexpr std::uint64_t fewestBlocksForThreads = 64;
     const KernelCall &call = parent.call();
     const std::shared_ptr<const GridOrigin> &above = parent.origin();
+    m_lastChild = call.id.child;
     for (const bool areTails : {true, false}) {
         for (const ChildLaunch &child : parent.log().deviceRuntime.launches | std::views::reverse) {
             if ((child.place.stream == ChildPlace::Stream::Tail) != areTails) {
@@ -24,7 +25,7 @@ void ChildQueue::addChildrenOf(const LaunchState &parent)
                   .hostThreads = child.shape.grid.volume() < fewestBlocksForThreads ? 1 : call.hostThreads,
                   .device = call.device,
                   .id = call.id,
-                  .isChild = true,
+
                   .maxPendingLaunches = call.maxPendingLaunches},
                  areTails && !above ? nullptr : std::make_shared<const GridOrigin>(origin)});
         }
@@ -38,6 +39,7 @@ std::optional<ChildQueue::Entry> ChildQueue::takeNext()
     }
     Entry next = std::move(m_entries.back());
     m_entries.pop_back();
+    next.call.id.child = ++m_lastChild;
     return next;
 }
 

@@ -72,7 +72,8 @@ public:
     std::optional<Entry> takeNext();
 
 private:
-    std::vector<Entry> m_entries; ///< The last is the next.
+    std::vector<Entry> m_entries;  ///< The last is the next.
+    std::uint32_t m_lastChild = 0; ///< The LaunchId::child of the grid that ran last.
 };
 
 } // namespace warpglass::sim

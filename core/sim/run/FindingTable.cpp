@@ -37,7 +37,7 @@ std::optional<std::size_t> FindingTable::add(const LaunchState &launch, const Fi
     }
     const auto [place, isNew] = m_indices.try_emplace({id.index, std::move(unordered)}, entries.size());
     Entry &entry = isNew ? entries.emplace_back(Entry{key.level, {.launch = id}}) : entries[place->second];
-    if (entry.finding.launch != id) {
+    if (entry.finding.launch->round != id.round) {
         return std::nullopt;
     }
     if (!entry.rank || rank.outranks(*entry.rank)) {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Bytes.h"
 #include <cstring>
 
 namespace warpglass::sim {
@@ -73,10 +74,8 @@ void endMbarrierPhase(Block &block, std::uint32_t barrier)
 
 MbarrierState mbarrierAt(const Block &block, std::uint32_t address)
 {
-    MbarrierState state{};
     const auto *memory = reinterpret_cast<const std::byte *>(block.shared.data());
-    std::memcpy(&state, memory + (address & address::sharedOffsetMask), sizeof state);
-    return state;
+    return valueAt<MbarrierState>(memory + (address & address::sharedOffsetMask));
 }
 
 ClusterAddress findMbarrier(Context &context, const Op &op, const Access &access, unsigned lane,

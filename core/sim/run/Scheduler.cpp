@@ -2,6 +2,7 @@
 
 #include "core/sim/run/ThreadPositions.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 #include <algorithm>
 #include <thread>
@@ -236,8 +237,7 @@ void Scheduler::watchForDeadlock()
 
 void Scheduler::reportDeadlock(std::span<const Block> blocks)
 {
-    std::vector<const Block *> stuck;
-    std::ranges::transform(blocks, std::back_inserter(stuck), [](const Block &block) { return &block; });
+    const auto stuck = mapped(blocks, [](const Block &block) { return &block; });
     m_launch->recordDeadlock(deadlockOf(*m_launch, stuck));
 }
 

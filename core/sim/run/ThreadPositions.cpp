@@ -1,16 +1,18 @@
 #include "core/sim/run/ThreadPositions.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/sim/decode/Syntax.h"
 #include "core/sim/decode/WaitLoops.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
+#include "core/sim/run/Mbarrier.h"
 
 #include <fmt/format.h>
 
-#include "core/sim/run/Mbarrier.h"
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace warpglass::sim {
 namespace {
@@ -34,35 +36,32 @@ bool holdsNan(const Block &block, ThreadId thread, Slot slot, ptx::DataType type
     return type == ptx::DataType::F32 && std::isnan(std::bit_cast<float>(rows[0][thread.lane()]));
 }
 
-/// The basic blocks of the innermost loop around an instruction. Empty if there is none.
-std::span<const std::uint32_t> loopAround(const ptx::ControlFlow &flow, std::uint32_t instruction)
+/// The innermost loop around an instruction. Empty if there is none.
+std::vector<const ptx::Instruction *> loopAround(const ptx::Function &function, std::uint32_t instruction)
 {
-    std::span<const std::uint32_t> innermost;
-    for (const std::uint32_t header : flow.order) {
+    const ptx::ControlFlow flow = ptx::controlFlowOf(function);
+    for (const std::uint32_t header : flow.order | std::views::reverse) {
         if (flow.blocks[header].lastOfLoop
             && std::ranges::count(loopAt(flow, header), flow.blockOf[instruction]) != 0) {
-            innermost = loopAt(flow, header);
+            return instructionsOfLoop(function, flow, header);
         }
     }
-    return innermost;
+    return {};
 }
 
 /// Only literal code still has the operands.
 bool loopComparesNan(const Kernel &kernel, const Block &block, ThreadId thread, std::uint32_t pc)
 {
     const ptx::Function &function = functionAt(kernel, pc);
-    const ptx::ControlFlow flow = ptx::controlFlowOf(function);
     const Routine &routine = kernel.routines[kernel.origins[pc].routine];
     bool isFound = false;
     const auto lookAt = [&](std::uint32_t reg, bool /*isWritten*/) {
         const std::optional<Slot> slot = routine.registers[reg];
         isFound = isFound || (slot && holdsNan(block, thread, *slot, function.registers[reg].type));
     };
-    for (const std::uint32_t number : loopAround(flow, kernel.origins[pc].instruction)) {
-        for (std::uint32_t at = flow.blocks[number].begin; at < flow.blocks[number].end; ++at) {
-            if (function.instructions[at].opcode() == "setp") {
-                forEachRegister(function.instructions[at], lookAt);
-            }
+    for (const ptx::Instruction *instruction : loopAround(function, kernel.origins[pc].instruction)) {
+        if (instruction->opcode() == "setp") {
+            forEachRegister(*instruction, lookAt);
         }
     }
     return isFound;
@@ -149,8 +148,7 @@ std::optional<std::string> transactionHint(const LaunchState &launch,
             if (mbarrierAt(*block, barrier).lacksOnlyBytes()) {
                 return fmt::format(
                     "The barrier in {} of block {} expects {} in this phase, but its copies bring {}. The "
-                    "count is in "
-                    "bytes, and covers each copy's whole box, also what lies outside the tensor.",
+                    "count is in bytes, and covers each copy's whole box, also what lies outside the tensor.",
                     launch.kernel().sharedVariables[address::sharedVariableOf(barrier)].name,
                     toText(block->index), countText(count.expected, "byte"), groupedText(count.completed));
             }
@@ -162,14 +160,11 @@ std::optional<std::string> transactionHint(const LaunchState &launch,
 std::string hintFor(const LaunchState &launch, const std::vector<ThreadGroup> &threadGroups,
                     std::size_t blocks)
 {
-    const auto anyWaits = [&](WaitReason wait) {
-        return std::ranges::find(threadGroups, wait, &ThreadGroup::wait) != threadGroups.end();
-    };
+    const auto anyWaits = [&](WaitReason wait) { return findBy(threadGroups, wait, &ThreadGroup::wait); };
     const ThreadGroup &first = threadGroups.front();
     if (first.wait == WaitReason::Turn && first.comparesNan) {
         return "The loop compares floats, one of which is a NaN, and a NaN is not equal even to itself. "
-               "Compare "
-               "the bits, as integers.";
+               "Compare the bits, as integers.";
     }
     if (first.wait == WaitReason::Turn && launch.kernel().plainWaitLines.contains(first.line)) {
         return "Nothing in the loop changes its condition. If another thread is meant to, the flag must be "
@@ -202,12 +197,10 @@ std::vector<RunningThreads> runningThreads(const LaunchState &launch, std::vecto
     });
     std::vector<RunningThreads> running;
     for (const ThreadGroup &threadGroup : threadGroups) {
-        const auto sameLine =
-            std::ranges::find(running, threadGroup.threads.location, &RunningThreads::location);
-        if (sameLine == running.end()) {
-            running.push_back(threadGroup.threads);
-        } else {
+        if (auto *sameLine = findBy(running, threadGroup.threads.location, &RunningThreads::location)) {
             sameLine->count += threadGroup.threads.count;
+        } else {
+            running.push_back(threadGroup.threads);
         }
     }
     return running;

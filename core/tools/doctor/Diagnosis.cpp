@@ -1,6 +1,8 @@
 #include "core/tools/doctor/Diagnosis.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
+#include "core/platform/Files.h"
 
 #include <fmt/format.h>
 
@@ -75,8 +77,7 @@ std::optional<DoctorCheck> diagnoseFailedStart(const protocol::DriverFacts &fact
                                 ? "CUDA was lost when this computer was suspended."
                                 : "CUDA fails with an unknown error, as it often does after a suspend.",
                             "Close all programs that use CUDA and run `sudo rmmod nvidia_uvm && sudo "
-                            "modprobe nvidia_uvm`, or "
-                            "restart the computer.");
+                            "modprobe nvidia_uvm`, or restart the computer.");
     }
     if (status == InitStatus::NoDevice && facts.visibleDevices) {
         return brokenDriver(fmt::format("CUDA_VISIBLE_DEVICES is {}, which leaves no GPU.",
@@ -123,8 +124,8 @@ std::string_view checkStatusWord(CheckStatus status)
 DoctorCheck diagnoseDriver(const protocol::DriverFacts &facts, const MachineInfo &machine)
 {
     if (!machine.cudaProblem && machine.driver) {
-        const auto gpus = std::ranges::count_if(
-            machine.devices, [](const DeviceInfo &each) { return !each.id.isSimulator(); });
+        const auto gpus =
+            std::ranges::count_if(machine.devices, std::not_fn(&DeviceId::isSimulator), &DeviceInfo::id);
         return {CheckStatus::Fine, "Driver",
                 fmt::format("Runs CUDA {} and sees {} ({}).", toText(*machine.driver), countText(gpus, "GPU"),
                             facts.library)};
@@ -152,14 +153,12 @@ std::vector<DoctorCheck> diagnoseCompilers(const protocol::CompilerFacts &facts)
     const CheckStatus damage = hasNone ? CheckStatus::Broken : CheckStatus::Limited;
     const std::string reinstall =
         hasNone ? fmt::format("Install that toolkit again. Or {}", fetchCure) : "Another NVRTC is used.";
-    std::vector<DoctorCheck> checks;
-    checks.reserve(facts.compilers.size());
-    for (const NvrtcFacts &nvrtc : facts.compilers) {
-        checks.push_back(nvrtc.loadProblem.empty()
-                             ? DoctorCheck{CheckStatus::Fine, "NVRTC",
-                                           fmt::format("{} ({}).", toText(nvrtc.version), nvrtc.library)}
-                             : DoctorCheck{damage, "NVRTC", nvrtc.loadProblem, reinstall, download});
-    }
+    auto checks = mapped(facts.compilers, [&](const NvrtcFacts &nvrtc) -> DoctorCheck {
+        if (!nvrtc.loadProblem.empty()) {
+            return {damage, "NVRTC", nvrtc.loadProblem, reinstall, download};
+        }
+        return {CheckStatus::Fine, "NVRTC", fmt::format("{} ({}).", toText(nvrtc.version), nvrtc.library)};
+    });
     for (const std::string &library : facts.lackingBuiltins) {
         checks.push_back({damage, "NVRTC",
                           library + " has no libnvrtc-builtins beside it, and compiles nothing without.",
@@ -186,7 +185,7 @@ DoctorCheck diagnoseNvcc(const Result<protocol::ToolkitSetup> &toolkit)
                 fmt::format("{} at {} builds whole programs.", toText(toolkit->version), toolkit->nvcc)};
     }
     return {CheckStatus::Limited, "nvcc", toolkit.error().cause, toolkit.error().hint,
-            std::filesystem::exists(folderOf(Download::Nvcc)) ? std::nullopt : std::optional(Download::Nvcc)};
+            platform::pathExists(folderOf(Download::Nvcc)) ? std::nullopt : std::optional(Download::Nvcc)};
 }
 
 std::optional<DoctorCheck> diagnoseVersions(const protocol::CompilerFacts &facts, const DeviceInfo &gpu,

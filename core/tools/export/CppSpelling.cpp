@@ -2,8 +2,6 @@
 
 #include "core/base/Text.h"
 
-#include <fmt/format.h>
-
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -14,10 +12,8 @@ namespace {
 
 std::string unlike(std::string_view wanted, const std::set<std::string, std::less<>> &taken)
 {
-    std::string name;
-    for (const char letter : wanted) {
-        name += isNamePart(letter) ? letter : '_';
-    }
+    std::string name(wanted);
+    std::ranges::replace_if(name, std::not_fn(isNamePart), '_');
     while (taken.contains(name)) {
         name += '_';
     }
@@ -158,7 +154,7 @@ void CodeWriter::step(std::string_view comment)
     if (!m_text.ends_with("{\n")) {
         line({});
     }
-    line(fmt::format("// {}", comment));
+    line("// {}", comment);
 }
 
 } // namespace warpglass::tools

@@ -3,6 +3,8 @@
 #include "core/model/Column.h"
 #include "core/model/Compilation.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
 namespace warpglass::tools {
@@ -47,6 +49,12 @@ class CodeWriter
 {
 public:
     void line(std::string_view text);
+
+    template <class First, class... Rest>
+    void line(fmt::format_string<First, Rest...> format, First &&first, Rest &&...rest)
+    {
+        line(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
+    }
 
     /// A blank line, and a comment on what follows.
     void step(std::string_view comment);

@@ -1,5 +1,6 @@
 #include "core/tools/export/DeviceCode.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 
 #include <fmt/format.h>
@@ -58,8 +59,7 @@ private:
             return nullptr;
         }
         line.remove_prefix(directive.size());
-        const auto file = std::ranges::find(m_files, line.substr(0, line.find('"')), &SourceFile::path);
-        return file == m_files.end() ? nullptr : &*file;
+        return findBy(m_files, line.substr(0, line.find('"')), &SourceFile::path);
     }
 
     const std::vector<SourceFile> &m_files;

@@ -1,5 +1,6 @@
 #include "core/tools/export/HostData.h"
 
+#include "core/base/Containers.h"
 #include "core/data/values/ValueWriter.h"
 #include "core/formula/Numbers.h"
 #include "core/formula/Random.h"
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <ranges>
 
 namespace warpglass::tools {
 namespace {
@@ -117,22 +119,20 @@ void HostData::fill(const ExportedBuffer &buffer, const std::string &programName
         return;
     }
     const std::size_t numbers = input.count() * columnsOf(input.element).size();
-    std::vector<std::string> values;
     if (input.count() == 1 && hasFewColumnsAndNothingElse(input)) {
         assign(buffer.host + "[0]", input.element, input.at(0));
     } else if (numbers <= maxTableValues && hasFewColumnsAndNothingElse(input)) {
         fillByColumn(buffer);
     } else if (input.bytes().size() <= maxTableValues) {
-        for (const std::byte byte : input.bytes()) {
-            values.push_back(fmt::format("0x{:02x}", static_cast<int>(byte)));
-        }
+        const auto values = mapped(
+            input.bytes(), [](std::byte byte) { return fmt::format("0x{:02x}", static_cast<int>(byte)); });
         const std::string table = addTable("unsigned char", buffer.host + "_bytes", values);
-        m_code.line(fmt::format("memcpy((void *){}, {}, {});", buffer.host, table, buffer.bytes));
+        m_code.line("memcpy((void *){}, {}, {});", buffer.host, table, buffer.bytes);
     } else {
         const std::string stem = m_spelling.local(std::filesystem::path(programName).stem().string());
         files.emplace_back(fmt::format("{}.{}.bin", stem, buffer.host), input);
-        m_code.line(fmt::format("{}(\"{}\", {}, {});", m_helpers.use(Helper::Load), files.back().first,
-                                buffer.host, buffer.bytes));
+        m_code.line("{}(\"{}\", {}, {});", m_helpers.use(Helper::Load), files.back().first, buffer.host,
+                    buffer.bytes);
     }
 }
 
@@ -141,11 +141,9 @@ void HostData::fillByColumn(const ExportedBuffer &buffer)
     const Buffer &input = buffer.buffer->input;
     std::vector<std::string> statements;
     for (const Column &column : columnsOf(input.element)) {
-        std::vector<std::string> values;
-        values.reserve(input.count());
-        for (std::size_t index = 0; index < input.count(); ++index) {
-            values.push_back(CppSpelling::literal(column.scalar, input.at(index) + column.offset));
-        }
+        const auto values = mapped(std::views::iota(std::size_t{0}, input.count()), [&](std::size_t index) {
+            return CppSpelling::literal(column.scalar, input.at(index) + column.offset);
+        });
         std::string value = values.front();
         if (std::ranges::count(values, value) < std::ssize(values)) {
             const std::string name = member(buffer.host, column.path.empty() ? "values" : column.path);
@@ -187,10 +185,10 @@ void HostData::assignPointer(const std::string &target, const Type &type, std::s
 {
     const auto [path, pointer] = pointerAt(type, at);
     if (m_spelling.isOpen(type)) {
-        m_code.line(fmt::format("{}{} = {};", target, path, address(slot, *pointer)));
+        m_code.line("{}{} = {};", target, path, address(slot, *pointer));
     } else {
-        m_code.line(fmt::format("{}<const void *>({}, {}) = {};", m_helpers.use(Helper::FieldAt), target, at,
-                                address(slot, *pointer)));
+        m_code.line("{}<const void *>({}, {}) = {};", m_helpers.use(Helper::FieldAt), target, at,
+                    address(slot, *pointer));
     }
 }
 
@@ -223,12 +221,12 @@ void HostData::print(const ExportedBuffer &buffer)
                          + field(fmt::format("{}[{}]", buffer.host, m_index), input.element, column));
     }
     const bool isPlain = input.element.kind == TypeKind::Scalar;
-    m_code.line(fmt::format("printf(\"{}:\");", input.name));
+    m_code.line("printf(\"{}:\");", input.name);
     const std::string format =
         fmt::format("{}{}{}", isPlain ? " " : "\\n  {", fmt::join(formats, ", "), isPlain ? "" : "}");
     loop(std::min(input.count(), printedElements),
          {fmt::format("printf(\"{}\", {});", format, fmt::join(values, ", "))});
-    m_code.line(fmt::format("printf(\"{}\\n\");", input.count() > printedElements ? " ..." : ""));
+    m_code.line("printf(\"{}\\n\");", input.count() > printedElements ? " ..." : "");
 }
 
 std::string HostData::field(const std::string &target, const Type &type, const Column &column) const
@@ -242,7 +240,7 @@ std::string HostData::field(const std::string &target, const Type &type, const C
 
 void HostData::loop(std::size_t count, const std::vector<std::string> &statements)
 {
-    m_code.line(fmt::format("for (size_t {0} = 0; {0} < {1}; ++{0}) {{", m_index, count));
+    m_code.line("for (size_t {0} = 0; {0} < {1}; ++{0}) {{", m_index, count);
     for (const std::string &statement : statements) {
         m_code.line(statement);
     }
@@ -296,7 +294,7 @@ bool HostData::fillRandomly(const ExportedBuffer &buffer)
     }
     const std::string state = m_spelling.local(buffer.host + "_seed");
     const std::string call = fmt::format("{}({}, {})", m_helpers.use(Helper::Random), state, bits);
-    m_code.line(fmt::format("unsigned long long {} = {:#x};", state, seed));
+    m_code.line("unsigned long long {} = {:#x};", state, seed);
     loop(buffer, fmt::format("({}){}", literalType(kind),
                              isFloating(kind) ? call : fmt::format("({} * {})", call, usualRandomIntegers)));
     return true;
@@ -309,7 +307,7 @@ std::string HostData::addTable(const std::string &type, const std::string &name,
     std::string table = m_spelling.global(name);
     const std::string list = fmt::format("{}", fmt::join(values, ", "));
     if (values.size() <= maxInlineValues && list.size() < lineLength) {
-        m_code.line(fmt::format("const {} {}[] = {{{}}};", type, table, list));
+        m_code.line("const {} {}[] = {{{}}};", type, table, list);
         return table;
     }
     tableDeclarations +=

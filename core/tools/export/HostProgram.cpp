@@ -101,7 +101,7 @@ public:
         m_code.line("int main(int argc, char **argv)");
         m_code.line("{");
         for (const std::string &space : m_spelling.namespaces()) {
-            m_code.line(fmt::format("using namespace {};", space));
+            m_code.line("using namespace {};", space);
         }
         makeInputs(name);
         copyIn();
@@ -117,9 +117,11 @@ public:
     }
 
 private:
-    void checked(const std::string &call)
+    template <class... Values>
+    void checked(fmt::format_string<Values...> call, Values &&...values)
     {
-        m_code.line(fmt::format("{}({});", m_helpers.use(Helper::Check), call));
+        m_code.line("{}({});", m_helpers.use(Helper::Check),
+                    fmt::format(call, std::forward<Values>(values)...));
     }
 
     static bool isVariable(const ExportedBuffer &buffer) { return !buffer.buffer->variableSymbol.empty(); }
@@ -128,8 +130,8 @@ private:
     {
         m_code.step("1. Make the inputs in the host's memory.");
         for (const ExportedBuffer &buffer : m_buffers) {
-            m_code.line(fmt::format("{0} *{1} = {2}<{0}>({3});", buffer.type, buffer.host,
-                                    m_helpers.use(Helper::Allocate), buffer.buffer->input.count()));
+            m_code.line("{0} *{1} = {2}<{0}>({3});", buffer.type, buffer.host,
+                        m_helpers.use(Helper::Allocate), buffer.buffer->input.count());
             m_data.fill(buffer, name);
         }
     }
@@ -139,8 +141,8 @@ private:
         m_code.step("2. Allocate the GPU's memory, and copy the inputs there.");
         for (const ExportedBuffer &buffer : m_buffers) {
             if (!isVariable(buffer)) {
-                m_code.line(fmt::format("{} *{} = nullptr;", buffer.type, buffer.device));
-                checked(fmt::format("cudaMalloc(&{}, {})", buffer.device, buffer.bytes));
+                m_code.line("{} *{} = nullptr;", buffer.type, buffer.device);
+                checked("cudaMalloc(&{}, {})", buffer.device, buffer.bytes);
             }
         }
         for (const ExportedBuffer &buffer : m_buffers) {
@@ -153,11 +155,10 @@ private:
                 continue;
             }
             if (!isVariable(buffer)) {
-                checked(fmt::format("cudaMemcpy({}, {}, {}, cudaMemcpyHostToDevice)", buffer.device,
-                                    buffer.host, buffer.bytes));
+                checked("cudaMemcpy({}, {}, {}, cudaMemcpyHostToDevice)", buffer.device, buffer.host,
+                        buffer.bytes);
             } else if (!buffer.buffer->keepsInitialValue) {
-                checked(
-                    fmt::format("cudaMemcpyToSymbol({}, {}, {})", buffer.device, buffer.host, buffer.bytes));
+                checked("cudaMemcpyToSymbol({}, {}, {})", buffer.device, buffer.host, buffer.bytes);
             }
         }
     }
@@ -166,14 +167,14 @@ private:
     {
         m_code.step("3. Launch. A launch returns at once, so a fault shows only when the host waits for it.");
         if (const auto stackBytes = m_job.image.stackBytes) {
-            checked(fmt::format("cudaDeviceSetLimit(cudaLimitStackSize, {})", *stackBytes));
+            checked("cudaDeviceSetLimit(cudaLimitStackSize, {})", *stackBytes);
         }
         auto repeat = m_job.repeats.begin();
         for (std::size_t index = 0; index < m_job.launches.size(); ++index) {
             const bool isRepeated = repeat != m_job.repeats.end() && index >= repeat->firstLaunch;
             if (isRepeated && index == repeat->firstLaunch) {
-                m_code.line(fmt::format("for (int {0} = 0; {0} < {1}; ++{0}) {{",
-                                        m_spelling.global("roundIndex"), repeat->rounds));
+                m_code.line("for (int {0} = 0; {0} < {1}; ++{0}) {{", m_spelling.global("roundIndex"),
+                            repeat->rounds);
             }
             // Each launch has its own names for its arguments.
             const bool needsBraces = m_job.launches.size() > 1 && (!isRepeated || repeat->launchCount > 1);
@@ -197,8 +198,8 @@ private:
         for (const BufferSwap &swap : repeat.swaps) {
             const ExportedBuffer &one = m_buffers.at(static_cast<std::size_t>(swap.first));
             const ExportedBuffer &other = m_buffers.at(static_cast<std::size_t>(swap.second));
-            m_code.line(fmt::format("std::swap({0}{1}, {0}{2});", one.type == other.type ? "" : "(void *&)",
-                                    one.device, other.device));
+            m_code.line("std::swap({0}{1}, {0}{2});", one.type == other.type ? "" : "(void *&)", one.device,
+                        other.device);
         }
         m_code.line("}");
     }
@@ -225,25 +226,24 @@ private:
         constexpr std::uint32_t sharedWithoutAsking = 48 << 10;
         const auto [grid, block, shared] = launch.shape;
         if (shared + kernel.sharedBytes > sharedWithoutAsking) {
-            checked(fmt::format("cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, {})",
-                                name, shared));
+            checked("cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, {})", name,
+                    shared);
         }
         const auto extent = [](Dim3 size) {
             return fmt::format(fmt::runtime(size.y == 1 && size.z == 1 ? "{}" : "dim3({})"),
                                experiment::dimensionsText(size));
         };
         if (!launch.cooperative) {
-            m_code.line(fmt::format("{}<<<{}, {}{}>>>({});", name, extent(grid), extent(block),
-                                    shared == 0 ? "" : fmt::format(", {}", shared),
-                                    fmt::join(arguments, ", ")));
+            m_code.line("{}<<<{}, {}{}>>>({});", name, extent(grid), extent(block),
+                        shared == 0 ? "" : fmt::format(", {}", shared), fmt::join(arguments, ", "));
             checked("cudaGetLastError()");
             return {};
         }
         const std::string list = m_spelling.global("arguments");
-        m_code.line(fmt::format("void *{}[] = {{{}{}}};", list, arguments.empty() ? "nullptr" : "(void *)&",
-                                fmt::join(arguments, ", (void *)&")));
-        checked(fmt::format("cudaLaunchCooperativeKernel((void *){}, {}, {}, {}, {})", name, extent(grid),
-                            extent(block), list, shared));
+        m_code.line("void *{}[] = {{{}{}}};", list, arguments.empty() ? "nullptr" : "(void *)&",
+                    fmt::join(arguments, ", (void *)&"));
+        checked("cudaLaunchCooperativeKernel((void *){}, {}, {}, {}, {})", name, extent(grid), extent(block),
+                list, shared);
         return {};
     }
 
@@ -259,12 +259,11 @@ private:
             if (!needsAddress) {
                 return address;
             }
-            m_code.line(fmt::format("const void *{} = {};", name, address));
+            m_code.line("const void *{} = {};", name, address);
         } else if (type.kind == TypeKind::Scalar && !isFp8(type.scalar)) {
             const std::string literal = CppSpelling::literal(type.scalar, value.bytes.data());
-            m_code.line(
-                fmt::format("const {} {} = {};", typeName, name,
-                            type.enumerators.empty() ? literal : fmt::format("({}){}", typeName, literal)));
+            m_code.line("const {} {} = {};", typeName, name,
+                        type.enumerators.empty() ? literal : fmt::format("({}){}", typeName, literal));
         } else {
             m_code.line(m_spelling.isOpen(type) ? fmt::format("{} {} = {{}};", typeName, name)
                                                 : fmt::format("{0} &{1} = *{2}<{0}>(1);", typeName, name,
@@ -290,18 +289,20 @@ private:
     {
         m_code.step("4. Copy the results back, and show them.");
         for (const ExportedBuffer &buffer : m_buffers) {
-            checked(isVariable(buffer) ? fmt::format("cudaMemcpyFromSymbol({}, {}, {})", buffer.host,
-                                                     buffer.device, buffer.bytes)
-                                       : fmt::format("cudaMemcpy({}, {}, {}, cudaMemcpyDeviceToHost)",
-                                                     buffer.host, buffer.device, buffer.bytes));
+            if (isVariable(buffer)) {
+                checked("cudaMemcpyFromSymbol({}, {}, {})", buffer.host, buffer.device, buffer.bytes);
+            } else {
+                checked("cudaMemcpy({}, {}, {}, cudaMemcpyDeviceToHost)", buffer.host, buffer.device,
+                        buffer.bytes);
+            }
         }
         for (const ExportedBuffer &buffer : m_buffers) {
             m_data.print(buffer);
         }
         m_code.line("if (argc > 1) {");
         for (const ExportedBuffer &buffer : m_buffers) {
-            m_code.line(fmt::format("{}(argv[1], \"{}.bin\", {}, {});", m_helpers.use(Helper::Save),
-                                    buffer.buffer->input.name, buffer.host, buffer.bytes));
+            m_code.line("{}(argv[1], \"{}.bin\", {}, {});", m_helpers.use(Helper::Save),
+                        buffer.buffer->input.name, buffer.host, buffer.bytes);
         }
         m_code.line("}");
     }
@@ -311,9 +312,9 @@ private:
         m_code.step("5. Give the memory back.");
         for (const ExportedBuffer &buffer : m_buffers) {
             if (!isVariable(buffer)) {
-                checked(fmt::format("cudaFree({})", buffer.device));
+                checked("cudaFree({})", buffer.device);
             }
-            m_code.line(fmt::format("free({});", buffer.host));
+            m_code.line("free({});", buffer.host);
         }
         m_code.line("return EXIT_SUCCESS;");
     }

@@ -1,12 +1,11 @@
 #include "core/tools/grading/Reports.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 
 #include <QRegularExpression>
 #include <csv.h>
 #include <fmt/format.h>
-
-#include <ranges>
 
 namespace warpglass::tools {
 namespace {
@@ -26,11 +25,8 @@ using Row = Roster::Row;
 
 std::string tableText(const std::vector<Row> &rows)
 {
-    std::string text;
-    for (const Row &row : rows) {
-        text += fmt::format("{}\r\n", fmt::join(row | std::views::transform(cellOf), ","));
-    }
-    return text;
+    return sumOf<std::string>(
+        rows, [](const Row &row) { return fmt::format("{}\r\n", fmt::join(mapped(row, cellOf), ",")); });
 }
 
 /// A grade that is left empty stays as it is in the system, where 0 would overrule an excuse.
@@ -48,9 +44,9 @@ std::optional<double> decimalIn(std::string cell)
 }
 
 /// "Lab 1 (4711)" or "Lab 1 [Total Pts: 20 Score] |4711".
-std::optional<std::size_t> assignmentColumn(const Gradebook &book, const std::string &assignment)
+std::optional<std::size_t> assignmentColumn(const Roster *roster, const std::string &assignment)
 {
-    const Row header = book.roster ? book.roster->header : Row();
+    const Row header = roster != nullptr ? roster->header : Row();
     const auto found = std::ranges::find_if(header, [&](const std::string &name) {
         return name.starts_with(assignment + " (") || name.starts_with(assignment + " [");
     });
@@ -92,7 +88,7 @@ Result<std::vector<Row>> moodleRows(const Gradebook &book, const Roster *workshe
 std::vector<Row> canvasRows(const Gradebook &book, const Roster *roster, const std::string &assignment)
 {
     const Row names{"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
-    const auto column = roster != nullptr ? assignmentColumn(book, assignment) : std::nullopt;
+    const auto column = assignmentColumn(roster, assignment);
     const double maximum =
         (column && !roster->pointsPossible.empty() ? decimalIn(roster->pointsPossible[*column])
                                                    : std::nullopt)
@@ -112,7 +108,7 @@ std::vector<Row> canvasRows(const Gradebook &book, const Roster *roster, const s
 
 std::vector<Row> blackboardRows(const Gradebook &book, const Roster *roster, const std::string &assignment)
 {
-    const auto column = roster != nullptr ? assignmentColumn(book, assignment) : std::nullopt;
+    const auto column = assignmentColumn(roster, assignment);
     const std::string heading = column ? roster->header[*column] : assignment;
     const QString total =
         QRegularExpression(R"(\[\D*([\d.,]+))").match(QString::fromStdString(heading)).captured(1);

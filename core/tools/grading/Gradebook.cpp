@@ -1,15 +1,15 @@
 #include "core/tools/grading/Gradebook.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/experiment/program/ForeignCode.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 
 #include <QRegularExpression>
 #include <QTemporaryDir>
 #include <fmt/format.h>
-
-#include <ranges>
 
 namespace warpglass::tools {
 namespace {
@@ -28,11 +28,7 @@ std::string kindOfMistake(const Assessment &assessment)
 
 double Gradebook::fullPoints() const
 {
-    double points = 0;
-    for (const Checker &checker : checkers) {
-        points += checker.lesson().rules.points;
-    }
-    return points;
+    return sumOf<double>(checkers, [](const Checker &checker) { return checker.lesson().rules.points; });
 }
 
 std::size_t Gradebook::passedCount() const
@@ -83,8 +79,7 @@ std::vector<CommonMistake> Gradebook::commonMistakes() const
             }
         }
     }
-    std::vector<CommonMistake> mistakes;
-    std::ranges::move(byKind | std::views::values, std::back_inserter(mistakes));
+    auto mistakes = mapped(byKind, [](const auto &entry) { return entry.second; });
     std::ranges::stable_sort(mistakes, std::greater(),
                              [](const CommonMistake &each) { return each.grades.size(); });
     return mistakes;
@@ -147,8 +142,7 @@ Result<std::string> saveCopyToOpen(const Gradebook &book, const Grade &grade)
         return fail(ErrorCode::BadFile,
                     fmt::format("{} cannot be opened. {}", grade.name, grade.assessment.message));
     }
-    std::error_code reportedBelow;
-    std::filesystem::create_directories(experiment::openedSubmissionsFolder(), reportedBelow);
+    platform::makeFolder(experiment::openedSubmissionsFolder());
     QTemporaryDir place(QString::fromStdString(experiment::openedSubmissionsFolder() / "XXXXXX"));
     place.setAutoRemove(false);
     const std::string folder = place.path().toStdString();

@@ -1,5 +1,6 @@
 #include "core/tools/grading/Grader.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/platform/Confinement.h"
@@ -260,9 +261,7 @@ Result<GradingLimits> limitsFor(const Course &course, const SubmissionSet &handI
     // Room to map is more than a program touches.
     limits.isolation.memoryBytes = 2 * limits.memoryBytes;
     limits.isolation.hidden = {course.folder};
-    for (const Submission &submission : handIn.submissions) {
-        limits.isolation.hidden.push_back(submission.folder);
-    }
+    appendTo(limits.isolation.hidden, mapped(handIn.submissions, &Submission::folder));
     return limits;
 }
 
@@ -322,9 +321,7 @@ Result<Gradebook> gradeSubmissions(const Course &course, const SubmissionSet &ha
             return grade.lesson ? worker.grade(submissions[index], *keys[*grade.lesson], progress.stop, grade)
                                 : Result<>();
         }));
-    for (std::optional<GradingKey> &key : keys) {
-        book.checkers.push_back(std::move(key->checker));
-    }
+    book.checkers = mapped(keys, [](std::optional<GradingKey> &key) { return std::move(key->checker); });
     book.skipped = skippedFiles(handIn, book.grades);
     book.listStudents();
     return book;

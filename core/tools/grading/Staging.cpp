@@ -31,12 +31,6 @@ bool leadsOut(const fs::path &relative)
     return relative.empty() || relative.is_absolute() || *relative.lexically_normal().begin() == "..";
 }
 
-bool isThere(const fs::path &path)
-{
-    std::error_code missing;
-    return fs::exists(fs::symlink_status(path, missing));
-}
-
 /// Reads the files of one submission, by their paths within its folder.
 class SubmissionReader
 {

@@ -1,8 +1,10 @@
 #include "core/tools/grading/Submissions.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/platform/FileReader.h"
+#include "core/platform/Files.h"
 #include "core/tools/lessons/Archive.h"
 
 #include <QRegularExpression>
@@ -55,11 +57,8 @@ struct FolderListing
     /// At any depth.
     std::size_t cudaSources() const
     {
-        std::size_t count = std::ranges::count_if(files, isCudaSource);
-        for (const FolderListing &inner : folders) {
-            count += inner.cudaSources();
-        }
-        return count;
+        return std::ranges::count_if(files, isCudaSource)
+               + sumOf<std::size_t>(folders, &FolderListing::cudaSources);
     }
 };
 
@@ -113,20 +112,20 @@ public:
 
     Result<> add(const fs::path &given)
     {
-        std::error_code missing;
-        if (!fs::exists(fs::symlink_status(given, missing))) {
+        if (!isThere(given)) {
             return fail(ErrorCode::BadFile, fmt::format("There is no file or folder {}.", given.string()));
         }
+        std::error_code missing;
         // A shell's *.cu names links too, and they must not be followed.
         const fs::path folder = fs::canonical(fs::absolute(given).parent_path(), missing);
-        if (!fs::is_directory(given, missing) && !isArchive(given)) {
+        if (!platform::isFolder(given) && !isArchive(given)) {
             found.submissions.push_back(
                 {given, folder / given.filename(), folder, {}, studentNamedBy(given, false)});
             return {};
         }
         const fs::path name = m_isAlone ? "" : given;
-        auto top = fs::is_directory(given, missing) ? listingOf(fs::canonical(given, missing), name)
-                                                    : unpacked(given, name);
+        auto top = platform::isFolder(given) ? listingOf(fs::canonical(given, missing), name)
+                                             : unpacked(given, name);
         WARPGLASS_TRY(top);
         return m_isAlone ? addClass(std::move(*top), given) : addOneStudents(std::move(*top), given);
     }
@@ -166,8 +165,7 @@ private:
                            m_allowance.bytes - (before.bytes - own.bytes)};
             return listingOf(*folder, name);
         }
-        std::error_code ignored;
-        fs::remove_all(*folder, ignored);
+        platform::removeAll(*folder);
         if (name.empty() || done.error().code == ErrorCode::Stopped) {
             return fail(done.error());
         }
@@ -349,6 +347,12 @@ private:
 };
 
 } // namespace
+
+bool isThere(const fs::path &path)
+{
+    std::error_code missing;
+    return fs::exists(fs::symlink_status(path, missing));
+}
 
 bool isCudaSource(const fs::path &path)
 {

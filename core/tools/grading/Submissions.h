@@ -30,6 +30,9 @@ struct SubmissionSet
     std::shared_ptr<platform::ScratchFolder> scratch; ///< Holds what had to be unpacked or sorted.
 };
 
+/// A link is there, wherever it leads.
+bool isThere(const std::filesystem::path &path);
+
 /// Whether a file is named as CUDA source is: NAME.cu, or NAME.cu.txt as some editors and servers save it.
 bool isCudaSource(const std::filesystem::path &path);
 

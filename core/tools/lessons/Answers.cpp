@@ -1,21 +1,17 @@
 #include "core/tools/lessons/Answers.h"
 
+#include "core/base/Containers.h"
+#include "core/data/QtText.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <fmt/format.h>
 
-#include <cstring>
-
 namespace warpglass::tools {
 namespace {
 
 constexpr int answersFormat = 1;
-
-QString jsonText(const std::string &text)
-{
-    return QString::fromStdString(text);
-}
 
 std::string textIn(const QJsonValue &value)
 {
@@ -40,19 +36,11 @@ QJsonArray arrayOf(const std::vector<Item> &items, QJsonObject (*convert)(const 
     return array;
 }
 
-template <class Item>
-std::vector<Item> itemsIn(const QJsonValue &array, Item (*convert)(const QJsonValue &))
-{
-    std::vector<Item> items;
-    std::ranges::transform(array.toArray(), std::back_inserter(items), convert);
-    return items;
-}
-
 QJsonObject kernelJson(const RequiredKernel &kernel)
 {
-    return {{"name", jsonText(kernel.name)},
-            {"signature", jsonText(kernel.signature)},
-            {"layout", jsonText(kernel.layout)}};
+    return {{"name", qtText(kernel.name)},
+            {"signature", qtText(kernel.signature)},
+            {"layout", qtText(kernel.layout)}};
 }
 
 RequiredKernel kernelIn(const QJsonValue &json)
@@ -63,8 +51,8 @@ RequiredKernel kernelIn(const QJsonValue &json)
 QJsonObject bufferJson(const ExpectedBuffer &buffer)
 {
     return {
-        {"name", jsonText(buffer.name)},
-        {"layout", jsonText(buffer.layout)},
+        {"name", qtText(buffer.name)},
+        {"layout", qtText(buffer.layout)},
         {"bytes", base64Of(std::as_bytes(std::span(buffer.bytes)))},
         {"written", buffer.written ? base64Of(std::as_bytes(std::span(buffer.written->bits))) : QJsonValue()},
         {"output", buffer.isOutput}};
@@ -97,18 +85,18 @@ QJsonObject caseJson(const CaseAnswers &answers)
 {
     return {{"buffers", arrayOf(answers.buffers, bufferJson)},
             {"budgets", arrayOf(answers.bounds, boundsJson)},
-            {"output", jsonText(answers.output)},
+            {"output", qtText(answers.output)},
             {"exit_status", answers.exitStatus},
             {"widest_read", static_cast<qint64>(answers.widestRead)},
             {"output_without_launches",
-             answers.outputWithoutLaunches ? jsonText(*answers.outputWithoutLaunches) : QJsonValue()}};
+             answers.outputWithoutLaunches ? qtText(*answers.outputWithoutLaunches) : QJsonValue()}};
 }
 
 CaseAnswers caseIn(const QJsonValue &json)
 {
     const QJsonValue without = json["output_without_launches"];
-    return {itemsIn(json["buffers"], bufferIn),
-            itemsIn(json["budgets"], boundsIn),
+    return {mapped(json["buffers"].toArray(), bufferIn),
+            mapped(json["budgets"].toArray(), boundsIn),
             textIn(json["output"]),
             json["exit_status"].toInt(),
             static_cast<std::uint64_t>(json["widest_read"].toInteger()),
@@ -188,7 +176,7 @@ Result<Answers> parseAnswers(const std::string &text, const std::string &path)
                           "Install that one.")
                    : fail(ErrorCode::BadFile, path + " is damaged.", "Open the pack again.");
     }
-    return Answers{itemsIn(root["kernels"], kernelIn), itemsIn(root["cases"], caseIn)};
+    return Answers{mapped(root["kernels"].toArray(), kernelIn), mapped(root["cases"].toArray(), caseIn)};
 }
 
 } // namespace warpglass::tools

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/platform/Host.h"
 
 #include <archive.h>
@@ -28,9 +29,8 @@ Result<> unpackEntry(archive *reader, const fs::path &name, const fs::path &fold
     if (inner.empty() || inner.is_absolute() || *inner.begin() == "..") {
         return fail(ErrorCode::BadFile, quotedText(name.string()) + " would lie outside its folder");
     }
-    std::error_code reportedBelow;
-    fs::create_directories((folder / inner).parent_path(), reportedBelow);
-    if (fs::exists(folder / inner, reportedBelow)) {
+    platform::makeFolder((folder / inner).parent_path());
+    if (platform::pathExists(folder / inner)) {
         return fail(ErrorCode::BadFile, quotedText(name.string()) + " is in it twice");
     }
     std::ofstream file(folder / inner, std::ios::binary);
@@ -112,8 +112,7 @@ Result<> unpackArchive(const fs::path &archive, const fs::path &folder, ArchiveA
           archive_read_support_filter_zstd}) {
         support(reader.get());
     }
-    std::error_code reportedBelow;
-    fs::create_directories(folder, reportedBelow);
+    platform::makeFolder(folder);
     Result<> unpacked = archive_read_open_filename(reader.get(), archive.c_str(), 1 << 16) == ARCHIVE_OK
                             ? unpackEntries(reader.get(), folder, allowance, progress)
                             : fail(ErrorCode::BadFile, lastErrorOf(reader.get()));

@@ -1,5 +1,6 @@
 #include "core/tools/lessons/Course.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/data/files/SourceFiles.h"
@@ -20,13 +21,8 @@ std::vector<std::string> lessonFoldersIn(const QDir &course)
     QStringList names = course.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name);
     std::ranges::stable_sort(
         names, {}, [](const QString &name) { return std::strtoull(qPrintable(name), nullptr, 10); });
-    std::vector<std::string> folders;
-    for (const QString &name : names) {
-        if (std::string folder = course.filePath(name).toStdString(); isLessonFolder(folder)) {
-            folders.push_back(std::move(folder));
-        }
-    }
-    return folders;
+    const auto pathOf = [&course](const QString &name) { return course.filePath(name).toStdString(); };
+    return filtered(mapped(names, pathOf), isLessonFolder);
 }
 
 class CourseReader : private experiment::TomlReader
@@ -89,8 +85,7 @@ std::string Course::id() const
 
 const CoursePart *Course::partStartingAt(const Lesson &lesson) const
 {
-    const auto part = std::ranges::find(parts, lesson.id, &CoursePart::firstLesson);
-    return part != parts.end() ? &*part : nullptr;
+    return findBy(parts, lesson.id, &CoursePart::firstLesson);
 }
 
 std::string builtInCourseFolder()
@@ -108,7 +103,7 @@ Result<Course> loadCourse(const std::string &folder)
     for (const std::string &place : isLessonFolder(folder) ? std::vector{folder} : lessonFoldersIn(course)) {
         auto lesson = loadLesson(place);
         WARPGLASS_TRY(lesson);
-        if (const auto twin = std::ranges::find(lessons, lesson->id, &Lesson::id); twin != lessons.end()) {
+        if (const Lesson *twin = findBy(lessons, lesson->id, &Lesson::id)) {
             return fail(ErrorCode::BadFile,
                         fmt::format("{} and {} have the same id, {}.", twin->folder, lesson->folder,
                                     quotedText(lesson->id)),

@@ -1,3 +1,4 @@
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/tools/lessons/Attempt.h"
@@ -19,10 +20,9 @@ constexpr std::uint64_t maxVariableBytes = 64 << 20;
 
 Assessment assessVariables(const Compilation &compilation)
 {
-    std::uint64_t bytes = 0;
-    for (const VariableInfo &variable : compilation.variables) {
-        bytes += std::min<std::uint64_t>(variable.type.size, maxBufferBytes);
-    }
+    const auto bytes = sumOf<std::uint64_t>(compilation.variables, [](const VariableInfo &variable) {
+        return std::min<std::uint64_t>(variable.type.size, maxBufferBytes);
+    });
     if (bytes > maxVariableBytes) {
         return {Verdict::OverLimit, fmt::format("The __device__ variables take {}, and the limit is {}.",
                                                 bytesText(bytes), bytesText(maxVariableBytes))};
@@ -207,11 +207,9 @@ private:
         if (const Assessment conduct = assessConduct(record); !conduct.passed()) {
             return failForSolution(m_lesson, index, conduct.text());
         }
-        answers.kernels.clear();
-        for (const JobLaunch &launch : record.job->launches) {
-            answers.kernels.push_back(
-                RequiredKernel::of(*record.compilation->findKernel(launch.symbol).value()));
-        }
+        answers.kernels = mapped(record.job->launches, [&record](const JobLaunch &launch) {
+            return RequiredKernel::of(*record.compilation->findKernel(launch.symbol).value());
+        });
         auto buffers = comparedBuffers(m_lesson, record);
         WARPGLASS_TRY(buffers);
         CaseAnswers &recorded = answers.cases.emplace_back(

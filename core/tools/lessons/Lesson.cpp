@@ -1,9 +1,11 @@
 #include "core/tools/lessons/Lesson.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/platform/FileReader.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 #include "core/tools/lessons/CheckReader.h"
 
 #include <QDir>
@@ -30,7 +32,7 @@ Result<LessonText> readText(const std::string &path)
 Result<experiment::Experiment> readSolution(const std::string &sourcePath, experiment::Experiment starter)
 {
     const std::string own = experiment::experimentPathFor(sourcePath);
-    const bool hasOwn = QFileInfo::exists(QString::fromStdString(own));
+    const bool hasOwn = platform::pathExists(own);
     auto stored = experiment::loadExperiment(hasOwn ? own : sourcePath);
     WARPGLASS_TRY(stored);
     starter.source = std::move(stored->experiment.source);
@@ -46,7 +48,7 @@ Result<> addSolutionOrAnswers(Lesson &lesson)
 {
     const std::string recorded = lesson.folder + "/answers.json";
     if (const std::string source = lesson.folder + "/solution.cu";
-        QFileInfo::exists(source.c_str()) || !QFileInfo::exists(recorded.c_str())) {
+        platform::pathExists(source) || !platform::pathExists(recorded)) {
         return readSolution(source, lesson.starter).map([&lesson](experiment::Experiment solution) {
             lesson.solution = std::move(solution);
         });
@@ -127,10 +129,7 @@ std::string Lesson::caseText(std::size_t index) const
     if (scalars.size() > 1) {
         scalars.erase("seed");
     }
-    std::vector<std::string> parts;
-    for (const auto &[name, value] : scalars) {
-        parts.push_back(fmt::format("{} = {}", name, value));
-    }
+    const auto parts = mapped(scalars, [](const auto &each) { return each.first + " = " + each.second; });
     return parts.empty() ? fmt::format("seed = {}", index) : listText(parts);
 }
 

@@ -25,6 +25,9 @@ struct LessonText
     std::string afterword;          ///< Under "## Afterwards", for one who has passed.
 };
 
+/// A picture in Markdown. Its groups are what stands before the path, and the path.
+constexpr const char *picturePattern = R"((!\[[^\]]*\]\()<?([^)>"]+)>?)";
+
 /// Fails unless the text begins with a title.
 Result<LessonText> parseLessonText(std::string_view markdown);
 

@@ -4,6 +4,7 @@
 #include "core/data/QtText.h"
 #include "core/data/files/Files.h"
 #include "core/platform/FileWriter.h"
+#include "core/platform/Files.h"
 
 #include <QMimeDatabase>
 #include <QRegularExpression>
@@ -26,7 +27,7 @@ constexpr const char *howToUse =
 std::string selfContained(const std::string &markdown, const Lesson &lesson)
 {
     static const QRegularExpression panelLink(R"(\[([^\]]*)\]\(show:[\w-]*\))");
-    static const QRegularExpression picture(R"((!\[[^\]]*\]\()<?([^)>"]+)>?)");
+    static const QRegularExpression picture(picturePattern);
     const QString linked = qtText(markdown).replace(panelLink, R"(**\1**)");
     QString text = linked;
     for (const QRegularExpressionMatch &match : picture.globalMatch(linked)) {
@@ -137,14 +138,13 @@ Result<ArchiveEntries> notebookEntries(const Course &course, const AttemptContex
 
 Result<> writeFolder(const std::filesystem::path &folder, const ArchiveEntries &entries)
 {
-    std::error_code reportedByTheWrite;
-    if (std::filesystem::exists(folder, reportedByTheWrite)
-        && !std::filesystem::is_empty(folder, reportedByTheWrite)) {
+    if (std::error_code unreadable;
+        platform::pathExists(folder) && !std::filesystem::is_empty(folder, unreadable)) {
         return fail(ErrorCode::BadFile, fmt::format("{} is not empty.", folder.string()),
                     "Name a new folder with -o.");
     }
     for (const auto &[path, entry] : entries) {
-        std::filesystem::create_directories((folder / path).parent_path(), reportedByTheWrite);
+        platform::makeFolder((folder / path).parent_path());
         WARPGLASS_TRY(platform::writeFile(folder / path, entry.bytes));
     }
     return {};

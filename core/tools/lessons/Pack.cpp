@@ -5,6 +5,7 @@
 #include "core/data/files/SourceFiles.h"
 #include "core/experiment/files/TomlReader.h"
 #include "core/experiment/program/ForeignCode.h"
+#include "core/platform/Files.h"
 #include "core/platform/FolderLock.h"
 
 #include <QRegularExpression>
@@ -41,16 +42,15 @@ std::set<fs::path> filesNeededBy(const Lesson &lesson)
     std::ranges::copy(lesson.files().paths(), std::inserter(files, files.end()));
     const QString markdown = QString::fromStdString(
         platform::readFile(lesson.folder + "/lesson.md", maxPackedFileBytes).value_or(""));
-    for (const QRegularExpressionMatch &picture :
-         QRegularExpression(R"(!\[[^\]]*\]\(<?([^)>"]+))").globalMatch(markdown)) {
-        files.insert(fs::path(lesson.folder) / picture.captured(1).trimmed().toStdString());
+    for (const QRegularExpressionMatch &picture : QRegularExpression(picturePattern).globalMatch(markdown)) {
+        files.insert(fs::path(lesson.folder) / picture.captured(2).trimmed().toStdString());
     }
     std::error_code missing;
     for (const fs::path &folder : lesson.headerFolders()) {
         std::ranges::copy(fs::recursive_directory_iterator(folder, missing),
                           std::inserter(files, files.end()));
     }
-    std::erase_if(files, [&missing](const fs::path &file) { return !fs::is_regular_file(file, missing); });
+    std::erase_if(files, std::not_fn(platform::isRegularFile));
     return files;
 }
 
@@ -117,17 +117,17 @@ Result<std::string> installPack(const std::string &path, const Progress &progres
         experiment::packsFolder() / (stem.isEmpty() || stem == "built-in" ? "pack" : stem.toStdString());
     const fs::path fresh = experiment::packsFolder() / ".new";
     const platform::FolderLock lock(experiment::packsFolder());
-    std::error_code failure;
-    fs::remove_all(fresh, failure);
+    platform::removeAll(fresh);
     ArchiveAllowance allowance;
     const Result<Course> course =
         unpackArchive(path, fresh, allowance, progress).and_then([&fresh] { return loadCourse(fresh); });
     if (!course || isLessonFolder(fresh)) {
-        fs::remove_all(fresh, failure);
+        platform::removeAll(fresh);
         return course ? fail(ErrorCode::BadFile, path + " is no pack of lessons.")
                       : fail(located(path, course.error()));
     }
-    fs::remove_all(folder, failure);
+    platform::removeAll(folder);
+    std::error_code failure;
     fs::rename(fresh, folder, failure);
     if (failure) {
         return fail(ErrorCode::BadFile,

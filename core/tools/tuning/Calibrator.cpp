@@ -1,5 +1,6 @@
 #include "core/tools/tuning/Calibrator.h"
 
+#include "core/base/Text.h"
 #include "core/experiment/Run.h"
 #include "core/hardware/GpuProfiles.h"
 #include "core/tools/tuning/DeviceRequests.h"

@@ -1,6 +1,10 @@
 #include "core/tools/tuning/SweepTable.h"
 
+#include "core/base/Containers.h"
+#include "core/data/QtText.h"
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QString>
 
@@ -9,7 +13,7 @@ namespace {
 
 std::string cellOf(std::string_view text)
 {
-    QString cell = QString::fromStdString(std::string(text));
+    QString cell = qtText(text);
     bool isNumber = false;
     cell.toDouble(&isNumber);
     if (isNumber || cell.isEmpty()) {
@@ -23,28 +27,20 @@ std::string cellOf(std::string_view text)
 
 std::string lineOf(const std::vector<std::string> &texts)
 {
-    std::string line;
-    for (const std::string &text : texts) {
-        line += cellOf(text) + ',';
-    }
-    line.back() = '\n';
-    return line;
+    return fmt::format("{}\n", fmt::join(mapped(texts, cellOf), ","));
 }
 
 } // namespace
 
 std::vector<const Metric *> metricsIn(const Sweep &sweep)
 {
-    std::vector<Figures> runs;
-    std::ranges::transform(sweep.rows, std::back_inserter(runs), &SweepRow::figures);
-    return metricsIn(runs);
+    return metricsIn(mapped(sweep.rows, &SweepRow::figures));
 }
 
 std::string sweepCsv(const Sweep &sweep)
 {
     const std::vector<const Metric *> columns = metricsIn(sweep);
-    std::vector<std::string> header;
-    std::ranges::transform(sweep.axes, std::back_inserter(header), &SweepAxis::name);
+    auto header = mapped(sweep.axes, &SweepAxis::name);
     header.insert(header.end(), {"grid", "verdict"});
     for (const Metric *metric : columns) {
         header.emplace_back(metric->key);

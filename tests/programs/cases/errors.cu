@@ -77,6 +77,8 @@ void copies()
     printf("pitch %zu\n", pitch);
     cudaFree(device);
     cudaPointerAttributes attributes;
+    SHOW(cudaPointerGetAttributes(nullptr, host));
+    SHOW(cudaMallocPitch(&device, &pitch, size_t(-1), 1));
     SHOW(cudaPointerGetAttributes(&attributes, host));
     printf("type %d, device %d, %d %d\n", attributes.type, attributes.device, attributes.devicePointer != nullptr, attributes.hostPointer != nullptr);
 }
@@ -101,6 +103,7 @@ void launches()
     SHOW(cudaFuncGetAttributes(&attributes, bounded));
     printf("%d %d %zu\n", attributes.maxThreadsPerBlock, attributes.maxDynamicSharedSizeBytes, attributes.sharedSizeBytes);
     SHOW(cudaFuncGetAttributes(&attributes, (void *)callback));
+    SHOW(cudaFuncGetAttributes(nullptr, bounded));
 }
 
 void streams()
@@ -147,6 +150,22 @@ void streams()
     SHOW(cudaStreamEndCapture(stream, &graph));
 }
 
+void graphs()
+{
+    cudaGraph_t graphs[2];
+    cudaGraphNode_t nodes[2];
+    const cudaKernelNodeParams launch{(void *)nothing, dim3(1), dim3(1)};
+    for (int index = 0; index < 2; ++index) {
+        cudaGraphCreate(&graphs[index], 0);
+        cudaGraphAddKernelNode(&nodes[index], graphs[index], nullptr, 0, &launch);
+    }
+    cudaGraphExec_t executable;
+    cudaGraphInstantiate(&executable, graphs[0], 0);
+    SHOW(cudaGraphExecKernelNodeSetParams(executable, nodes[0], &launch));
+    SHOW(cudaGraphExecKernelNodeSetParams(executable, nodes[1], &launch));
+    SHOW(cudaGraphGetNodes(graphs[0], nullptr, nullptr));
+}
+
 void devices()
 {
     int value;
@@ -172,5 +191,6 @@ int main()
     copies();
     launches();
     streams();
+    graphs();
     devices();
 }
