@@ -33,6 +33,16 @@ inline ApiResult<> withCode(cudaError_t code, const Result<> &checked)
         [code](const Error &error) { return ApiFailure{code, error.cause, error.hint}; });
 }
 
+/// Fails if the program gives a null pointer for `what`, such as "The format".
+template <class T>
+ApiResult<> checkGiven(T *pointer, const char *what, const char *hint = "")
+{
+    if (pointer == nullptr) {
+        return tl::unexpected(ApiFailure{cudaErrorInvalidValue, what + std::string(" is null."), hint});
+    }
+    return {};
+}
+
 } // namespace warpglass::runtime
 
 namespace warpglass {

@@ -81,11 +81,7 @@ cudaError_t enter(const char *function, Handle handle, const Body &body)
 template <class T>
 ApiResult<> checkTarget(const T *target)
 {
-    if (target == nullptr) {
-        return fail(cudaErrorInvalidValue, "The pointer for the result is null.",
-                    "Pass a variable's address, with `&`.");
-    }
-    return {};
+    return checkGiven(target, "The pointer for the result", "Pass a variable's address, with `&`.");
 }
 
 /// Writes a result where the program wants it.

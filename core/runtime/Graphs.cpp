@@ -130,11 +130,7 @@ ApiResult<cudaGraph_t> Graphs::endCapture(CudaStream &stream)
             isJoined[dependency] = isJoined[dependency] || isJoined[node];
         }
     }
-    for (CudaStream &each : m_runtime.streams.all()) {
-        each.capturePoint = each.capturePoint.capture == capture ? CapturePoint() : each.capturePoint;
-    }
-    --m_captureCount;
-    capture->origin = nullptr;
+    releaseCapture(stream);
     WARPGLASS_TRY(capture->check());
     if (std::ranges::count(isJoined, false) != 0) {
         return fail(cudaErrorStreamCaptureUnjoined,
@@ -142,6 +138,19 @@ ApiResult<cudaGraph_t> Graphs::endCapture(CudaStream &stream)
                     "Record an event there, and wait for it here with `cudaStreamWaitEvent`.");
     }
     return graphs.add(std::move(capture->graph));
+}
+
+void Graphs::releaseCapture(const CudaStream &origin)
+{
+    const std::shared_ptr<StreamCapture> capture = origin.capturePoint.capture;
+    if (!capture || capture->origin != &origin) {
+        return;
+    }
+    for (CudaStream &each : m_runtime.streams.all()) {
+        each.capturePoint = each.capturePoint.capture == capture ? CapturePoint() : each.capturePoint;
+    }
+    --m_captureCount;
+    capture->origin = nullptr;
 }
 
 ApiResult<> Graphs::forbidDuringCapture(cudaError_t code,

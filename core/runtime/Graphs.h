@@ -57,6 +57,9 @@ public:
     ApiResult<> beginCapture(CudaStream &stream, bool forbidsUnsafeCalls);
     ApiResult<cudaGraph_t> endCapture(CudaStream &stream);
 
+    /// If a capture began in this stream, lets all streams out of it.
+    void releaseCapture(const CudaStream &origin);
+
     /// Fails, and spoils the captures, if there are some that the running call is not allowed in.
     ApiResult<> forbidDuringCapture(cudaError_t code,
                                     const std::function<bool(const CudaStream &)> &isAffected);

@@ -32,9 +32,7 @@ ApiResult<TransferSide> sideInArray(Runtime &runtime, cudaArray_const_t array, c
 
 ApiResult<CopyRequest> copyOf(Runtime &runtime, const cudaMemcpy3DParms *parameters)
 {
-    if (parameters == nullptr) {
-        return fail(cudaErrorInvalidValue, "The parameters are null.");
-    }
+    WARPGLASS_TRY(checkGiven(parameters, "The description of the copy"));
     std::size_t texelBytes = 1;
     bool hasRowsAsLayers = false;
     for (const cudaArray_t array : {parameters->srcArray, parameters->dstArray}) {
@@ -78,7 +76,7 @@ ApiResult<TransferSide> sideInVariable(Runtime &runtime, const void *symbol, std
         return fail(cudaErrorInvalidSymbol, "The symbol is no `__device__` or `__constant__` variable.",
                     "Pass the variable itself, with no `&` and no quotes.");
     }
-    if (offset > variable->block.bytes || bytes > variable->block.bytes - offset) {
+    if (!variable->holds(offset, bytes)) {
         return fail(variable->failure(cudaErrorInvalidValue, fmt::format("It needs {} from byte {} on.",
                                                                          countText(bytes, "byte"), offset)));
     }

@@ -10,9 +10,7 @@ ApiResult<> allocateArray(Runtime &runtime, cudaArray_t *array, const cudaChanne
                           cudaExtent extent, unsigned flags)
 {
     WARPGLASS_TRY(give(array, nullptr));
-    if (format == nullptr) {
-        return fail(cudaErrorInvalidValue, "The format is null.");
-    }
+    WARPGLASS_TRY(checkGiven(format, "The format"));
     if ((flags & ~(cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0
         || format->f > cudaChannelFormatKindNone) {
         runtime.refuseUse("asks for a cube map, a sparse array or a compressed one");

@@ -247,9 +247,9 @@ WARPGLASS_EXPORTED cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr
 WARPGLASS_EXPORTED cudaError_t warpglassDescribeDevice(int device, char *name, std::size_t nameBytes,
                                                        std::size_t *memoryBytes)
 {
-    return enterAlways("cudaGetDeviceProperties", [&](Runtime &runtime) {
+    return enterAlways("cudaGetDeviceProperties", [&](Runtime &runtime) -> ApiResult<> {
+        WARPGLASS_TRY(give(memoryBytes, runtime.deviceInfo.totalMemory));
         runtime.deviceInfo.name.copy(name, nameBytes - 1);
-        *memoryBytes = runtime.deviceInfo.totalMemory;
         return runtime.checkDevice(device);
     });
 }

@@ -29,9 +29,7 @@ ApiResult<> storeTensorMap(Runtime &runtime, void *target, const TensorMap &map,
 {
     const auto address = reinterpret_cast<std::uint64_t>(tensor);
     // Its alignment is not checked: GCC does not keep it for a map that a function returns.
-    if (target == nullptr) {
-        return fail(cudaErrorInvalidValue, "The tensor map is null.");
-    }
+    WARPGLASS_TRY(checkGiven(target, "The tensor map"));
     if (address % bulkChunkBytes != 0) {
         return fail(cudaErrorInvalidValue, "The tensor must begin at a multiple of 16 bytes.");
     }
@@ -121,9 +119,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGetDriverEntryPoint(const char *name, void **
         {"cuGetErrorName", reinterpret_cast<void *>(cuGetErrorName)},
         {"cuGetErrorString", reinterpret_cast<void *>(cuGetErrorString)}};
     return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        if (name == nullptr) {
-            return fail(cudaErrorInvalidValue, "The name is null.");
-        }
+        WARPGLASS_TRY(checkGiven(name, "The name"));
         if (!functions.contains(name)) {
             runtime.refuseUse(fmt::format("asks for the driver's {}", name));
         }

@@ -30,6 +30,10 @@ ApiResult<std::size_t> placeIn(Runtime &runtime, cudaGraph_t graph, cudaGraphNod
 cudaError_t addNode(const char *function, const NewNode &node, const OperationMaker &make)
 {
     return enter(function, node.graph, [&](Runtime &runtime, CudaGraph &graph) -> ApiResult<> {
+        WARPGLASS_TRY(checkTarget(node.handle));
+        if (node.dependencyCount != 0) {
+            WARPGLASS_TRY(checkGiven(node.dependencies, "The list of dependencies"));
+        }
         std::vector<std::size_t> dependencies;
         for (cudaGraphNode_t dependency : std::span(node.dependencies, node.dependencyCount)) {
             const auto place = placeIn(runtime, node.graph, dependency);
@@ -45,7 +49,8 @@ cudaError_t addNode(const char *function, const NewNode &node, const OperationMa
 
 OperationMaker kernelNode(const cudaKernelNodeParams *parameters)
 {
-    return [parameters](Runtime &runtime) {
+    return [parameters](Runtime &runtime) -> ApiResult<StreamOperation> {
+        WARPGLASS_TRY(checkGiven(parameters, "The description of the launch"));
         return runtime.launcher.prepare({parameters->func, extentOf(parameters->gridDim),
                                          extentOf(parameters->blockDim), parameters->sharedMemBytes,
                                          parameters->kernelParams});
@@ -172,6 +177,7 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cud
 {
     return addNode(__func__, {node, graph, dependencies, count},
                    [&](Runtime &runtime) -> ApiResult<StreamOperation> {
+                       WARPGLASS_TRY(checkGiven(parameters, "The description of the fill"));
                        const std::size_t bytes = parameters->elementSize;
                        if (bytes != 1 && bytes != 2 && bytes != 4) {
                            return fail(cudaErrorInvalidValue, "An element has 1, 2 or 4 bytes.");
@@ -188,7 +194,9 @@ WARPGLASS_EXPORTED cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaG
                                                     const cudaHostNodeParams *parameters)
 {
     return addNode(__func__, {node, graph, dependencies, count}, [&](Runtime &runtime) {
-        return callbackOperation(runtime, [host = *parameters] { host.fn(host.userData); });
+        return checkGiven(parameters != nullptr ? parameters->fn : nullptr, "The function").map([&] {
+            return callbackOperation(runtime, [host = *parameters] { host.fn(host.userData); });
+        });
     });
 }
 
@@ -214,6 +222,8 @@ WARPGLASS_EXPORTED cudaError_t warpglassAddDependencies(cudaGraph_t handle, cons
 {
     return enter("cudaGraphAddDependencies", handle, [&](Runtime &runtime, CudaGraph &graph) -> ApiResult<> {
         for (std::size_t edge = 0; edge < count; ++edge) {
+            WARPGLASS_TRY(checkGiven(from, "The list of earlier nodes"));
+            WARPGLASS_TRY(checkGiven(to, "The list of later nodes"));
             const auto earlier = placeIn(runtime, handle, from[edge]);
             WARPGLASS_TRY(earlier);
             const auto later = placeIn(runtime, handle, to[edge]);

@@ -9,10 +9,11 @@
 namespace warpglass::runtime {
 namespace {
 
-cudaError_t enterLaunch(const char *function, const LaunchRequest &request, cudaStream_t stream)
+cudaError_t enterLaunch(const char *function, const ApiResult<LaunchRequest> &request, cudaStream_t stream)
 {
-    return enter(function, [&](Runtime &runtime) {
-        return runtime.launcher.prepare(request).and_then(
+    return enter(function, [&](Runtime &runtime) -> ApiResult<> {
+        WARPGLASS_TRY(request);
+        return runtime.launcher.prepare(*request).and_then(
             [&](StreamOperation operation) { return runtime.submit(stream, std::move(operation)); });
     });
 }
@@ -29,8 +30,11 @@ void applyLaunchAttribute(const cudaLaunchAttribute &attribute, LaunchRequest &r
     }
 }
 
-LaunchRequest requestOf(const cudaLaunchConfig_t &configuration, const void *function, void **arguments)
+ApiResult<LaunchRequest> requestOf(const cudaLaunchConfig_t &configuration, const void *function, void **arguments)
 {
+    if (configuration.numAttrs != 0) {
+        WARPGLASS_TRY(checkGiven(configuration.attrs, "The list of attributes"));
+    }
     LaunchRequest request{function, extentOf(configuration.gridDim), extentOf(configuration.blockDim),
                           configuration.dynamicSmemBytes, arguments};
     for (const cudaLaunchAttribute &attribute : std::span(configuration.attrs, configuration.numAttrs)) {
@@ -73,7 +77,7 @@ ApiResult<> setKernelAttribute(Runtime &runtime, RegisteredKernel &kernel, cudaF
 WARPGLASS_EXPORTED cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
                                                 std::size_t sharedBytes, cudaStream_t stream)
 {
-    return enterLaunch(__func__, {function, extentOf(grid), extentOf(block), sharedBytes, arguments}, stream);
+    return enterLaunch(__func__, LaunchRequest{function, extentOf(grid), extentOf(block), sharedBytes, arguments}, stream);
 }
 
 WARPGLASS_EXPORTED cudaError_t __cudaLaunchKernel(const void *handle, dim3 grid, dim3 block, void **arguments,
@@ -86,7 +90,7 @@ WARPGLASS_EXPORTED cudaError_t cudaLaunchCooperativeKernel(const void *function,
                                                            void **arguments, std::size_t sharedBytes,
                                                            cudaStream_t stream)
 {
-    return enterLaunch(__func__, {function, extentOf(grid), extentOf(block), sharedBytes, arguments, true},
+    return enterLaunch(__func__, LaunchRequest{function, extentOf(grid), extentOf(block), sharedBytes, arguments, true},
                        stream);
 }
 
@@ -167,12 +171,13 @@ WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxPotentialClusterSize(
 WARPGLASS_EXPORTED cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *function,
                                                               const cudaLaunchConfig_t *configuration)
 {
-    return enter(__func__, function, [&](Runtime &runtime, const RegisteredKernel &kernel) {
-        const LaunchRequest request = requestOf(*configuration, function, nullptr);
-        const LaunchShape shape{{}, request.block, static_cast<std::uint32_t>(request.sharedBytes)};
+    return enter(__func__, function, [&](Runtime &runtime, const RegisteredKernel &kernel) -> ApiResult<> {
+        const auto request = requestOf(*configuration, function, nullptr);
+        WARPGLASS_TRY(request);
+        const LaunchShape shape{{}, request->block, static_cast<std::uint32_t>(request->sharedBytes)};
         const std::uint64_t blocks =
             residentBlocksOf(kernel.info, shape, runtime.deviceInfo) * runtime.deviceInfo.multiprocessors;
-        const Dim3 cluster = request.cluster.value_or(kernel.requiredCluster.value_or(Dim3()));
+        const Dim3 cluster = request->cluster.value_or(kernel.requiredCluster.value_or(Dim3()));
         return give(clusters, blocks / std::max<std::uint64_t>(cluster.volume(), 1));
     });
 }

@@ -34,10 +34,24 @@ void recordEvent(Runtime &runtime, CudaEvent &event, CudaStream &stream)
     }
 }
 
+/// An event that a capture has recorded only joins that capture's streams. It never happens.
+ApiResult<> checkUncaptured(const CudaEvent &event)
+{
+    StreamCapture *capture = event.capturePoint.capture.get();
+    if (capture == nullptr) {
+        return {};
+    }
+    capture->isInvalidated = true;
+    return fail(capture->origin != nullptr ? cudaErrorCapturedEvent : cudaErrorInvalidValue,
+                "The event was last recorded in a stream that was being captured.",
+                "Record it outside the capture, before or after `cudaGraphLaunch`.");
+}
+
 ApiResult<> waitForEventInStream(Runtime &runtime, CudaStream &stream, const CudaEvent &event)
 {
     const auto &[capture, lastNodes] = event.capturePoint;
     if (!capture || capture->origin == nullptr) {
+        WARPGLASS_TRY(checkUncaptured(event));
         stream.clock.join(event.clock);
         runtime.showInStream(CallKind::Wait, stream, 1);
         return {};
@@ -54,6 +68,7 @@ ApiResult<double> timeOf(Runtime &runtime, cudaEvent_t handle)
 {
     const auto event = runtime.find(handle);
     WARPGLASS_TRY(event);
+    WARPGLASS_TRY(checkUncaptured(**event));
     if (!(*event)->hasTiming || !(*event)->time) {
         return fail(cudaErrorInvalidResourceHandle, (*event)->hasTiming
                                                         ? "An event was never recorded."
@@ -91,9 +106,12 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream
     return enter(__func__, [&](Runtime &runtime) { return createStream(runtime, stream, flags, priority); });
 }
 
-WARPGLASS_EXPORTED cudaError_t cudaStreamDestroy(cudaStream_t stream)
+WARPGLASS_EXPORTED cudaError_t cudaStreamDestroy(cudaStream_t handle)
 {
-    return enter(__func__, [&](Runtime &runtime) { return runtime.streams.destroy(stream); });
+    return enter(__func__, handle, [&](Runtime &runtime, const CudaStream &stream) {
+        runtime.graphs.releaseCapture(stream);
+        return runtime.streams.destroy(handle);
+    });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
@@ -139,7 +157,8 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamWaitEvent(cudaStream_t streamHandle, cu
 
 WARPGLASS_EXPORTED cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
 {
-    return enter(__func__, [&](Runtime &runtime) {
+    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
+        WARPGLASS_TRY(checkGiven(function, "The function"));
         return runtime.submit(stream, callbackOperation(runtime, [=] { function(data); }));
     });
 }
@@ -148,7 +167,8 @@ WARPGLASS_EXPORTED cudaError_t cudaStreamAddCallback(cudaStream_t stream,
                                                      void (*function)(cudaStream_t, cudaError_t, void *),
                                                      void *data, unsigned /*flags*/)
 {
-    return enter(__func__, [&](Runtime &runtime) {
+    return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
+        WARPGLASS_TRY(checkGiven(function, "The function"));
         return runtime.submit(stream,
                               callbackOperation(runtime, [=] { function(stream, cudaSuccess, data); }));
     });
@@ -182,17 +202,16 @@ WARPGLASS_EXPORTED cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t 
 
 WARPGLASS_EXPORTED cudaError_t cudaEventSynchronize(cudaEvent_t handle)
 {
-    return enter(__func__, [&](Runtime &runtime) {
+    return enter(__func__, handle, [&](Runtime &runtime, const CudaEvent &event) {
         runtime.showCall(CallKind::Wait, 0);
-        return runtime.find(handle).and_then(
-            [&](const CudaEvent *event) { return runtime.waitFor(event->clock); });
+        return checkUncaptured(event).and_then([&] { return runtime.waitFor(event.clock); });
     });
 }
 
 WARPGLASS_EXPORTED cudaError_t cudaEventQuery(cudaEvent_t handle)
 {
     return enter(__func__, handle, [&](Runtime &runtime, const CudaEvent &event) {
-        return runtime.waitFor(event.clock, false);
+        return checkUncaptured(event).and_then([&] { return runtime.waitFor(event.clock, false); });
     });
 }
 

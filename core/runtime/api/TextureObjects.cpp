@@ -136,10 +136,8 @@ WARPGLASS_EXPORTED cudaError_t cudaCreateTextureObject(cudaTextureObject_t *text
                                                        const cudaResourceViewDesc *view)
 {
     return enter(__func__, [&](Runtime &runtime) -> ApiResult<> {
-        if (resource == nullptr || modes == nullptr) {
-            return fail(cudaErrorInvalidValue,
-                        "The description of the resource, or of the texture, is null.");
-        }
+        WARPGLASS_TRY(checkGiven(resource, "The description of the resource"));
+        WARPGLASS_TRY(checkGiven(modes, "The description of the texture"));
         if (view != nullptr || modes->sRGB != 0) {
             runtime.refuseUse("makes a texture with a resource view or sRGB");
         }

@@ -100,6 +100,9 @@ void readFeatures(cudaDeviceProp &to, const AttributeReader &read)
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
 {
+    if (properties == nullptr) {
+        return warpglassDescribeDevice(device, nullptr, 0, nullptr);
+    }
     std::memset(properties, 0, sizeof *properties);
     const cudaError_t code = warpglassDescribeDevice(device, properties->name, sizeof properties->name,
                                                      &properties->totalGlobalMem);

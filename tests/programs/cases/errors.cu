@@ -150,6 +150,57 @@ void streams()
     SHOW(cudaStreamEndCapture(stream, &graph));
 }
 
+void capturedEvents()
+{
+    cudaStream_t stream, side;
+    cudaEvent_t event;
+    cudaGraph_t graph;
+    float time;
+    cudaStreamCreate(&stream);
+    cudaStreamCreate(&side);
+    cudaEventCreate(&event);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaEventRecord(event, stream);
+    SHOW(cudaEventQuery(event));
+    SHOW(cudaStreamEndCapture(stream, &graph));
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaEventRecord(event, stream);
+    SHOW(cudaStreamEndCapture(stream, &graph));
+    SHOW(cudaStreamWaitEvent(side, event));
+    SHOW(cudaEventQuery(event));
+    SHOW(cudaEventSynchronize(event));
+    SHOW(cudaEventElapsedTime(&time, event, event));
+    cudaEventRecord(event, stream);
+    SHOW(cudaEventSynchronize(event));
+
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaEventRecord(event, stream);
+    cudaStreamWaitEvent(side, event);
+    SHOW(cudaStreamDestroy(stream));
+    SHOW(cudaStreamSynchronize(side));
+    SHOW(cudaStreamEndCapture(side, &graph));
+}
+
+void nullPointers()
+{
+    cudaGraph_t graph;
+    cudaGraphNode_t node;
+    cudaGraphCreate(&graph, 0);
+    SHOW(cudaGraphAddKernelNode(&node, graph, nullptr, 0, nullptr));
+    SHOW(cudaGraphAddMemsetNode(&node, graph, nullptr, 0, nullptr));
+    SHOW(cudaGraphAddHostNode(&node, graph, nullptr, 0, nullptr));
+    SHOW(cudaGraphAddEmptyNode(&node, graph, nullptr, 1));
+    SHOW(cudaGraphAddEmptyNode(nullptr, graph, nullptr, 0));
+    size_t count;
+    cudaGraphGetNodes(graph, nullptr, &count);
+    printf("%zu nodes\n", count);
+    SHOW(cudaLaunchHostFunc(0, nullptr, nullptr));
+    SHOW(cudaStreamAddCallback(0, nullptr, nullptr, 0));
+    SHOW(cudaGetDeviceProperties(nullptr, 0));
+    const cudaLaunchConfig_t lacksAttributes{dim3(1), dim3(1), 0, 0, nullptr, 1};
+    SHOW(cudaLaunchKernelExC(&lacksAttributes, (void *)nothing, nullptr));
+}
+
 void graphs()
 {
     cudaGraph_t graphs[2];
@@ -191,6 +242,8 @@ int main()
     copies();
     launches();
     streams();
+    capturedEvents();
+    nullPointers();
     graphs();
     devices();
 }
