@@ -61,6 +61,13 @@ private slots:
         m_terminal.write("cut.npz", m_terminal.read("in.npz").chopped(30));
         VERIFY_CONTAINS(run({"--arg=x=@in.npz", "--arg=y=[0]", "--save=x=cut.npz"}).message(),
                         "may lose arrays");
+
+        // The first of the two checksums of weights.
+        QByteArray inconsistent = QByteArray::fromBase64(savedByNumPy);
+        inconsistent[inconsistent.indexOf("\xcb\x85\x01\xe5")] = 0;
+        m_terminal.write("odd.npz", inconsistent);
+        VERIFY_CONTAINS(run({"--arg=x=@in.npz", "--arg=y=[0]", "--save=x=odd.npz"}).message(),
+                        "would lose weights");
     }
 
     void refusesDamage()

@@ -27,9 +27,11 @@ public:
         archive_entry *entry = nullptr;
         while (m_status >= ARCHIVE_WARN && m_status != ARCHIVE_EOF) {
             m_status = archive_read_next_header(m_archive.get(), &entry);
-            const char *spelt = m_status == ARCHIVE_OK ? archive_entry_pathname(entry) : nullptr;
-            if (const std::string_view name = spelt != nullptr ? spelt : "";
-                name.ends_with(memberExtension)) {
+            const bool hasEntry = m_status == ARCHIVE_OK || m_status == ARCHIVE_WARN;
+            const char *spelt = hasEntry ? archive_entry_pathname(entry) : "";
+            if (spelt == nullptr) {
+                m_status = ARCHIVE_FAILED;
+            } else if (const std::string_view name = spelt; name.ends_with(memberExtension)) {
                 m_size = archive_entry_size(entry);
                 return std::string(name.substr(0, name.size() - memberExtension.size()));
             }
