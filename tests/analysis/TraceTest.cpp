@@ -72,6 +72,25 @@ __global__ void parent(int *out) {
         QCOMPARE(record.launchText(record.outcome->findings.at(0)), "child grid 70");
     }
 
+    void adviceLeadsToTheGridOfItsLine()
+    {
+        constexpr auto source = R"(
+__global__ void dense(int *out) { out[threadIdx.x] = 1; }
+__global__ void sparse(int *out) { out[32 * threadIdx.x] = 2; }
+__global__ void parent(int *out) {
+    dense<<<1, 32>>>(out);
+    sparse<<<1, 32>>>(out);
+    sparse<<<1, 32>>>(out);
+})";
+        const Experiment experiment = experimentOf(
+            source, "launch = {kernel = 'parent', grid = 1, block = 1, args = {out = 'zeros(1024)'}}");
+        const RunRecord record =
+            m_runner.run(experiment, {.analyses = {.profile = true, .trace = true}}).result();
+        const Finding &note = record.outcome.value().notes.at(0);
+        QCOMPARE(note.kind, FindingKind::Uncoalesced);
+        QCOMPARE(record.launchText(note), "child grid 2");
+    }
+
     void keepsAccessesAndTheWorstOfEachSite()
     {
         const Trace traced = trace(2, 32, 64, 64);

@@ -65,6 +65,16 @@ private slots:
         QVERIFY(!page.contains(QRegularExpression("<script|<i>| src=|href=|url\\(")));
     }
 
+    void theFirstChildGridOfEachKernelIsDrawn()
+    {
+        const Terminal terminal;
+        const auto example = QString::fromStdString(sourcePath("resources/examples/children/children.warp.toml"));
+        QCOMPARE(terminal.run({"run", example, "--device=sim", "--report=page.html"}).status, 0);
+        QCOMPARE(picturesIn(terminal.read("page.html")).filter(" of ").filter("threads"),
+                 (QStringList{"parent: 1 block of 12 threads", "fillRow: 1 block of 32 threads",
+                              "sumRows: 1 block of 12 threads"}));
+    }
+
     void onlyACheckedRunIsGreen()
     {
         const Terminal terminal;

@@ -97,12 +97,11 @@ std::optional<Finding> adviceOn(const LineCounts &line, const Counts &total)
 
 } // namespace
 
-std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile, LaunchId launch)
+std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile)
 {
     std::vector<Finding> notes;
     const auto keep = [&](std::optional<Finding> note) {
         if (note && note->location) {
-            note->launch = launch;
             notes.push_back(std::move(*note));
         }
     };

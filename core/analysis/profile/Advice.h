@@ -24,13 +24,13 @@ struct LineTraffic
     bool isShared = false;
     std::uint64_t requests = 0;
     std::uint64_t lanes = 0;
-    std::uint64_t cost =
-        0; ///< Sectors or wavefronts. For atomics, the lanes that went to the first one's address.
+    /// Sectors or wavefronts. For atomics, the lanes that went to the first one's address.
+    std::uint64_t cost = 0;
     std::uint64_t least = 0;
     Example example;
 };
 
 /// Notes on what is worth tuning in one launch, by line.
-std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile, LaunchId launch);
+std::vector<Finding> adviceOn(std::span<const LineTraffic> traffic, const Profile &profile);
 
 } // namespace warpglass::analysis

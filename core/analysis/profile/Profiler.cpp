@@ -123,7 +123,8 @@ void Profiler::launchStarted(const sim::LaunchState &launch)
 {
     const std::uint32_t index = launch.call().id.index;
     m_launches.resize(std::max<std::size_t>(m_launches.size(), index + 1));
-    std::vector<Tally> &tallies = m_launches[index][&launch.kernel()];
+    std::vector<Tally> &tallies =
+        m_launches[index].try_emplace(&launch.kernel(), KernelTallies{launch.call().id.child}).first->second.byPc;
     tallies.resize(launch.kernel().ops.size());
     m_tallies = tallies.data();
 }
@@ -229,13 +230,28 @@ Profile Profiler::profile(std::uint32_t launch) const
 {
     std::map<SourceLocation, Counts> lines;
     for (const auto &[kernel, tallies] : m_launches.at(launch)) {
-        countOps(*kernel, tallies, lines);
+        countOps(*kernel, tallies.byPc, lines);
     }
     Profile profile;
     for (const auto &[location, counts] : lines) {
         profile.lines.push_back({location, counts});
     }
     return profile;
+}
+
+std::map<SourceLocation, std::uint32_t> Profiler::firstGrids(std::uint32_t launch) const
+{
+    std::map<SourceLocation, std::uint32_t> grids;
+    for (const auto &[kernel, tallies] : m_launches.at(launch)) {
+        for (std::uint32_t pc = 0; pc < tallies.byPc.size(); ++pc) {
+            if (tallies.byPc[pc].accesses || tallies.byPc[pc].divergences != 0) {
+                const SourceLocation line = kernel->program->locationOf(kernel->origins[pc].line);
+                std::uint32_t &first = grids.try_emplace(line, tallies.firstGrid).first->second;
+                first = std::min(first, tallies.firstGrid);
+            }
+        }
+    }
+    return grids;
 }
 
 std::vector<Finding> Profiler::advice(std::uint32_t launch) const
@@ -253,7 +269,8 @@ std::vector<Finding> Profiler::advice(std::uint32_t launch) const
                sum.least + traffic.least,
                traffic.example.waste > sum.example.waste ? traffic.example : sum.example};
     };
-    for (const auto &[kernel, tallies] : m_launches.at(launch)) {
+    for (const auto &[kernel, counted] : m_launches.at(launch)) {
+        const std::vector<Tally> &tallies = counted.byPc;
         for (std::uint32_t pc = 0; pc < tallies.size(); ++pc) {
             for (const LineTraffic &traffic :
                  tallies[pc].accesses ? tallies[pc].accesses->traffic : std::span<LineTraffic>()) {
@@ -263,7 +280,12 @@ std::vector<Finding> Profiler::advice(std::uint32_t launch) const
             }
         }
     }
-    return adviceOn(mapped(std::views::values(sums), std::identity()), profile(launch), {launch});
+    std::vector<Finding> notes = adviceOn(mapped(std::views::values(sums), std::identity()), profile(launch));
+    const auto grids = firstGrids(launch);
+    for (Finding &note : notes) {
+        note.launch = LaunchId{.index = launch, .child = valueOr(grids, note.location)};
+    }
+    return notes;
 }
 
 } // namespace warpglass::analysis

@@ -42,13 +42,22 @@ private:
         std::unique_ptr<Accesses> accesses;
     };
 
-    /// By pc, for the launch's kernel and for those that it launches.
-    using LaunchTallies = std::map<const sim::Kernel *, std::vector<Tally>>;
+    struct KernelTallies
+    {
+        std::uint32_t firstGrid = 0; ///< The first that ran it, as LaunchId::child counts them.
+        std::vector<Tally> byPc;
+    };
+
+    /// For the launch's kernel and for those that it launches.
+    using LaunchTallies = std::map<const sim::Kernel *, KernelTallies>;
 
     static void countOps(const sim::Kernel &kernel, const std::vector<Tally> &tallies,
                          std::map<SourceLocation, Counts> &lines);
 
     static void countAccesses(const Accesses &accesses, Counts &counts);
+
+    /// For each line that has accessed memory or diverged, the first grid of a kernel in which it has.
+    std::map<SourceLocation, std::uint32_t> firstGrids(std::uint32_t launch) const;
 
     std::vector<LaunchTallies> m_launches;
     Tally *m_tallies = nullptr;
