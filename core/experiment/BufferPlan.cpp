@@ -113,7 +113,8 @@ Result<BufferSwap> BufferPlan::draftSwap(const std::string &first, const std::st
 
 void BufferPlan::addVariable(const VariableInfo &variable, const ValueOrigin &origin)
 {
-    const bool isEdited = !valueOr(m_experiment.edits, variable.name).empty();
+    const auto edits = m_experiment.edits.find(variable.name);
+    const bool isEdited = edits != m_experiment.edits.end() && !edits->second.empty();
     Entry entry{.name = variable.name, .origin = origin, .variable = &variable};
     entry.fill = valueOr(m_experiment.symbols, variable.name);
     entry.made.variableSymbol = variable.symbol;

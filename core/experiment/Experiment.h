@@ -90,6 +90,9 @@ struct Experiment
 };
 
 /// Formulas that give these dimensions: "256" or "16, 16".
-std::string dimensionsText(Dim3 extent);
+inline std::string dimensionsText(Dim3 extent)
+{
+    return toText(extent, ", ");
+}
 
 } // namespace warpglass::experiment

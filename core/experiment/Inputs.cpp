@@ -135,10 +135,11 @@ Result<Buffer> cached(FillCache &cache, std::string_view step, const std::string
 Result<Buffer> edited(Buffer buffer, const std::string &recipe, const ValueContext &context,
                       const Experiment &experiment, FillCache &cache)
 {
-    const CellEdits edits = valueOr(experiment.edits, context.name);
-    if (edits.empty()) {
+    const auto found = experiment.edits.find(context.name);
+    if (found == experiment.edits.end() || found->second.empty()) {
         return buffer;
     }
+    const CellEdits &edits = found->second;
     std::string editedRecipe = recipe;
     for (const auto &[cell, text] : edits) {
         editedRecipe += fmt::format("|{} {}={}", cell.element, cell.column, text);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace warpglass {
 
 Index3 indexAt(Dim3 extent, std::uint64_t number)
@@ -16,12 +18,11 @@ std::uint64_t numberOf(Dim3 extent, Index3 index)
     return index.x + extent.x * (index.y + std::uint64_t{extent.y} * index.z);
 }
 
-std::string toText(Dim3 extent)
+std::string toText(Dim3 extent, std::string_view separator)
 {
-    if (extent.z != 1) {
-        return fmt::format("{}×{}×{}", extent.x, extent.y, extent.z);
-    }
-    return extent.y != 1 ? fmt::format("{}×{}", extent.x, extent.y) : std::to_string(extent.x);
+    const std::array sizes{extent.x, extent.y, extent.z};
+    const int rank = extent.z != 1 ? 3 : (extent.y != 1 ? 2 : 1);
+    return fmt::to_string(fmt::join(sizes.begin(), sizes.begin() + rank, separator));
 }
 
 std::string toText(Index3 index)

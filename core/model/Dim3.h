@@ -31,7 +31,7 @@ Index3 indexAt(Dim3 extent, std::uint64_t number);
 std::uint64_t numberOf(Dim3 extent, Index3 index);
 
 /// "256", "16×16" or "8×8×4": trailing ones are left out.
-std::string toText(Dim3 extent);
+std::string toText(Dim3 extent, std::string_view separator = "×");
 
 /// "4", "(4, 1)" or "(4, 1, 2)": trailing zeros are left out.
 std::string toText(Index3 index);
