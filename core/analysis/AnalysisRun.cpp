@@ -3,6 +3,7 @@
 #include "core/analysis/barriers/BarrierCheck.h"
 #include "core/analysis/notes/ArithmeticCheck.h"
 #include "core/analysis/notes/CoverageCheck.h"
+#include "core/analysis/notes/DeviceCallCheck.h"
 #include "core/analysis/notes/FormatCheck.h"
 #include "core/analysis/notes/HalfOverflowCheck.h"
 #include "core/analysis/profile/Profiler.h"
@@ -10,8 +11,6 @@
 #include "core/analysis/races/AliasCheck.h"
 #include "core/analysis/races/RaceCheck.h"
 #include "core/analysis/unset/UnsetCheck.h"
-
-#include "core/analysis/notes/DeviceCallCheck.h"
 #include "core/base/Containers.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "core/api/States.h"
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/hardware/LaunchCheck.h"
 
-#include "core/base/Containers.h"
 #include <fmt/format.h>
 
 namespace warpglass::core {

@@ -4,6 +4,7 @@
 #include "core/cli/Commands.h"
 #include "core/cli/Options.h"
 #include "core/cli/ReportFiles.h"
+#include "core/cli/RunFlags.h"
 #include "core/experiment/Runner.h"
 #include "core/experiment/files/GpuProfileFile.h"
 #include "core/experiment/program/Capture.h"
@@ -12,7 +13,6 @@
 #include "core/platform/Files.h"
 #include "core/report/TimelineText.h"
 
-#include "core/cli/RunFlags.h"
 #include <fmt/format.h>
 
 namespace warpglass::cli {

@@ -1,5 +1,6 @@
 #include "core/cuda/GpuModule.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/cuda/Faults.h"
@@ -8,7 +9,6 @@
 #include "core/cuda/StackLimit.h"
 #include "core/platform/OutputCapture.h"
 
-#include "core/base/Containers.h"
 #include <fmt/format.h>
 
 namespace warpglass::cuda {

@@ -1,8 +1,8 @@
 #include "core/cuda/GpuViews.h"
 
 #include "core/base/Bytes.h"
+
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 namespace warpglass::cuda {

@@ -2,10 +2,10 @@
 
 #include "core/estimate/InstructionCost.h"
 
+#include "core/base/Text.h"
 #include "core/sim/Limits.h"
 #include "core/sim/decode/Syntax.h"
 
-#include "core/base/Text.h"
 #include <algorithm>
 #include <cstdio>
 

@@ -1,10 +1,10 @@
 #include "core/estimate/Peephole.h"
 
+#include "core/base/Text.h"
 #include "core/estimate/RegisterFacts.h"
 #include "core/sim/decode/FunctionRewriter.h"
 #include "core/sim/decode/Syntax.h"
 
-#include "core/base/Text.h"
 #include <algorithm>
 #include <map>
 #include <ranges>

@@ -1,8 +1,8 @@
 #include "core/estimate/RegisterFacts.h"
 
+#include "core/base/Text.h"
 #include "core/sim/decode/Syntax.h"
 
-#include "core/base/Text.h"
 #include <algorithm>
 #include <bit>
 #include <utility>

@@ -5,12 +5,12 @@
 #include "core/data/values/Fill.h"
 #include "core/experiment/BufferPlan.h"
 #include "core/experiment/FormulaScope.h"
+#include "core/experiment/Views.h"
 #include "core/hardware/LaunchCheck.h"
 #include "core/hardware/Occupancy.h"
 
 #include <fmt/format.h>
 
-#include "core/experiment/Views.h"
 #include <algorithm>
 
 namespace warpglass::experiment {

@@ -4,10 +4,10 @@
 #include "core/base/Text.h"
 #include "core/data/values/Fill.h"
 #include "core/experiment/FormulaScope.h"
+#include "core/experiment/Views.h"
 
 #include <fmt/format.h>
 
-#include "core/experiment/Views.h"
 #include <algorithm>
 #include <array>
 #include <bit>

@@ -1,11 +1,11 @@
 #include "core/formula/ElementTypes.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 
 #include <fmt/format.h>
 
-#include "core/base/Containers.h"
 #include <array>
 
 namespace warpglass {

@@ -1,6 +1,7 @@
 #include "core/formula/Operations.h"
 
 #include "core/base/Containers.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -1,12 +1,12 @@
 #include "core/hardware/GpuProfiles.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/hardware/Calibrations.h"
 
 #include <fmt/format.h>
 
-#include "core/base/Containers.h"
 #include <algorithm>
 #include <ranges>
 

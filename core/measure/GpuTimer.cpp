@@ -1,9 +1,9 @@
 #include "core/measure/GpuTimer.h"
 
+#include "core/base/Bytes.h"
 #include "core/measure/BenchKernels.h"
 #include "core/model/Timing.h"
 
-#include "core/base/Bytes.h"
 #include <algorithm>
 
 namespace warpglass::measure {

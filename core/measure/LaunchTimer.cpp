@@ -1,5 +1,6 @@
 #include "core/measure/LaunchTimer.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/cuda/Nvml.h"
 #include "core/measure/GpuTimer.h"
@@ -8,7 +9,6 @@
 
 #include <fmt/format.h>
 
-#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::measure {

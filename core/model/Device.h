@@ -3,9 +3,9 @@
 #include "core/base/Error.h"
 #include "core/model/DeviceInfo.h"
 #include "core/model/Launch.h"
-
 #include "core/model/TensorMap.h"
 #include "core/model/Texture.h"
+
 #include <cstddef>
 #include <memory>
 #include <span>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/Containers.h"
 #include "core/model/SourceLocation.h"
 
-#include "core/base/Containers.h"
 #include <array>
 #include <string_view>
 #include <vector>

@@ -1,6 +1,7 @@
 #include "core/model/Signature.h"
 
 #include "core/base/Containers.h"
+
 #include <fmt/format.h>
 
 namespace warpglass {

@@ -2,6 +2,7 @@
 
 #include "core/base/Containers.h"
 #include "core/base/Text.h"
+
 #include <algorithm>
 #include <span>
 

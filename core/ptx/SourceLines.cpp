@@ -1,6 +1,7 @@
 #include "core/ptx/SourceLines.h"
 
 #include "core/base/Containers.h"
+
 #include <algorithm>
 
 namespace warpglass::ptx {

@@ -1,4 +1,5 @@
 #include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/hardware/DeviceProperties.h"
 #include "core/report/AnalysisText.h"
@@ -8,7 +9,6 @@
 #include "core/report/Printers.h"
 #include "core/report/TextTable.h"
 
-#include "core/base/Text.h"
 #include <fmt/format.h>
 
 namespace warpglass {

@@ -1,15 +1,15 @@
 #include "core/sim/LoadedModule.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
 #include "core/ptx/Parser.h"
+#include "core/sim/ops/ByteKernels.h"
 #include "core/sim/run/Grid.h"
 
 #include <fmt/format.h>
 
-#include "core/base/Containers.h"
-#include "core/sim/ops/ByteKernels.h"
 #include <algorithm>
 #include <cstring>
 

@@ -1,8 +1,8 @@
 #include "core/sim/Observer.h"
 
+#include "core/base/Containers.h"
 #include "core/sim/run/Flow.h"
 
-#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::sim {

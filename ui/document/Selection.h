@@ -2,7 +2,6 @@
 
 #include "core/experiment/Experiment.h"
 #include "core/experiment/RunRecord.h"
-
 #include "core/model/Compilation.h"
 
 #include <QObject>

@@ -3,6 +3,7 @@
 #include "core/base/Containers.h"
 #include "core/data/files/DataFiles.h"
 #include "core/data/values/Value.h"
+#include "core/experiment/Views.h"
 #include "core/formula/ElementTypes.h"
 #include "ui/document/Edits.h"
 #include "ui/document/Workspace.h"
@@ -10,7 +11,6 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/ValueField.h"
 
-#include "core/experiment/Views.h"
 #include <QBoxLayout>
 #include <QMenu>
 #include <QRegularExpression>

@@ -2,8 +2,8 @@
 
 #include "core/data/QtText.h"
 #include "ui/document/Workspace.h"
-
 #include "ui/widgets/Controls.h"
+
 #include <QComboBox>
 
 namespace warpglass::ui {

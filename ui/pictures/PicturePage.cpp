@@ -1,6 +1,7 @@
 #include "ui/pictures/PicturePage.h"
 
 #include "core/base/Containers.h"
+#include "core/report/BufferText.h"
 #include "ui/document/Workspace.h"
 #include "ui/pictures/Picture.h"
 #include "ui/widgets/Banner.h"
@@ -9,7 +10,6 @@
 #include "ui/widgets/Images.h"
 #include "ui/widgets/LaunchChooser.h"
 
-#include "core/report/BufferText.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QPushButton>

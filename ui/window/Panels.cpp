@@ -12,6 +12,7 @@
 #include "ui/pictures/AccessPage.h"
 #include "ui/pictures/BufferPage.h"
 #include "ui/pictures/LaunchPage.h"
+#include "ui/pictures/MatrixPage.h"
 #include "ui/problems/ProblemsPanel.h"
 #include "ui/program/ProgramPanel.h"
 #include "ui/program/ProgramSide.h"
@@ -20,7 +21,6 @@
 #include "ui/tune/TunePanel.h"
 #include "ui/widgets/Controls.h"
 
-#include "ui/pictures/MatrixPage.h"
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QSplitter>

@@ -1,11 +1,10 @@
 #include "core/analysis/barriers/BarrierBypasses.h"
 
+#include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/ptx/ControlFlow.h"
 #include "core/sim/run/CallStack.h"
 
-#include "core/base/Containers.h"
-
-#include "core/base/Text.h"
 #include <algorithm>
 #include <set>
 

@@ -2,8 +2,8 @@
 
 #include "core/base/Containers.h"
 #include "core/base/Multiples.h"
-
 #include "core/base/Text.h"
+
 #include <algorithm>
 #include <ranges>
 

@@ -2,9 +2,9 @@
 
 #include "core/analysis/ValueFlow.h"
 #include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/sim/decode/WaitLoops.h"
 
-#include "core/base/Text.h"
 #include <algorithm>
 
 namespace warpglass::analysis {

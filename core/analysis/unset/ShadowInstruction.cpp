@@ -1,10 +1,10 @@
 #include "core/analysis/unset/ShadowInstruction.h"
 
 #include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/sim/decode/Syntax.h"
 #include "core/sim/ops/FloatFormat.h"
 
-#include "core/base/Text.h"
 #include <algorithm>
 #include <ranges>
 

@@ -1,8 +1,8 @@
 #include "core/compile/hints/MistakeSite.h"
 
+#include "core/base/Text.h"
 #include "core/compile/Text.h"
 
-#include "core/base/Text.h"
 #include <fmt/format.h>
 
 namespace warpglass::compile {

@@ -2,13 +2,13 @@
 
 #include "core/base/Containers.h"
 #include "core/compile/Text.h"
+#include "core/platform/FileReader.h"
 #include "core/platform/Files.h"
 #include "core/platform/Host.h"
 #include "core/platform/NvidiaFiles.h"
 
 #include <fmt/format.h>
 
-#include "core/platform/FileReader.h"
 #include <algorithm>
 #include <fstream>
 #include <set>

@@ -4,10 +4,10 @@
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
 #include "core/compile/source/HostTypes.h"
+#include "core/compile/source/PyTorch.h"
 
 #include <fmt/format.h>
 
-#include "core/compile/source/PyTorch.h"
 #include <map>
 
 namespace warpglass::compile {

@@ -1,12 +1,12 @@
 #include "core/compile/source/Headers.h"
 
 #include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/compile/Text.h"
+#include "core/compile/source/PyTorch.h"
 
 #include <fmt/format.h>
 
-#include "core/base/Text.h"
-#include "core/compile/source/PyTorch.h"
 #include <map>
 
 namespace warpglass::compile {

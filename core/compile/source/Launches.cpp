@@ -2,8 +2,8 @@
 
 #include "core/base/Containers.h"
 #include "core/compile/source/Headers.h"
-
 #include "core/compile/source/PyTorch.h"
+
 #include <fmt/format.h>
 
 namespace warpglass::compile {

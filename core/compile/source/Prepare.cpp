@@ -1,10 +1,10 @@
 #include "core/compile/source/Prepare.h"
 
+#include "core/base/Containers.h"
 #include "core/compile/source/Rewrite.h"
 
 #include <fmt/format.h>
 
-#include "core/base/Containers.h"
 #include <map>
 
 namespace warpglass::compile {

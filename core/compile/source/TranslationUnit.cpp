@@ -5,11 +5,11 @@
 #include "core/compile/Text.h"
 #include "core/compile/source/Constants.h"
 #include "core/compile/source/Headers.h"
+#include "core/compile/source/PyTorch.h"
 #include "core/platform/Files.h"
 
 #include <fmt/format.h>
 
-#include "core/compile/source/PyTorch.h"
 #include <fstream>
 #include <map>
 #include <set>

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "core/data/files/DataFiles.h"
 #include "core/data/files/Files.h"
 #include "core/data/tables/TableReading.h"
 #include "core/model/Buffer.h"
 #include "core/model/Column.h"
-
-#include "core/data/files/DataFiles.h"
 
 /// What the readers and writers of data files share.
 namespace warpglass {

@@ -2,6 +2,7 @@
 #include "core/base/Wording.h"
 #include "core/data/files/ArchiveHandle.h"
 #include "core/data/files/Formats.h"
+
 #include <filesystem>
 
 namespace warpglass {

@@ -4,14 +4,13 @@
 #include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/data/files/Files.h"
+#include "core/experiment/Views.h"
 #include "core/experiment/files/ExperimentFile.h"
 #include "core/model/Column.h"
 #include "core/platform/Files.h"
 #include "core/program/RunFolder.h"
 
 #include <fmt/format.h>
-
-#include "core/experiment/Views.h"
 
 namespace warpglass::experiment {
 namespace {

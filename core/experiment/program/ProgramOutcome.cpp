@@ -3,12 +3,12 @@
 #include "core/base/Containers.h"
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/data/files/SourceFiles.h"
 #include "core/experiment/Checks.h"
 #include "core/platform/FileWriter.h"
 #include "core/platform/Files.h"
 #include "core/program/HostLines.h"
 
-#include "core/data/files/SourceFiles.h"
 #include <fmt/format.h>
 
 namespace warpglass::experiment {

@@ -3,6 +3,7 @@
 #include "core/pictures/AccessDrawing.h"
 #include "core/pictures/BufferDrawing.h"
 #include "core/pictures/LaunchDrawing.h"
+#include "core/pictures/MatrixDrawing.h"
 #include "core/pictures/PlotDrawing.h"
 #include "core/pictures/SvgCanvas.h"
 #include "core/pictures/TimelineDrawing.h"
@@ -12,7 +13,6 @@
 
 #include <fmt/format.h>
 
-#include "core/pictures/MatrixDrawing.h"
 #include <ranges>
 #include <set>
 

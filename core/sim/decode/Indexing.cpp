@@ -1,7 +1,7 @@
 #include "core/base/Text.h"
 #include "core/sim/decode/FunctionRewriter.h"
-
 #include "core/sim/decode/Syntax.h"
+
 #include <algorithm>
 #include <bit>
 #include <map>

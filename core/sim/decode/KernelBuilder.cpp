@@ -1,12 +1,12 @@
 #include "core/sim/decode/KernelBuilder.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 #include "core/base/Wording.h"
 #include "core/sim/Limits.h"
 
 #include <fmt/format.h>
 
-#include "core/base/Containers.h"
 #include <algorithm>
 
 namespace warpglass::sim {

@@ -1,8 +1,8 @@
 #include "core/sim/decode/Syntax.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Text.h"
 
-#include "core/base/Containers.h"
 #include <ranges>
 
 namespace warpglass::sim {

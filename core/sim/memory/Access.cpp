@@ -1,9 +1,9 @@
 #include "core/sim/memory/Access.h"
 
 #include "core/sim/memory/RegionWindow.h"
+#include "core/sim/run/Cluster.h"
 #include "core/sim/run/LaunchState.h"
 
-#include "core/sim/run/Cluster.h"
 #include <atomic>
 #include <cstring>
 

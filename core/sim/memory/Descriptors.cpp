@@ -1,8 +1,8 @@
 #include "core/sim/memory/Descriptors.h"
 
+#include "core/base/Bytes.h"
 #include "core/sim/run/LaunchState.h"
 
-#include "core/base/Bytes.h"
 #include <cstring>
 
 namespace warpglass::sim {

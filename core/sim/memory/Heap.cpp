@@ -1,8 +1,8 @@
 #include "core/sim/memory/Heap.h"
 
+#include "core/base/Containers.h"
 #include "core/base/Multiples.h"
 
-#include "core/base/Containers.h"
 #include <algorithm>
 #include <ranges>
 

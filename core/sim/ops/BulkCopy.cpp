@@ -1,6 +1,8 @@
 // The tensor memory accelerator's copies and reductions, with and without a tensor map, and `st.async` and
 // `red.async`, which complete as those do.
 
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
 #include "core/sim/Observer.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
@@ -12,9 +14,6 @@
 #include "core/sim/run/LaunchLog.h"
 
 #include <fmt/format.h>
-
-#include "core/base/Bytes.h"
-#include "core/base/Containers.h"
 
 namespace warpglass::sim {
 namespace {

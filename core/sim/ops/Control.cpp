@@ -1,13 +1,13 @@
 // Branches, calls and the end of a thread.
 
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
-
-#include "core/base/Containers.h"
 #include "core/sim/run/LaunchState.h"
+
 #include <algorithm>
 
 namespace warpglass::sim {

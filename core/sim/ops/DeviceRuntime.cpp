@@ -3,9 +3,12 @@
 
 #include "core/base/Multiples.h"
 
+#include "core/base/Bytes.h"
+#include "core/base/Containers.h"
 #include "core/base/Wording.h"
 #include "core/hardware/LaunchCheck.h"
 #include "core/sim/decode/RoutineBuilder.h"
+#include "core/sim/ops/ByteKernels.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/CallStack.h"
 #include "core/sim/run/Flow.h"
@@ -13,9 +16,6 @@
 
 #include <fmt/format.h>
 
-#include "core/base/Bytes.h"
-#include "core/base/Containers.h"
-#include "core/sim/ops/ByteKernels.h"
 #include <cstring>
 
 namespace warpglass::sim {

@@ -1,12 +1,12 @@
 // Special registers, clocks, and instructions that only tune a GPU.
 
 #include "core/base/Containers.h"
+#include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
 #include "core/sim/run/Flow.h"
 
-#include "core/base/Text.h"
-#include "core/sim/decode/RoutineBuilder.h"
 #include <algorithm>
 
 namespace warpglass::sim {

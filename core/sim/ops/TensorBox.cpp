@@ -1,9 +1,9 @@
 #include "core/sim/ops/TensorBox.h"
 
+#include "core/base/Bytes.h"
 #include "core/base/Multiples.h"
 #include "core/sim/ops/FloatFormat.h"
 
-#include "core/base/Bytes.h"
 #include <cstring>
 
 namespace warpglass::sim {

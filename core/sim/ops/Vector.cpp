@@ -1,11 +1,11 @@
 // The commonest forms of arithmetic, sent to the handlers in simd/. The families after this one define
 // every form lane by lane, and the tests hold the two against each other.
 
+#include "core/base/Text.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Predicates.h"
 #include "core/sim/ops/Relation.h"
 
-#include "core/base/Text.h"
 #include <algorithm>
 
 namespace warpglass::sim {

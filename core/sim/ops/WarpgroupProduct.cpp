@@ -1,16 +1,15 @@
 // `wgmma`: four warps multiply matrices from shared memory. Each computes its 16 rows as it issues the
 // instruction, and the four meet at the wait, as the hardware's do.
 
+#include "core/base/Bytes.h"
 #include "core/model/TensorMap.h"
 #include "core/sim/Observer.h"
+#include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/MatrixArithmetic.h"
 #include "core/sim/run/AsyncTransfers.h"
 #include "core/sim/run/Flow.h"
 
 #include <fmt/format.h>
-
-#include "core/base/Bytes.h"
-#include "core/sim/decode/RoutineBuilder.h"
 
 namespace warpglass::sim {
 namespace {

@@ -4,9 +4,9 @@
 #include "core/sim/Observer.h"
 #include "core/sim/memory/Memory.h"
 #include "core/sim/run/Block.h"
+#include "core/sim/run/Cluster.h"
 #include "core/sim/run/LaunchLog.h"
 
-#include "core/sim/run/Cluster.h"
 #include <atomic>
 #include <mutex>
 

@@ -1,5 +1,6 @@
 #include "core/sim/run/Mbarrier.h"
 
+#include "core/base/Bytes.h"
 #include "core/base/Wording.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/LaunchLog.h"
@@ -7,7 +8,6 @@
 
 #include <fmt/format.h>
 
-#include "core/base/Bytes.h"
 #include <cstring>
 
 namespace warpglass::sim {

@@ -1,9 +1,9 @@
 #include "core/sim/run/Scheduler.h"
 
-#include "core/sim/run/ThreadPositions.h"
-
 #include "core/base/Containers.h"
 #include "core/base/Multiples.h"
+#include "core/sim/run/ThreadPositions.h"
+
 #include <algorithm>
 #include <thread>
 

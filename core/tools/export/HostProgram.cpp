@@ -2,12 +2,12 @@
 
 #include "core/data/files/DataFiles.h"
 #include "core/data/files/Files.h"
+#include "core/experiment/Views.h"
 #include "core/tools/export/DeviceCode.h"
 #include "core/tools/export/HostData.h"
 
 #include <fmt/format.h>
 
-#include "core/experiment/Views.h"
 #include <algorithm>
 #include <filesystem>
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/base/Wording.h"
+#include "core/data/files/ArchiveHandle.h"
 #include "core/platform/FileWriter.h"
 #include "core/platform/Files.h"
 #include "core/platform/Host.h"
@@ -13,7 +14,6 @@
 #include <clocale>
 #include <fstream>
 
-#include "core/data/files/ArchiveHandle.h"
 #include <algorithm>
 
 namespace warpglass::tools {
