@@ -28,6 +28,8 @@ struct GemmCall
     ScalarKind scalarType = ScalarKind::Float;
     const void *alpha = nullptr;
     const void *beta = nullptr;
+
+    ApiResult<> checkScalars() const { return checkGiven(alpha != nullptr ? beta : nullptr, "Alpha or beta"); }
 };
 
 struct GivenMatrices
@@ -102,6 +104,7 @@ BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call,
                 GemmBatch batch = {})
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
+        WARPGLASS_TRY(call.checkScalars());
         const auto operands = operandsOf(call, given, call.k, call.k);
         WARPGLASS_TRY(operands);
         const BlasScalar alpha(context, call.alpha, call.scalarType, "alpha");
@@ -128,6 +131,7 @@ BlasStatus gemm(const char *function, BlasContext *handle, const GemmCall &call,
 BlasStatus gemv(const char *function, BlasContext *handle, const GemmCall &call, const GivenMatrices &given)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
+        WARPGLASS_TRY(call.checkScalars());
         const auto [rows, columns] =
             given.a.operation != 0 ? std::pair(call.n, call.m) : std::pair(call.m, call.n);
         const auto a = operandOf("A", given.a, rows, columns);

@@ -28,6 +28,7 @@ BlasStatus reduce(const char *function, BlasContext *handle, void *result, Scala
                   const std::function<double(LibraryMemory &)> &compute)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
+        WARPGLASS_TRY(checkTarget(result));
         const bool isOnDevice = context.hasScalarsOnDevice();
         WARPGLASS_TRY(submitBlas(runtime, context, [=, &runtime](LibraryMemory &memory) {
             const double value = compute(memory);
@@ -80,13 +81,16 @@ BlasStatus dot(const char *function, BlasContext *handle, ScalarKind type, int l
     });
 }
 
-/// y = alpha * x + beta * y, where a null alpha stands for 1.
-BlasStatus combine(const char *function, BlasContext *handle, const void *alpha, const MatrixOperand &x,
+/// y = alpha * x + beta * y, where alpha is 1 if the function takes none.
+BlasStatus combine(const char *function, BlasContext *handle, std::optional<const void *> alpha, const MatrixOperand &x,
                    double beta, const MatrixOperand &y)
 {
-    return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) {
-        const auto factor =
-            alpha != nullptr ? std::optional(BlasScalar(context, alpha, x.type, "alpha")) : std::nullopt;
+    return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
+        std::optional<BlasScalar> factor;
+        if (alpha) {
+            WARPGLASS_TRY(checkGiven(*alpha, "Alpha"));
+            factor.emplace(context, *alpha, x.type, "alpha");
+        }
         return submitBlas(runtime, context, [=](LibraryMemory &memory) {
             storeSum(memory, y, factor ? factor->value(memory) : 1, loadMatrix(memory, x), beta, y);
         });
@@ -107,7 +111,7 @@ BlasStatus combine(const char *function, BlasContext *handle, const void *alpha,
     WARPGLASS_EXPORTED BlasStatus cublas##P##copy_v2(BlasContext *handle, int n, const T *x, int incx, T *y, \
                                                      int incy)                                               \
     {                                                                                                        \
-        return combine(__func__, handle, nullptr, vectorOperand("x", x, blasTypeOf<T>, n, incx), 0,          \
+        return combine(__func__, handle, std::nullopt, vectorOperand("x", x, blasTypeOf<T>, n, incx), 0,          \
                        vectorOperand("y", y, blasTypeOf<T>, n, incy));                                       \
     }                                                                                                        \
     WARPGLASS_EXPORTED BlasStatus cublas##P##scal_v2(BlasContext *handle, int n, const T *alpha, T *x,       \

@@ -61,6 +61,12 @@ int main()
     show("batched", cublasDgemmStridedBatched(blas, CUBLAS_OP_T, CUBLAS_OP_N, 3, 4, 5, &three, da, 5, 20, db, 5, 30, &three, dc, 3, 40, 3), dc, size);
     show("ex", cublasGemmEx(blas, CUBLAS_OP_N, CUBLAS_OP_N, 8, 8, 8, &two, ha, CUDA_R_16F, 8, hb, CUDA_R_16F, 8, &zero, c, CUDA_R_32F, 8,
                             CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT), c, size);
+    if (cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &two, a, 2, b, 2, nullptr, c, 2) == CUBLAS_STATUS_INVALID_VALUE) {
+        puts("a null beta is refused");
+    }
+    if (cublasSnrm2(blas, 2, a, 1, nullptr) == CUBLAS_STATUS_INVALID_VALUE) {
+        puts("a null result is refused");
+    }
     cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_DEVICE);
     show("on the device", cublasSdot(blas, 9, a, 1, b, 1, c + 1), c, size);
     cublasDestroy(blas);
