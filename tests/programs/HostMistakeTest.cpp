@@ -9,6 +9,8 @@ class HostMistakeTest : public QObject
 {
     Q_OBJECT
 
+    const Terminal m_terminal; ///< In one folder, a case is compiled once.
+
 private slots:
     void isFound_data()
     {
@@ -39,7 +41,7 @@ private slots:
         }
 #endif
         const ProgramRun run =
-            Terminal().run(execWords("mistakes.cu", {"--gpus", "2"}, {QTest::currentDataTag()}));
+            m_terminal.run(execWords("mistakes.cu", {"--gpus", "2"}, {QTest::currentDataTag()}));
         VERIFY_STATUS(run, isNote ? "ok" : "fault");
         QCOMPARE(run.status == 0, isNote);
         const QJsonObject report = run.json();
@@ -53,23 +55,16 @@ private slots:
         QVERIFY2(said.contains(words), qPrintable(said));
     }
 
-    void aLibrarysKernelIsCheckedForUnsetInput()
-    {
-        const ProgramRun run = Terminal().run(execWords("cub.cu", {}, {"unfilled"}));
-        VERIFY_STATUS(run, "fault");
-        VERIFY_CONTAINS(run.message(), "reads `numbers`, which nothing has written");
-    }
-
     void managedMemoryAndPeersRaiseNoAlarm()
     {
-        const ProgramRun run = Terminal().run(execWords("simulated.cu", {"--gpus", "2"}));
+        const ProgramRun run = m_terminal.run(execWords("simulated.cu", {"--gpus", "2"}));
         VERIFY_STATUS(run, "ok");
         QCOMPARE(printedBy(run), contentsOfCase("simulated.txt").toStdString());
     }
 
     void aRunWithoutChecksSaysSo()
     {
-        const ProgramRun run = Terminal().run(execWords("mistakes.cu", {"--no-check"}, {"two-streams"}));
+        const ProgramRun run = m_terminal.run(execWords("mistakes.cu", {"--no-check"}, {"two-streams"}));
         VERIFY_STATUS(run, "ok");
         VERIFY_CONTAINS(run.message(), "Nothing was checked");
     }

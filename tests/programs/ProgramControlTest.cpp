@@ -9,6 +9,8 @@ class ProgramControlTest : public QObject
 {
     Q_OBJECT
 
+    const Terminal m_terminal; ///< In one folder, a case is compiled once.
+
     static std::string lineText(const char *marker)
     {
         return fmt::format("ine {}", markedLine("behaviour.cu", marker));
@@ -29,7 +31,7 @@ private slots:
 
     void aTimeoutNamesTheKernelsLineAndTheHosts()
     {
-        const ProgramRun run = Terminal().run(execWords("behaviour.cu", {"--timeout", "2"}, {"spin"}));
+        const ProgramRun run = m_terminal.run(execWords("behaviour.cu", {"--timeout", "2"}, {"spin"}));
         VERIFY_STATUS(run, "timeout");
         VERIFY_CONTAINS(run.message(), lineText("spins"));
         VERIFY_CONTAINS(run.message(), lineText("launches"));
@@ -56,7 +58,7 @@ private slots:
 
     void aCallThatIsLackingIsRefusedByName()
     {
-        const ProgramRun run = Terminal().run(execWords("behaviour.cu", {}, {"lacking"}));
+        const ProgramRun run = m_terminal.run(execWords("behaviour.cu", {}, {"lacking"}));
         QCOMPARE(run.status, 3);
         VERIFY_CONTAINS(run.message(), "cudaIpcGetMemHandle");
         VERIFY_CONTAINS(run.message(), lineText("lacks"));
@@ -65,13 +67,13 @@ private slots:
 
     void manyRoundsAreSampledUnlessThatIsRefused()
     {
-        const ProgramRun sampled = Terminal().run(execWords("behaviour.cu", {}, {"many", "5000"}));
+        const ProgramRun sampled = m_terminal.run(execWords("behaviour.cu", {}, {"many", "5000"}));
         VERIFY_STATUS(sampled, "sampled");
         VERIFY_CONTAINS(sampled.output, "of its 5,000 rounds");
         QCOMPARE(printedBy(sampled), "5000\n");
         QCOMPARE(sampled.status, 0);
         const ProgramRun whole =
-            Terminal().run(execWords("behaviour.cu", {"--no-sampling"}, {"many", "5000"}));
+            m_terminal.run(execWords("behaviour.cu", {"--no-sampling"}, {"many", "5000"}));
         VERIFY_STATUS(whole, "ok");
     }
 
@@ -90,7 +92,7 @@ private slots:
 
     void aProgramNeverRunsBehindALink()
     {
-        const ProgramRun run = Terminal().run(execWords("behaviour.cu", {"--via", "env"}, {"gather"}));
+        const ProgramRun run = m_terminal.run(execWords("behaviour.cu", {"--via", "env"}, {"gather"}));
         QCOMPARE(run.status, 2);
         VERIFY_CONTAINS(run.message(), "only on this computer");
     }

@@ -11,6 +11,7 @@ class RuntimeApiTest : public QObject
 {
     Q_OBJECT
 
+    const Terminal m_terminal; ///< In one folder, a case is compiled once.
     const bool m_isSimulated = deviceUnderTest().isSimulator();
     const QStringList m_device{"--device",
                                m_isSimulated ? "sim" : QString::number(*deviceUnderTest().ordinal)};
@@ -18,7 +19,7 @@ class RuntimeApiTest : public QObject
 private slots:
     void initTestCase()
     {
-        if (!m_isSimulated && Terminal().run({"devices", "--json"}).json()["devices"].toArray().size() < 2) {
+        if (!m_isSimulated && m_terminal.run({"devices", "--json"}).json()["devices"].toArray().size() < 2) {
             QSKIP("There is no GPU.");
         }
     }
@@ -44,7 +45,7 @@ private slots:
         QFETCH(QStringList, flags);
         QFETCH(bool, faults);
         const QString name = QTest::currentDataTag();
-        const ProgramRun run = Terminal().run(execWords(name + ".cu", m_device + flags));
+        const ProgramRun run = m_terminal.run(execWords(name + ".cu", m_device + flags));
         VERIFY_STATUS(run, faults ? "fault" : "ok");
         QCOMPARE(printedBy(run), contentsOfCase(name + ".txt").toStdString());
         if (!m_isSimulated && !faults) {
@@ -52,10 +53,20 @@ private slots:
         }
     }
 
+    void aLibrarysKernelIsCheckedForUnsetInput()
+    {
+        if (!m_isSimulated) {
+            QSKIP("A GPU has no checks.");
+        }
+        const ProgramRun run = m_terminal.run(execWords("cub.cu", {}, {"unfilled"}));
+        VERIFY_STATUS(run, "fault");
+        VERIFY_CONTAINS(run.message(), "reads `numbers`, which nothing has written");
+    }
+
     void capturesNoLaunchThatWouldRunOtherwise()
     {
         VERIFY_CONTAINS(
-            Terminal().run(execWords("clusters.cu", {"-arch=sm_90a", "--no-check", "--capture=3"})).message(),
+            m_terminal.run(execWords("clusters.cu", {"-arch=sm_90a", "--no-check", "--capture=3"})).message(),
             "no launch attribute for clusters");
     }
 
