@@ -4,6 +4,8 @@
 #include "core/cli/Saves.h"
 #include "core/cli/debug/Explaining.h"
 
+#include <ranges>
+
 namespace warpglass::cli {
 namespace {
 

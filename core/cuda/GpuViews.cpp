@@ -90,9 +90,8 @@ private:
     Result<> copy(bool toArray) const
     {
         const TextureLayout &layout = m_view.layout;
-        CUDA_MEMCPY3D request{};
-        request.srcMemoryType = toArray ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY;
-        request.dstMemoryType = toArray ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_DEVICE;
+        CUDA_MEMCPY3D request{.srcMemoryType = toArray ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY,
+                              .dstMemoryType = toArray ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_DEVICE};
         (toArray ? request.srcDevice : request.dstDevice) = m_start;
         (toArray ? request.srcPitch : request.dstPitch) = layout.pitch;
         (toArray ? request.srcHeight : request.dstHeight) = layout.rows();

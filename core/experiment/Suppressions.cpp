@@ -86,7 +86,7 @@ std::vector<Finding> silence(JobOutcome &outcome, const std::vector<Suppression>
 {
     std::map<std::string, QStringList> files;
     const auto isSilencedAt = [&](const SourceLocation &location, FindingKind kind) {
-        const std::string &path = location.file(sourceName);
+        const std::string path = location.file(sourceName);
         if (location && !files.contains(path)) {
             files[path] = textLinesOf(texts(path));
         }

@@ -20,10 +20,7 @@ struct SourceLocation
     int lineIn(const std::string &otherHeader) const { return header == otherHeader ? line : 0; }
     int lineInSource() const { return lineIn({}); }
 
-    const std::string &file(const std::string &sourceName) const
-    {
-        return header.empty() ? sourceName : header;
-    }
+    std::string file(const std::string &sourceName) const { return header.empty() ? sourceName : header; }
 
     bool operator==(const SourceLocation &) const = default;
 

@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <future>
+#include <ranges>
 #include <set>
 
 namespace warpglass::nvcc {

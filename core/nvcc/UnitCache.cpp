@@ -10,6 +10,7 @@
 
 #include <fstream>
 #include <random>
+#include <ranges>
 
 namespace warpglass::nvcc {
 namespace {

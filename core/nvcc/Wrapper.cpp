@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <future>
+#include <ranges>
 
 namespace warpglass::nvcc {
 namespace {

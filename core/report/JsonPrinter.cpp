@@ -6,6 +6,8 @@
 #include "core/report/Json.h"
 #include "core/report/Printers.h"
 
+#include <ranges>
+
 namespace warpglass {
 namespace {
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <ranges>
 
 namespace warpglass::runtime {
 

@@ -8,6 +8,8 @@
 #include "core/runtime/LaunchArguments.h"
 #include "core/runtime/Runtime.h"
 
+#include <ranges>
+
 namespace warpglass::runtime {
 namespace {
 

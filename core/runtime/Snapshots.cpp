@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace warpglass::runtime {
 
 Snapshots::Snapshots(const protocol::RunSettings &settings, std::filesystem::path stem, ProgramMemory &memory,

@@ -68,7 +68,8 @@ private slots:
     void theFirstChildGridOfEachKernelIsDrawn()
     {
         const Terminal terminal;
-        const auto example = QString::fromStdString(sourcePath("resources/examples/children/children.warp.toml"));
+        const auto example =
+            QString::fromStdString(sourcePath("resources/examples/children/children.warp.toml"));
         QCOMPARE(terminal.run({"run", example, "--device=sim", "--report=page.html"}).status, 0);
         QCOMPARE(picturesIn(terminal.read("page.html")).filter(" of ").filter("threads"),
                  (QStringList{"parent: 1 block of 12 threads", "fillRow: 1 block of 32 threads",

@@ -123,8 +123,9 @@ void Profiler::launchStarted(const sim::LaunchState &launch)
 {
     const std::uint32_t index = launch.call().id.index;
     m_launches.resize(std::max<std::size_t>(m_launches.size(), index + 1));
-    std::vector<Tally> &tallies =
-        m_launches[index].try_emplace(&launch.kernel(), KernelTallies{launch.call().id.child}).first->second.byPc;
+    std::vector<Tally> &tallies = m_launches[index]
+                                      .try_emplace(&launch.kernel(), KernelTallies{launch.call().id.child})
+                                      .first->second.byPc;
     tallies.resize(launch.kernel().ops.size());
     m_tallies = tallies.data();
 }

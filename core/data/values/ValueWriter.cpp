@@ -283,7 +283,11 @@ bool holdsPointers(const Type &type)
 
 const Type &baseOf(const Type &type)
 {
-    return type.kind == TypeKind::Array ? baseOf(type.element()) : type;
+    const Type *base = &type;
+    while (base->kind == TypeKind::Array) {
+        base = &base->element();
+    }
+    return *base;
 }
 
 } // namespace warpglass

@@ -114,6 +114,7 @@ int provideReference()
 {
     int device = 0;
     cudaGetDevice(&device);
+    // NOLINTNEXTLINE(readability-container-contains): users compile this as C++17.
     if (tracer().references.find(device) == tracer().references.end()) {
         cudaStream_t idle = nullptr;
         cudaStreamCreateWithFlags(&idle, cudaStreamNonBlocking);

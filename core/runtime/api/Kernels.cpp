@@ -30,7 +30,8 @@ void applyLaunchAttribute(const cudaLaunchAttribute &attribute, LaunchRequest &r
     }
 }
 
-ApiResult<LaunchRequest> requestOf(const cudaLaunchConfig_t &configuration, const void *function, void **arguments)
+ApiResult<LaunchRequest> requestOf(const cudaLaunchConfig_t &configuration, const void *function,
+                                   void **arguments)
 {
     if (configuration.numAttrs != 0) {
         WARPGLASS_TRY(checkGiven(configuration.attrs, "The list of attributes"));
@@ -77,7 +78,8 @@ ApiResult<> setKernelAttribute(Runtime &runtime, RegisteredKernel &kernel, cudaF
 WARPGLASS_EXPORTED cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
                                                 std::size_t sharedBytes, cudaStream_t stream)
 {
-    return enterLaunch(__func__, LaunchRequest{function, extentOf(grid), extentOf(block), sharedBytes, arguments}, stream);
+    return enterLaunch(
+        __func__, LaunchRequest{function, extentOf(grid), extentOf(block), sharedBytes, arguments}, stream);
 }
 
 WARPGLASS_EXPORTED cudaError_t __cudaLaunchKernel(const void *handle, dim3 grid, dim3 block, void **arguments,
@@ -90,7 +92,8 @@ WARPGLASS_EXPORTED cudaError_t cudaLaunchCooperativeKernel(const void *function,
                                                            void **arguments, std::size_t sharedBytes,
                                                            cudaStream_t stream)
 {
-    return enterLaunch(__func__, LaunchRequest{function, extentOf(grid), extentOf(block), sharedBytes, arguments, true},
+    return enterLaunch(__func__,
+                       LaunchRequest{function, extentOf(grid), extentOf(block), sharedBytes, arguments, true},
                        stream);
 }
 

@@ -29,7 +29,10 @@ struct GemmCall
     const void *alpha = nullptr;
     const void *beta = nullptr;
 
-    ApiResult<> checkScalars() const { return checkGiven(alpha != nullptr ? beta : nullptr, "Alpha or beta"); }
+    ApiResult<> checkScalars() const
+    {
+        return checkGiven(alpha != nullptr ? beta : nullptr, "Alpha or beta");
+    }
 };
 
 struct GivenMatrices

@@ -82,8 +82,8 @@ BlasStatus dot(const char *function, BlasContext *handle, ScalarKind type, int l
 }
 
 /// y = alpha * x + beta * y, where alpha is 1 if the function takes none.
-BlasStatus combine(const char *function, BlasContext *handle, std::optional<const void *> alpha, const MatrixOperand &x,
-                   double beta, const MatrixOperand &y)
+BlasStatus combine(const char *function, BlasContext *handle, std::optional<const void *> alpha,
+                   const MatrixOperand &x, double beta, const MatrixOperand &y)
 {
     return enterBlas(function, handle, [&](Runtime &runtime, BlasContext &context) -> ApiResult<> {
         std::optional<BlasScalar> factor;
@@ -111,7 +111,7 @@ BlasStatus combine(const char *function, BlasContext *handle, std::optional<cons
     WARPGLASS_EXPORTED BlasStatus cublas##P##copy_v2(BlasContext *handle, int n, const T *x, int incx, T *y, \
                                                      int incy)                                               \
     {                                                                                                        \
-        return combine(__func__, handle, std::nullopt, vectorOperand("x", x, blasTypeOf<T>, n, incx), 0,          \
+        return combine(__func__, handle, std::nullopt, vectorOperand("x", x, blasTypeOf<T>, n, incx), 0,     \
                        vectorOperand("y", y, blasTypeOf<T>, n, incy));                                       \
     }                                                                                                        \
     WARPGLASS_EXPORTED BlasStatus cublas##P##scal_v2(BlasContext *handle, int n, const T *alpha, T *x,       \

@@ -1,8 +1,8 @@
 // Thread block clusters: their barrier, and addresses in each other's shared memory.
 
+#include "core/sim/run/Cluster.h"
 #include "core/sim/decode/RoutineBuilder.h"
 #include "core/sim/ops/Families.h"
-#include "core/sim/run/Cluster.h"
 #include "core/sim/run/Flow.h"
 #include "core/sim/run/LaunchLog.h"
 
